@@ -1,0 +1,71 @@
+//! `gosu-check INPUT OUTPUT ANSWER` accepts any Gosu, judged by real distances.
+//!
+//! Exit codes follow testlib: 0 accepted, 1 wrong, 3 a wrong ANSWER or a failure of the checker.
+
+use std::error::Error;
+use std::fs::{self, File};
+use std::process::ExitCode;
+
+use graph_core::{Format, Tournament};
+
+fn main() -> ExitCode {
+    let (code, message) = match check() {
+        Ok(Ok(())) => return ExitCode::SUCCESS,
+        Ok(Err(fault)) => (1, fault),
+        Err(error) => (3, error.to_string()),
+    };
+    eprintln!("{message}");
+    ExitCode::from(code)
+}
+
+fn check() -> Result<Result<(), String>, Box<dyn Error>> {
+    let paths: Vec<_> = std::env::args_os().skip(1).collect();
+    let [input, output, answer] = &paths[..] else { Err("expected INPUT OUTPUT ANSWER")? };
+    let tournament = Tournament::read(File::open(input)?, Format::new(b'W', b'L'))?.value;
+    let weaknesses = tournament.as_digraph().eccentricities();
+    judge(&weaknesses, &fs::read(answer)?).map_err(|fault| format!("wrong ANSWER: {fault}"))?;
+    Ok(judge(&weaknesses, &fs::read(output)?))
+}
+
+fn judge(weaknesses: &[Option<usize>], text: &[u8]) -> Result<(), String> {
+    let text = String::from_utf8_lossy(text);
+    let numbers: Result<Vec<usize>, _> = text.split_whitespace().map(str::parse).collect();
+    let Ok(&[claimed, student]) = numbers.as_deref() else {
+        return Err(format!("expected two numbers, found \"{:.40}\"", text.trim()));
+    };
+    let least = weaknesses.iter().flatten().min().unwrap_or(&0);
+    match weaknesses.get(student.wrapping_sub(1)) {
+        None => Err(format!("there is no student {student}")),
+        Some(None) => Err(format!("student {student} does not reach everyone")),
+        Some(Some(real)) if *real != claimed => {
+            Err(format!("student {student} has weakness {real}, not {claimed}"))
+        }
+        Some(Some(real)) if real != least => {
+            Err(format!("the least weakness is {least}, not {real}"))
+        }
+        Some(Some(_)) => Ok(()),
+    }
+}
+
+#[test]
+fn accepts_every_gosu_and_rejects_every_kind_of_fault() {
+    let weaknesses = [Some(2), Some(3), Some(2), None];
+    assert_eq!(judge(&weaknesses, b"2 1\n"), Ok(()));
+    assert_eq!(judge(&weaknesses, b"2\r\n3"), Ok(()));
+    for (output, fault) in [
+        (&b""[..], "two numbers"),
+        (b"2", "two numbers"),
+        (b"2 1 1", "two numbers"),
+        (b"2 -1", "two numbers"),
+        (b"2 \xFF", "two numbers"),
+        (b"2 0", "no student 0"),
+        (b"2 5", "no student 5"),
+        (b"2 4", "does not reach"),
+        (b"1 1", "weakness 2, not 1"),
+        (b"2 2", "weakness 3, not 2"),
+        (b"3 2", "least weakness is 2"),
+    ] {
+        let message = judge(&weaknesses, output).unwrap_err();
+        assert!(message.contains(fault), "{message}");
+    }
+}

@@ -1,0 +1,60 @@
+//! Short proofs, fit to show a person, that a digraph has no Hamiltonian cycle.
+
+use super::cover::Cover;
+use super::cuts;
+use crate::{Digraph, words};
+
+/// A reason why no cycle passes through all vertices. Its sets are ascending.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Obstacle {
+    /// No arc enters this vertex.
+    Source(usize),
+    /// No arc leaves these vertices for the others.
+    ClosedGroup(Vec<usize>),
+    /// Some vertices have too few successors to take one each.
+    TooFewSuccessors {
+        /// The vertices.
+        vertices: Vec<usize>,
+        /// All that they have arcs to.
+        successors: Vec<usize>,
+    },
+    /// Some vertices are all that joins more groups than they could pass a cycle between.
+    Cut {
+        /// The vertices.
+        vertices: Vec<usize>,
+        /// How many groups the others fall into without them.
+        groups: usize,
+    },
+}
+
+impl Digraph {
+    /// A simple reason why there is no Hamiltonian cycle, in O(n³/64).
+    ///
+    /// `None` proves nothing: some digraphs without a cycle have no simple reason.
+    ///
+    /// ```
+    /// use graph_core::{Digraph, Obstacle};
+    /// let graph = Digraph::from_arcs(3, [(0, 1), (1, 0), (2, 0)])?;
+    /// assert_eq!(graph.cycle_obstacle(), Some(Obstacle::Source(2)));
+    /// # Ok::<(), graph_core::BuildError>(())
+    /// ```
+    pub fn cycle_obstacle(&self) -> Option<Obstacle> {
+        let (n, reversed) = (self.vertex_count(), self.reversed());
+        if let Some(source) = (0..n).find(|&vertex| words::count(reversed.row(vertex)) == 0) {
+            return Some(Obstacle::Source(source));
+        }
+        let mut components = self.strong_components();
+        if components.len() > 1 {
+            return components.pop().map(Obstacle::ClosedGroup);
+        }
+        if let Err(shortage) = Cover::find(self, &[]) {
+            let mut vertices = shortage.0;
+            vertices.sort_unstable();
+            let has_arc_to = |&to: &usize| vertices.iter().any(|&from| self.has_arc(from, to));
+            let successors = (0..n).filter(has_arc_to).collect();
+            return Some(Obstacle::TooFewSuccessors { vertices, successors });
+        }
+        cuts::find(self).map(|cut| Obstacle::Cut { vertices: cut.vertices, groups: cut.pieces })
+    }
+}

@@ -1,0 +1,124 @@
+//! A graph whose forced paths have been shrunk to single vertices, and the rules that shrink it.
+
+use super::cover::Cover;
+use crate::{Digraph, tile, words};
+
+#[derive(Clone)]
+pub(super) struct Reduced {
+    /// Has an arc wherever the end of one path has an arc to the start of another.
+    pub(super) graph: Digraph,
+    /// The first and last original vertex of each path, in the order of their first.
+    pub(super) paths: Vec<(usize, usize)>,
+    /// A cover after `reduce`, and until then a hint for the next one.
+    pub(super) cover: Cover,
+    /// The successor of each original vertex, valid inside the paths.
+    next: Vec<usize>,
+}
+
+/// A proof that there is no Hamiltonian cycle, with the original vertices where it showed.
+pub(super) struct DeadEnd(pub(super) Vec<usize>);
+
+impl Reduced {
+    pub(super) fn new(graph: &Digraph) -> Self {
+        let n = graph.vertex_count();
+        let paths = (0..n).map(|vertex| (vertex, vertex)).collect();
+        let cover = Cover((1..=n).map(|next| next % n).collect());
+        Self { graph: graph.clone(), paths, cover, next: vec![0; n] }
+    }
+
+    /// Makes `to` the only successor of `from`.
+    pub(super) fn force(&mut self, from: usize, to: usize) {
+        self.graph.row_mut(from).fill(0);
+        words::insert(self.graph.row_mut(from), to);
+    }
+
+    pub(super) fn forbid(&mut self, from: usize, to: usize) {
+        words::remove(self.graph.row_mut(from), to);
+    }
+
+    /// Takes a cycle of the original graph, given by its successors, as the hint for a cover.
+    pub(super) fn follow(&mut self, next: &[usize]) {
+        let starting_at = |start| self.paths.partition_point(|path| path.0 < start);
+        self.cover = Cover(self.paths.iter().map(|path| starting_at(next[path.1])).collect());
+    }
+
+    /// Drops arcs and shrinks forced paths until nothing changes. No Hamiltonian cycle is lost.
+    pub(super) fn reduce(&mut self) -> Result<(), DeadEnd> {
+        loop {
+            let cover = Cover::find(&self.graph, &self.cover.0);
+            self.cover = cover.map_err(|shortage| self.dead_end(&shortage.0))?;
+            self.cover.drop_unusable_arcs(&mut self.graph);
+            if !self.shrink()? {
+                break;
+            }
+        }
+        let components = self.graph.strong_components();
+        match components.iter().min_by_key(|component| component.len()) {
+            Some(smallest) if components.len() > 1 => Err(self.dead_end(smallest)),
+            _ => Ok(()),
+        }
+    }
+
+    /// Joins each vertex that has one successor to it, and says whether any was joined.
+    ///
+    /// A path keeps no arc to its own start, which would close the cycle early.
+    fn shrink(&mut self) -> Result<bool, DeadEnd> {
+        let (n, successor) = (self.paths.len(), &self.cover.0);
+        let is_forced: Vec<bool> =
+            (0..n).map(|from| words::count(self.graph.row(from)) == 1).collect();
+        let mut is_start = vec![true; n];
+        (0..n).for_each(|from| is_start[successor[from]] = !is_forced[from]);
+        let starts: Vec<usize> = (0..n).filter(|&vertex| is_start[vertex]).collect();
+        // With no start, the cover is the only one, and the test for connectivity judges it.
+        if starts.len() == n || starts.is_empty() {
+            return Ok(false);
+        }
+
+        let (mut ends, mut new_index) = (Vec::new(), vec![None; n]);
+        for (index, &start) in starts.iter().enumerate() {
+            let mut end = start;
+            new_index[end] = Some(index);
+            while is_forced[end] {
+                self.next[self.paths[end].1] = self.paths[successor[end]].0;
+                end = successor[end];
+                new_index[end] = Some(index);
+            }
+            ends.push(end);
+        }
+        let short_cycles: Vec<usize> =
+            (0..n).filter(|&vertex| new_index[vertex].is_none()).collect();
+        if !short_cycles.is_empty() {
+            return Err(self.dead_end(&short_cycles));
+        }
+
+        self.cover = Cover(ends.iter().filter_map(|&end| new_index[successor[end]]).collect());
+        self.graph = arcs_between(&self.graph, &ends, &starts);
+        let joined = |(&start, &end): (&usize, &usize)| (self.paths[start].0, self.paths[end].1);
+        self.paths = starts.iter().zip(&ends).map(joined).collect();
+        Ok(true)
+    }
+
+    fn dead_end(&self, vertices: &[usize]) -> DeadEnd {
+        DeadEnd(vertices.iter().map(|&vertex| self.paths[vertex].1).collect())
+    }
+
+    /// The successor of each original vertex in the cover.
+    pub(super) fn successors(&self) -> Vec<usize> {
+        let mut next = self.next.clone();
+        for (&(_, end), &to) in self.paths.iter().zip(&self.cover.0) {
+            next[end] = self.paths[to].0;
+        }
+        next
+    }
+}
+
+/// The graph with an arc `i → j` wherever `graph` has one from `ends[i]` to `starts[j]`, `i ≠ j`.
+fn arcs_between(graph: &Digraph, ends: &[usize], starts: &[usize]) -> Digraph {
+    let (n, len) = (graph.vertex_count(), ends.len());
+    let rows: Vec<u64> = ends.iter().flat_map(|&end| graph.row(end)).copied().collect();
+    let (columns, stride) = (tile::transposed(&rows, len, n), words::needed(len));
+    let kept = starts.iter().flat_map(|&start| &columns[start * stride..][..stride]);
+    let mut result = Digraph::from_rows(len, kept.copied().collect()).reversed();
+    (0..len).for_each(|vertex| words::remove(result.row_mut(vertex), vertex));
+    result
+}

@@ -1,0 +1,163 @@
+//! An exact search for the smallest Hamiltonian cycle, for graphs too large for subsets.
+//!
+//! It fixes the cycle one arc at a time, asking of each smaller successor whether any cycle uses
+//! it. Checked against the subset method on thousands of graphs of up to 20 vertices.
+
+use std::fmt;
+use std::time::{Duration, Instant};
+
+use super::cuts;
+use super::reduced::{DeadEnd, Reduced};
+use crate::{Digraph, words};
+
+/// The search reached its time limit. Whether there is a cycle, and which is smallest, is open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GaveUp;
+
+impl fmt::Display for GaveUp {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "the search reached its time limit")
+    }
+}
+
+impl std::error::Error for GaveUp {}
+
+impl Digraph {
+    /// The lexicographically smallest cycle through all vertices, or `None` if there is none.
+    ///
+    /// It starts at 0, and needs two vertices or more. Up to 20 vertices this is
+    /// [`smallest_cycle_by_subsets`](Self::smallest_cycle_by_subsets) and never gives up. Past that
+    /// the time is exponential at worst, hence the limit, and the memory is O(n³/64).
+    ///
+    /// ```
+    /// let graph = graph_core::Digraph::from_fn(100, |from, to| to != 0 || from == 1)?;
+    /// let cycle = graph.smallest_cycle(std::time::Duration::from_secs(60))?.unwrap();
+    /// assert_eq!((&cycle[..3], cycle[99]), (&[0, 2, 3][..], 1));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn smallest_cycle(&self, time_limit: Duration) -> Result<Option<Vec<usize>>, GaveUp> {
+        self.smallest_cycle_by_subsets().or_else(|_| smallest_cycle(self, time_limit))
+    }
+}
+
+/// Each original vertex's successor in a Hamiltonian cycle.
+type Successors = Vec<usize>;
+
+pub(super) fn smallest_cycle(
+    graph: &Digraph,
+    time_limit: Duration,
+) -> Result<Option<Vec<usize>>, GaveUp> {
+    let n = graph.vertex_count();
+    let mut search = Search { started: Instant::now(), time_limit, blame: vec![1.0; n], bump: 1.0 };
+    let mut problem = Reduced::new(graph);
+    let Some(mut best) = search.any_cycle(&problem)? else { return Ok(None) };
+    let mut cycle = vec![0];
+    while cycle.len() < n {
+        let last = cycle[cycle.len() - 1];
+        // Only the end of a path has a choice.
+        if let Some(from) = problem.paths.iter().position(|path| path.1 == last) {
+            for to in words::members(problem.graph.row(from)).collect::<Vec<_>>() {
+                let mut choice = problem.clone();
+                choice.force(from, to);
+                if problem.paths[to].0 != best[last] {
+                    choice.follow(&best);
+                    let Some(better) = search.any_cycle(&choice)? else { continue };
+                    best = better;
+                }
+                choice.follow(&best);
+                let has_cycle = choice.reduce().is_ok();
+                debug_assert!(has_cycle, "`best` is still there");
+                problem = choice;
+                break;
+            }
+        }
+        cycle.push(best[last]);
+    }
+    Ok(Some(cycle))
+}
+
+struct Search {
+    started: Instant,
+    time_limit: Duration,
+    /// How much each original vertex has had to do with dead ends.
+    blame: Vec<f64>,
+    /// The blame for the next dead end. It grows, so that old ones fade.
+    bump: f64,
+}
+
+enum Attempt {
+    Found(Successors),
+    Refuted,
+    OutOfBudget,
+}
+
+impl Search {
+    /// Restarts with growing budgets, so that one early mistake cannot cost all the time.
+    fn any_cycle(&mut self, problem: &Reduced) -> Result<Option<Successors>, GaveUp> {
+        let mut problem = problem.clone();
+        if problem.reduce().is_err() {
+            return Ok(None);
+        }
+        let (mut budget, mut tried_cuts) = (FIRST_BUDGET, false);
+        loop {
+            match self.attempt(problem.clone(), budget)? {
+                Attempt::Found(successors) => return Ok(Some(successors)),
+                Attempt::Refuted => return Ok(None),
+                Attempt::OutOfBudget => budget += budget / 2,
+            }
+            if !std::mem::replace(&mut tried_cuts, true) && cuts::find(&problem.graph).is_some() {
+                return Ok(None);
+            }
+        }
+    }
+
+    /// Depth first: an arc is in the cycle or it is not. Stops after `budget` dead ends.
+    fn attempt(&mut self, problem: Reduced, mut budget: u64) -> Result<Attempt, GaveUp> {
+        let mut open = vec![problem];
+        while let Some(mut problem) = open.pop() {
+            if self.started.elapsed() >= self.time_limit {
+                return Err(GaveUp);
+            } else if budget == 0 {
+                return Ok(Attempt::OutOfBudget);
+            }
+            if let Err(dead_end) = problem.reduce() {
+                self.learn(dead_end);
+                budget -= 1;
+                continue;
+            }
+            let Err(short_cycle) = problem.cover.patch(&problem.graph) else {
+                return Ok(Attempt::Found(problem.successors()));
+            };
+            let (from, to) = self.choose_arc(&problem, &short_cycle);
+            let mut with_arc = problem.clone();
+            with_arc.force(from, to);
+            problem.forbid(from, to);
+            open.extend([problem, with_arc]);
+        }
+        Ok(Attempt::Refuted)
+    }
+
+    fn learn(&mut self, DeadEnd(vertices): DeadEnd) {
+        for &vertex in &vertices {
+            self.blame[vertex] += self.bump / vertices.len() as f64;
+        }
+        self.bump *= 1.05;
+        if self.bump > 1e50 {
+            let bump = std::mem::replace(&mut self.bump, 1.0);
+            self.blame.iter_mut().for_each(|blame| *blame = (*blame / bump).max(1e-50));
+        }
+    }
+
+    /// An arc of the vertex with the fewest choices for its blame.
+    fn choose_arc(&self, problem: &Reduced, short_cycle: &[usize]) -> (usize, usize) {
+        let urgency = |&vertex: &usize| {
+            self.blame[problem.paths[vertex].1] / words::count(problem.graph.row(vertex)) as f64
+        };
+        let _ = short_cycle;
+        let from =
+            (0..problem.paths.len()).max_by(|a, b| urgency(a).total_cmp(&urgency(b))).unwrap_or(0);
+        (from, problem.cover.0[from])
+    }
+}
+const FIRST_BUDGET: u64 = 4;

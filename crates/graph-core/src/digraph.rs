@@ -1,0 +1,138 @@
+//! The bit matrix under every graph type.
+
+use std::fmt;
+
+use crate::{tile, words};
+
+/// A directed graph without loops, stored in n² bits.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Digraph {
+    len: usize,
+    /// Rows of whole words. The diagonal and the bits past `len` are zero.
+    bits: Vec<u64>,
+}
+
+/// Why some arcs do not make the graph that was asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BuildError {
+    /// The matrix of this many vertices does not fit in memory.
+    TooLarge(usize),
+    /// This arc has an end outside `0..n`.
+    OutOfRange(usize, usize),
+    /// This vertex has an arc to itself.
+    Loop(usize),
+    /// A tournament has no vertex.
+    Empty,
+    /// A tournament has no arc between these vertices.
+    NoArc(usize, usize),
+    /// A tournament without ties has both arcs between these vertices.
+    BothArcs(usize, usize),
+}
+
+impl fmt::Display for BuildError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::TooLarge(n) => write!(f, "a matrix of {n} vertices does not fit in memory"),
+            Self::OutOfRange(a, b) => write!(f, "the arc from {a} to {b} leaves the graph"),
+            Self::Loop(vertex) => write!(f, "vertex {vertex} has an arc to itself"),
+            Self::Empty => write!(f, "a tournament needs at least one vertex"),
+            Self::NoArc(a, b) => write!(f, "no arc joins vertices {a} and {b}"),
+            Self::BothArcs(a, b) => write!(f, "vertices {a} and {b} have arcs both ways"),
+        }
+    }
+}
+
+impl std::error::Error for BuildError {}
+
+impl Digraph {
+    /// The digraph on `0..n` with these `(from, to)` arcs. Repeats count once.
+    ///
+    /// Takes O(n²/64 + arcs). Fails on a loop, an end outside `0..n`, or an `n` too large to store.
+    ///
+    /// ```
+    /// use graph_core::{BuildError, Digraph};
+    /// assert!(Digraph::from_arcs(3, [(0, 1), (1, 2)])?.has_arc(1, 2));
+    /// assert_eq!(Digraph::from_arcs(3, [(0, 3)]), Err(BuildError::OutOfRange(0, 3)));
+    /// # Ok::<(), BuildError>(())
+    /// ```
+    pub fn from_arcs(
+        n: usize,
+        arcs: impl IntoIterator<Item = (usize, usize)>,
+    ) -> Result<Self, BuildError> {
+        let size = n.saturating_mul(words::needed(n));
+        let mut bits = Vec::new();
+        bits.try_reserve_exact(size).map_err(|_| BuildError::TooLarge(n))?;
+        bits.resize(size, 0);
+        let mut graph = Self::from_rows(n, bits);
+        for (from, to) in arcs {
+            if from >= n || to >= n {
+                return Err(BuildError::OutOfRange(from, to));
+            } else if from == to {
+                return Err(BuildError::Loop(from));
+            }
+            words::insert(graph.row_mut(from), to);
+        }
+        Ok(graph)
+    }
+
+    /// The digraph on `0..n` with an arc wherever `has_arc(from, to)`.
+    ///
+    /// Asks once about each ordered pair of different vertices, row by row. Fails only on an `n`
+    /// too large to store.
+    ///
+    /// ```
+    /// let graph = graph_core::Digraph::from_fn(4, |from, to| to == from + 1)?;
+    /// assert!(graph.has_arc(2, 3) && !graph.has_arc(3, 2));
+    /// # Ok::<(), graph_core::BuildError>(())
+    /// ```
+    pub fn from_fn(
+        n: usize,
+        mut has_arc: impl FnMut(usize, usize) -> bool,
+    ) -> Result<Self, BuildError> {
+        let pairs = (0..n).flat_map(|from| (0..n).map(move |to| (from, to)));
+        Self::from_arcs(n, pairs.filter(|&(from, to)| from != to && has_arc(from, to)))
+    }
+
+    /// The number of vertices.
+    pub fn vertex_count(&self) -> usize {
+        self.len
+    }
+
+    /// Whether there is an arc `from → to`, in O(1). A vertex outside the graph has none.
+    pub fn has_arc(&self, from: usize, to: usize) -> bool {
+        from < self.len && to < self.len && words::contains(self.row(from), to)
+    }
+
+    pub(crate) fn from_rows(len: usize, bits: Vec<u64>) -> Self {
+        Self { len, bits }
+    }
+
+    pub(crate) fn row(&self, vertex: usize) -> &[u64] {
+        let stride = words::needed(self.len);
+        &self.bits[vertex * stride..][..stride]
+    }
+
+    pub(crate) fn row_mut(&mut self, vertex: usize) -> &mut [u64] {
+        let stride = words::needed(self.len);
+        &mut self.bits[vertex * stride..][..stride]
+    }
+
+    /// The same graph with every arc turned round.
+    pub(crate) fn reversed(&self) -> Self {
+        Self::from_rows(self.len, tile::transposed(&self.bits, self.len, self.len))
+    }
+
+    /// The graph with the arcs of both.
+    pub(crate) fn union(mut self, other: &Self) -> Self {
+        words::unite(&mut self.bits, &other.bits);
+        self
+    }
+
+    /// The first pair `a < b` whose two possible arcs are `faulty`.
+    pub(crate) fn find_pair(&self, faulty: fn(bool, bool) -> bool) -> Option<(usize, usize)> {
+        let reversed = self.reversed();
+        let mut pairs = (0..self.len).flat_map(|a| (a + 1..self.len).map(move |b| (a, b)));
+        pairs.find(|&(a, b)| faulty(self.has_arc(a, b), reversed.has_arc(a, b)))
+    }
+}

@@ -1,0 +1,47 @@
+//! Tournaments and dense digraphs as bit matrices, with a reader that checks every cell.
+//!
+//! Vertices are `0..n`, and an arc `a → b` reads "a beat b". Only messages for people count from 1.
+//!
+//! | Type | Between two vertices | Gives |
+//! |---|---|---|
+//! | [`Digraph`] | any arcs | distances, strong components, the smallest Hamiltonian cycle |
+//! | [`Semicomplete`] | one arc, or both for a tie | a Hamiltonian path |
+//! | [`Tournament`] | exactly one arc | scores, kings, components, a Hamiltonian path and cycle |
+//! | [`League`] | a home and an away game | the digraph of who beat whom |
+//!
+//! ```
+//! use graph_core::{Format, Tournament};
+//!
+//! let text = "3\n-LW\nW-L\nLW-\n";
+//! let tournament = Tournament::read(text.as_bytes(), Format::new(b'W', b'L'))?.value;
+//! assert_eq!(tournament.kings(), [0, 1, 2]);
+//! # Ok::<(), graph_core::ReadError>(())
+//! ```
+//!
+//! The `parallel` feature runs [`Digraph::eccentricities`] and [`Tournament::kings`] on rayon.
+
+#![warn(missing_docs)]
+
+pub mod cli;
+
+mod camion;
+mod components;
+mod cycle;
+mod digraph;
+mod distance;
+mod king;
+mod league;
+mod redei;
+mod semicomplete;
+mod table;
+mod tile;
+mod tournament;
+mod words;
+
+pub use cycle::{GaveUp, Obstacle, TooManyVertices};
+pub use digraph::{BuildError, Digraph};
+pub use king::King;
+pub use league::League;
+pub use semicomplete::Semicomplete;
+pub use table::{Format, Parsed, ReadError};
+pub use tournament::Tournament;

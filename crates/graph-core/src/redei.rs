@@ -1,0 +1,99 @@
+//! A Hamiltonian path of a tournament, with or without ties (Rédei), by binary insertion.
+//!
+//! Placing a vertex takes O(log n) look-ups, all in its own row, so it can happen as the row is
+//! read. Checked on every tournament with ties of up to five vertices.
+
+use std::io::Read;
+
+use crate::table::{self, Format, Parsed, ReadError};
+use crate::{Digraph, Semicomplete, Tournament, words};
+
+/// A path through the vertices so far, held small because insertion shifts them.
+#[derive(Default)]
+struct Path {
+    order: Vec<u32>,
+    /// The latest vertex's arc to the next one. A row cannot tell its own ties from its wins.
+    beats_next: bool,
+    reordered: bool,
+}
+
+impl Path {
+    /// Adds the next vertex, given the vertices that it has arcs to.
+    fn insert(&mut self, row: &[u64]) {
+        let vertex = self.order.len();
+        self.reordered |= vertex > 0 && !self.beats_next;
+        self.beats_next = vertex + 1 < 64 * row.len() && words::contains(row, vertex + 1);
+
+        // The new vertex loses to the one before `start` and has an arc to the one at the end of
+        // the range, so when the range is empty it fits between them.
+        let (mut start, mut len) = (0, vertex);
+        if !self.reordered {
+            (start, len) = (vertex, 0);
+        }
+        while len > 0 {
+            let half = len / 2;
+            let loses = usize::from(!words::contains(row, self.order[start + half] as usize));
+            start += loses * (half + 1);
+            len = (len - loses) / 2;
+        }
+        self.order.insert(start, vertex as u32);
+    }
+
+    fn into_vertices(self) -> Vec<usize> {
+        self.order.iter().map(|&vertex| vertex as usize).collect()
+    }
+}
+
+fn hamiltonian_path(graph: &Digraph) -> Vec<usize> {
+    let mut path = Path::default();
+    (0..graph.vertex_count()).for_each(|vertex| path.insert(graph.row(vertex)));
+    path.into_vertices()
+}
+
+impl Semicomplete {
+    /// All vertices, each with an arc to the next. If `0, 1, …` is such an order, that one.
+    ///
+    /// Takes O(n log n) look-ups and n insertions into a vector.
+    ///
+    /// ```
+    /// use graph_core::{Digraph, Semicomplete};
+    /// let graph = Digraph::from_arcs(3, [(1, 0), (2, 0), (1, 2), (2, 1)])?;
+    /// assert_eq!(Semicomplete::new(graph)?.hamiltonian_path(), [2, 1, 0]);
+    /// # Ok::<(), graph_core::BuildError>(())
+    /// ```
+    pub fn hamiltonian_path(&self) -> Vec<usize> {
+        hamiltonian_path(self.as_digraph())
+    }
+
+    /// [`read`](Self::read) and [`hamiltonian_path`](Self::hamiltonian_path) in one pass and half
+    /// the memory.
+    ///
+    /// ```
+    /// use graph_core::{Format, Semicomplete};
+    /// let format = Format::new(b'*', b'.').with_tie(b'0');
+    /// let path = Semicomplete::read_hamiltonian_path("2 X. *X".as_bytes(), format)?;
+    /// assert_eq!(path.value, [1, 0]);
+    /// # Ok::<(), graph_core::ReadError>(())
+    /// ```
+    pub fn read_hamiltonian_path(
+        mut input: impl Read,
+        format: Format,
+    ) -> Result<Parsed<Vec<usize>>, ReadError> {
+        let mut path = Path::default();
+        let parsed = table::read_mirrored(&mut input, format, &mut |row| path.insert(row))?;
+        Ok(parsed.map(|_| path.into_vertices()))
+    }
+}
+
+impl Tournament {
+    /// As [`Semicomplete::hamiltonian_path`].
+    ///
+    /// ```
+    /// let tournament = graph_core::Tournament::from_fn(3, |a, b| a > b)?;
+    /// assert_eq!(tournament.hamiltonian_path(), [2, 1, 0]);
+    /// # Ok::<(), graph_core::BuildError>(())
+    /// ```
+    pub fn hamiltonian_path(&self) -> Vec<usize> {
+        hamiltonian_path(self.as_digraph())
+    }
+}

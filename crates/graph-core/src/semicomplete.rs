@@ -1,0 +1,46 @@
+//! Tournaments with ties.
+
+use std::io::Read;
+
+use crate::table::{self, Format, Parsed, ReadError};
+use crate::{BuildError, Digraph};
+
+/// A tournament with ties: one vertex or more, every two joined by one arc or, for a tie, by both.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Semicomplete(Digraph);
+
+impl Semicomplete {
+    /// Checks in O(n²) that `graph` has a vertex, and an arc between every two.
+    ///
+    /// ```
+    /// use graph_core::{BuildError, Digraph, Semicomplete};
+    /// let graph = Digraph::from_arcs(3, [(0, 1), (1, 0), (1, 2)])?;
+    /// assert_eq!(Semicomplete::new(graph), Err(BuildError::NoArc(0, 2)));
+    /// # Ok::<(), BuildError>(())
+    /// ```
+    pub fn new(graph: Digraph) -> Result<Self, BuildError> {
+        match graph.find_pair(|there, back| !there && !back) {
+            Some((a, b)) => Err(BuildError::NoArc(a, b)),
+            None if graph.vertex_count() == 0 => Err(BuildError::Empty),
+            None => Ok(Self(graph)),
+        }
+    }
+
+    /// Reads a table in which a win mirrors a loss and a tie mirrors a tie, in time linear in it.
+    ///
+    /// ```
+    /// use graph_core::{Format, Semicomplete};
+    /// let format = Format::new(b'*', b'.').with_tie(b'0');
+    /// let tied = Semicomplete::read("2 X0 0X".as_bytes(), format)?.value;
+    /// assert!(tied.as_digraph().has_arc(0, 1) && tied.as_digraph().has_arc(1, 0));
+    /// # Ok::<(), graph_core::ReadError>(())
+    /// ```
+    pub fn read(mut input: impl Read, format: Format) -> Result<Parsed<Self>, ReadError> {
+        Ok(table::read_matrix(&mut input, format)?.map(Self))
+    }
+
+    /// The arcs.
+    pub fn as_digraph(&self) -> &Digraph {
+        &self.0
+    }
+}

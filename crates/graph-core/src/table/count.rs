@@ -1,0 +1,28 @@
+//! The number of rows, in digits or as an English word.
+
+use super::ReadError;
+use super::characters::is_gap;
+use super::source::Source;
+
+const NUMBER_WORDS: &str = "one two three four five six seven eight nine ten eleven twelve \
+    thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty";
+
+/// Keeps a message short when the input starts with something else.
+const LONGEST_COUNT: usize = 24;
+
+pub(super) fn read_count(source: &mut Source, limit: usize) -> Result<usize, ReadError> {
+    let expected = format!("a number of rows from 1 to {limit}");
+    source.skip_while(is_gap);
+    let (line, column) = (source.line, source.column);
+    let letters = std::iter::from_fn(|| source.next_if(|found| !is_gap(found)));
+    let word: String = letters.take(LONGEST_COUNT).collect();
+    let spelled = NUMBER_WORDS.split(' ').position(|name| name.eq_ignore_ascii_case(&word));
+    match word.parse().ok().or(spelled.map(|index| index + 1)) {
+        Some(count) if (1..=limit).contains(&count) && word.len() < LONGEST_COUNT => Ok(count),
+        _ if word.is_empty() => Err(source.unexpected(expected)),
+        _ => {
+            source.check()?;
+            Err(ReadError::Malformed { line, column, expected, found: format!("{word:?}") })
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! What a problem's table may contain.
+
+/// The symbols of a table, and the most rows that it may have (50,000 unless lowered).
+///
+/// Letters match in either case, and the diagonal is `-` or `X`.
+///
+/// ```
+/// use graph_core::Format;
+/// const LEAGUE: Format = Format::new(b'W', b'L').with_tie(b'D').with_row_limit(1000);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Format {
+    pub(super) win: u8,
+    pub(super) loss: u8,
+    pub(super) tie: Option<u8>,
+    pub(super) row_limit: usize,
+}
+
+/// A row has to fit in the reader's buffer.
+pub(super) const MAX_ROWS: usize = 50_000;
+
+impl Format {
+    /// A table of wins and losses.
+    ///
+    /// # Panics
+    /// Unless the symbols differ and are visible ASCII other than `-`, `X`, `,` and `;`. In a
+    /// `const`, that is a compile error.
+    pub const fn new(win: u8, loss: u8) -> Self {
+        let (win, loss) = (symbol(win), symbol(loss));
+        assert!(win != loss, "symbols must differ");
+        Self { win, loss, tie: None, row_limit: MAX_ROWS }
+    }
+
+    /// The same table with a symbol for a tie or a draw.
+    ///
+    /// # Panics
+    /// As [`new`](Self::new).
+    pub const fn with_tie(self, tie: u8) -> Self {
+        let tie = symbol(tie);
+        assert!(tie != self.win && tie != self.loss, "symbols must differ");
+        Self { tie: Some(tie), ..self }
+    }
+
+    /// The same table with at most `limit` rows. A limit above 50,000 counts as 50,000.
+    pub const fn with_row_limit(self, limit: usize) -> Self {
+        Self { row_limit: if limit < MAX_ROWS { limit } else { MAX_ROWS }, ..self }
+    }
+
+    pub(crate) fn without_tie(self) -> Self {
+        Self { tie: None, ..self }
+    }
+
+    /// The symbol of a cell, given which of a `Row`'s sets hold it.
+    pub(super) fn symbol_for(self, forward: bool, backward: bool) -> char {
+        char::from(match self.tie {
+            Some(tie) if forward && backward => tie,
+            _ if forward => self.win,
+            _ => self.loss,
+        })
+    }
+
+    /// Which of a `Row`'s sets hold a cell off the diagonal, if `found` is a symbol at all.
+    pub(super) fn meaning(self, found: char) -> Option<(bool, bool)> {
+        let is = |symbol: u8| char::from(symbol) == found.to_ascii_uppercase();
+        let tie = self.tie.is_some_and(is);
+        let sets = (tie || is(self.win), tie || is(self.loss));
+        (sets != (false, false)).then_some(sets)
+    }
+
+    /// The symbols as a message lists them.
+    pub(super) fn describe(self) -> String {
+        let (win, loss) = (char::from(self.win), char::from(self.loss));
+        match self.tie {
+            Some(tie) => format!("{win:?}, {loss:?} or {:?}", char::from(tie)),
+            None => format!("{win:?} or {loss:?}"),
+        }
+    }
+}
+
+const fn symbol(byte: u8) -> u8 {
+    let byte = byte.to_ascii_uppercase();
+    let is_reserved = matches!(byte, b'-' | b'X' | b',' | b';');
+    assert!(byte.is_ascii_graphic() && !is_reserved, "not a usable symbol");
+    byte
+}

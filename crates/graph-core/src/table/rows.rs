@@ -1,0 +1,153 @@
+//! The grammar of a table: a count, that many rows, and whatever follows.
+//!
+//! A plain row is classified whole. Any other, and every fault, goes character by character.
+
+use std::io::Read;
+
+use super::characters::{is_blank, is_delimiter, is_diagonal, is_gap, is_line_end};
+use super::classify::classify;
+use super::count::read_count;
+use super::source::Source;
+use super::{Format, Parsed, ReadError, Row};
+use crate::words;
+
+pub(crate) struct Rows<'a> {
+    source: Source<'a>,
+    format: Format,
+    len: usize,
+    /// The row being read.
+    index: usize,
+    /// The line of the first row, which in a one-line table is the line of them all.
+    first_line: usize,
+    row: Row,
+    all_columns: Vec<u64>,
+}
+
+impl<'a> Rows<'a> {
+    /// Reads the count.
+    pub(crate) fn open(input: &'a mut dyn Read, format: Format) -> Result<Self, ReadError> {
+        let mut source = Source::new(Box::new(input));
+        let len = read_count(&mut source, format.row_limit)?;
+        source.skip_while(is_gap);
+        let all_columns = words::full(len);
+        let row = Row { forward: all_columns.clone(), backward: all_columns.clone() };
+        Ok(Self { first_line: source.line, source, format, len, index: 0, row, all_columns })
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Reads the next of the `len` rows.
+    pub(crate) fn read(&mut self) -> Result<&Row, ReadError> {
+        self.source.skip_while(is_gap);
+        if !self.read_plain() {
+            self.read_cells()?;
+            self.read_row_end()?;
+        }
+        self.index += 1;
+        Ok(&self.row)
+    }
+
+    /// Looks for text after the last row.
+    pub(crate) fn finish<T>(mut self, value: T) -> Result<Parsed<T>, ReadError> {
+        self.source.skip_while(is_gap);
+        let trailing_text_line = self.source.peek().map(|_| self.source.line);
+        self.source.check()?;
+        Ok(Parsed { value, trailing_text_line })
+    }
+
+    /// Takes the row if it is nothing but upper-case cells up to a line end.
+    fn read_plain(&mut self) -> bool {
+        let Some(bytes) = self.source.line_of(self.len) else { return false };
+        classify(bytes, self.format, &mut self.row);
+        let Row { forward, backward } = &mut self.row;
+        words::intersect(forward, &self.all_columns);
+        words::intersect(backward, &self.all_columns);
+
+        words::insert(forward, self.index);
+        let sets = forward.iter().zip(&*backward).zip(&self.all_columns);
+        let unknown = sets.fold(0, |unknown, ((a, b), all)| unknown | ((a | b) ^ all));
+        words::remove(forward, self.index);
+
+        let is_plain = unknown == 0 && is_diagonal(char::from(bytes[self.index]));
+        if is_plain {
+            self.source.skip(self.len);
+        }
+        is_plain
+    }
+
+    fn read_cells(&mut self) -> Result<(), ReadError> {
+        self.row.forward.fill(0);
+        self.row.backward.fill(0);
+        // Where rows share a line, a gap after touching cells ends the row.
+        let shares_line = self.index > 0 && self.source.line == self.first_line;
+        let mut has_gaps = true;
+        for column in 0..self.len {
+            if column > 0 && (has_gaps || !shares_line) {
+                has_gaps = self.skip_cell_gap();
+            }
+            let found = self.source.peek().unwrap_or('\n');
+            match self.format.meaning(found) {
+                _ if column == self.index && is_diagonal(found) => {}
+                Some((forward, backward)) if column != self.index => {
+                    self.row.forward[column / 64] |= u64::from(forward) << (column % 64);
+                    self.row.backward[column / 64] |= u64::from(backward) << (column % 64);
+                }
+                _ => return Err(self.bad_cell(column)),
+            }
+            self.source.skip(1);
+        }
+        Ok(())
+    }
+
+    /// Takes blanks and at most one delimiter, since a second would mark an empty cell.
+    fn skip_cell_gap(&mut self) -> bool {
+        let before = self.source.column;
+        self.source.skip_while(is_blank);
+        if self.source.next_if(is_delimiter).is_some() {
+            self.source.skip_while(is_blank);
+        }
+        self.source.column > before
+    }
+
+    fn bad_cell(&mut self, column: usize) -> ReadError {
+        let (row, len) = (self.index + 1, self.len);
+        let expected = match self.source.peek() {
+            None if column == 0 => format!("row {row} of {len}"),
+            Some(found) if !is_gap(found) && column == self.index => {
+                "'-' or 'X' on the diagonal".to_owned()
+            }
+            Some(found) if !is_gap(found) => self.format.describe(),
+            _ => format!("cell {} of {len} in row {row}", column + 1),
+        };
+        self.source.unexpected(expected)
+    }
+
+    /// Allows the next row of a one-line table to follow, or a remark after the last row.
+    fn read_row_end(&mut self) -> Result<(), ReadError> {
+        let has_gap = self.source.skip_while(|found| is_gap(found) && !is_line_end(found));
+        let is_last = self.index + 1 == self.len;
+        let is_one_line = self.source.line == self.first_line;
+        let format = self.format;
+        let is_cell = |&found: &char| is_diagonal(found) || format.meaning(found).is_some();
+        let ends_well = match self.source.peek() {
+            None => true,
+            Some(found) if is_line_end(found) => true,
+            Some(_) if !has_gap => false,
+            // The first row is too long, not one of several, unless another fits on its line.
+            Some(_) if is_one_line => {
+                is_last || self.index > 0 || !self.source.ahead(self.len).any(is_line_end)
+            }
+            Some(_) => {
+                let after_cells = self.source.ahead(self.len + 1).find(|found| !is_cell(found));
+                is_last && after_cells.is_some_and(|found| !is_gap(found))
+            }
+        };
+        if ends_well {
+            return Ok(());
+        }
+        let expected = format!("the end of row {} after {} cells", self.index + 1, self.len);
+        Err(self.source.unexpected(expected))
+    }
+}

@@ -1,0 +1,151 @@
+//! Buffered text that knows its line and column, whatever its encoding and line ends.
+
+use std::io::{self, Cursor, Read};
+
+use super::ReadError;
+use super::utf16::Utf16;
+
+/// The size of a read, and of the room before it for the unfinished end of the previous one.
+const BLOCK: usize = 1 << 16;
+/// Spare bytes at the end, so that vector loads may run past a row.
+const PADDING: usize = 64;
+
+pub(super) struct Source<'a> {
+    /// `None` once it has ended or failed.
+    input: Option<Box<dyn Read + 'a>>,
+    /// A failure looks like the end of the input until `check` reports it.
+    failure: Option<io::Error>,
+    buffer: Vec<u8>,
+    start: usize,
+    end: usize,
+    pub(super) line: usize,
+    pub(super) column: usize,
+}
+
+impl<'a> Source<'a> {
+    pub(super) fn new(input: Box<dyn Read + 'a>) -> Self {
+        let mut source = Self {
+            input: Some(input),
+            failure: None,
+            buffer: vec![0; 2 * BLOCK + PADDING],
+            start: BLOCK,
+            end: BLOCK,
+            line: 1,
+            column: 1,
+        };
+        source.fill(2);
+        let unread = &source.buffer[source.start..source.end];
+        let decode_unit = match unread {
+            [0xFF, 0xFE, ..] => u16::from_le_bytes,
+            [0xFE, 0xFF, ..] => u16::from_be_bytes,
+            _ => return source,
+        };
+        source.input = source.input.take().map(|rest| {
+            let whole = Cursor::new(unread.to_vec()).chain(rest);
+            Box::new(Utf16::new(whole, decode_unit)) as Box<dyn Read>
+        });
+        source.end = source.start;
+        source
+    }
+
+    /// Reads until `wanted` bytes, at most `BLOCK`, are buffered. Says whether they are.
+    fn fill(&mut self, wanted: usize) -> bool {
+        while self.end - self.start < wanted {
+            let Some(input) = &mut self.input else { return false };
+            if self.end == 2 * BLOCK {
+                let start = BLOCK - (self.end - self.start);
+                self.buffer.copy_within(self.start..self.end, start);
+                (self.start, self.end) = (start, BLOCK);
+            }
+            match input.read(&mut self.buffer[self.end..2 * BLOCK]) {
+                Ok(0) => self.input = None,
+                Ok(count) => self.end += count,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => (self.input, self.failure) = (None, Some(error)),
+            }
+        }
+        true
+    }
+
+    /// The next `len` bytes and `PADDING` more of no meaning, if a line ends right after them.
+    pub(super) fn line_of(&mut self, len: usize) -> Option<&[u8]> {
+        let ends_there = self.fill(len + 1) && b"\r\n".contains(&self.buffer[self.start + len]);
+        ends_there.then_some(&self.buffer[self.start..][..len + PADDING])
+    }
+
+    /// The next `len` bytes, or as many as there are, as characters.
+    pub(super) fn ahead(&mut self, len: usize) -> impl Iterator<Item = char> + '_ {
+        self.fill(len);
+        let bytes = self.buffer[self.start..self.end].iter().take(len);
+        bytes.map(|&byte| if byte == b'\r' { '\n' } else { char::from(byte) })
+    }
+
+    /// Moves past `len` ASCII characters on this line.
+    pub(super) fn skip(&mut self, len: usize) {
+        self.start += len;
+        self.column += len;
+    }
+
+    /// The next character and its length in bytes. Any line end is `\n`.
+    fn decode(&mut self) -> Option<(char, usize)> {
+        if self.end - self.start < 4 {
+            self.fill(4);
+        }
+        Some(match &self.buffer[self.start..self.end.min(self.start + 4)] {
+            [] => return None,
+            [b'\r', b'\n', ..] => ('\n', 2),
+            [b'\r', ..] => ('\n', 1),
+            // 0xA0 is the no-break space of the Windows code pages.
+            [byte @ (0..=0x7F | 0xA0), ..] => (char::from(*byte), 1),
+            bytes => match String::from_utf8_lossy(bytes).chars().next()? {
+                char::REPLACEMENT_CHARACTER => (char::REPLACEMENT_CHARACTER, 1),
+                found => (found, found.len_utf8()),
+            },
+        })
+    }
+
+    pub(super) fn peek(&mut self) -> Option<char> {
+        Some(self.decode()?.0)
+    }
+
+    /// Takes the next character if it is `wanted`.
+    pub(super) fn next_if(&mut self, wanted: impl FnOnce(char) -> bool) -> Option<char> {
+        let (found, len) = self.decode()?;
+        if !wanted(found) {
+            return None;
+        }
+        self.start += len;
+        match found {
+            '\n' => (self.line, self.column) = (self.line + 1, 1),
+            '\u{FEFF}' => {}
+            _ => self.column += 1,
+        }
+        Some(found)
+    }
+
+    /// Takes characters while they are `wanted`, and says whether there were any.
+    pub(super) fn skip_while(&mut self, wanted: impl Fn(char) -> bool) -> bool {
+        let mut any = false;
+        while self.next_if(&wanted).is_some() {
+            any = true;
+        }
+        any
+    }
+
+    /// Reports the failure that cut the input short, if one did.
+    pub(super) fn check(&mut self) -> Result<(), ReadError> {
+        self.failure.take().map_or(Ok(()), |error| Err(ReadError::Io(error)))
+    }
+
+    /// The error for the next character.
+    pub(super) fn unexpected(&mut self, expected: String) -> ReadError {
+        let found = match self.peek() {
+            None => "the end of the input".to_owned(),
+            Some('\n') => "the end of the line".to_owned(),
+            Some(found) => format!("{found:?}"),
+        };
+        let malformed =
+            ReadError::Malformed { line: self.line, column: self.column, expected, found };
+        self.check().err().unwrap_or(malformed)
+    }
+}

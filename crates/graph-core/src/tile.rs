@@ -1,0 +1,52 @@
+//! Squares of 64 × 64 bits, the unit in which a bit matrix is transposed.
+
+use crate::words;
+
+pub(crate) type Tile = [u64; 64];
+
+/// Word `column` of the first 64 rows of `rows`. Missing rows count as zero.
+pub(crate) fn gather(rows: &[u64], stride: usize, column: usize) -> Tile {
+    let mut tile = [0; 64];
+    for (word, row) in tile.iter_mut().zip(rows.chunks_exact(stride)) {
+        *word = row[column];
+    }
+    tile
+}
+
+/// Mirrors the tile on its diagonal, by swapping ever smaller blocks.
+pub(crate) fn transpose(tile: &mut Tile) {
+    swap_blocks::<32>(tile);
+    swap_blocks::<16>(tile);
+    swap_blocks::<8>(tile);
+    swap_blocks::<4>(tile);
+    swap_blocks::<2>(tile);
+    swap_blocks::<1>(tile);
+}
+
+// The side is a constant so that each round compiles to vector instructions.
+fn swap_blocks<const SIDE: usize>(tile: &mut Tile) {
+    let left_blocks = u64::MAX / ((1 << SIDE) + 1);
+    for rows in tile.chunks_exact_mut(2 * SIDE) {
+        let (top, bottom) = rows.split_at_mut(SIDE);
+        for (top, bottom) in top.iter_mut().zip(bottom) {
+            let change = ((*top >> SIDE) ^ *bottom) & left_blocks;
+            *top ^= change << SIDE;
+            *bottom ^= change;
+        }
+    }
+}
+
+/// The transpose of a matrix of `height` rows, each `width` bits in whole words.
+pub(crate) fn transposed(matrix: &[u64], height: usize, width: usize) -> Vec<u64> {
+    let (stride, new_stride) = (words::needed(width), words::needed(height));
+    let mut result = vec![0; width * new_stride];
+    for band in 0..new_stride {
+        for column in 0..stride {
+            let mut tile = gather(&matrix[64 * band * stride..], stride, column);
+            transpose(&mut tile);
+            let rows = result[64 * column * new_stride..].chunks_exact_mut(new_stride);
+            rows.zip(&tile).for_each(|(row, &word)| row[band] = word);
+        }
+    }
+    result
+}

@@ -1,0 +1,79 @@
+//! Tournaments without ties.
+
+use std::io::Read;
+
+use crate::table::{self, Format, Parsed, ReadError};
+use crate::{BuildError, Digraph, words};
+
+/// One vertex or more, every two joined by exactly one arc.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tournament(Digraph);
+
+impl Tournament {
+    /// The tournament on `0..n` with these `(winner, loser)` arcs, in O(n² + arcs).
+    ///
+    /// Fails as [`Digraph::from_arcs`] does, on `n = 0`, and on a pair with no arc or with both.
+    ///
+    /// ```
+    /// use graph_core::{BuildError, Tournament};
+    /// assert!(Tournament::from_arcs(3, [(0, 1), (1, 2), (2, 0)]).is_ok());
+    /// assert_eq!(Tournament::from_arcs(3, [(0, 1), (1, 2)]), Err(BuildError::NoArc(0, 2)));
+    /// ```
+    pub fn from_arcs(
+        n: usize,
+        arcs: impl IntoIterator<Item = (usize, usize)>,
+    ) -> Result<Self, BuildError> {
+        let graph = Digraph::from_arcs(n, arcs)?;
+        match graph.find_pair(|there, back| there == back) {
+            Some((a, b)) if graph.has_arc(a, b) => Err(BuildError::BothArcs(a, b)),
+            Some((a, b)) => Err(BuildError::NoArc(a, b)),
+            None if n == 0 => Err(BuildError::Empty),
+            None => Ok(Self(graph)),
+        }
+    }
+
+    /// The tournament on `0..n` in which `a` beats `b` if `beats(a, b)`, and else loses.
+    ///
+    /// Asks once about each pair `a < b`. Fails on `n = 0` and on an `n` too large to store.
+    ///
+    /// ```
+    /// let strength = [5, 9, 2];
+    /// let tournament = graph_core::Tournament::from_fn(3, |a, b| strength[a] > strength[b])?;
+    /// assert!(tournament.as_digraph().has_arc(1, 0));
+    /// # Ok::<(), graph_core::BuildError>(())
+    /// ```
+    pub fn from_fn(
+        n: usize,
+        mut beats: impl FnMut(usize, usize) -> bool,
+    ) -> Result<Self, BuildError> {
+        let pairs = (0..n).flat_map(|a| (a + 1..n).map(move |b| (a, b)));
+        Self::from_arcs(n, pairs.map(|(a, b)| if beats(a, b) { (a, b) } else { (b, a) }))
+    }
+
+    /// Reads a table in which a win mirrors a loss, in time linear in it. A tie is refused.
+    ///
+    /// ```
+    /// use graph_core::{Format, ReadError, Tournament};
+    /// let result = Tournament::read("2\n-W\nW-\n".as_bytes(), Format::new(b'W', b'L'));
+    /// assert!(matches!(result, Err(ReadError::Contradiction { row: 1, column: 2, .. })));
+    /// ```
+    pub fn read(mut input: impl Read, format: Format) -> Result<Parsed<Self>, ReadError> {
+        Ok(table::read_matrix(&mut input, format.without_tie())?.map(Self))
+    }
+
+    /// The arcs.
+    pub fn as_digraph(&self) -> &Digraph {
+        &self.0
+    }
+
+    /// Each vertex's number of wins, in O(n²/64).
+    ///
+    /// ```
+    /// let tournament = graph_core::Tournament::from_fn(3, |a, b| a < b)?;
+    /// assert_eq!(tournament.scores(), [2, 1, 0]);
+    /// # Ok::<(), graph_core::BuildError>(())
+    /// ```
+    pub fn scores(&self) -> Vec<usize> {
+        (0..self.0.vertex_count()).map(|vertex| words::count(self.0.row(vertex))).collect()
+    }
+}

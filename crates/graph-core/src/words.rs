@@ -1,0 +1,61 @@
+//! Vertex sets as bare `u64` words, for the loops where bitvec is too slow or too large to submit.
+
+/// How many words hold `len` bits.
+pub(crate) fn needed(len: usize) -> usize {
+    len.div_ceil(64)
+}
+
+/// The set of all of `0..len`.
+pub(crate) fn full(len: usize) -> Vec<u64> {
+    let word = |index: usize| u64::MAX >> (64 * (index + 1)).saturating_sub(len);
+    (0..needed(len)).map(word).collect()
+}
+
+/// The set of `members`, all of them below `len`.
+pub(crate) fn set_of(len: usize, members: &[usize]) -> Vec<u64> {
+    let mut set = vec![0; needed(len)];
+    members.iter().for_each(|&member| insert(&mut set, member));
+    set
+}
+
+pub(crate) fn contains(set: &[u64], member: usize) -> bool {
+    (set[member / 64] >> (member % 64)) & 1 == 1
+}
+
+pub(crate) fn insert(set: &mut [u64], member: usize) {
+    set[member / 64] |= 1 << (member % 64);
+}
+
+pub(crate) fn remove(set: &mut [u64], member: usize) {
+    set[member / 64] &= !(1 << (member % 64));
+}
+
+pub(crate) fn count(set: &[u64]) -> usize {
+    set.iter().map(|word| word.count_ones() as usize).sum()
+}
+
+pub(crate) fn unite(set: &mut [u64], other: &[u64]) {
+    set.iter_mut().zip(other).for_each(|(a, b)| *a |= b);
+}
+
+pub(crate) fn intersect(set: &mut [u64], other: &[u64]) {
+    set.iter_mut().zip(other).for_each(|(a, b)| *a &= b);
+}
+
+/// The least member of both sets.
+pub(crate) fn first_common(a: &[u64], b: &[u64]) -> Option<usize> {
+    let index = a.iter().zip(b).position(|(a, b)| a & b != 0)?;
+    Some(64 * index + (a[index] & b[index]).trailing_zeros() as usize)
+}
+
+/// The members in ascending order.
+pub(crate) fn members(set: &[u64]) -> impl Iterator<Item = usize> + '_ {
+    set.iter().enumerate().flat_map(|(index, &word)| {
+        let mut rest = word;
+        std::iter::from_fn(move || {
+            let bit = (rest != 0).then(|| rest.trailing_zeros() as usize)?;
+            rest &= rest - 1;
+            Some(64 * index + bit)
+        })
+    })
+}

@@ -1,1 +1,87 @@
-fn main() {}
+//! Strong components and all eccentricities beside petgraph, taking turns in one run.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use graph_core::{Digraph, Tournament};
+use petgraph::graph::DiGraph;
+use rayon::prelude::*;
+
+fn main() {
+    let mut random = fastrand::Rng::with_seed(1);
+    println!("{:44} {:>11} {:>11} {:>7}", "", "petgraph", "graph-core", "ratio");
+    for shape in ["random", "ranked"] {
+        let mut build = |n| {
+            let tournament = Tournament::from_fn(n, |_, _| shape == "ranked" || random.bool());
+            let ours = tournament.expect("n is neither zero nor huge").as_digraph().clone();
+            (to_petgraph(&ours), ours)
+        };
+        let (theirs, ours) = build(3000);
+        race(
+            &format!("components, {shape}, n = 3000"),
+            || petgraph::algo::tarjan_scc(&theirs).len(),
+            || ours.strong_components().len(),
+        );
+        // At 3,000 petgraph would follow over ten billion arcs.
+        let (theirs, ours) = build(600);
+        for threads in [1, rayon::current_num_threads()] {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+            pool.expect("threads can start").install(|| {
+                race(
+                    &format!("eccentricities, {shape}, n = 600, threads: {threads}"),
+                    || {
+                        (0..600)
+                            .into_par_iter()
+                            .map(|source| eccentricity(&theirs, source))
+                            .collect()
+                    },
+                    || ours.eccentricities(),
+                );
+            });
+        }
+    }
+}
+
+fn to_petgraph(graph: &Digraph) -> DiGraph<(), ()> {
+    let arcs_from =
+        |from| graph.successors(from).iter_ones().map(move |to| (from as u32, to as u32));
+    DiGraph::from_edges((0..graph.vertex_count()).flat_map(arcs_from))
+}
+
+/// Breadth first, which is faster than petgraph's `dijkstra` or `floyd_warshall` on unit arcs.
+/// Like ours, it stops once it has seen every vertex.
+fn eccentricity(graph: &DiGraph<(), ()>, source: u32) -> Option<usize> {
+    let (mut seen, mut unseen) = (vec![false; graph.node_count()], graph.node_count() - 1);
+    seen[source as usize] = true;
+    let mut queue = VecDeque::from([(source.into(), 0)]);
+    while let Some((vertex, distance)) = queue.pop_front() {
+        for next in graph.neighbors(vertex) {
+            if !std::mem::replace(&mut seen[next.index()], true) {
+                unseen -= 1;
+                queue.push_back((next, distance + 1));
+            }
+        }
+        if unseen == 0 {
+            return Some(distance + 1);
+        }
+    }
+    None
+}
+
+fn race<T: PartialEq>(name: &str, theirs: impl Fn() -> T, ours: impl Fn() -> T) {
+    let mut times: [Vec<Duration>; 2] = Default::default();
+    for _ in 0..7 {
+        let start = Instant::now();
+        let expected = theirs();
+        let middle = Instant::now();
+        let found = ours();
+        times[1].push(middle.elapsed());
+        times[0].push(middle - start);
+        assert!(expected == found, "{name}: the answers differ");
+    }
+    let [theirs, ours] = times.map(|mut times| {
+        times.sort();
+        times[times.len() / 2]
+    });
+    println!("{name:44} {theirs:>11.2?} {ours:>11.2?} {:>6.0}×", theirs.div_duration_f64(ours));
+}

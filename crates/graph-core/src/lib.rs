@@ -36,6 +36,7 @@ mod semicomplete;
 mod table;
 mod tile;
 mod tournament;
+mod vector;
 mod words;
 
 pub use cycle::{GaveUp, Obstacle, TooManyVertices};

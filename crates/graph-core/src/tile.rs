@@ -1,29 +1,31 @@
 //! Squares of 64 × 64 bits, the unit in which a bit matrix is transposed.
 
-use crate::words;
+use crate::{vector, words};
 
 pub(crate) type Tile = [u64; 64];
 
-/// Word `column` of the first 64 rows of `rows`. Missing rows count as zero.
-pub(crate) fn gather(rows: &[u64], stride: usize, column: usize) -> Tile {
-    let mut tile = [0; 64];
-    for (word, row) in tile.iter_mut().zip(rows.chunks_exact(stride)) {
-        *word = row[column];
-    }
-    tile
+/// Bit `x` of every row.
+pub(crate) fn column(tile: &Tile, x: usize) -> u64 {
+    vector::widened(|| (0..64).fold(0, |column, y| column | (((tile[y] >> x) & 1) << y)))
 }
 
 /// Mirrors the tile on its diagonal, by swapping ever smaller blocks.
 pub(crate) fn transpose(tile: &mut Tile) {
-    swap_blocks::<32>(tile);
-    swap_blocks::<16>(tile);
-    swap_blocks::<8>(tile);
-    swap_blocks::<4>(tile);
-    swap_blocks::<2>(tile);
-    swap_blocks::<1>(tile);
+    vector::widened(
+        #[inline(always)]
+        || {
+            swap_blocks::<32>(tile);
+            swap_blocks::<16>(tile);
+            swap_blocks::<8>(tile);
+            swap_blocks::<4>(tile);
+            swap_blocks::<2>(tile);
+            swap_blocks::<1>(tile);
+        },
+    );
 }
 
 // The side is a constant so that each round compiles to vector instructions.
+#[inline(always)]
 fn swap_blocks<const SIDE: usize>(tile: &mut Tile) {
     let left_blocks = u64::MAX / ((1 << SIDE) + 1);
     for rows in tile.chunks_exact_mut(2 * SIDE) {
@@ -42,7 +44,9 @@ pub(crate) fn transposed(matrix: &[u64], height: usize, width: usize) -> Vec<u64
     let mut result = vec![0; width * new_stride];
     for band in 0..new_stride {
         for column in 0..stride {
-            let mut tile = gather(&matrix[64 * band * stride..], stride, column);
+            let mut tile = [0; 64];
+            let rows = matrix[64 * band * stride..].chunks_exact(stride);
+            tile.iter_mut().zip(rows).for_each(|(word, row)| *word = row[column]);
             transpose(&mut tile);
             let rows = result[64 * column * new_stride..].chunks_exact_mut(new_stride);
             rows.zip(&tile).for_each(|(row, &word)| row[band] = word);

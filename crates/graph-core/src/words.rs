@@ -1,5 +1,7 @@
 //! Vertex sets as bare `u64` words, for the loops where bitvec is too slow or too large to submit.
 
+use crate::vector;
+
 /// How many words hold `len` bits.
 pub(crate) fn needed(len: usize) -> usize {
     len.div_ceil(64)
@@ -31,7 +33,7 @@ pub(crate) fn remove(set: &mut [u64], member: usize) {
 }
 
 pub(crate) fn count(set: &[u64]) -> usize {
-    set.iter().map(|word| word.count_ones() as usize).sum()
+    vector::widened(|| set.iter().map(|word| word.count_ones() as usize).sum())
 }
 
 pub(crate) fn unite(set: &mut [u64], other: &[u64]) {
@@ -50,12 +52,14 @@ pub(crate) fn first_common(a: &[u64], b: &[u64]) -> Option<usize> {
 
 /// The members in ascending order.
 pub(crate) fn members(set: &[u64]) -> impl Iterator<Item = usize> + '_ {
-    set.iter().enumerate().flat_map(|(index, &word)| {
-        let mut rest = word;
-        std::iter::from_fn(move || {
-            let bit = (rest != 0).then(|| rest.trailing_zeros() as usize)?;
-            rest &= rest - 1;
-            Some(64 * index + bit)
-        })
+    set.iter().enumerate().flat_map(|(index, &word)| ones(word).map(move |bit| 64 * index + bit))
+}
+
+/// The set bits of one word in ascending order.
+pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
+        word &= word - 1;
+        Some(bit)
     })
 }

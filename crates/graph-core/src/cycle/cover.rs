@@ -74,15 +74,14 @@ impl Cover {
         }
     }
 
-    /// Joins cycles by swapping the successors of two vertices.
-    ///
-    /// Fails with the shortest cycle as soon as no swap joins it to another.
-    pub(super) fn patch(&mut self, graph: &Digraph) -> Result<(), Vec<usize>> {
+    /// Joins the shortest cycle to another by swapping two vertices' successors, for as long as
+    /// that works. Says whether one cycle is left.
+    pub(super) fn patch(&mut self, graph: &Digraph) -> bool {
         let n = self.0.len();
         loop {
             let cycle = self.shortest_cycle();
             if cycle.len() == n {
-                return Ok(());
+                return true;
             }
             let (previous, inside) = (self.predecessors(), words::set_of(n, &cycle));
             let swap = cycle.iter().find_map(|&from| {
@@ -91,7 +90,7 @@ impl Cover {
                 let mut partners = exits.map(|to| previous[to]);
                 Some((from, partners.find(|&other| graph.has_arc(other, self.0[from]))?))
             });
-            let (a, b) = swap.ok_or(cycle)?;
+            let Some((a, b)) = swap else { return false };
             self.0.swap(a, b);
         }
     }

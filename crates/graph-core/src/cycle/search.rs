@@ -41,6 +41,9 @@ impl Digraph {
     }
 }
 
+/// How many dead ends the first attempt may meet.
+const FIRST_BUDGET: u64 = 4;
+
 /// Each original vertex's successor in a Hamiltonian cycle.
 type Successors = Vec<usize>;
 
@@ -126,10 +129,10 @@ impl Search {
                 budget -= 1;
                 continue;
             }
-            let Err(short_cycle) = problem.cover.patch(&problem.graph) else {
+            if problem.cover.patch(&problem.graph) {
                 return Ok(Attempt::Found(problem.successors()));
-            };
-            let (from, to) = self.choose_arc(&problem, &short_cycle);
+            }
+            let (from, to) = self.choose_arc(&problem);
             let mut with_arc = problem.clone();
             with_arc.force(from, to);
             problem.forbid(from, to);
@@ -150,14 +153,12 @@ impl Search {
     }
 
     /// An arc of the vertex with the fewest choices for its blame.
-    fn choose_arc(&self, problem: &Reduced, short_cycle: &[usize]) -> (usize, usize) {
+    fn choose_arc(&self, problem: &Reduced) -> (usize, usize) {
         let urgency = |&vertex: &usize| {
             self.blame[problem.paths[vertex].1] / words::count(problem.graph.row(vertex)) as f64
         };
-        let _ = short_cycle;
         let from =
             (0..problem.paths.len()).max_by(|a, b| urgency(a).total_cmp(&urgency(b))).unwrap_or(0);
         (from, problem.cover.0[from])
     }
 }
-const FIRST_BUDGET: u64 = 4;

@@ -3,9 +3,10 @@
 //! Takes O(n² 2ⁿ/64) whatever the arcs. Checked against all permutations on every digraph of up
 //! to four vertices and on random ones of up to nine.
 
+use std::array::from_fn;
 use std::fmt;
 
-use crate::Digraph;
+use crate::{Digraph, vector, words};
 
 pub(super) const MAX_VERTICES: usize = 20;
 
@@ -22,61 +23,98 @@ impl fmt::Display for TooManyVertices {
 
 impl std::error::Error for TooManyVertices {}
 
+/// A word for each vertex but 0, so that index `v` is vertex `v + 1`, and one word to spare.
+type Block = [u64; MAX_VERTICES];
+
+/// The vertices whose place in a set picks a bit of a word. The others pick the block.
+const LOW: usize = 6;
+
 /// Whether a path from a vertex covers exactly a set, which holds that vertex, and goes on to 0.
-///
-/// Vertex 0 is in no set, so here vertex `v + 1` is called `v`. The low six bits of a set choose
-/// a bit of a word, and the others choose a block, which has a word for each vertex.
-struct Paths(Vec<[u64; MAX_VERTICES - 1]>);
+struct Paths {
+    /// The vertices with an arc to each vertex, as words of all ones or none.
+    arcs_to: [Block; MAX_VERTICES],
+    /// The vertices with an arc to 0, as words that hold only the empty set.
+    closing: Block,
+    high_count: usize,
+    /// The words of the high vertices. The rest of a block is cheaper to work out than to store.
+    high_words: Vec<u64>,
+}
 
 impl Paths {
     fn new(graph: &Digraph) -> Self {
-        let others = graph.vertex_count() - 1;
-        let mut arcs = [[0; MAX_VERTICES - 1]; MAX_VERTICES - 1];
-        for (from, masks) in arcs.iter_mut().enumerate() {
-            for (to, mask) in masks.iter_mut().enumerate() {
-                *mask = if graph.has_arc(from + 1, to + 1) { u64::MAX } else { 0 };
-            }
-        }
-        // The sets of block `high` that a path can cover after starting at `from`.
-        let onward = |from: usize, high: usize, block: &[u64]| {
-            let closes = u64::from(high == 0 && graph.has_arc(from + 1, 0));
-            block.iter().zip(&arcs[from]).fold(closes, |sets, (word, mask)| sets | (word & mask))
+        let arcs_to = |to: usize| from_fn(|from| u64::from(graph.has_arc(from + 1, to)));
+        let high_count = graph.vertex_count().saturating_sub(1 + LOW);
+        let mut paths = Self {
+            arcs_to: from_fn(|to| arcs_to(to + 1).map(u64::wrapping_neg)),
+            closing: arcs_to(0),
+            high_count,
+            high_words: vec![0; (high_count << high_count) / 2],
         };
-
-        let block_count = 1 << others.saturating_sub(6);
-        let mut blocks: Vec<[u64; MAX_VERTICES - 1]> = Vec::with_capacity(block_count);
-        for high in 0..block_count {
-            let mut block = [0; MAX_VERTICES - 1];
-            let mut rest = high;
-            while rest != 0 {
-                let bit = rest.trailing_zeros() as usize;
-                let without = high ^ (1 << bit);
-                block[bit + 6] = onward(bit + 6, without, &blocks[without]);
-                rest &= rest - 1;
-            }
-            // Each round lets a path begin with one more of the six low vertices.
-            let mut low = [0, 1, 2, 3, 4, 5].map(|from| onward(from, high, &block));
-            for _ in 0..6 {
-                for from in 0..6 {
-                    let sets_without = u64::MAX / ((1 << (1 << from)) + 1);
-                    low[from] |= onward(from, high, &block[..6]);
-                    block[from] = (low[from] & sets_without) << (1 << from);
+        vector::widened(
+            #[inline(always)]
+            || {
+                for high in 0..1 << high_count {
+                    let onward = paths.onward(high);
+                    for bit in bits(high ^ ((1 << high_count) - 1)) {
+                        let slot = paths.slot(high, bit);
+                        paths.high_words[slot] = onward[LOW + bit];
+                    }
                 }
-            }
-            blocks.push(block);
-        }
-        Self(blocks)
+            },
+        );
+        paths
     }
 
-    fn covers(&self, start: usize, set: usize) -> bool {
-        (self.0[set / 64][start] >> (set % 64)) & 1 == 1
+    /// Where the word of high vertex `bit` lies, for the block of `high` with that vertex added.
+    fn slot(&self, high: usize, bit: usize) -> usize {
+        let below = (1 << bit) - 1;
+        (bit << (self.high_count - 1)) | ((high >> 1) & !below) | (high & below)
     }
+
+    /// For each vertex, the sets of block `high` that a path can cover after leaving it.
+    #[inline(always)]
+    fn onward(&self, high: usize) -> Block {
+        let mut onward = if high == 0 { self.closing } else { [0; MAX_VERTICES] };
+        let spread = |onward: &mut [u64], to: usize, sets: u64| {
+            onward.iter_mut().zip(&self.arcs_to[to]).for_each(|(word, arc)| *word |= sets & arc);
+        };
+        for bit in bits(high) {
+            spread(&mut onward, LOW + bit, self.high_words[self.slot(high, bit)]);
+        }
+        let with = |vertex: usize, sets: u64| {
+            (sets & (u64::MAX / ((1 << (1 << vertex)) + 1))) << (1 << vertex)
+        };
+        // Each round lets a path begin with one more of the low vertices.
+        let mut low: [u64; LOW] = from_fn(|vertex| onward[vertex]);
+        for _ in 1..LOW {
+            let before = low;
+            for (to, &sets) in before.iter().enumerate() {
+                spread(&mut low, to, with(to, sets));
+            }
+            if low == before {
+                break;
+            }
+        }
+        for (to, &sets) in low.iter().enumerate() {
+            spread(&mut onward, to, with(to, sets));
+        }
+        onward
+    }
+
+    /// Whether a path can cover exactly `set` after leaving `vertex`.
+    fn continues(&self, vertex: usize, set: usize) -> bool {
+        (self.onward(set >> LOW)[vertex] >> (set % 64)) & 1 == 1
+    }
+}
+
+fn bits(set: usize) -> impl Iterator<Item = usize> {
+    words::ones(set as u64)
 }
 
 impl Digraph {
     /// The lexicographically smallest cycle through all vertices, for up to 20 of them.
     ///
-    /// It starts at 0, and needs two vertices or more. Takes O(n² 2ⁿ/64) and up to 1.3 MB.
+    /// It starts at 0, and needs two vertices or more. Takes O(n² 2ⁿ/64) and up to 0.5 MB.
     ///
     /// ```
     /// let graph = graph_core::Digraph::from_fn(4, |from, to| (from, to) != (1, 2))?;
@@ -97,9 +135,10 @@ fn smallest_cycle(graph: &Digraph) -> Option<Vec<usize>> {
     let others = graph.vertex_count() - 1;
     let (mut cycle, mut left) = (vec![0], (1 << others) - 1);
     for index in 0..others {
-        let fits =
-            |&next: &usize| graph.has_arc(cycle[index], next + 1) && paths.covers(next, left);
-        let next = (0..others).find(fits)?;
+        let fits = |&next: &usize| {
+            graph.has_arc(cycle[index], next + 1) && paths.continues(next, left ^ (1 << next))
+        };
+        let next = bits(left).find(fits)?;
         left ^= 1 << next;
         cycle.push(next + 1);
     }

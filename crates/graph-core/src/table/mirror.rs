@@ -1,6 +1,6 @@
-//! Checks mirrored cells against each other while the rows stream past, 64 rows at a time.
+//! Checks mirrored cells against each other while the rows stream past.
 //!
-//! A tile above the diagonal is transposed and kept only until the rows below reach its mirror
+//! A tile above the diagonal is kept, transposed, only until the rows below have passed its mirror
 //! image, so no more than a quarter of the table is held at once.
 
 use super::{Format, ReadError, Row};
@@ -9,82 +9,83 @@ use crate::words;
 
 pub(super) struct Mirror {
     format: Format,
-    len: usize,
-    rows_seen: usize,
-    /// The forward and the backward sets of the current band of 64 rows.
-    band: [Vec<u64>; 2],
-    /// For each band, from left to right, what its tiles of those sets must be. Boxes, so that
-    /// a checked tile's memory serves the next one.
-    expected: Vec<Vec<[Option<Box<Tile>>; 2]>>,
+    /// The row to be checked next.
+    index: usize,
+    /// The columns of the backward sets, which the forward sets have to match.
+    forward: Columns,
+    /// The reverse. Without ties, the forward sets decide it.
+    backward: Option<Columns>,
 }
 
 impl Mirror {
     pub(super) fn new(len: usize, format: Format) -> Self {
-        let expected = vec![Vec::new(); words::needed(len)];
-        Self { format, len, rows_seen: 0, band: Default::default(), expected }
+        let backward = format.tie.map(|_| Columns::new(len));
+        Self { format, index: 0, forward: Columns::new(len), backward }
     }
 
     pub(super) fn check(&mut self, row: &Row) -> Result<(), ReadError> {
-        self.band[0].extend_from_slice(&row.forward);
-        self.band[1].extend_from_slice(&row.backward);
-        let (band, ends_band) = (self.rows_seen / 64, self.rows_seen % 64 == 63);
-        self.rows_seen += 1;
-        if ends_band || self.rows_seen == self.len {
-            self.predict(band);
-            self.compare(band)?;
-            self.band.iter_mut().for_each(Vec::clear);
-        }
-        Ok(())
+        let index = self.index;
+        self.index += 1;
+        let forward = self.forward.advance(index, &row.backward, &row.forward);
+        let columns = self.backward.as_mut();
+        let backward =
+            columns.and_then(|columns| columns.advance(index, &row.forward, &row.backward));
+        let Some(earlier) = forward.into_iter().chain(backward).min() else { return Ok(()) };
+
+        let found =
+            (words::contains(&row.forward, earlier), words::contains(&row.backward, earlier));
+        let wins = found.0 != (forward == Some(earlier));
+        let loses = !wins || (self.format.tie.is_some() && found.1 != (backward == Some(earlier)));
+        Err(ReadError::Contradiction {
+            row: earlier + 1,
+            column: index + 1,
+            cell: self.format.symbol_for(loses, wins),
+            expected: self.format.symbol_for(wins, loses),
+            found: self.format.symbol_for(found.0, found.1),
+        })
+    }
+}
+
+/// The columns of a bit matrix, above the diagonal and from the current band of 64 rows on.
+///
+/// Tiles are boxed so that a checked one's memory serves the next.
+#[allow(clippy::vec_box)]
+struct Columns {
+    /// The band's own tiles from the diagonal on, still being filled.
+    band: Vec<Box<Tile>>,
+    /// For each 64 columns, the transposed tiles of the earlier bands.
+    earlier: Vec<Vec<Box<Tile>>>,
+}
+
+impl Columns {
+    fn new(len: usize) -> Self {
+        Self { band: Vec::new(), earlier: vec![Vec::new(); words::needed(len)] }
     }
 
-    fn tile(&self, set: usize, column: usize) -> Tile {
-        tile::gather(&self.band[set], self.expected.len(), column)
+    /// Adds row `index`. Returns the first place before it where column `index` is not `image`.
+    fn advance(&mut self, index: usize, row: &[u64], image: &[u64]) -> Option<usize> {
+        let (band, y) = (index / 64, index % 64);
+        if y == 0 {
+            self.start_band(band);
+        }
+        for (tile, &word) in self.band.iter_mut().zip(&row[band..]) {
+            tile[y] = word;
+        }
+
+        let tiles = &self.earlier[band];
+        if let Some(at) = tiles.iter().zip(image).position(|(tile, &word)| tile[y] != word) {
+            return Some(64 * at + (tiles[at][y] ^ image[at]).trailing_zeros() as usize);
+        }
+        let changes = (tile::column(&self.band[0], y) ^ image[band]) & ((1 << y) - 1);
+        (changes != 0).then(|| 64 * band + changes.trailing_zeros() as usize)
     }
 
-    fn predict(&mut self, band: usize) {
-        for column in band..self.expected.len() {
-            let mirrored = |set| {
-                let mut tile = Box::new(self.tile(set, column));
-                tile::transpose(&mut tile);
-                tile
-            };
-            // Without ties, the forward set decides the backward one.
-            let tiles = [Some(mirrored(1)), self.format.tie.map(|_| mirrored(0))];
-            self.expected[column].push(tiles);
+    fn start_band(&mut self, band: usize) {
+        for (mut tile, tiles) in self.band.drain(..).skip(1).zip(&mut self.earlier[band..]) {
+            tile::transpose(&mut tile);
+            tiles.push(tile);
         }
-    }
-
-    fn compare(&mut self, band: usize) -> Result<(), ReadError> {
-        for (column, tiles) in std::mem::take(&mut self.expected[band]).iter().enumerate() {
-            let differs = |set: usize| {
-                tiles[set].as_ref().is_some_and(|tile| **tile != self.tile(set, column))
-            };
-            if differs(0) || differs(1) {
-                self.find_contradiction(band, column, tiles)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn find_contradiction(
-        &self,
-        band: usize,
-        column: usize,
-        expected: &[Option<Box<Tile>>; 2],
-    ) -> Result<(), ReadError> {
-        let found = [self.tile(0, column), self.tile(1, column)];
-        for (y, x) in (0..64).flat_map(|y| (0..64).map(move |x| (y, x))) {
-            let bit = |tile: &Tile| (tile[y] >> x) & 1 == 1;
-            let [forward, backward] = [0, 1].map(|set| expected[set].as_deref().is_some_and(bit));
-            let expected = self.format.symbol_for(forward, backward);
-            let found = self.format.symbol_for(bit(&found[0]), bit(&found[1]));
-            let (later, earlier) = (64 * band + y, 64 * column + x);
-            if earlier < later && expected != found {
-                let cell = self.format.symbol_for(backward || !forward, forward);
-                let (row, column) = (earlier + 1, later + 1);
-                return Err(ReadError::Contradiction { row, column, cell, expected, found });
-            }
-        }
-        Ok(())
+        self.earlier[..band].iter_mut().for_each(Vec::clear);
+        self.band.resize_with(self.earlier.len() - band, || Box::new([0; 64]));
     }
 }

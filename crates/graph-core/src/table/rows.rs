@@ -20,7 +20,6 @@ pub(crate) struct Rows<'a> {
     /// The line of the first row, which in a one-line table is the line of them all.
     first_line: usize,
     row: Row,
-    all_columns: Vec<u64>,
 }
 
 impl<'a> Rows<'a> {
@@ -29,9 +28,9 @@ impl<'a> Rows<'a> {
         let mut source = Source::new(Box::new(input));
         let len = read_count(&mut source, format.row_limit)?;
         source.skip_while(is_gap);
-        let all_columns = words::full(len);
-        let row = Row { forward: all_columns.clone(), backward: all_columns.clone() };
-        Ok(Self { first_line: source.line, source, format, len, index: 0, row, all_columns })
+        let stride = words::needed(len);
+        let row = Row { forward: vec![0; stride], backward: vec![0; stride] };
+        Ok(Self { first_line: source.line, source, format, len, index: 0, row })
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -62,15 +61,16 @@ impl<'a> Rows<'a> {
         let Some(bytes) = self.source.line_of(self.len) else { return false };
         classify(bytes, self.format, &mut self.row);
         let Row { forward, backward } = &mut self.row;
-        words::intersect(forward, &self.all_columns);
-        words::intersect(backward, &self.all_columns);
-
+        let (last, past_end) = (forward.len() - 1, !(u64::MAX >> (self.len.wrapping_neg() % 64)));
+        // For the moment, the diagonal and the bits past the end pass for cells.
+        forward[last] |= past_end;
         words::insert(forward, self.index);
-        let sets = forward.iter().zip(&*backward).zip(&self.all_columns);
-        let unknown = sets.fold(0, |unknown, ((a, b), all)| unknown | ((a | b) ^ all));
+        let known = forward.iter().zip(&*backward).fold(u64::MAX, |known, (a, b)| known & (a | b));
         words::remove(forward, self.index);
+        forward[last] &= !past_end;
+        backward[last] &= !past_end;
 
-        let is_plain = unknown == 0 && is_diagonal(char::from(bytes[self.index]));
+        let is_plain = known == u64::MAX && is_diagonal(char::from(bytes[self.index]));
         if is_plain {
             self.source.skip(self.len);
         }
@@ -128,21 +128,19 @@ impl<'a> Rows<'a> {
     fn read_row_end(&mut self) -> Result<(), ReadError> {
         let has_gap = self.source.skip_while(|found| is_gap(found) && !is_line_end(found));
         let is_last = self.index + 1 == self.len;
-        let is_one_line = self.source.line == self.first_line;
         let format = self.format;
         let is_cell = |&found: &char| is_diagonal(found) || format.meaning(found).is_some();
         let ends_well = match self.source.peek() {
             None => true,
             Some(found) if is_line_end(found) => true,
             Some(_) if !has_gap => false,
-            // The first row is too long, not one of several, unless another fits on its line.
-            Some(_) if is_one_line => {
-                is_last || self.index > 0 || !self.source.ahead(self.len).any(is_line_end)
-            }
-            Some(_) => {
+            Some(_) if is_last => {
                 let after_cells = self.source.ahead(self.len + 1).find(|found| !is_cell(found));
-                is_last && after_cells.is_some_and(|found| !is_gap(found))
+                after_cells.is_some_and(|found| !is_gap(found))
             }
+            // The first row is too long, not one of several, unless another fits on its line.
+            Some(_) if self.index == 0 => !self.source.ahead(self.len).any(is_line_end),
+            Some(_) => self.source.line == self.first_line,
         };
         if ends_well {
             return Ok(());

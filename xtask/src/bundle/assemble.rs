@@ -1,0 +1,176 @@
+//! Builds the bundle's code by inlining crates and pruning in turn.
+//!
+//! A crate waits as `extern crate` until pruned code still names it, so one that the program does
+//! not reach is never even read.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+
+use super::crates::{CrateId, Crates};
+use super::link::{CrateNames, Linker};
+use super::load::{self, strip};
+use super::rustc::Rustc;
+use super::settings::Settings;
+use super::syntax::{Edits, Kind, Outline, Sources, Text};
+use super::{editions, minify, prune, reach};
+use crate::judges::Edition;
+
+pub struct Assembly {
+    /// The binary's code, then the module of the libraries if there are any.
+    pub text: Text,
+    pub libraries: String,
+    pub edition: Edition,
+    /// Inner attributes for the top of the file.
+    pub root_attributes: BTreeSet<String>,
+}
+
+struct Assembler<'a> {
+    crates: &'a Crates,
+    rustc: &'a Rustc,
+    sources: &'a mut Sources,
+    /// The edition that all code is brought up to.
+    edition: Edition,
+    root_attributes: BTreeSet<String>,
+}
+
+/// The code, or the edition to start again with because a crate is newer than was thought.
+enum Attempt {
+    Done(Assembly),
+    NeedsEdition(Edition),
+}
+
+pub fn assemble(
+    crates: &Crates,
+    settings: &Settings,
+    rustc: &Rustc,
+    sources: &mut Sources,
+) -> Result<Assembly> {
+    let mut newest = crates[CrateId::BINARY].edition;
+    loop {
+        *sources = Sources::default();
+        let target = settings.edition_for(newest);
+        let assembler = Assembler {
+            crates,
+            rustc,
+            sources,
+            edition: newest.max(target),
+            root_attributes: BTreeSet::new(),
+        };
+        match assembler.run(target)? {
+            Attempt::Done(assembly) => return Ok(assembly),
+            Attempt::NeedsEdition(edition) => newest = edition,
+        }
+    }
+}
+
+impl Assembler<'_> {
+    fn run(mut self, target: Edition) -> Result<Attempt> {
+        let crates = self.crates;
+        let binary = self.prepare(CrateId::BINARY)?;
+        let mut linker = Linker::new(crates, &binary)?;
+        let (text, names) = linker.link(CrateId::BINARY, &binary, self.sources)?;
+        let mut declared = BTreeSet::new();
+        let waiting = self.declare(&linker, CrateId::BINARY, &mut declared);
+        let mut text = text.then(format!("\nmod {} {{\n{waiting}}}\n", linker.libraries));
+        // The crates linked since the last pruning.
+        let mut fresh: BTreeMap<CrateId, CrateNames> = BTreeMap::from([(CrateId::BINARY, names)]);
+
+        let rustc = loop {
+            let outline = Outline::of(&text, &linker.libraries)?;
+            let present =
+                || outline.crates().filter_map(|node| Some((crates.in_module(&node.name)?, node)));
+            declared = present().map(|it| it.0).collect();
+            let outside: Vec<_> = present().filter(|it| it.1.kind == Kind::ExternCrate).collect();
+            let rustc = self.with_crates(outside.iter().map(|it| (&crates[it.0].module, it.0)));
+            let inlinable = || {
+                outside
+                    .iter()
+                    .filter(|it| !crates[it.0].is_excluded && !crates[it.0].target.is_proc_macro())
+            };
+            // A crate goes in after all that need it, or there would be two of each of its types.
+            let mut ready: Vec<_> = inlinable()
+                .filter(|it| inlinable().all(|other| !crates.depends_on(other.0, it.0)))
+                .collect();
+            // The workspace's own crates are small and likely to be reached, so they do not wait.
+            ready.retain(|it| fresh.is_empty() || !crates[it.0].is_third_party);
+            if ready.is_empty() && fresh.is_empty() {
+                reach::ensure_plain_rust(&text, &outline, crates, self.sources)?;
+                break rustc;
+            } else if ready.is_empty() {
+                text = linker.import_crates(&text, &std::mem::take(&mut fresh))?;
+                text = prune::prune(text, &rustc.edition(self.edition), &linker, self.sources)?;
+                continue;
+            } else if let Some(newer) =
+                ready.iter().map(|it| crates[it.0].edition).max().filter(|&it| it > self.edition)
+            {
+                return Ok(Attempt::NeedsEdition(newer));
+            }
+
+            let mut edits = Edits::default();
+            for &(id, placeholder) in ready {
+                let code = self.prepare(id)?;
+                let (code, names) = linker.link(id, &code, self.sources)?;
+                fresh.insert(id, names);
+                let condition = crates[id]
+                    .platform
+                    .as_ref()
+                    .map_or(String::new(), |it| format!("#[cfg({it})] "));
+                let module = Text::from(format!("{condition}pub mod {} {{\n", crates[id].module))
+                    .then(code)
+                    .then("}\n");
+                edits.replace(
+                    placeholder.range.clone(),
+                    module.then(self.declare(&linker, id, &mut declared)),
+                );
+            }
+            text = text.edited(edits);
+        };
+
+        if let Some(hazard) = self.sources.hazard_in(&text) {
+            bail!("{hazard}");
+        }
+        let text = editions::downgrade(text, self.edition, target, &rustc, &linker, self.sources)?;
+        Ok(Attempt::Done(Assembly {
+            text,
+            libraries: linker.libraries,
+            edition: target,
+            root_attributes: self.root_attributes,
+        }))
+    }
+
+    /// A crate as one text in the bundle's edition, with nothing in it that is off.
+    fn prepare(&mut self, id: CrateId) -> Result<Text> {
+        let (of, is_library) = (&self.crates[id], id != CrateId::BINARY);
+        let text = load::flatten(id, of, self.sources)?;
+        let text = if is_library { minify::without_comments(&text)? } else { text };
+        let rustc = self.with_crates(of.dependencies.iter().map(|(name, &id)| (name, id)));
+        let text = editions::upgrade(text, of, self.edition, &rustc, self.sources)?;
+        let (text, for_root) = strip::attributes(&strip::unused_code(&text)?, is_library)?;
+        self.root_attributes.extend(for_root);
+        Ok(text)
+    }
+
+    /// `extern crate` for each dependency that a crate names and that is not yet `declared`.
+    fn declare(&self, linker: &Linker, id: CrateId, declared: &mut BTreeSet<CrateId>) -> String {
+        let new = linker.named_dependencies(id).into_iter().filter(|&it| declared.insert(it));
+        let declaration = |it: CrateId| {
+            let condition = self.crates[it]
+                .platform
+                .as_ref()
+                .map_or(String::new(), |it| format!("#[cfg({it})] "));
+            format!("{condition}pub extern crate {};\n", self.crates[it].module)
+        };
+        new.map(declaration).collect()
+    }
+
+    fn with_crates<'a>(&self, named: impl Iterator<Item = (&'a String, CrateId)>) -> Rustc {
+        let named: Vec<_> = named
+            .filter_map(|(name, id)| Some((name.clone(), self.crates[id].compiled.clone()?)))
+            .collect();
+        let files = self.crates.ids().filter_map(|id| self.crates[id].compiled.as_ref());
+        self.rustc
+            .libraries(&named, &files.filter_map(|file| file.parent().map(PathBuf::from)).collect())
+    }
+}

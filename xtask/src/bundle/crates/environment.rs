@@ -1,0 +1,54 @@
+//! The variables that a crate's `env!` sees under Cargo.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use cargo_metadata::{BuildScript, Package, Target};
+
+pub fn of(
+    package: &Package,
+    target: &Target,
+    script: Option<&BuildScript>,
+    compiled: Option<&Path>,
+) -> BTreeMap<String, String> {
+    let (version, text) =
+        (&package.version, |value: &Option<String>| value.clone().unwrap_or_default());
+    let from_manifest = [
+        ("PKG_NAME", package.name.to_string()),
+        ("PKG_VERSION", version.to_string()),
+        ("PKG_VERSION_MAJOR", version.major.to_string()),
+        ("PKG_VERSION_MINOR", version.minor.to_string()),
+        ("PKG_VERSION_PATCH", version.patch.to_string()),
+        ("PKG_VERSION_PRE", version.pre.to_string()),
+        ("PKG_AUTHORS", package.authors.join(":")),
+        ("PKG_DESCRIPTION", text(&package.description)),
+        ("PKG_HOMEPAGE", text(&package.homepage)),
+        ("PKG_REPOSITORY", text(&package.repository)),
+        ("PKG_LICENSE", text(&package.license)),
+        ("CRATE_NAME", target.name.replace('-', "_")),
+        (
+            "MANIFEST_DIR",
+            package.manifest_path.parent().map(ToString::to_string).unwrap_or_default(),
+        ),
+    ];
+    let mut variables =
+        BTreeMap::from(from_manifest.map(|(name, value)| (format!("CARGO_{name}"), value)));
+    if let Some(script) = script {
+        variables.insert("OUT_DIR".to_owned(), script.out_dir.to_string());
+        variables.extend(script.env.iter().cloned());
+    }
+    variables.extend(compiled.and_then(recorded).into_iter().flatten());
+    variables
+}
+
+/// Any other variable that the crate read is in the dependency file beside its library.
+fn recorded(compiled: &Path) -> Option<Vec<(String, String)>> {
+    let stem = compiled.file_stem()?.to_str()?.strip_prefix("lib")?;
+    let file = std::fs::read_to_string(compiled.with_file_name(format!("{stem}.d"))).ok()?;
+    let unescape = |value: &str| {
+        let parts = value.split(r"\\").map(|part| part.replace(r"\n", "\n").replace(r"\r", "\r"));
+        parts.collect::<Vec<_>>().join(r"\")
+    };
+    let pairs = file.lines().filter_map(|line| line.strip_prefix("# env-dep:")?.split_once('='));
+    Some(pairs.map(|(name, value)| (name.to_owned(), unescape(value))).collect())
+}

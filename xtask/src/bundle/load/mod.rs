@@ -1,0 +1,7 @@
+//! Turns a crate's files into one text that needs nothing from Cargo.
+
+pub mod expand;
+mod modules;
+pub mod strip;
+
+pub use modules::flatten;

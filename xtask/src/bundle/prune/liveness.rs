@@ -1,0 +1,286 @@
+//! Decides which nodes stay, by growing the set of them from `main` until it is closed.
+//!
+//! A function goes only on rustc's word, since another of its name could silently take its calls.
+//! That word covers only code that rustc saw as live. Any other code that stays keeps, by name,
+//! all that it might use.
+
+use std::collections::{HashMap, HashSet};
+
+use super::evidence::Evidence;
+use super::mentions::{self, Mention, Role};
+use crate::bundle::crates::Crates;
+use crate::bundle::syntax::{Kind, NodeId, Outline, Tokens};
+
+/// Attributes that make an item matter though nothing names it.
+const ROOT_ATTRIBUTES: [&str; 5] =
+    ["global_allocator", "no_mangle", "export_name", "used", "link_section"];
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Need {
+    #[default]
+    None,
+    /// By code whose uses rustc has counted.
+    Seen,
+    Unseen,
+}
+
+struct Marker<'a> {
+    outline: &'a Outline,
+    evidence: &'a Evidence,
+    crates: &'a Crates,
+    pinned: &'a HashSet<String>,
+    /// For each node, whether its name is in unseen code.
+    is_unseen: Vec<bool>,
+    is_root: Vec<bool>,
+    /// For each impl, what it cannot be used without: one node of each list.
+    requirements: Vec<Vec<Vec<NodeId>>>,
+    needs: Vec<Need>,
+    names: HashMap<(&'a str, Role), Need>,
+    /// The modules whose traits and globs unseen code may rely on.
+    exposed: HashSet<NodeId>,
+    is_growing: bool,
+}
+
+/// For each node, whether it stays.
+pub fn mark(
+    tokens: &Tokens,
+    outline: &Outline,
+    evidence: &Evidence,
+    crates: &Crates,
+    pinned: &HashSet<String>,
+) -> Vec<bool> {
+    let (ids, mentions) = (0..outline.nodes.len(), mentions::by_node(tokens, outline, evidence));
+    let mut marker = Marker {
+        is_unseen: outline
+            .nodes
+            .iter()
+            .map(|it| evidence.is_unseen[tokens.index_at(it.anchor)])
+            .collect(),
+        is_root: vec![false; ids.len()],
+        requirements: ids.clone().map(|id| requirements(outline, id)).collect(),
+        needs: vec![Need::None; ids.len()],
+        names: HashMap::new(),
+        exposed: HashSet::new(),
+        is_growing: true,
+        outline,
+        evidence,
+        crates,
+        pinned,
+    };
+    for attribute in tokens.attributes() {
+        if (attribute.index..tokens.last_of(attribute.index - 1))
+            .any(|it| ROOT_ATTRIBUTES.contains(&tokens.at(it)))
+        {
+            let id = outline.node_at(attribute.range.start);
+            marker.is_root[id] = outline.nodes[id].kind != Kind::Macro;
+            marker.is_root[outline.crate_of(id)] |= marker.is_root[id];
+        }
+    }
+    marker.is_root[0] = true;
+    outline.resolve(0, &["main".to_owned()]).into_iter().for_each(|id| marker.is_root[id] = true);
+    marker.mention("main", Role::Plain, Need::Seen);
+
+    while std::mem::take(&mut marker.is_growing) {
+        for id in ids.clone() {
+            marker.visit(id, &mentions[id]);
+        }
+    }
+    marker.needs.iter().map(|&need| need > Need::None).collect()
+}
+
+fn requirements(outline: &Outline, id: NodeId) -> Vec<Vec<NodeId>> {
+    let Kind::Impl { of_trait, needs } = &outline.nodes[id].kind else { return Vec::new() };
+    let kind = |&id: &NodeId| &outline.nodes[id].kind;
+    let definitions = |path: &Vec<String>| {
+        let mut found = outline.resolve(id, path);
+        found.retain(|it| !matches!(kind(it), Kind::Value | Kind::Macro));
+        (!found.is_empty()
+            && found.iter().all(|it| matches!(kind(it), Kind::Type(_) | Kind::Trait)))
+        .then_some(found)
+    };
+    of_trait.iter().chain(needs).filter_map(definitions).collect()
+}
+
+impl<'a> Marker<'a> {
+    fn mention(&mut self, name: &'a str, role: Role, need: Need) {
+        let known = self.names.entry((name, role)).or_default();
+        self.is_growing |= need > *known;
+        *known = need.max(*known);
+    }
+
+    fn expose(&mut self, module: NodeId) {
+        self.is_growing |= self.exposed.insert(module);
+    }
+
+    fn by_name(&self, name: &str, roles: &[Role]) -> Need {
+        let needs = roles.iter().filter_map(|&role| self.names.get(&(name, role)).copied());
+        if self.pinned.contains(name) { Need::Unseen } else { needs.max().unwrap_or_default() }
+    }
+
+    fn visit(&mut self, id: NodeId, mentions: &[Mention<'a>]) {
+        let (outline, node) = (self.outline, &self.outline.nodes[id]);
+        let around = self.surroundings(id);
+        let need = match &node.kind {
+            _ if around == Need::None => return,
+            Kind::Import(path) => self.visit_import(id, path),
+            _ if self.is_root[id] => around,
+            _ => self.need_of(id, around),
+        };
+        if need > self.needs[id] {
+            (self.needs[id], self.is_growing) = (need, true);
+            for mention in mentions {
+                self.mention(
+                    mention.name,
+                    mention.role,
+                    if mention.is_unseen { Need::Unseen } else { need },
+                );
+            }
+        }
+        let is_unseen = |it: &Mention| need == Need::Unseen || (need == Need::Seen && it.is_unseen);
+        if node.kind != Kind::Macro && mentions.iter().any(is_unseen) {
+            self.expose(outline.module_of(id));
+        }
+        if node.kind == Kind::Module && self.by_name(&node.name, &[Role::Prefix]) == Need::Unseen {
+            self.expose(id);
+        }
+        if self.exposed.contains(&id) && self.by_name("super", &[Role::Prefix]) == Need::Unseen {
+            self.expose(outline.module_of(node.parent));
+        }
+    }
+
+    /// How far the nodes around this one let it be needed.
+    fn surroundings(&self, id: NodeId) -> Need {
+        let mut result = Need::Seen;
+        for outer in self.outline.lineage(id) {
+            let node = &self.outline.nodes[outer];
+            let need = match node.kind {
+                _ if self.outline.is_crate(outer) && !self.is_root[outer] => {
+                    self.by_name(&node.name, &[Role::Crate]).min(Need::Seen)
+                }
+                Kind::Impl { .. } => {
+                    let best = |any: &Vec<NodeId>| {
+                        any.iter().map(|&it| self.needs[it]).max().unwrap_or_default()
+                    };
+                    let needs = || self.requirements[outer].iter().map(best);
+                    if needs().any(|it| it == Need::None) {
+                        Need::None
+                    } else {
+                        needs().max().unwrap_or(Need::Seen)
+                    }
+                }
+                Kind::Module | Kind::Group => Need::Seen,
+                _ if outer == id => Need::Seen,
+                _ => self.needs[outer],
+            };
+            if need == Need::None {
+                return need;
+            }
+            result = result.max(need);
+        }
+        result
+    }
+
+    fn need_of(&self, id: NodeId, around: Need) -> Need {
+        let (nodes, node) = (&self.outline.nodes, &self.outline.nodes[id]);
+        let plain = |name: &str| self.by_name(name, &[Role::Plain]);
+        let has_child = node.children.iter().any(|&child| self.needs[child] > Need::None);
+        let named = match &node.kind {
+            Kind::Module if has_child => return Need::Seen,
+            Kind::Module => return self.by_name(&node.name, &[Role::Prefix]).min(Need::Seen),
+            Kind::Group | Kind::Impl { of_trait: None, .. } => {
+                return if has_child { around } else { Need::None };
+            }
+            Kind::Impl { .. } | Kind::Opaque | Kind::ExternCrate | Kind::Import(_) => {
+                return around;
+            }
+            Kind::Value
+                if matches!(nodes[node.parent].kind, Kind::Impl { of_trait: Some(_), .. }) =>
+            {
+                // It stands or falls with its declaration in the trait.
+                let traits = self.requirements[node.parent].first().into_iter().flatten();
+                let members = traits
+                    .filter(|&&it| nodes[it].kind == Kind::Trait)
+                    .flat_map(|&it| &nodes[it].children);
+                let declared = members
+                    .filter(|&&it| nodes[it].name == node.name)
+                    .map(|&it| self.needs[it])
+                    .max();
+                return declared.map_or(around, |need| {
+                    if need == Need::None { need } else { need.max(around) }
+                });
+            }
+            Kind::Value | Kind::Alias => plain(&node.name),
+            Kind::Type(variants) => {
+                variants.iter().chain([&node.name]).map(|it| plain(it)).max().unwrap_or_default()
+            }
+            Kind::Trait => node
+                .children
+                .iter()
+                .chain([&id])
+                .map(|&it| plain(&nodes[it].name))
+                .max()
+                .unwrap_or_default(),
+            Kind::Macro => self.by_name(&node.name, &[Role::Macro]),
+        };
+        // rustc does not report a name that starts with an underscore.
+        let has_no_verdict = self.is_unseen[id]
+            || around == Need::Unseen
+            || node.name.starts_with('_') && node.kind != Kind::Macro;
+        match named {
+            Need::None if has_no_verdict => Need::None,
+            _ if has_no_verdict => Need::Unseen,
+            Need::Unseen if self.evidence.is_dead[id] || node.kind == Kind::Macro => Need::Unseen,
+            _ if self.evidence.is_dead[id] => Need::None,
+            _ if node.kind == Kind::Value => Need::Seen,
+            _ => named.min(Need::Seen),
+        }
+    }
+
+    fn visit_import(&mut self, id: NodeId, path: &'a [String]) -> Need {
+        const ROLES: [Role; 3] = [Role::Plain, Role::Macro, Role::Prefix];
+        let (outline, name) = (self.outline, self.outline.nodes[id].name.as_str());
+        let (targets, last) = (outline.targets(id), path.last().map_or("", String::as_str));
+        let is_exposed = self.is_unseen[id] || self.exposed.contains(&outline.module_of(id));
+        if name == "*" && is_exposed {
+            targets.iter().for_each(|&module| self.expose(module));
+        }
+        for role in ROLES {
+            self.mention(last, role, self.by_name(name, &[role]));
+        }
+
+        let libraries = outline.libraries.map(|it| &outline.nodes[it].name);
+        let source = path.get(2).filter(|_| path.get(1) == libraries);
+        let is_procedural = source
+            .and_then(|it| self.crates.in_module(it))
+            .is_some_and(|it| self.crates[it].target.is_proc_macro());
+        // A trait, or a glob that brings one, is used without being named.
+        let may_be_trait =
+            |&it: &NodeId| matches!(outline.nodes[it].kind, Kind::Trait | Kind::Import(_));
+        let is_silent = match name {
+            "*" => !is_procedural,
+            _ => {
+                last.starts_with(char::is_uppercase)
+                    && (targets.is_empty() || targets.iter().any(may_be_trait))
+            }
+        };
+        let named = self.by_name(name, &ROLES);
+        let is_used = !self.evidence.is_dead[id]
+            || named == Need::Unseen
+            || (self.is_unseen[id] && named == Need::Seen);
+        if !is_used && !(is_silent && is_exposed) {
+            return Need::None;
+        }
+
+        let need = if self.evidence.is_dead[id] { Need::Unseen } else { Need::Seen };
+        source.into_iter().for_each(|source| self.mention(source, Role::Crate, need));
+        if targets.is_empty() || need == Need::Unseen {
+            let prefixes = path.iter().take(path.len() - usize::from(name != "*"));
+            prefixes
+                .filter(|&it| it != "crate" && Some(it) != libraries)
+                .for_each(|it| self.mention(it, Role::Prefix, need));
+        }
+        let leads_nowhere =
+            !targets.is_empty() && targets.iter().all(|&it| self.needs[it] == Need::None);
+        if leads_nowhere { Need::None } else { Need::Seen }
+    }
+}

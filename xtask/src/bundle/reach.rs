@@ -1,0 +1,67 @@
+//! Refuses a pruned bundle that still reaches what one Rust file cannot hold.
+
+use anyhow::{Result, bail};
+
+use super::crates::{CrateId, Crates};
+use super::load::expand;
+use super::syntax::{Class, Kind, Outline, Sources, Text, Tokens};
+
+/// What the standard library links anyway.
+const SYSTEM_LIBRARIES: [&str; 9] =
+    ["c", "m", "dl", "rt", "util", "pthread", "gcc_s", "kernel32", "ntdll"];
+
+pub fn ensure_plain_rust(
+    text: &Text,
+    outline: &Outline,
+    crates: &Crates,
+    sources: &Sources,
+) -> Result<()> {
+    let refuse = |id: CrateId, what: String| {
+        let path = crates.path_to(id);
+        let advice = match path.get(1) {
+            Some(direct) => format!(
+                "Do without it, or pass `--exclude {direct}` if the judge has that crate installed"
+            ),
+            None => "Do without it".to_owned(),
+        };
+        bail!(
+            "the program reaches {what} ({}), which one file cannot hold. {advice}",
+            path.join(" -> ")
+        )
+    };
+    for node in outline.crates().filter(|node| node.kind == Kind::ExternCrate) {
+        if let Some(id) = crates.in_module(&node.name).filter(|&id| !crates[id].is_excluded) {
+            return refuse(id, format!("the procedural macro crate {}", crates[id].package.name));
+        }
+    }
+
+    let tokens = Tokens::of(text)?;
+    for keyword in tokens.find(&["extern"]) {
+        let is_block =
+            tokens.at(keyword + 1 + usize::from(tokens.is(keyword + 1, Class::Literal))) == "{";
+        let owner = sources.owner(text.origin(tokens.range(keyword).start));
+        let Some(id) = owner.filter(|&id| is_block && crates[id].compiled.is_some()) else {
+            continue;
+        };
+        let attributes =
+            tokens.attributes_of(keyword - usize::from(tokens.before(keyword) == "unsafe"));
+        // A block for some targets only may name a library of theirs. Linking will tell.
+        let links = attributes
+            .iter()
+            .filter(|it| it.name == "link" && attributes.iter().all(|it| it.name != "cfg"));
+        let names = links
+            .flat_map(|it| tokens.arguments(it.index + 1))
+            .filter(|it| tokens.at(it.start) == "name");
+        let names = names.filter_map(|it| expand::string(tokens.at(it.start + 2)));
+        let scripted = crates[id]
+            .native_libraries
+            .iter()
+            .filter_map(|it| it.rsplit('=').next().map(str::to_owned));
+        if let Some(name) =
+            scripted.chain(names).find(|name| !SYSTEM_LIBRARIES.contains(&name.as_str()))
+        {
+            return refuse(id, format!("the native library {name}"));
+        }
+    }
+    Ok(())
+}

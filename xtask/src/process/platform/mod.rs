@@ -1,0 +1,11 @@
+//! All that differs between operating systems. Each file offers the same functions.
+
+#[cfg(not(unix))]
+mod portable;
+#[cfg(unix)]
+mod unix;
+
+#[cfg(not(unix))]
+pub use portable::*;
+#[cfg(unix)]
+pub use unix::*;

@@ -7,7 +7,7 @@ mod terminal;
 
 use std::process::ExitCode;
 
-use graph_core::{Format, cli};
+use graph_core::{Format, League, cli};
 
 const FORMAT: Format = Format::new(b'W', b'L').with_tie(b'D').with_row_limit(1000);
 
@@ -18,15 +18,14 @@ fn main() -> ExitCode {
 
 #[cfg(not(feature = "terminal"))]
 fn main() -> ExitCode {
-    cli::run("Usage: food-chain [FILE]", |arguments| {
-        let league = arguments.read(|input| graph_core::League::read(input, FORMAT))?;
-        match league.wins().smallest_cycle_by_subsets() {
-            Ok(chain) => Ok(answer(chain.as_deref())),
-            Err(_) => Err(cli::Failure::Refused("this build takes at most 20 teams".to_owned())),
-        }
-    })
+    cli::finish(cli::accept(League::read(std::io::stdin(), FORMAT)).and_then(|league| {
+        let chain = league.wins().smallest_cycle_by_subsets();
+        chain
+            .map(answer)
+            .map_err(|_| cli::Failure::Refused("this build takes up to 20 teams".into()))
+    }))
 }
 
-fn answer(chain: Option<&[usize]>) -> String {
-    chain.map_or("No Solution".to_owned(), cli::numbered_from_one)
+fn answer(chain: Option<Vec<usize>>) -> String {
+    chain.map_or("No Solution".into(), |chain| cli::numbered_from_one(&chain))
 }

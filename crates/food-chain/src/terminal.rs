@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
-use graph_core::League;
 use graph_core::cli::{self, Arguments, Failure};
 
-use crate::{FORMAT, answer, explain};
+use crate::{FORMAT, League, answer, explain};
 
 pub const HELP: &str = "\
 Finds the smallest chain of all teams in which each beat the next, and the last
@@ -42,7 +41,7 @@ pub fn solve(mut arguments: Arguments) -> Result<String, Failure> {
             None => explain::no_chain(&wins),
         });
     }
-    Ok(answer(chain.as_deref()))
+    Ok(answer(chain))
 }
 
 fn parse_seconds(text: &str) -> Result<Duration, Failure> {

@@ -68,38 +68,41 @@ impl Arguments {
         if let Some(extra) = self.0.iter().find(is_option).or(self.0.get(1)) {
             return Err(Failure::Refused(format!("unexpected argument {extra:?}; try --help")));
         }
-        let path = self.0.first().filter(|path| *path != "-");
-        let result = match path {
-            Some(path) => {
-                File::open(path).map_err(ReadError::Io).and_then(|mut file| reader(&mut file))
-            }
-            None => reader(&mut io::stdin().lock()),
+        let Some(path) = self.0.first().filter(|path| *path != "-") else {
+            return accept(reader(&mut io::stdin().lock()));
         };
-        let parsed = result.map_err(|error| match (error, path) {
-            (ReadError::Io(error), Some(path)) => {
-                Failure::Io(format!("cannot read {path:?}: {error}"))
-            }
-            (ReadError::Io(error), None) => Failure::Io(format!("cannot read the input: {error}")),
-            (error, _) => Failure::Refused(error.to_string()),
-        })?;
-        if let Some(line) = parsed.trailing_text_line {
-            tell(&format!("warning: line {line}: ignored the text after the table"));
+        match File::open(path).map_err(ReadError::Io).and_then(|mut file| reader(&mut file)) {
+            Err(ReadError::Io(error)) => Err(Failure::Io(format!("cannot read {path:?}: {error}"))),
+            result => accept(result),
         }
-        Ok(parsed.value)
     }
 }
 
-/// Prints `help` if it is asked for, and else what `solve` returns, followed by a newline.
+/// Prints `help` if it is asked for, and else goes on to `solve` and [`finish`].
 pub fn run(help: &str, solve: impl FnOnce(Arguments) -> Result<String, Failure>) -> ExitCode {
     let mut arguments = Arguments(std::env::args_os().skip(1).collect());
     let wants_help = arguments.flag("--help") || arguments.flag("-h");
-    let answer = if wants_help { Ok(help.to_owned()) } else { solve(arguments) };
-    let printed = answer.and_then(|answer| {
-        let written = io::stdout().write_all((answer + "\n").as_bytes());
-        written.map_err(|error| Failure::Io(format!("cannot write the answer: {error}")))
-    });
-    let (code, message) = match printed {
-        Ok(()) => return ExitCode::SUCCESS,
+    finish(if wants_help { Ok(help.to_owned()) } else { solve(arguments) })
+}
+
+/// What was read, with a warning of any text after the table. With [`finish`], this serves a
+/// submission that has no room for [`Arguments`].
+pub fn accept<T>(result: Result<Parsed<T>, ReadError>) -> Result<T, Failure> {
+    let parsed = result.map_err(|error| match error {
+        ReadError::Io(_) => Failure::Io(format!("cannot read the input: {error}")),
+        _ => Failure::Refused(error.to_string()),
+    })?;
+    if let Some(line) = parsed.trailing_text_line {
+        tell(&format!("warning: line {line}: ignored the text after the table"));
+    }
+    Ok(parsed.value)
+}
+
+/// Prints the answer and a newline, or the failure's message, and returns the exit code.
+pub fn finish(answer: Result<String, Failure>) -> ExitCode {
+    let (code, message) = match answer.map(|answer| writeln!(io::stdout(), "{answer}")) {
+        Ok(Ok(())) => return ExitCode::SUCCESS,
+        Ok(Err(error)) => (1, format!("cannot write the answer: {error}")),
         Err(Failure::Io(message)) => (1, message),
         Err(Failure::Refused(message)) => (2, message),
         Err(Failure::GaveUp(message)) => (3, message),

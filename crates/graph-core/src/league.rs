@@ -2,14 +2,14 @@
 
 use std::io::Read;
 
-use crate::Digraph;
 use crate::table::{Format, Parsed, ReadError, Rows};
+use crate::{Digraph, words};
 
 /// The results of a season in which each team hosts every other once.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct League {
     home_wins: Digraph,
-    away_wins: Digraph,
+    home_losses: Digraph,
 }
 
 impl League {
@@ -26,7 +26,7 @@ impl League {
     pub fn read(mut input: impl Read, format: Format) -> Result<Parsed<Self>, ReadError> {
         let mut rows = Rows::open(&mut input, format)?;
         let (mut wins, mut losses) = (Vec::new(), Vec::new());
-        let len = rows.len();
+        let len = rows.len;
         for _ in 0..len {
             let row = rows.read()?;
             for (forward, backward) in row.forward.iter().zip(&row.backward) {
@@ -36,13 +36,20 @@ impl League {
         }
         rows.finish(Self {
             home_wins: Digraph::from_rows(len, wins),
-            away_wins: Digraph::from_rows(len, losses).reversed(),
+            home_losses: Digraph::from_rows(len, losses),
         })
     }
 
-    /// Who beat whom in either game, in O(n²/64). Two teams may have beaten each other.
+    /// Who beat whom in either game, in O(n²). Two teams may have beaten each other.
     pub fn wins(&self) -> Digraph {
-        self.home_wins.clone().union(&self.away_wins)
+        let mut wins = self.home_wins.clone();
+        let teams = 0..wins.vertex_count();
+        for host in teams.clone() {
+            for guest in teams.clone().filter(|&guest| self.won_away(guest, host)) {
+                words::insert(wins.row_mut(guest), host);
+            }
+        }
+        wins
     }
 
     /// Whether `team` won when it hosted `opponent`.
@@ -52,6 +59,6 @@ impl League {
 
     /// Whether `team` won when it visited `opponent`.
     pub fn won_away(&self, team: usize, opponent: usize) -> bool {
-        self.away_wins.has_arc(team, opponent)
+        self.home_losses.has_arc(opponent, team)
     }
 }

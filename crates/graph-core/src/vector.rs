@@ -1,7 +1,7 @@
 //! Wider vector instructions where the processor has them, since judges pass no target flags.
 
 /// Whether the processor has AVX2, which every caller of an `avx2` function must ask first.
-#[cfg(target_arch = "x86_64")]
+#[cfg(all(feature = "vector", target_arch = "x86_64"))]
 pub(crate) fn has_avx2() -> bool {
     is_x86_feature_detected!("avx2")
 }
@@ -9,7 +9,7 @@ pub(crate) fn has_avx2() -> bool {
 /// Runs `job`, compiled once more for AVX2. Only what is inlined into it gains.
 #[inline(always)]
 pub(crate) fn widened<T>(job: impl FnOnce() -> T) -> T {
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(all(feature = "vector", target_arch = "x86_64"))]
     if has_avx2() {
         #[target_feature(enable = "avx2")]
         unsafe fn avx2<T>(job: impl FnOnce() -> T) -> T {

@@ -3,7 +3,7 @@
 //! A crate waits as `extern crate` until pruned code still names it, so one that the program does
 //! not reach is never even read.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
@@ -22,8 +22,6 @@ pub struct Assembly {
     pub text: Text,
     pub libraries: String,
     pub edition: Edition,
-    /// Inner attributes for the top of the file.
-    pub root_attributes: BTreeSet<String>,
 }
 
 struct Assembler<'a> {
@@ -77,6 +75,8 @@ impl Assembler<'_> {
         // The crates linked since the last pruning.
         let mut fresh: BTreeMap<CrateId, CrateNames> = BTreeMap::from([(CrateId::BINARY, names)]);
 
+        let mut pinned = HashSet::new();
+
         let rustc = loop {
             let outline = Outline::of(&text, &linker.libraries)?;
             let present =
@@ -99,8 +99,24 @@ impl Assembler<'_> {
                 reach::ensure_plain_rust(&text, &outline, crates, self.sources)?;
                 break rustc;
             } else if ready.is_empty() {
-                text = linker.import_crates(&text, &std::mem::take(&mut fresh))?;
-                text = prune::prune(text, &rustc.edition(self.edition), &linker, self.sources)?;
+                text = strip::with_root_attributes(&text, &self.root_attributes)?;
+                text = linker.import_crates(&text, &fresh)?;
+                let linked: Vec<CrateId> = std::mem::take(&mut fresh).into_keys().collect();
+                text = editions::upgrade_macros(
+                    text,
+                    &linked,
+                    crates,
+                    self.edition,
+                    &rustc,
+                    self.sources,
+                )?;
+                text = prune::prune(
+                    text,
+                    &rustc.edition(self.edition),
+                    &linker,
+                    self.sources,
+                    &mut pinned,
+                )?;
                 continue;
             } else if let Some(newer) =
                 ready.iter().map(|it| crates[it.0].edition).max().filter(|&it| it > self.edition)
@@ -113,10 +129,7 @@ impl Assembler<'_> {
                 let code = self.prepare(id)?;
                 let (code, names) = linker.link(id, &code, self.sources)?;
                 fresh.insert(id, names);
-                let condition = crates[id]
-                    .platform
-                    .as_ref()
-                    .map_or(String::new(), |it| format!("#[cfg({it})] "));
+                let condition = crates[id].condition();
                 let module = Text::from(format!("{condition}pub mod {} {{\n", crates[id].module))
                     .then(code)
                     .then("}\n");
@@ -132,12 +145,7 @@ impl Assembler<'_> {
             bail!("{hazard}");
         }
         let text = editions::downgrade(text, self.edition, target, &rustc, &linker, self.sources)?;
-        Ok(Attempt::Done(Assembly {
-            text,
-            libraries: linker.libraries,
-            edition: target,
-            root_attributes: self.root_attributes,
-        }))
+        Ok(Attempt::Done(Assembly { text, libraries: linker.libraries, edition: target }))
     }
 
     /// A crate as one text in the bundle's edition, with nothing in it that is off.
@@ -147,22 +155,16 @@ impl Assembler<'_> {
         let text = if is_library { minify::without_comments(&text)? } else { text };
         let rustc = self.with_crates(of.dependencies.iter().map(|(name, &id)| (name, id)));
         let text = editions::upgrade(text, of, self.edition, &rustc, self.sources)?;
-        let (text, for_root) = strip::attributes(&strip::unused_code(&text)?, is_library)?;
-        self.root_attributes.extend(for_root);
-        Ok(text)
+        strip::attributes(&strip::unused_code(&text)?, is_library, &mut self.root_attributes)
     }
 
     /// `extern crate` for each dependency that a crate names and that is not yet `declared`.
     fn declare(&self, linker: &Linker, id: CrateId, declared: &mut BTreeSet<CrateId>) -> String {
         let new = linker.named_dependencies(id).into_iter().filter(|&it| declared.insert(it));
-        let declaration = |it: CrateId| {
-            let condition = self.crates[it]
-                .platform
-                .as_ref()
-                .map_or(String::new(), |it| format!("#[cfg({it})] "));
-            format!("{condition}pub extern crate {};\n", self.crates[it].module)
-        };
-        new.map(declaration).collect()
+        new.map(|it| {
+            format!("{}pub extern crate {};\n", self.crates[it].condition(), self.crates[it].module)
+        })
+        .collect()
     }
 
     fn with_crates<'a>(&self, named: impl Iterator<Item = (&'a String, CrateId)>) -> Rustc {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use super::is_std_macro;
 use super::syntax::{Attribute, Class, Edits, Tokens};
 
 /// What a settled predicate becomes. Unlike `true` and `false`, old compilers take these.
@@ -35,7 +36,7 @@ impl Predicate {
         let (name, open) = (tokens.at(part.start), part.start + 1);
         let as_written =
             || Self::Open(tokens.text[tokens.span(part.start, part.end - 1)].to_owned());
-        if !tokens.is(part.start, Class::Name) {
+        if !tokens.is(part.start, Class::Name) || has_repetition(tokens, part.clone()) {
             return as_written();
         } else if tokens.at(open) != "(" {
             let option: String = part.clone().map(|index| tokens.at(index)).collect();
@@ -59,8 +60,6 @@ impl Predicate {
                 Self::Known(name == "any")
             }
             ("all" | "any", _) if open_parts.is_empty() => Self::Known(name == "all"),
-            // A macro's repetition may hold commas, or nothing.
-            _ if open_parts.iter().any(|it| it.contains("$(")) => as_written(),
             ("all" | "any" | "not", _) => Self::Open(format!("{name}({})", open_parts.join(", "))),
             _ => as_written(),
         }
@@ -72,6 +71,11 @@ impl Predicate {
             Self::Open(text) => text.clone(),
         }
     }
+}
+
+/// A macro's repetition may stand for any number of parts, so it cannot be taken apart.
+fn has_repetition(tokens: &Tokens, mut part: Range<usize>) -> bool {
+    part.any(|index| tokens.matches(index, &["$", "("]))
 }
 
 /// The predicate of a `#[cfg]` or `#[cfg_attr]`.
@@ -90,31 +94,63 @@ pub fn is_false(tokens: &Tokens, attribute: &Attribute) -> bool {
 pub fn settle(tokens: &Tokens, cfgs: &BTreeSet<String>, included: impl Fn(usize) -> bool) -> Edits {
     let decide = |name: &str, option: &str| (!is_for_judge(name)).then(|| cfgs.contains(option));
     let mut edits = Edits::default();
-    for index in tokens.find(&["cfg", "!", "("]).filter(|&index| included(index)) {
-        let Some(part) = tokens.arguments(index + 2).into_iter().next() else { continue };
-        let predicate = Predicate::evaluate(tokens, part.clone(), &decide);
-        edits.replace(tokens.span(part.start, part.end - 1), predicate.to_text());
-    }
     for attribute in
         tokens.attributes().filter(|it| included(it.index) && predicate_of(tokens, it).is_some())
     {
+        let part = attribute.index..tokens.last_of(attribute.index + 1) + 1;
+        if has_repetition(tokens, part.clone()) {
+            continue;
+        }
         let start = if attribute.is_inner { "#!" } else { "#" };
-        let settled = settle_attribute(
-            tokens,
-            attribute.index..tokens.last_of(attribute.index + 1) + 1,
-            &decide,
-        );
-        let mut written: Vec<String> = settled.iter().map(|it| format!("{start}[{it}]")).collect();
+        let mut written = settle_attribute(tokens, part, &decide);
         // A macro such as `cfg_if!` may need the attribute to be there.
         if tokens.enclosing_macro(attribute.index).is_none() {
-            written.retain(|it| !it.ends_with(&format!("[cfg({TRUE})]")));
+            written.retain(|it| *it != format!("cfg({TRUE})"));
         }
         match written.is_empty() {
             true => edits.remove(tokens.with_surroundings(attribute.range)),
-            false => edits.replace(attribute.range, written.join(" ")),
+            false => edits.replace(
+                attribute.range,
+                written.iter().map(|it| format!("{start}[{it}]")).collect::<String>(),
+            ),
+        }
+    }
+    // These edits give way to those above where they overlap.
+    for part in tokens.indices().filter_map(|index| loose_predicate(tokens, index)) {
+        if included(part.start) && !has_repetition(tokens, part.clone()) {
+            edits.replace(
+                tokens.span(part.start, part.end - 1),
+                Predicate::evaluate(tokens, part, &decide).to_text(),
+            );
         }
     }
     edits
+}
+
+/// The predicate of a `cfg!` at `index`, or one that a macro is handed to make an attribute of.
+fn loose_predicate(tokens: &Tokens, index: usize) -> Option<Range<usize>> {
+    let first_argument = |open| tokens.arguments(open).into_iter().next();
+    let is_handed = || {
+        let mut calls = tokens.ancestors(index).filter_map(|open| tokens.called_macro(open));
+        calls.next().is_some_and(|name| !is_std_macro(name))
+    };
+    let is_in_cfg =
+        || tokens.ancestors(index).any(|open| matches!(tokens.before(open), "cfg" | "cfg_attr"));
+    match (tokens.at(index), tokens.at(index + 1)) {
+        ("cfg", "!") => first_argument(index + 2),
+        ("cfg" | "cfg_attr", "(")
+            if is_handed() && !matches!(tokens.before(index), "." | "fn" | "::") =>
+        {
+            first_argument(index + 1)
+        }
+        ("feature", "=")
+            if tokens.at(index + 2).starts_with('"')
+                && matches!(tokens.before(index), "(" | "[" | "{" | ",") =>
+        {
+            (is_handed() || is_in_cfg()).then_some(index..index + 3)
+        }
+        _ => None,
+    }
 }
 
 /// The attributes that the one at `part` comes to.
@@ -138,7 +174,10 @@ fn settle_attribute(
 
 /// Each subset of the switches that the code asks about: one for every way to compile it here.
 pub fn configurations(tokens: &Tokens) -> Vec<Vec<&'static str>> {
-    let asked = SWITCHES.into_iter().filter(|&switch| tokens.find(&[switch]).next().is_some());
+    // `cfg!` leaves both branches in.
+    let decides =
+        |index| tokens.ancestors(index).all(|open| tokens.called_macro(open) != Some("cfg"));
+    let asked = SWITCHES.into_iter().filter(|&switch| tokens.find(&[switch]).any(decides));
     asked.fold(vec![Vec::new()], |without, switch| {
         let with = without.iter().map(|others| [&others[..], &[switch]].concat());
         with.chain(without.clone()).collect()

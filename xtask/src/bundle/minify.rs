@@ -1,4 +1,4 @@
-//! Drops comments and spacing, and never changes a token.
+//! Drops comments and spacing, and renames nothing.
 
 use std::collections::HashSet;
 
@@ -45,7 +45,9 @@ pub fn minified(text: &Text, start: usize) -> Result<Text> {
                 .ancestors(index)
                 .any(|open| tokens.called_macro(open).is_some_and(|it| printing.contains(it)))
         };
-        if !range.is_empty() {
+        if is_spare_comma(&tokens, index) {
+            edits.remove(range.start..tokens.range(index).end);
+        } else if !range.is_empty() {
             edits.replace(
                 range,
                 if index > 0 && (would_fuse(&tokens, index) || is_printed()) { " " } else { "" },
@@ -58,6 +60,11 @@ pub fn minified(text: &Text, start: usize) -> Result<Text> {
 
 fn gap_before(tokens: &Tokens, index: usize) -> std::ops::Range<usize> {
     index.checked_sub(1).map_or(0, |previous| tokens.range(previous).end)..tokens.range(index).start
+}
+
+/// A comma before `)` may make a tuple, and a macro may count on any.
+fn is_spare_comma(tokens: &Tokens, index: usize) -> bool {
+    tokens.matches(index, &[",", "}"]) && tokens.enclosing_macro(index).is_none()
 }
 
 fn would_fuse(tokens: &Tokens, index: usize) -> bool {
@@ -86,7 +93,9 @@ fn without_docs(text: &Text, start: usize) -> Result<Text> {
     for (range, literal) in tokens.docs.iter().filter(|doc| doc.0.start >= start) {
         let next = tokens.index_at(range.end);
         let continues = last.replace(next) == Some(next);
-        let is_argument = tokens.ancestors(next).any(|open| tokens.called_macro(open).is_some());
+        let closed = tokens.is(next, Class::Close).then(|| tokens.previous_tree(next + 1));
+        let is_argument =
+            tokens.ancestors(next).chain(closed).any(|open| tokens.called_macro(open).is_some());
         let bang = if text[range.start + 2..].starts_with('!') { "!" } else { "" };
         edits.replace(
             range.clone(),

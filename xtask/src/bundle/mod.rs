@@ -40,6 +40,10 @@ const STD_MACROS: &str = "assert assert_eq assert_ne cfg column compile_error co
     line matches module_path option_env panic print println stringify thread_local todo unimplemented \
     unreachable vec write writeln";
 
+fn is_std_macro(name: &str) -> bool {
+    STD_MACROS.split(' ').any(|it| it == name)
+}
+
 /// How every bundle starts, and so how one is told from a file that must not be replaced.
 const FIRST_WORDS: &str = "// rustc --edition ";
 

@@ -46,9 +46,13 @@ pub fn ensure_plain_rust(
         let attributes =
             tokens.attributes_of(keyword - usize::from(tokens.before(keyword) == "unsafe"));
         // A block for some targets only may name a library of theirs. Linking will tell.
-        let links = attributes
-            .iter()
-            .filter(|it| it.name == "link" && attributes.iter().all(|it| it.name != "cfg"));
+        let is_conditional = attributes.iter().any(|it| it.name == "cfg")
+            || tokens.enclosing_macro(keyword).is_some()
+            || tokens
+                .modules(keyword)
+                .into_iter()
+                .any(|module| tokens.has_attribute(module, "cfg"));
+        let links = attributes.iter().filter(|it| it.name == "link" && !is_conditional);
         let names = links
             .flat_map(|it| tokens.arguments(it.index + 1))
             .filter(|it| tokens.at(it.start) == "name");

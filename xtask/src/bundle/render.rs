@@ -83,24 +83,24 @@ impl Layout<'_> {
         let allow = |lints: &BTreeSet<String>| {
             format!("[allow({})]\n", Vec::from_iter(lints.iter().cloned()).join(", "))
         };
-        let attributes = &self.assembly.root_attributes;
-        let (limits, others): (Vec<_>, Vec<_>) =
-            attributes.iter().partition(|it| it.contains("recursion_limit"));
-        let highest = limits
-            .into_iter()
-            .max_by_key(|it| it.replace(|it: char| !it.is_ascii_digit(), "").parse::<u64>().ok());
-        let mut top: String =
-            others.into_iter().chain(highest).map(|it| format!("{it}\n")).collect();
-        if !allowed.everywhere.is_empty() {
-            top += &format!("#!{}", allow(&allowed.everywhere));
-        }
-
+        let has_any = !allowed.everywhere.is_empty();
+        let top = if has_any { format!("#!{}", allow(&allowed.everywhere)) } else { String::new() };
         let text = without_spare_lines(&self.assembly.text)?;
         let tokens = Tokens::of(&text)?;
         let libraries =
             tokens.find(&["mod", &self.assembly.libraries]).next().map(|it| tokens.range(it).start);
         let mut edits = Edits::default();
         edits.insert(0, top.as_str());
+        // Only pruning needed these narrowed.
+        for index in tokens.find(&["pub", "(", "crate", ")"]) {
+            let is_function = matches!(tokens.at(index + 4), "fn" | "const" | "unsafe");
+            if is_function
+                && tokens.enclosing_macro(index).is_none()
+                && libraries.is_some_and(|start| start < tokens.range(index).start)
+            {
+                edits.remove(tokens.span(index + 1, index + 3));
+            }
+        }
         libraries
             .into_iter()
             .for_each(|start| edits.insert(start, format!("#{}", allow(&allowed.in_libraries))));

@@ -6,7 +6,7 @@
 use std::array::from_fn;
 use std::fmt;
 
-use crate::{Digraph, vector, words};
+use crate::{Digraph, words};
 
 pub(super) const MAX_VERTICES: usize = 20;
 
@@ -50,18 +50,13 @@ impl Paths {
             high_count,
             high_words: vec![0; (high_count << high_count) / 2],
         };
-        vector::widened(
-            #[inline(always)]
-            || {
-                for high in 0..1 << high_count {
-                    let onward = paths.onward(high);
-                    for bit in bits(high ^ ((1 << high_count) - 1)) {
-                        let slot = paths.slot(high, bit);
-                        paths.high_words[slot] = onward[LOW + bit];
-                    }
-                }
-            },
-        );
+        for high in 0..1 << high_count {
+            let onward = paths.onward(high);
+            for bit in bits(high ^ ((1 << high_count) - 1)) {
+                let slot = paths.slot(high, bit);
+                paths.high_words[slot] = onward[LOW + bit];
+            }
+        }
         paths
     }
 
@@ -72,7 +67,6 @@ impl Paths {
     }
 
     /// For each vertex, the sets of block `high` that a path can cover after leaving it.
-    #[inline(always)]
     fn onward(&self, high: usize) -> Block {
         let mut onward = if high == 0 { self.closing } else { [0; MAX_VERTICES] };
         let spread = |onward: &mut [u64], to: usize, sets: u64| {

@@ -10,7 +10,7 @@ pub(super) fn is_delimiter(found: char) -> bool {
 
 /// Ctrl-Z, which marks the end of a DOS file, ends a line too.
 pub(super) fn is_line_end(found: char) -> bool {
-    matches!(found, '\n' | '\u{1A}')
+    matches!(found, '\n' | '\r' | '\u{1A}')
 }
 
 pub(super) fn is_gap(found: char) -> bool {

@@ -26,9 +26,7 @@ impl Format {
     /// Unless the symbols differ and are visible ASCII other than `-`, `X`, `,` and `;`. In a
     /// `const`, that is a compile error.
     pub const fn new(win: u8, loss: u8) -> Self {
-        let (win, loss) = (symbol(win), symbol(loss));
-        assert!(win != loss, "symbols must differ");
-        Self { win, loss, tie: None, row_limit: MAX_ROWS }
+        Self { win: symbol(win, 0, 0), loss: symbol(loss, win, 0), tie: None, row_limit: MAX_ROWS }
     }
 
     /// The same table with a symbol for a tie or a draw.
@@ -36,9 +34,7 @@ impl Format {
     /// # Panics
     /// As [`new`](Self::new).
     pub const fn with_tie(self, tie: u8) -> Self {
-        let tie = symbol(tie);
-        assert!(tie != self.win && tie != self.loss, "symbols must differ");
-        Self { tie: Some(tie), ..self }
+        Self { tie: Some(symbol(tie, self.win, self.loss)), ..self }
     }
 
     /// The same table with at most `limit` rows. A limit above 50,000 counts as 50,000.
@@ -77,9 +73,11 @@ impl Format {
     }
 }
 
-const fn symbol(byte: u8) -> u8 {
+/// `byte` in upper case, if it is usable beside the symbols `a` and `b`.
+const fn symbol(byte: u8, a: u8, b: u8) -> u8 {
     let byte = byte.to_ascii_uppercase();
-    let is_reserved = matches!(byte, b'-' | b'X' | b',' | b';');
-    assert!(byte.is_ascii_graphic() && !is_reserved, "not a usable symbol");
+    let is_taken =
+        matches!(byte, b'-' | b'X' | b',' | b';') || byte == a.to_ascii_uppercase() || byte == b;
+    assert!(byte.is_ascii_graphic() && !is_taken, "unusable symbol");
     byte
 }

@@ -1,13 +1,15 @@
 //! The streaming table reader: bytes become characters, rows of bits, and checked results.
 
 mod characters;
-mod classify;
 mod count;
 mod error;
 mod format;
 mod mirror;
+#[cfg(feature = "vector")]
+mod plain;
 mod rows;
 mod source;
+#[cfg(feature = "utf16")]
 mod utf16;
 
 use std::io::Read;
@@ -49,7 +51,7 @@ pub(crate) fn read_mirrored(
     take_row: &mut dyn FnMut(&[u64]),
 ) -> Result<Parsed<usize>, ReadError> {
     let mut rows = Rows::open(input, format)?;
-    let len = rows.len();
+    let len = rows.len;
     let mut mirror = mirror::Mirror::new(len, format);
     for _ in 0..len {
         let row = rows.read()?;

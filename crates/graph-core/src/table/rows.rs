@@ -5,7 +5,6 @@
 use std::io::Read;
 
 use super::characters::{is_blank, is_delimiter, is_diagonal, is_gap, is_line_end};
-use super::classify::classify;
 use super::count::read_count;
 use super::source::Source;
 use super::{Format, Parsed, ReadError, Row};
@@ -14,7 +13,7 @@ use crate::words;
 pub(crate) struct Rows<'a> {
     source: Source<'a>,
     format: Format,
-    len: usize,
+    pub len: usize,
     /// The row being read.
     index: usize,
     /// The line of the first row, which in a one-line table is the line of them all.
@@ -24,7 +23,7 @@ pub(crate) struct Rows<'a> {
 
 impl<'a> Rows<'a> {
     /// Reads the count.
-    pub(crate) fn open(input: &'a mut dyn Read, format: Format) -> Result<Self, ReadError> {
+    pub fn open(input: &'a mut dyn Read, format: Format) -> Result<Self, ReadError> {
         let mut source = Source::new(Box::new(input));
         let len = read_count(&mut source, format.row_limit)?;
         source.skip_while(is_gap);
@@ -33,48 +32,26 @@ impl<'a> Rows<'a> {
         Ok(Self { first_line: source.line, source, format, len, index: 0, row })
     }
 
-    pub(crate) fn len(&self) -> usize {
-        self.len
-    }
-
     /// Reads the next of the `len` rows.
-    pub(crate) fn read(&mut self) -> Result<&Row, ReadError> {
+    pub fn read(&mut self) -> Result<&Row, ReadError> {
         self.source.skip_while(is_gap);
-        if !self.read_plain() {
-            self.read_cells()?;
-            self.read_row_end()?;
+        #[cfg(feature = "vector")]
+        if super::plain::read(&mut self.source, self.format, self.len, self.index, &mut self.row) {
+            self.index += 1;
+            return Ok(&self.row);
         }
+        self.read_cells()?;
+        self.read_row_end()?;
         self.index += 1;
         Ok(&self.row)
     }
 
     /// Looks for text after the last row.
-    pub(crate) fn finish<T>(mut self, value: T) -> Result<Parsed<T>, ReadError> {
+    pub fn finish<T>(mut self, value: T) -> Result<Parsed<T>, ReadError> {
         self.source.skip_while(is_gap);
         let trailing_text_line = self.source.peek().map(|_| self.source.line);
         self.source.check()?;
         Ok(Parsed { value, trailing_text_line })
-    }
-
-    /// Takes the row if it is nothing but upper-case cells up to a line end.
-    fn read_plain(&mut self) -> bool {
-        let Some(bytes) = self.source.line_of(self.len) else { return false };
-        classify(bytes, self.format, &mut self.row);
-        let Row { forward, backward } = &mut self.row;
-        let (last, past_end) = (forward.len() - 1, !(u64::MAX >> (self.len.wrapping_neg() % 64)));
-        // For the moment, the diagonal and the bits past the end pass for cells.
-        forward[last] |= past_end;
-        words::insert(forward, self.index);
-        let known = forward.iter().zip(&*backward).fold(u64::MAX, |known, (a, b)| known & (a | b));
-        words::remove(forward, self.index);
-        forward[last] &= !past_end;
-        backward[last] &= !past_end;
-
-        let is_plain = known == u64::MAX && is_diagonal(char::from(bytes[self.index]));
-        if is_plain {
-            self.source.skip(self.len);
-        }
-        is_plain
     }
 
     fn read_cells(&mut self) -> Result<(), ReadError> {

@@ -1,9 +1,8 @@
 //! Buffered text that knows its line and column, whatever its encoding and line ends.
 
-use std::io::{self, Cursor, Read};
+use std::io::{self, Read};
 
 use super::ReadError;
-use super::utf16::Utf16;
 
 /// The size of a read, and of the room before it for the unfinished end of the previous one.
 const BLOCK: usize = 1 << 16;
@@ -24,28 +23,18 @@ pub(super) struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub(super) fn new(input: Box<dyn Read + 'a>) -> Self {
-        let mut source = Self {
+        #[cfg(feature = "utf16")]
+        let input = Box::new(super::utf16::Decoder::new(input));
+        let buffer = vec![0; 2 * BLOCK + PADDING];
+        Self {
             input: Some(input),
             failure: None,
-            buffer: vec![0; 2 * BLOCK + PADDING],
+            buffer,
             start: BLOCK,
             end: BLOCK,
             line: 1,
             column: 1,
-        };
-        source.fill(2);
-        let unread = &source.buffer[source.start..source.end];
-        let decode_unit = match unread {
-            [0xFF, 0xFE, ..] => u16::from_le_bytes,
-            [0xFE, 0xFF, ..] => u16::from_be_bytes,
-            _ => return source,
-        };
-        source.input = source.input.take().map(|rest| {
-            let whole = Cursor::new(unread.to_vec()).chain(rest);
-            Box::new(Utf16::new(whole, decode_unit)) as Box<dyn Read>
-        });
-        source.end = source.start;
-        source
+        }
     }
 
     /// Reads until `wanted` bytes, at most `BLOCK`, are buffered. Says whether they are.
@@ -68,6 +57,7 @@ impl<'a> Source<'a> {
     }
 
     /// The next `len` bytes and `PADDING` more of no meaning, if a line ends right after them.
+    #[cfg(feature = "vector")]
     pub(super) fn line_of(&mut self, len: usize) -> Option<&[u8]> {
         let ends_there = self.fill(len + 1) && b"\r\n".contains(&self.buffer[self.start + len]);
         ends_there.then_some(&self.buffer[self.start..][..len + PADDING])
@@ -76,8 +66,7 @@ impl<'a> Source<'a> {
     /// The next `len` bytes, or as many as there are, as characters.
     pub(super) fn ahead(&mut self, len: usize) -> impl Iterator<Item = char> + '_ {
         self.fill(len);
-        let bytes = self.buffer[self.start..self.end].iter().take(len);
-        bytes.map(|&byte| if byte == b'\r' { '\n' } else { char::from(byte) })
+        self.buffer[self.start..self.end].iter().take(len).map(|&byte| byte.into())
     }
 
     /// Moves past `len` ASCII characters on this line.

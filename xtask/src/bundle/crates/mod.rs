@@ -37,7 +37,7 @@ pub struct Crate {
     pub environment: BTreeMap<String, String>,
     pub native_libraries: Vec<String>,
     /// The `cfg` predicate of the targets that need it, unless all do.
-    pub platform: Option<String>,
+    platform: Option<String>,
     /// What Cargo made of it, unless it is not for this machine.
     pub compiled: Option<PathBuf>,
 }
@@ -47,6 +47,13 @@ pub struct Crates {
     list: Vec<Crate>,
     /// The crate through which each was first reached.
     dependents: Vec<CrateId>,
+}
+
+impl Crate {
+    /// What goes before an item that names the crate, if only some targets have it.
+    pub fn condition(&self) -> String {
+        self.platform.as_ref().map_or(String::new(), |predicate| format!("#[cfg({predicate})] "))
+    }
 }
 
 impl Index<CrateId> for Crates {

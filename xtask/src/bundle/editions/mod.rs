@@ -1,6 +1,7 @@
 //! Moves code between editions so that it keeps its meaning, guided by rustc's migration lints.
 
 mod downgrade;
+mod temporaries;
 mod upgrade;
 
 use std::ops::Range;
@@ -8,7 +9,7 @@ use std::ops::Range;
 use cargo_metadata::diagnostic::{Applicability, Diagnostic};
 
 pub use downgrade::downgrade;
-pub use upgrade::upgrade;
+pub use upgrade::{upgrade, upgrade_macros};
 
 use super::rustc::{self, Rustc};
 use crate::judges::Edition;
@@ -36,6 +37,12 @@ fn migration_lints(rustc: &Rustc, old: Edition, new: Edition) -> Rustc {
 /// Names the construct, if the lint is about a change of meaning.
 fn meaning_change(diagnostic: &Diagnostic, old: Edition, new: Edition) -> Option<String> {
     let (_, construct) = MEANING_CHANGES.iter().find(|it| Some(it.0) == rustc::lint(diagnostic))?;
+    // That lint also fires on every generic value, where it knows of no destructor.
+    let names_destructor =
+        diagnostic.children.iter().any(|note| note.message.contains("custom destructor"));
+    if temporaries::is_about_one(diagnostic) && !names_destructor {
+        return None;
+    }
     Some(format!("{construct} means one thing in edition {old} and another in {new}"))
 }
 

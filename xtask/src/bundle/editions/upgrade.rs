@@ -1,20 +1,18 @@
-//! Upgrades one crate, an edition at a time, as `cargo fix --edition` would.
+//! Upgrades code an edition at a time, as `cargo fix --edition` would.
 
 use std::ops::Range;
 
 use anyhow::Result;
+use cargo_metadata::diagnostic::Diagnostic;
 
-use super::{changes, is_certain, meaning_change, migration_lints};
+use super::{changes, is_certain, meaning_change, migration_lints, temporaries};
 use crate::bundle::cfg;
-use crate::bundle::crates::Crate;
+use crate::bundle::crates::{Crate, CrateId, Crates};
 use crate::bundle::rustc::{self, Rustc};
 use crate::bundle::syntax::{Class, Edits, Sources, Text, Tokens};
 use crate::judges::Edition;
 
-/// Fixes that overlap take a round each.
-const MOST_ROUNDS: usize = 8;
-
-/// `rustc` has the crate's dependencies.
+/// Upgrades one crate on its own. `rustc` has its dependencies.
 pub fn upgrade(
     mut text: Text,
     of: &Crate,
@@ -23,55 +21,124 @@ pub fn upgrade(
     sources: &mut Sources,
 ) -> Result<Text> {
     let kind = if of.target.is_bin() { "bin" } else { "lib" };
-    let rustc = rustc
-        .with([format!("--crate-type={kind}")])
-        .with(of.cfgs.iter().map(|cfg| format!("--cfg={cfg}")));
-    for (old, new) in Edition::steps(of.edition, target) {
-        let configurations = cfg::configurations(&Tokens::of(&text)?);
-        for round in 1..=MOST_ROUNDS {
-            let reports =
-                migration_lints(&rustc, old, new).check_each(&text, &configurations)?.concat();
-            if of.compiled.is_some() {
-                rustc::ensure_no_error(
-                    &reports,
-                    &text,
-                    sources,
-                    &format!("cannot upgrade {} to edition {new}", of.package.name),
-                )?;
-            }
-            let (mut accepted, mut is_done) = (Vec::<(Range<usize>, String)>::new(), true);
-            // That one is only a warning in the new edition, and its fix is long.
-            for diagnostic in reports
-                .iter()
-                .filter(|it| rustc::lint(it).is_some_and(|it| it != "unsafe_op_in_unsafe_fn"))
-            {
-                let fix = diagnostic.children.iter().filter(|it| is_certain(it)).find_map(changes);
-                let touches = |a: &Range<usize>| {
-                    accepted.iter().any(|b| a.start <= b.0.end && b.0.start <= a.end)
-                };
-                match (fix, meaning_change(diagnostic, old, new)) {
-                    (Some(fix), _) if fix.iter().all(|it| accepted.contains(it)) => {}
-                    (Some(fix), _) if !fix.iter().any(|it| touches(&it.0)) => accepted.extend(fix),
-                    (Some(_), _) if round < MOST_ROUNDS => is_done = false,
-                    (_, Some(message)) => sources.add_hazard(
-                        rustc::offset_of(diagnostic).and_then(|it| text.origin(it)),
-                        message,
-                    ),
-                    (_, None) => {}
-                }
-            }
-            let mut edits = Edits::default();
-            accepted.into_iter().for_each(|(range, new)| edits.replace(range, new));
-            text = text.edited(edits);
-            if is_done {
-                break;
-            }
+    let cfgs = of.cfgs.iter().map(|cfg| format!("--cfg={cfg}"));
+    let rustc = rustc.with([format!("--crate-type={kind}")]).with(cfgs);
+    for step in Edition::steps(of.edition, target) {
+        let errors = migrate(&mut text, step, &rustc, sources, |_, _, _| true)?;
+        // A crate for another target need not compile here, and then gets only some of the fixes.
+        if of.compiled.is_some() {
+            let context = format!("cannot upgrade {} to edition {}", of.package.name, step.1);
+            rustc::ensure_no_error(&errors, &text, sources, &context)?;
         }
-        if new == Edition::E2024 {
+        if step.1 == Edition::E2024 {
             text = mark_extern_blocks(&text)?;
         }
     }
     Ok(text)
+}
+
+/// Upgrades the macros of the newly `linked` crates. Some lints see a macro only where it is
+/// called, so this takes the whole bundle back to the macro's edition.
+pub fn upgrade_macros(
+    mut bundle: Text,
+    linked: &[CrateId],
+    crates: &Crates,
+    target: Edition,
+    rustc: &Rustc,
+    sources: &mut Sources,
+) -> Result<Text> {
+    for step in Edition::steps(Edition::E2018, target) {
+        let is_in_old_macro = |tokens: &Tokens, sources: &Sources, offset: usize| {
+            let owner = sources.owner(tokens.text.origin(offset));
+            owner.is_some_and(|id| {
+                id != CrateId::BINARY && linked.contains(&id) && crates[id].edition <= step.0
+            }) && tokens
+                .ancestors(tokens.index_at(offset))
+                .any(|open| tokens.defined_macro(open).is_some())
+        };
+        let tokens = Tokens::of(&bundle)?;
+        let places = |pattern: &[&str]| -> Vec<_> {
+            let offsets = tokens.find(pattern).map(|index| tokens.range(index).start);
+            offsets
+                .filter(|&it| is_in_old_macro(&tokens, sources, it))
+                .map(|it| bundle.origin(it))
+                .collect()
+        };
+        let (iterations, mut others) =
+            (places(&[".", "into_iter"]), ["|", "else", "panic", "assert"].iter());
+        if iterations.is_empty() && others.all(|&word| places(&[word]).is_empty()) {
+            continue;
+        }
+        let errors = migrate(&mut bundle, step, rustc, sources, is_in_old_macro)?;
+        for origin in
+            iterations.into_iter().filter(|_| !errors.is_empty() && step.1 == Edition::E2021)
+        {
+            let message = "cannot tell whether this 2018 macro iterates over an array; write `.iter()` or `IntoIterator::into_iter`";
+            sources.add_hazard(origin, message.to_owned());
+        }
+    }
+    Ok(bundle)
+}
+
+/// Fixes what the lints find at the offsets that `applies` to, and notes as a hazard any change of
+/// meaning that has no fix. Returns the errors that kept the lints from running.
+fn migrate(
+    text: &mut Text,
+    (old, new): (Edition, Edition),
+    rustc: &Rustc,
+    sources: &mut Sources,
+    applies: impl Fn(&Tokens, &Sources, usize) -> bool,
+) -> Result<Vec<Diagnostic>> {
+    let rustc = migration_lints(rustc, old, new);
+    let configurations = cfg::configurations(&Tokens::of(text)?);
+    // Fixes that overlap take a round each.
+    for is_last in [[false; 7].as_slice(), &[true]].concat() {
+        let (errors, mut lints): (Vec<_>, Vec<_>) = rustc
+            .check_each(text, &configurations)?
+            .concat()
+            .into_iter()
+            .partition(rustc::is_error);
+        let tokens = Tokens::of(text)?;
+        // That one is only a warning in the new edition, and its fix is long.
+        lints.retain(|it| rustc::lint(it).is_some_and(|it| it != "unsafe_op_in_unsafe_fn"));
+        lints.retain(|it| {
+            rustc::offset_of(it).is_some_and(|offset| applies(&tokens, sources, offset))
+        });
+
+        let mut accepted = Vec::<(Range<usize>, String)>::new();
+        let (mut unfixed, mut is_done) = (Vec::new(), true);
+        for diagnostic in &lints {
+            let touches = |a: &Range<usize>| {
+                accepted.iter().any(|b| a.start <= b.0.end && b.0.start <= a.end)
+            };
+            match diagnostic.children.iter().filter(|it| is_certain(it)).find_map(changes) {
+                Some(fix) if fix.iter().all(|it| accepted.contains(it)) => {}
+                Some(fix) if !fix.iter().any(|it| touches(&it.0)) => accepted.extend(fix),
+                Some(_) if !is_last => is_done = false,
+                _ => unfixed.push(diagnostic),
+            }
+        }
+        // Temporaries come last, in a round of their own.
+        let mut edits = Edits::default();
+        if !is_last && unfixed.iter().any(|it| temporaries::is_about_one(it)) {
+            if accepted.is_empty() {
+                edits = temporaries::keep_alive(text, &unfixed, &rustc)?;
+            }
+            is_done &= accepted.is_empty() && edits.is_empty();
+        }
+        for diagnostic in unfixed.into_iter().filter(|_| is_done) {
+            let origin = rustc::offset_of(diagnostic).and_then(|it| text.origin(it));
+            meaning_change(diagnostic, old, new)
+                .into_iter()
+                .for_each(|it| sources.add_hazard(origin, it));
+        }
+        accepted.into_iter().for_each(|(range, new)| edits.replace(range, new));
+        *text = text.edited(edits);
+        if is_done {
+            return Ok(errors);
+        }
+    }
+    Ok(Vec::new())
 }
 
 /// The lints miss the `extern` blocks of other targets, which is where most of them are.

@@ -77,7 +77,7 @@ impl Linker<'_> {
 pub fn reexport(text: &Text, home: &str) -> Result<Text> {
     let tokens = Tokens::of(text)?;
     let (mut edits, mut widened) = (Edits::default(), BTreeSet::new());
-    for keyword in definitions(&tokens) {
+    for (number, keyword) in definitions(&tokens).enumerate() {
         let (name, modules) = (tokens.at(keyword + 2), tokens.modules(keyword));
         let attributes =
             modules.iter().chain([&keyword]).flat_map(|&item| tokens.attributes_of(item));
@@ -113,7 +113,7 @@ pub fn reexport(text: &Text, home: &str) -> Result<Text> {
                 .for_each(|index| edits.replace(tokens.range(index), defined.as_str()));
         }
         // Imported from a module of its own, the name cannot also mean a function or a module.
-        let holder = format!("macro_{}_{keyword}", tokens.name(keyword + 2));
+        let holder = format!("macro_{number}");
         let last = tokens.last_of(keyword + 3);
         let end = tokens.range(last + usize::from(tokens.at(last + 1) == ";")).end;
         edits.insert(

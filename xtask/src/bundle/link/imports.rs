@@ -48,7 +48,12 @@ impl Linker<'_> {
             } else {
                 format!(" as {name}")
             };
-            edits.insert(outline.nodes[first].range.start, format!("use {path}{alias};\n"));
+            let source = self.crates.ids().find(|&id| self.home(id) == *path);
+            let condition = source.map(|id| self.crates[id].condition()).unwrap_or_default();
+            edits.insert(
+                outline.nodes[first].range.start,
+                format!("{condition}use {path}{alias};\n"),
+            );
         }
         Ok(bundle.edited(edits))
     }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::{Linker, exports};
 use crate::bundle::crates::CrateId;
 use crate::bundle::syntax::{ANY_NAME, Edits, Kind, Outline, Sources, Text, Tokens};
-use crate::bundle::{STD_MACROS, load};
+use crate::bundle::{is_std_macro, load};
 
 /// What `#[macro_use] extern crate` brings into all of a crate's modules.
 #[derive(Default)]
@@ -72,10 +72,7 @@ impl Linker<'_> {
                     names.extend(self.macros_of(source, sources)?)
                 }
                 _ => names.extend(
-                    words
-                        .into_iter()
-                        .filter(|word| !STD_MACROS.split(' ').any(|it| it == *word))
-                        .map(str::to_owned),
+                    words.into_iter().filter(|word| !is_std_macro(word)).map(str::to_owned),
                 ),
             }
         }
@@ -107,9 +104,10 @@ impl Linker<'_> {
             let is_imported = || {
                 let found =
                     outline.resolve(outline.node_at(tokens.range(call).start), &[name.to_owned()]);
-                found
-                    .iter()
-                    .any(|&id| matches!(outline.nodes[id].kind, Kind::Import(_) | Kind::Macro))
+                found.iter().any(|&id| match &outline.nodes[id].kind {
+                    Kind::Import(path) => path.len() != 3 || path[1] != self.libraries,
+                    kind => *kind == Kind::Macro,
+                })
             };
             let has_inner_macros = |keyword| {
                 tokens
@@ -126,9 +124,7 @@ impl Linker<'_> {
                 _ if is_defined => continue,
                 Some(home) if !is_imported() => home.clone(),
                 _ if !is_library || in_export.is_some() || !self.leaking.contains(name) => continue,
-                _ if STD_MACROS.split(' ').any(|it| it == name) && !is_imported() => {
-                    "::std".to_owned()
-                }
+                _ if is_std_macro(name) && !is_imported() => "::std".to_owned(),
                 _ => "self".to_owned(),
             };
             if !name.starts_with('$') {

@@ -29,8 +29,7 @@ impl Linker<'_> {
                 "extern" if tokens.at(index + 1) == "crate" => {
                     self.rewrite_extern_crate(id, tokens, index, &mut edits)
                 }
-                // A macro that is no longer exported cannot be re-exported with `pub`.
-                "pub" if tokens.at(index + 1) == "use" && !is_quoted() => {
+                "pub" if should_narrow(tokens, index, id) && !is_quoted() => {
                     edits.insert(tokens.range(index).end, "(crate)")
                 }
                 "crate" | "$crate" if id != CrateId::BINARY && !is_quoted() => {
@@ -68,22 +67,37 @@ impl Linker<'_> {
     }
 }
 
+/// A macro that is no longer exported cannot be re-exported with `pub`. And rustc calls no `pub`
+/// function dead if its type shows in an impl for one of std's, as `type Output` often does.
+fn should_narrow(tokens: &Tokens, keyword: usize, id: CrateId) -> bool {
+    let is_function =
+        id != CrateId::BINARY && matches!(tokens.at(keyword + 1), "fn" | "const" | "unsafe");
+    tokens.at(keyword + 1) == "use" || (is_function && tokens.enclosing_macro(keyword).is_none())
+}
+
 fn rewrite_crate(tokens: &Tokens, index: usize, home: &str, edits: &mut Edits) {
-    let rest = &home["crate".len()..];
+    // Near the root, and outside macros, a relative path is shorter.
+    let root = match (tokens.enclosing_macro(index), tokens.modules(index).len()) {
+        (None, 0) => "self",
+        (None, 1) => "super",
+        (None, 2) => "super::super",
+        _ => home,
+    };
+    let range = tokens.range(index);
     if tokens.at(index) == "$crate" {
-        edits.insert(tokens.range(index).end, rest);
+        edits.replace(range, format!("${home}"));
     } else if exports::around(tokens, index).is_some() {
         // There `crate` is the caller's, and `exports` has dealt with it.
     } else if tokens.matches(index.wrapping_sub(2), &["pub", "(", "crate", ")"]) {
         // Wider visibility could change what a glob brings in, or which method a call picks.
-        let scope = match (tokens.enclosing_macro(index), tokens.modules(index).len()) {
-            (None, 0) => "self".to_owned(),
-            (None, 1) => "super".to_owned(),
-            _ => format!("in {home}"),
-        };
-        edits.replace(tokens.range(index), scope);
-    } else if matches!(tokens.at(index + 1), "::" | "as") || tokens.before(index) == "in" {
-        edits.insert(tokens.range(index).end, rest);
+        edits.replace(
+            range,
+            if root.contains("::") { format!("in {root}") } else { root.to_owned() },
+        );
+    } else if tokens.at(index + 1) == "as" || tokens.matches(index + 1, &["::", "{", "self"]) {
+        edits.replace(range, home);
+    } else if tokens.at(index + 1) == "::" || tokens.before(index) == "in" {
+        edits.replace(range, root);
     }
 }
 

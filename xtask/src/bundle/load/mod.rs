@@ -1,6 +1,7 @@
 //! Turns a crate's files into one text that needs nothing from Cargo.
 
 pub mod expand;
+mod features;
 mod modules;
 pub mod strip;
 

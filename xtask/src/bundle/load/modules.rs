@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use syn::spanned::Spanned;
 
-use super::expand;
+use super::{expand, features};
 use crate::bundle::cfg;
 use crate::bundle::crates::{Crate, CrateId};
 use crate::bundle::link::exports;
 use crate::bundle::syntax::{ANY_NAME, Edits, Sources, Text, Tokens};
 
 pub fn flatten(id: CrateId, of: &Crate, sources: &mut Sources) -> Result<Text> {
-    Loader { id, of, sources, depth: 0 }.load(of.target.src_path.as_std_path(), None)
+    let text = Loader { id, of, sources, depth: 0 }.load(of.target.src_path.as_std_path(), None)?;
+    features::settle_variables(&text, of, sources)
 }
 
 struct Loader<'a> {
@@ -70,6 +71,11 @@ impl Loader<'_> {
             default = base.clone();
         }
         let name = tokens.name(keyword + 1);
+        // In a macro's rules it depends on the caller, which is likely to be the crate's root.
+        let is_there = default.join(name).is_dir() || default.join(format!("{name}.rs")).is_file();
+        if !is_there && tokens.ancestors(keyword).any(|open| tokens.defined_macro(open).is_some()) {
+            default = self.of.target.src_path.with_file_name("").into();
+        }
         let mut files: Vec<(Option<String>, PathBuf, Option<&str>)> =
             paths_of(tokens, keyword, edits)
                 .into_iter()

@@ -8,7 +8,7 @@ use cargo_metadata::diagnostic::Diagnostic;
 
 use crate::bundle::cfg::{self, Predicate};
 use crate::bundle::syntax::{Attribute, Kind, Outline, Tokens, annotated_ranges};
-use crate::bundle::{STD_MACROS, rustc};
+use crate::bundle::{is_std_macro, rustc};
 
 pub struct Evidence {
     /// For each node, whether it is unused in every configuration that has it.
@@ -61,31 +61,33 @@ impl Evidence {
             }
         }
 
-        // A condition inside a macro may apply to any part of it, or of what it is given.
-        let macro_range = |open: usize| tokens.span(open - 2, tokens.last_of(open));
-        let mut ranges: Vec<_> = unseen
-            .iter()
-            .map(|it| tokens.enclosing_macro(it.index).map_or(it.range.clone(), macro_range))
-            .collect();
+        // A condition inside a macro may apply to any part of its rule, or of what it is given.
+        let group = |open: usize| tokens.span(open, tokens.last_of(open));
+        let reach = |it: &Attribute| {
+            let outermost = tokens.enclosing_macro(it.index)?;
+            let rule = tokens.ancestors(it.index).take_while(|&open| open > outermost).last();
+            Some(group(
+                rule.filter(|_| tokens.defined_macro(outermost).is_some()).unwrap_or(outermost),
+            ))
+        };
+        let mut ranges: Vec<_> =
+            unseen.iter().map(|it| reach(it).unwrap_or(it.range.clone())).collect();
         unseen.retain(|it| it.name == "cfg");
         ranges.extend(annotated_ranges(tokens, &unseen)?);
         let is_unseen = covered(tokens, ranges.iter().cloned());
         let macros = || tokens.find(&["macro_rules", "!"]).map(|keyword| keyword + 2);
-        let conditional = tokens.macros_that_use(
-            macros().filter(|&it| is_unseen[it]).map(|it| tokens.name(it)).collect(),
-        );
-        let calls = || {
-            tokens
-                .indices()
-                .filter_map(|open| Some((tokens.called_macro(open)?, macro_range(open))))
-        };
+        let conditional =
+            macros().filter(|&it| is_unseen[it..=tokens.last_of(it + 1)].contains(&true));
+        let conditional = tokens.macros_that_use(conditional.map(|it| tokens.name(it)).collect());
+        let calls =
+            || tokens.indices().filter_map(|open| Some((tokens.called_macro(open)?, group(open))));
         ranges.extend(calls().filter(|call| conditional.contains(call.0)).map(|call| call.1));
 
-        let known: HashSet<&str> =
-            macros().map(|it| tokens.name(it)).chain(STD_MACROS.split(' ')).collect();
+        let known: HashSet<&str> = macros().map(|it| tokens.name(it)).collect();
         let has_outside = outline.crates().any(|it| it.kind == Kind::ExternCrate);
-        let outside =
-            calls().filter(|call| has_outside && !known.contains(call.0)).map(|call| call.1);
+        let outside = calls()
+            .filter(|call| has_outside && !known.contains(call.0) && !is_std_macro(call.0))
+            .map(|call| call.1);
         Ok(Self {
             is_dead,
             is_unseen: covered(tokens, ranges.into_iter()),

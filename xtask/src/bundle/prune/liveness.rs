@@ -72,7 +72,7 @@ pub fn mark(
             .any(|it| ROOT_ATTRIBUTES.contains(&tokens.at(it)))
         {
             let id = outline.node_at(attribute.range.start);
-            marker.is_root[id] = outline.nodes[id].kind != Kind::Macro;
+            marker.is_root[id] = !matches!(outline.nodes[id].kind, Kind::Macro | Kind::Rule);
             marker.is_root[outline.crate_of(id)] |= marker.is_root[id];
         }
     }
@@ -137,7 +137,7 @@ impl<'a> Marker<'a> {
             }
         }
         let is_unseen = |it: &Mention| need == Need::Unseen || (need == Need::Seen && it.is_unseen);
-        if node.kind != Kind::Macro && mentions.iter().any(is_unseen) {
+        if !matches!(node.kind, Kind::Macro | Kind::Rule) && mentions.iter().any(is_unseen) {
             self.expose(outline.module_of(id));
         }
         if node.kind == Kind::Module && self.by_name(&node.name, &[Role::Prefix]) == Need::Unseen {
@@ -192,6 +192,13 @@ impl<'a> Marker<'a> {
             }
             Kind::Impl { .. } | Kind::Opaque | Kind::ExternCrate | Kind::Import(_) => {
                 return around;
+            }
+            Kind::Rule => {
+                // A macro needs a rule, even if only code that never expands calls it.
+                let is_called =
+                    nodes[node.parent].children.iter().any(|&it| !self.evidence.is_dead[it]);
+                let is_unused = is_called && around == Need::Seen && self.evidence.is_dead[id];
+                return if is_unused { Need::None } else { around };
             }
             Kind::Value
                 if matches!(nodes[node.parent].kind, Kind::Impl { of_trait: Some(_), .. }) =>

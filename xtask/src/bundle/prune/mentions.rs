@@ -1,6 +1,7 @@
 //! The names that each node's own code uses.
 
 use super::evidence::Evidence;
+use crate::bundle::is_std_macro;
 use crate::bundle::syntax::{Class, Kind, Outline, Tokens};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -55,8 +56,12 @@ pub fn by_node<'a>(
         } else {
             add(name, Role::Plain);
             // A macro can make anything of a name that it is given, and so can an attribute.
-            if tokens.enclosing_macro(index).is_some()
-                || tokens.ancestors(index).any(|open| tokens.before(open) == "#")
+            let takes_names = |open| {
+                tokens.before(open) == "#"
+                    || tokens.called_macro(open).is_some_and(|it| !is_std_macro(it))
+            };
+            if matches!(tokens.before(index), "use" | "::")
+                || tokens.ancestors(index).any(takes_names)
             {
                 add(name, Role::Macro);
                 add(name, Role::Prefix);

@@ -16,11 +16,19 @@ use super::rustc::{self, Rustc};
 use super::syntax::{Edits, Outline, Sources, Text, Tokens};
 
 /// Prunes until nothing more can go. What comes back compiles.
-pub fn prune(mut text: Text, rustc: &Rustc, linker: &Linker, sources: &Sources) -> Result<Text> {
+///
+/// `pinned` gathers the names that dead code needs in order to compile, where it cannot itself go.
+pub fn prune(
+    mut text: Text,
+    rustc: &Rustc,
+    linker: &Linker,
+    sources: &Sources,
+    pinned: &mut HashSet<String>,
+) -> Result<Text> {
     let host_cfgs = rustc.ask("--print=cfg")?;
     // Forced, because contest libraries often allow these.
-    let lints =
-        ["dead_code", "unused_imports", "unused_macros"].map(|lint| format!("--force-warn={lint}"));
+    let lints = ["dead_code", "unused_imports", "unused_macros", "unused_macro_rules"]
+        .map(|lint| format!("--force-warn={lint}"));
     let rustc = rustc.with(lints).with(["--cap-lints=allow"]);
     let configurations = cfg::configurations(&Tokens::of(&text)?);
     let mut reports = rustc.check_each(&text, &configurations)?;
@@ -31,13 +39,11 @@ pub fn prune(mut text: Text, rustc: &Rustc, linker: &Linker, sources: &Sources) 
         "the bundle does not compile",
     )?;
 
-    // Names that dead code needs in order to compile, where that code cannot itself be removed.
-    let mut pinned = HashSet::new();
     loop {
         let (tokens, outline) = (Tokens::of(&text)?, Outline::of(&text, &linker.libraries)?);
         let evidence = Evidence::gather(&tokens, &outline, &host_cfgs, &configurations, &reports)?;
         text = loop {
-            let kept = liveness::mark(&tokens, &outline, &evidence, linker.crates, &pinned);
+            let kept = liveness::mark(&tokens, &outline, &evidence, linker.crates, pinned);
             let gone = || outline.nodes.iter().zip(&kept).filter(|it| !it.1).map(|it| it.0);
             let mut edits = Edits::default();
             gone()

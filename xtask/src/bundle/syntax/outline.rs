@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use proc_macro2::Span;
+use proc_macro2::{Span, TokenStream, TokenTree};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
@@ -25,6 +25,8 @@ pub enum Kind {
     Alias,
     Trait,
     Macro,
+    /// One rule of a macro.
+    Rule,
     /// `needs` are types without which nothing can select it.
     Impl {
         of_trait: Option<Path>,
@@ -149,6 +151,15 @@ impl Builder {
         self.current = parent;
     }
 
+    fn add_rules(&mut self, body: TokenStream) {
+        let groups = body.into_iter().filter(|tree| matches!(tree, TokenTree::Group(_)));
+        for rule in groups.map(|group| group.span()).collect::<Vec<_>>().chunks_exact(2) {
+            self.add(Kind::Rule, None, rule[0].join(rule[1]).unwrap_or(rule[0]), |this| {
+                this.nodes[this.current].anchor = rule[0].byte_range().start;
+            });
+        }
+    }
+
     fn add_imports(&mut self, tree: &UseTree, mut path: Path, span: Span) {
         let (last, alias) = match tree {
             UseTree::Path(branch) => {
@@ -204,6 +215,7 @@ impl Visit<'_> for Builder {
                 let root = it.leading_colon.map(|_| "::".to_owned());
                 this.add_imports(&it.tree, root.into_iter().collect(), it.tree.span());
             }
+            Item::Macro(it) if it.ident.is_some() => this.add_rules(it.mac.tokens.clone()),
             _ => visit::visit_item(this, item),
         });
     }

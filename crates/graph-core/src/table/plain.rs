@@ -1,9 +1,39 @@
 //! Turns a plain row into bits, 64 cells at a time: with AVX2 where the processor has it.
 
+use super::characters::is_diagonal;
+use super::source::Source;
 use super::{Format, Row};
+use crate::words;
+
+/// Takes row `index` if it is nothing but `len` upper-case cells up to a line end.
+pub(super) fn read(
+    source: &mut Source,
+    format: Format,
+    len: usize,
+    index: usize,
+    row: &mut Row,
+) -> bool {
+    let Some(bytes) = source.line_of(len) else { return false };
+    classify(bytes, format, row);
+    let Row { forward, backward } = row;
+    let (last, past_end) = (forward.len() - 1, !(u64::MAX >> (len.wrapping_neg() % 64)));
+    // For the moment, the diagonal and the bits past the end pass for cells.
+    forward[last] |= past_end;
+    words::insert(forward, index);
+    let known = forward.iter().zip(&*backward).fold(u64::MAX, |known, (a, b)| known & (a | b));
+    words::remove(forward, index);
+    forward[last] &= !past_end;
+    backward[last] &= !past_end;
+
+    let is_plain = known == u64::MAX && is_diagonal(char::from(bytes[index]));
+    if is_plain {
+        source.skip(len);
+    }
+    is_plain
+}
 
 /// Sets `row` from `bytes`, which cover all of its words. Any other byte is in neither set.
-pub(super) fn classify(bytes: &[u8], format: Format, row: &mut Row) {
+fn classify(bytes: &[u8], format: Format, row: &mut Row) {
     #[cfg(target_arch = "x86_64")]
     if crate::vector::has_avx2() {
         // SAFETY: the processor has AVX2.

@@ -1,0 +1,172 @@
+//! `xtask bundle`: its options, its limits, and what it does when it cannot.
+
+use std::process::Command;
+
+use crate::scratch::{Outcome, Scratch, repository, run_bundle};
+
+const BUNDLE: &str = "target/bundle/sum.rs";
+
+/// The problem `sum`, which now calls `helper::total`.
+fn with_library(source: &str) -> Scratch {
+    let scratch = Scratch::with_problem(&[]);
+    scratch.write(
+        "helper/Cargo.toml",
+        "[package]\nname = \"helper\"\nversion = \"1.0.0\"\nedition = \"2021\"\n",
+    );
+    scratch.write("helper/src/lib.rs", source);
+    scratch.edit(
+        "crates/sum/Cargo.toml",
+        "[dependencies]",
+        "[dependencies]\nhelper = { path = \"../../helper\" }",
+    );
+    scratch.edit(
+        "crates/sum/src/main.rs",
+        "(0..n).map(|_| number()).sum()",
+        "helper::total((0..n).map(|_| number()))",
+    );
+    scratch
+}
+
+const HELPER: &str =
+    "pub fn total(numbers: impl Iterator<Item = i64>) -> i64 {\n    numbers.sum()\n}\n";
+
+#[test]
+fn a_failure_leaves_the_last_good_file() {
+    let scratch = with_library(HELPER);
+    scratch.run(&["bundle"]).expect(0, &["1 case passed"]);
+    let good = scratch.read(BUNDLE);
+    assert!(good.contains("// A starting point") && good.find("fn main") < good.find("fn total"));
+
+    scratch
+        .run(&["bundle", "--size-limit", "200"])
+        .expect(1, &["over the limit of 200", " sum\n", " helper\n"]);
+    scratch.run(&["bundle", "-o", "crates/sum/src/main.rs"]).expect(1, &["not a bundle"]);
+    scratch.run(&["bundle", "--rustc", "./missing"]).expect(1, &["cannot run"]);
+    scratch.run(&["bundle", "--judge", "nowhere"]).expect(2, &["codeforces"]);
+    scratch.run(&["bundle", "nothing"]).expect(2, &["sum"]);
+    scratch.edit("helper/src/lib.rs", "numbers.sum()", "numbers.product()");
+    scratch.run(&["bundle"]).expect(1, &["WA on small"]);
+    scratch.edit("helper/src/lib.rs", "numbers.product()", "eprintln!(\"hi\");\nnumbers.sum()");
+    scratch.run(&["bundle"]).expect(1, &["stderr"]);
+    scratch.edit("helper/src/lib.rs", "numbers.sum()", "numbers.some()");
+    scratch.run(&["bundle"]).expect(1, &["helper/src/lib.rs:3"]);
+    assert_eq!(scratch.read(BUNDLE), good);
+}
+
+#[test]
+fn the_same_sources_give_the_same_bytes_in_another_folder() {
+    let [first, second] =
+        [(); 2].map(|()| with_library(HELPER).run(&["bundle", "-o", "-"]).expect(0, &[]).stdout);
+    assert_eq!(first, second);
+}
+
+#[test]
+fn flags_beat_the_table_which_beats_the_profile() {
+    let scratch = with_library(HELPER);
+    scratch.run(&["bundle", "--judge", "pta"]).expect(0, &["of 16000 bytes", "edition 2018"]);
+    assert!(
+        scratch.read(BUNDLE).starts_with("// rustc --edition 2018 -O --cfg ONLINE_JUDGE sum.rs\n")
+    );
+
+    let tight = scratch.read(BUNDLE).len() - 10;
+    scratch.edit(
+        "crates/sum/Cargo.toml",
+        "time-limit-ms",
+        &format!("judge = \"pta\"\nedition = 2021\nsize-limit = {tight}\ntime-limit-ms"),
+    );
+    scratch.run(&["bundle"]).expect(0, &["libraries minified", "edition 2021"]);
+    assert!(scratch.read(BUNDLE).contains("// A starting point"));
+
+    scratch
+        .run(&["bundle", "--edition", "2024", "--size-limit", "9000", "--exclude", "helper"])
+        .expect(0, &["of 9000", "edition 2024", "judge's helper"]);
+    assert!(!scratch.read(BUNDLE).contains("fn total"));
+    scratch.run(&["bundle", "--exclude", "hepler"]).expect(1, &["hepler"]);
+    insta::assert_snapshot!(scratch.run(&["judges"]).expect(0, &[]).stdout);
+}
+
+#[test]
+fn features_and_binaries_are_picked_as_cargo_would() {
+    let scratch = Scratch::empty();
+    scratch.write("pack/Cargo.toml", "[package]\nname = \"pack\"\nedition = \"2021\"\n[features]\ndefault = [\"a\"]\na = []\nb = []\n");
+    scratch.write("pack/src/bin/one.rs", "fn main() {}");
+    scratch.write(
+        "pack/src/bin/two.rs",
+        "fn main() { print!(\"{} {}\", cfg!(feature = \"a\"), cfg!(feature = \"b\")) }",
+    );
+    let bundle = |flags: &[&str]| {
+        scratch.run(&[&["bundle", "--manifest-path", "pack/Cargo.toml", "-o", "-"], flags].concat())
+    };
+    bundle(&[]).expect(2, &["one, two"]);
+    for (flags, output) in [
+        (&["--bin", "two"][..], "true false"),
+        (&["--bin", "two", "--no-default-features", "-F", "b"], "false true"),
+        (&["--bin", "two", "--all-features"], "true true"),
+    ] {
+        assert_eq!(run_bundle(&bundle(flags).expect(0, &[]).stdout), output);
+    }
+}
+
+#[test]
+fn ten_of_two_hundred_functions_stay() {
+    let modules: String = (0..10).map(|file| format!("pub mod part{file};\n")).collect();
+    let calls: String = (0..10).map(|file| format!(" + part{file}::job_{file}_{file}()")).collect();
+    let scratch =
+        with_library(&(modules + &HELPER.replace("sum()", &format!("sum::<i64>(){calls}"))));
+    for file in 0..10 {
+        let job = |index| format!("pub fn job_{file}_{index}() -> i64 {{ 0 }}\n");
+        scratch.write(&format!("helper/src/part{file}.rs"), (0..20).map(job).collect::<String>());
+    }
+    assert_eq!(
+        scratch.run(&["bundle", "-o", "-"]).expect(0, &[]).stdout.matches("fn job_").count(),
+        10
+    );
+}
+
+#[test]
+fn a_git_dependency_is_inlined_with_its_notice() {
+    let (library, scratch) = (with_library(HELPER), with_library(""));
+    library.write("helper/LICENSE", "Copyright 2026 The helper project\n\nKeep this */ notice.\n");
+    library.edit("helper/Cargo.toml", "[package]", "[workspace]\n[package]");
+    for arguments in [
+        "init -q",
+        "add .",
+        "-c user.name=test -c user.email=test@example.invalid commit -qm Start",
+    ] {
+        Outcome::of(
+            Command::new("git").current_dir(library.path("helper")).args(arguments.split(' ')),
+        )
+        .expect(0, &[]);
+    }
+    let url = format!("file://{}", library.path("helper").display()).replace(' ', "%20");
+    scratch.edit("crates/sum/Cargo.toml", "path = \"../../helper\"", &format!("git = {url:?}"));
+    // A home of its own keeps the checkout out of the user's.
+    let outcome = Outcome::of(
+        scratch.command(&["bundle", "-o", "-"]).env("CARGO_HOME", scratch.path("home")),
+    );
+    outcome.expect(
+        0,
+        &["fn total", "//   Copyright 2026 The helper project\n//   Keep this */ notice."],
+    );
+}
+
+#[test]
+fn a_program_on_graph_cores_rows_gets_bitvec_and_not_rayon() {
+    let scratch = Scratch::empty();
+    let library = repository().join("crates/graph-core");
+    let dependency = format!("graph-core = {{ path = {library:?}, features = [\"parallel\"] }}");
+    scratch.write(
+        "Cargo.toml",
+        format!("[package]\nname = \"rows\"\nedition = \"2024\"\n[dependencies]\n{dependency}\n"),
+    );
+    scratch.write(
+        "src/main.rs",
+        "fn main() {
+        let graph = graph_core::Digraph::from_arcs(70, [(0, 3), (0, 69)]).unwrap();
+        print!(\"{:?}\", graph.successors(0).iter_ones().collect::<Vec<_>>());
+    }",
+    );
+    let source = scratch.run(&["bundle", "-o", "-"]).expect(0, &["mod bitvec"]).stdout;
+    assert!(!source.contains("rayon"));
+    assert_eq!(run_bundle(&source), "[3, 69]");
+}

@@ -1,0 +1,9 @@
+//! Drives the real `xtask` binary, on this workspace and on scratch ones.
+
+mod bundle_cases;
+mod bundle_command;
+mod import;
+mod own_problems;
+mod scratch;
+mod stress;
+mod verdicts;

@@ -1,0 +1,124 @@
+//! Scratch workspaces, in a path with a space, and what came of a command in one.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use tempfile::TempDir;
+
+pub struct Scratch(TempDir);
+
+pub struct Outcome {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+pub fn xtask(folder: &Path, arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_xtask"));
+    // Scratch workspaces repeat package names, so they must not share a target folder.
+    command
+        .current_dir(folder)
+        .args(arguments)
+        .env_remove("CARGO_TARGET_DIR")
+        .env_remove("CLICOLOR_FORCE");
+    command
+}
+
+impl Scratch {
+    pub fn empty() -> Self {
+        Self(tempfile::Builder::new().prefix("my contest ").tempdir().unwrap())
+    }
+
+    pub fn workspace() -> Self {
+        let scratch = Self::empty();
+        scratch.write("Cargo.toml", "[workspace]\nresolver = \"2\"\nmembers = []\n");
+        scratch
+    }
+
+    /// A workspace with the problem `sum` as `xtask new` makes it, and one case.
+    pub fn with_problem(flags: &[&str]) -> Self {
+        let scratch = Self::workspace();
+        scratch.run(&[&["new", "sum"], flags].concat()).expect(0, &["crates/sum"]);
+        scratch.case("sum/small", "2\n3 4\n", "7\n");
+        scratch
+    }
+
+    pub fn path(&self, relative: &str) -> PathBuf {
+        self.0.path().join(relative)
+    }
+
+    pub fn read(&self, relative: &str) -> String {
+        fs::read_to_string(self.path(relative))
+            .unwrap_or_else(|error| panic!("{relative}: {error}"))
+    }
+
+    pub fn write(&self, relative: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(relative).parent().unwrap()).unwrap();
+        fs::write(self.path(relative), content).unwrap();
+    }
+
+    pub fn edit(&self, relative: &str, old: &str, new: &str) {
+        let text = self.read(relative);
+        assert!(text.contains(old), "{relative} has no {old:?}");
+        self.write(relative, text.replacen(old, new, 1));
+    }
+
+    pub fn case(&self, name: &str, input: &str, answer: &str) {
+        self.write(&format!("fixtures/{name}.in"), input);
+        self.write(&format!("fixtures/{name}.out"), answer);
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        xtask(self.0.path(), arguments)
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Outcome {
+        Outcome::of(&mut self.command(arguments))
+    }
+}
+
+impl From<Output> for Outcome {
+    fn from(output: Output) -> Self {
+        let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+        Self {
+            code: output.status.code(),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
+    }
+}
+
+impl Outcome {
+    pub fn of(command: &mut Command) -> Self {
+        command.output().unwrap().into()
+    }
+
+    /// Asserts the exit code, and that stdout or stderr has each of `phrases`.
+    #[track_caller]
+    pub fn expect(self, code: i32, phrases: &[&str]) -> Self {
+        let all = format!("{}{}", self.stdout, self.stderr);
+        assert_eq!(self.code, Some(code), "{all}");
+        phrases.iter().for_each(|phrase| assert!(all.contains(phrase), "no {phrase:?} in:\n{all}"));
+        self
+    }
+}
+
+/// Runs the rustc command in a bundle's first line, and then the program.
+pub fn run_bundle(source: &str) -> String {
+    let scratch = Scratch::empty();
+    let words: Vec<&str> = source.lines().next().unwrap().split(' ').collect();
+    assert_eq!(words[..3], ["//", "rustc", "--edition"]);
+    scratch.write(words[words.len() - 1], source);
+    // The cases' expected output is that of a build without the judge's `cfg`.
+    let arguments = words[2..].iter().filter(|word| !["--cfg", "ONLINE_JUDGE"].contains(word));
+    Outcome::of(
+        Command::new("rustc").current_dir(scratch.path("")).args(arguments).args(["-o", "program"]),
+    )
+    .expect(0, &[]);
+    Outcome::of(&mut Command::new(scratch.path("program"))).expect(0, &[]).stdout
+}

@@ -27,18 +27,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let beats = wins(shape.first().map_or(any_shape, String::as_str), n, &mut random)?;
 
     // Each win is written as a home game or an away game, so that both `W` and `L` matter.
-    let mut table = vec![vec!['D'; n]; n];
-    for a in 0..n {
-        table[a][a] = '-';
-        for b in 0..a {
-            let (row, column) = if random.bool() { (a, b) } else { (b, a) };
-            if beats[a][b] {
-                table[row][column] = if row == a { 'W' } else { 'L' };
-            }
-            if beats[b][a] {
-                table[column][row] = if column == b { 'W' } else { 'L' };
-            }
-        }
+    let mut table = vec![vec!['-'; n]; n];
+    for (a, b) in (0..n).flat_map(|a| (0..a).map(move |b| (a, b))) {
+        let result =
+            |winner: usize, loser: usize, symbol| if beats[winner][loser] { symbol } else { 'D' };
+        (table[a][b], table[b][a]) = match random.bool() {
+            true => (result(a, b, 'W'), result(b, a, 'W')),
+            false => (result(b, a, 'L'), result(a, b, 'L')),
+        };
     }
     println!("{n}");
     table.iter().for_each(|row| println!("{}", String::from_iter(row)));

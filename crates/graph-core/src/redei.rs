@@ -1,4 +1,4 @@
-//! A Hamiltonian path of a tournament, with or without ties (Rédei), by binary insertion.
+//! A Hamiltonian path of a tournament, with or without ties (Rédei), by insertion.
 //!
 //! Placing a vertex takes O(log n) look-ups, all in its own row, so it can happen as the row is
 //! read. Checked on every tournament with ties of up to five vertices.
@@ -24,15 +24,19 @@ impl Path {
         self.reordered |= vertex > 0 && !self.beats_next;
         self.beats_next = vertex + 1 < 64 * row.len() && words::contains(row, vertex + 1);
 
-        // The new vertex loses to the one before `start` and has an arc to the one at the end of
-        // the range, so when the range is empty it fits between them.
-        let (mut start, mut len) = (0, vertex);
-        if !self.reordered {
-            (start, len) = (vertex, 0);
+        // The new vertex loses to the one before `start` and has an arc to the one at `end`, so
+        // when they meet it fits between them. Galloping from the back keeps most shifts short.
+        let has_arc_to = |place: usize| words::contains(row, self.order[place] as usize);
+        let (mut end, mut step) = (vertex, 1);
+        while self.reordered && step <= end && has_arc_to(end - step) {
+            end -= step;
+            step *= 2;
         }
+        let mut start = (end + 1).saturating_sub(step);
+        let mut len = end - start;
         while len > 0 {
             let half = len / 2;
-            let loses = usize::from(!words::contains(row, self.order[start + half] as usize));
+            let loses = usize::from(!has_arc_to(start + half));
             start += loses * (half + 1);
             len = (len - loses) / 2;
         }

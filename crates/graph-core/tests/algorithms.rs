@@ -185,7 +185,7 @@ fn the_search_matches_permutations_across_word_boundaries() {
         let mut rank: Vec<usize> = (0..n).collect();
         random.shuffle(&mut rank);
         let graph = Digraph::from_fn(n, |a, b| {
-            let is_local = rank[a] / 5 == rank[b] / 5 && rank[a] / 5 % (n / 10) == 0;
+            let is_local = rank[a] / 5 == rank[b] / 5 && (rank[a] / 5).is_multiple_of(n / 10);
             (rank[a] + 1) % n == rank[b] || (is_local && random.u8(..4) > 0)
         });
         let graph = graph.unwrap();

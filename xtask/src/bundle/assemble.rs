@@ -11,7 +11,7 @@ use anyhow::{Result, bail};
 use super::crates::{CrateId, Crates};
 use super::link::{CrateNames, Linker};
 use super::load::{self, strip};
-use super::rustc::Rustc;
+use super::rustc::{Libraries, Rustc};
 use super::settings::Settings;
 use super::syntax::{Edits, Kind, Outline, Sources, Text};
 use super::{editions, minify, prune, reach};
@@ -75,7 +75,7 @@ impl Assembler<'_> {
         // The crates linked since the last pruning.
         let mut fresh: BTreeMap<CrateId, CrateNames> = BTreeMap::from([(CrateId::BINARY, names)]);
 
-        let mut pinned = HashSet::new();
+        let (mut pinned, mut reached) = (HashSet::new(), BTreeSet::new());
 
         let rustc = loop {
             let outline = Outline::of(&text, &linker.libraries)?;
@@ -93,8 +93,11 @@ impl Assembler<'_> {
             let mut ready: Vec<_> = inlinable()
                 .filter(|it| inlinable().all(|other| !crates.depends_on(other.0, it.0)))
                 .collect();
+            if fresh.is_empty() {
+                reached = declared.clone();
+            }
             // The workspace's own crates are small and likely to be reached, so they do not wait.
-            ready.retain(|it| fresh.is_empty() || !crates[it.0].is_third_party);
+            ready.retain(|it| reached.contains(&it.0) || !crates[it.0].is_third_party);
             if ready.is_empty() && fresh.is_empty() {
                 reach::ensure_plain_rust(&text, &outline, crates, self.sources)?;
                 break rustc;
@@ -172,7 +175,7 @@ impl Assembler<'_> {
             .filter_map(|(name, id)| Some((name.clone(), self.crates[id].compiled.clone()?)))
             .collect();
         let files = self.crates.ids().filter_map(|id| self.crates[id].compiled.as_ref());
-        self.rustc
-            .libraries(&named, &files.filter_map(|file| file.parent().map(PathBuf::from)).collect())
+        let folders = files.filter_map(|file| file.parent().map(PathBuf::from)).collect();
+        self.rustc.libraries(&Libraries { named, folders })
     }
 }

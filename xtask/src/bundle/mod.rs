@@ -195,12 +195,12 @@ fn make(
     let layout = Layout { name: problem.name, assembly, settings, crates, sources: &sources };
     let excluded: Vec<_> =
         layout.crates_of(Kind::ExternCrate)?.into_iter().map(|id| &crates[id]).collect();
-    let (named, folders) = crates::libraries_for(workspace, problem, settings, &host, &excluded)?;
+    let libraries = crates::libraries_for(workspace, problem, settings, &host, &excluded)?;
     let folder = tempfile::tempdir()?;
     let executable =
         folder.path().join("submission").with_extension(std::env::consts::EXE_EXTENSION);
     let (file, is_minified) =
-        verify::compile(&layout, &judges_rustc.libraries(&named, &folders), profile, &executable)?;
+        verify::compile(&layout, &judges_rustc.libraries(&libraries), profile, &executable)?;
 
     let judge = &settings.judge;
     let mut facts = vec![match judge.size_limit {

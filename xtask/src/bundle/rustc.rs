@@ -22,6 +22,13 @@ pub struct Rustc {
     arguments: Vec<String>,
 }
 
+/// Compiled crates: those that the code names, and the folders of those that they need.
+#[derive(Default)]
+pub struct Libraries {
+    pub named: Vec<(String, PathBuf)>,
+    pub folders: BTreeSet<PathBuf>,
+}
+
 impl Rustc {
     pub fn new(program: PathBuf, folder: &Path) -> Self {
         Self { program, folder: folder.to_owned(), arguments: Vec::new() }
@@ -48,7 +55,7 @@ impl Rustc {
         self.with(others.chain([assertions]))
     }
 
-    pub fn libraries(&self, named: &[(String, PathBuf)], folders: &BTreeSet<PathBuf>) -> Self {
+    pub fn libraries(&self, Libraries { named, folders }: &Libraries) -> Self {
         let named = named.iter().map(|(name, path)| format!("--extern={name}={}", path.display()));
         self.with(
             named.chain(folders.iter().map(|folder| format!("-Ldependency={}", folder.display()))),

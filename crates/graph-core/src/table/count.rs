@@ -21,8 +21,8 @@ pub(super) fn read_count(source: &mut Source, limit: usize) -> Result<usize, Rea
         Some(count) if (1..=limit).contains(&count) && word.len() < LONGEST_COUNT => Ok(count),
         _ if word.is_empty() => Err(source.unexpected(expected)),
         _ => {
-            source.check()?;
-            Err(ReadError::Malformed { line, column, expected, found: format!("{word:?}") })
+            let found = format!("{word:?}");
+            source.check().and(Err(ReadError::Malformed { line, column, expected, found }))
         }
     }
 }

@@ -47,19 +47,19 @@ impl Mirror {
 }
 
 /// The columns of a bit matrix, above the diagonal and from the current band of 64 rows on.
-///
-/// Tiles are boxed so that a checked one's memory serves the next.
 #[allow(clippy::vec_box)]
 struct Columns {
     /// The band's own tiles from the diagonal on, still being filled.
     band: Vec<Box<Tile>>,
     /// For each 64 columns, the transposed tiles of the earlier bands.
     earlier: Vec<Vec<Box<Tile>>>,
+    /// Checked tiles, whose memory serves again: fresh pages cost more than the check.
+    spare: Vec<Box<Tile>>,
 }
 
 impl Columns {
     fn new(len: usize) -> Self {
-        Self { band: Vec::new(), earlier: vec![Vec::new(); words::needed(len)] }
+        Self { band: Vec::new(), earlier: vec![Vec::new(); words::needed(len)], spare: Vec::new() }
     }
 
     /// Adds row `index`. Returns the first place before it where column `index` is not `image`.
@@ -81,11 +81,16 @@ impl Columns {
     }
 
     fn start_band(&mut self, band: usize) {
-        for (mut tile, tiles) in self.band.drain(..).skip(1).zip(&mut self.earlier[band..]) {
+        if band > 0 {
+            self.spare.append(&mut self.earlier[band - 1]);
+            self.spare.push(self.band.remove(0));
+        }
+        for (mut tile, tiles) in self.band.drain(..).zip(&mut self.earlier[band..]) {
             tile::transpose(&mut tile);
             tiles.push(tile);
         }
-        self.earlier[..band].iter_mut().for_each(Vec::clear);
-        self.band.resize_with(self.earlier.len() - band, || Box::new([0; 64]));
+        let spare = &mut self.spare;
+        let tile = || spare.pop().unwrap_or_else(|| Box::new([0; 64]));
+        self.band.resize_with(self.earlier.len() - band, tile);
     }
 }

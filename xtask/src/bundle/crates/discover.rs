@@ -9,6 +9,7 @@ use cargo_metadata::camino::Utf8Path;
 use cargo_metadata::{Artifact, DependencyKind, Metadata, MetadataCommand, Package, Target};
 
 use super::{Crate, CrateId, Crates, environment};
+use crate::bundle::rustc::Libraries;
 use crate::bundle::settings::Settings;
 use crate::cargo::Build;
 use crate::workspace::{Problem, Workspace};
@@ -64,7 +65,7 @@ pub fn libraries_for(
     settings: &Settings,
     host: &str,
     wanted: &[&Crate],
-) -> Result<(Vec<(String, PathBuf)>, BTreeSet<PathBuf>)> {
+) -> Result<Libraries> {
     if wanted.is_empty() {
         return Ok(Default::default());
     }
@@ -84,7 +85,7 @@ pub fn libraries_for(
     };
     let files = build.artifacts.iter().flat_map(|artifact| &artifact.filenames);
     let folders = files.filter_map(|file| Some(file.parent()?.into())).collect();
-    Ok((wanted.iter().map(library).collect::<Result<_>>()?, folders))
+    Ok(Libraries { named: wanted.iter().map(library).collect::<Result<_>>()?, folders })
 }
 
 fn build_command(

@@ -37,10 +37,9 @@ fn migration_lints(rustc: &Rustc, old: Edition, new: Edition) -> Rustc {
 /// Names the construct, if the lint is about a change of meaning.
 fn meaning_change(diagnostic: &Diagnostic, old: Edition, new: Edition) -> Option<String> {
     let (_, construct) = MEANING_CHANGES.iter().find(|it| Some(it.0) == rustc::lint(diagnostic))?;
-    // That lint also fires on every generic value, where it knows of no destructor.
-    let names_destructor =
-        diagnostic.children.iter().any(|note| note.message.contains("custom destructor"));
-    if temporaries::is_about_one(diagnostic) && !names_destructor {
+    if rustc::lint(diagnostic) == Some("tail_expr_drop_order")
+        && !temporaries::is_about_one(diagnostic)
+    {
         return None;
     }
     Some(format!("{construct} means one thing in edition {old} and another in {new}"))

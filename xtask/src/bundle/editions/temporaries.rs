@@ -12,8 +12,10 @@ use cargo_metadata::diagnostic::Diagnostic;
 use crate::bundle::rustc::{self, Rustc};
 use crate::bundle::syntax::{Edits, Text, Tokens};
 
+/// The lint also fires on every generic value, where it knows of no destructor. Those do not count.
 pub fn is_about_one(diagnostic: &Diagnostic) -> bool {
     rustc::lint(diagnostic) == Some("tail_expr_drop_order")
+        && diagnostic.children.iter().any(|note| note.message.contains("custom destructor"))
 }
 
 /// Gives a variable to each temporary that the `lints` point at, where that compiles.

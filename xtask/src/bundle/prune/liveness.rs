@@ -274,7 +274,8 @@ impl<'a> Marker<'a> {
         let is_used = !self.evidence.is_dead[id]
             || named == Need::Unseen
             || (self.is_unseen[id] && named == Need::Seen);
-        if !is_used && !(is_silent && is_exposed) {
+        let is_wanted = is_used || (is_silent && is_exposed);
+        if !is_wanted {
             return Need::None;
         }
 

@@ -44,6 +44,8 @@ pub struct Tokens<'a> {
 
 impl<'a> Tokens<'a> {
     pub fn of(text: &'a Text) -> Result<Self, SyntaxError> {
+        // proc-macro2 keeps every text that it has read, and no span here outlives its step.
+        proc_macro2::extra::invalidate_current_thread_spans();
         let stream = text
             .parse::<TokenStream>()
             .map_err(|error| text.error(error.span().byte_range().start, error))?;

@@ -1,0 +1,34 @@
+//! What only a person asks for: help, and every Gosu.
+
+use graph_core::Tournament;
+use graph_core::cli::{Arguments, Failure};
+
+use crate::{FORMAT, line};
+
+pub const HELP: &str = "\
+Finds a Gosu: a student whose longest chain of wins to another is shortest.
+
+Usage: gosu [--all] [FILE]
+
+Reads FILE, else standard input: a count N, then N rows of W (won) and L (lost),
+with - on the diagonal. Prints the least weakness, then a student who has it.
+
+Options:
+      --all   Print every Gosu, one a line
+  -h, --help  Print this help
+
+Exit codes: 0 answered, 1 I/O failure, 2 input refused.
+
+Example:
+  $ echo 3 -LW W-L LW- | gosu
+  2 1";
+
+pub fn solve(mut arguments: Arguments) -> Result<String, Failure> {
+    if !arguments.flag("--all") {
+        return crate::solve(arguments);
+    }
+    let tournament = arguments.read(|input| Tournament::read(input, FORMAT))?;
+    let weakness = tournament.king().eccentricity;
+    let lines = tournament.kings().into_iter().map(|student| line(weakness, student));
+    Ok(lines.collect::<Vec<_>>().join("\n"))
+}

@@ -1,0 +1,45 @@
+//! The binary's arguments and streams, which are the same for all three solvers.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+/// The exit code, stdout and stderr.
+fn gosu(arguments: &[&str], input: &str, reads_output: bool) -> (Option<i32>, String, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_gosu"));
+    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    child.stdout.take_if(|_| !reads_output);
+    let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (output.status.code(), text(output.stdout), text(output.stderr))
+}
+
+#[test]
+fn all_prints_every_gosu() {
+    assert_eq!(gosu(&["--all"], "4 -WLW L-WW WL-W LLL-", true).1, "2 1\n2 2\n2 3\n");
+    assert_eq!(gosu(&["--all", "-"], "3 -WL L-L WW-", true).1, "1 3\n");
+    assert_eq!(gosu(&["--all"], "1 -", true).1, "0 1\n");
+}
+
+#[test]
+fn each_failure_has_its_exit_code_and_no_output() {
+    for (arguments, code, message) in [
+        (&["missing.in"][..], 1, "cannot read \"missing.in\""),
+        (&["."], 1, "cannot read"),
+        (&["--al"], 2, "unexpected argument \"--al\""),
+        (&["a.in", "b.in"], 2, "unexpected argument \"b.in\""),
+        (&["Cargo.toml"], 2, "line 1, column 1"),
+    ] {
+        let (found, stdout, stderr) = gosu(arguments, "1 -", true);
+        assert!(found == Some(code) && stdout.is_empty() && stderr.contains(message), "{stderr}");
+    }
+    assert!(gosu(&["--help"], "", true).1.contains("Example"));
+}
+
+#[test]
+fn a_closed_pipe_is_an_io_failure() {
+    // A child of another test may hold the pipe open for a moment.
+    let mut codes = (0..20).map(|_| gosu(&[], "1 -", false).0);
+    assert_eq!(codes.find(|&code| code != Some(0)), Some(Some(1)));
+}

@@ -7,30 +7,28 @@ use graph_core::{Digraph, Tournament};
 use petgraph::graph::DiGraph;
 use rayon::prelude::*;
 
+const N: usize = 3000;
+
 fn main() {
     let mut random = fastrand::Rng::with_seed(1);
-    println!("{:44} {:>11} {:>11} {:>7}", "", "petgraph", "graph-core", "ratio");
+    println!("{:44} {:>11} {:>11} {:>7}", format!("n = {N}"), "petgraph", "graph-core", "ratio");
     for shape in ["random", "ranked"] {
-        let mut build = |n| {
-            let tournament = Tournament::from_fn(n, |_, _| shape == "ranked" || random.bool());
-            let ours = tournament.expect("n is neither zero nor huge").as_digraph().clone();
-            (to_petgraph(&ours), ours)
-        };
-        let (theirs, ours) = build(3000);
+        let tournament = Tournament::from_fn(N, |_, _| shape == "ranked" || random.bool());
+        let tournament = tournament.expect("N is neither zero nor huge");
+        let ours = tournament.as_digraph();
+        let theirs = to_petgraph(ours);
         race(
-            &format!("components, {shape}, n = 3000"),
+            &format!("components, {shape}"),
             || petgraph::algo::tarjan_scc(&theirs).len(),
             || ours.strong_components().len(),
         );
-        // At 3,000 petgraph would follow over ten billion arcs.
-        let (theirs, ours) = build(600);
         for threads in [1, rayon::current_num_threads()] {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
             pool.expect("threads can start").install(|| {
                 race(
-                    &format!("eccentricities, {shape}, n = 600, threads: {threads}"),
+                    &format!("eccentricities, {shape}, threads: {threads}"),
                     || {
-                        (0..600)
+                        (0..N as u32)
                             .into_par_iter()
                             .map(|source| eccentricity(&theirs, source))
                             .collect()
@@ -70,7 +68,7 @@ fn eccentricity(graph: &DiGraph<(), ()>, source: u32) -> Option<usize> {
 
 fn race<T: PartialEq>(name: &str, theirs: impl Fn() -> T, ours: impl Fn() -> T) {
     let mut times: [Vec<Duration>; 2] = Default::default();
-    for _ in 0..7 {
+    while times[0].len() < 7 && times[0].iter().sum::<Duration>() < Duration::from_secs(3) {
         let start = Instant::now();
         let expected = theirs();
         let middle = Instant::now();

@@ -126,7 +126,10 @@ pub fn is_error(diagnostic: &Diagnostic) -> bool {
 
 /// The name of the lint behind a diagnostic.
 pub fn lint(diagnostic: &Diagnostic) -> Option<&str> {
-    diagnostic.code.as_ref().map(|code| code.code.as_str()).filter(|code| !code.starts_with('E'))
+    match diagnostic.code.as_ref()?.code.as_str() {
+        "E0133" if !is_error(diagnostic) => Some("unsafe_op_in_unsafe_fn"),
+        code => (!code.starts_with('E')).then_some(code),
+    }
 }
 
 /// Where in the text a span is, unless it is in another file.

@@ -61,6 +61,7 @@ cases! {
     dead_behind_judge_cfg
     dead_drop_and_allocator
     dead_implicit_uses
+    dead_macro_calls
     dead_method_dispatch
     dead_traits_and_inference
     dead_variants_and_fields
@@ -79,6 +80,7 @@ cases! {
     lib_and_bin
     macro_defines_items
     macro_dollar_crate
+    macro_generators
     macro_same_name
     macro_scopes
     minify_literals

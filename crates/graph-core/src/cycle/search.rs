@@ -98,6 +98,7 @@ enum Attempt {
 impl Search {
     /// Restarts with growing budgets, so that one early mistake cannot cost all the time.
     fn any_cycle(&mut self, problem: &Reduced) -> Result<Option<Successors>, GaveUp> {
+        self.check_time()?;
         let mut problem = problem.clone();
         if problem.reduce().is_err() {
             return Ok(None);
@@ -119,9 +120,8 @@ impl Search {
     fn attempt(&mut self, problem: Reduced, mut budget: u64) -> Result<Attempt, GaveUp> {
         let mut open = vec![problem];
         while let Some(mut problem) = open.pop() {
-            if self.started.elapsed() >= self.time_limit {
-                return Err(GaveUp);
-            } else if budget == 0 {
+            self.check_time()?;
+            if budget == 0 {
                 return Ok(Attempt::OutOfBudget);
             }
             if let Err(dead_end) = problem.reduce() {
@@ -139,6 +139,10 @@ impl Search {
             open.extend([problem, with_arc]);
         }
         Ok(Attempt::Refuted)
+    }
+
+    fn check_time(&self) -> Result<(), GaveUp> {
+        if self.started.elapsed() < self.time_limit { Ok(()) } else { Err(GaveUp) }
     }
 
     fn learn(&mut self, DeadEnd(vertices): DeadEnd) {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 
@@ -23,6 +23,29 @@ const NEW_IN_PRELUDE: [(&str, &str, &str); 3] = [
 /// The macros whose lone message is no format string before 2021, with the place of that message.
 const PANICKING: [(&str, usize); 4] =
     [("panic", 0), ("unreachable", 0), ("assert", 1), ("debug_assert", 1)];
+
+/// Errors that do not themselves name the construct: the edition, a phrase of them, and the cause.
+const NEWER_CONSTRUCTS: [(Edition, &str, &str); 7] = [
+    (
+        Edition::E2024,
+        "hidden type",
+        "a returned `impl Trait` borrows only what it names: add `+ '_`",
+    ),
+    (
+        Edition::E2024,
+        "not live long enough",
+        "a temporary in a block's last expression outlives the block's variables",
+    ),
+    (Edition::E2024, "no rules expected", "`$x:expr` takes neither `_` nor `const { … }`"),
+    (Edition::E2021, "no rules expected `|`", "`$x:pat` takes no `|` pattern"),
+    (Edition::E2021, "borrow", "a closure captures a whole variable, not one field of it"),
+    (
+        Edition::E2021,
+        "move",
+        "a closure captures a whole variable, and an array's `.into_iter()` borrows",
+    ),
+    (Edition::E2021, "`&", "`.into_iter()` on an array yields references"),
+];
 
 pub fn downgrade(
     mut text: Text,
@@ -47,21 +70,33 @@ pub fn downgrade(
         } else {
             import_prelude(&tokens, &Outline::of(&text, &linker.libraries)?, &mut edits);
             format_panics(&tokens, &mut edits);
-            ArrayLiterals(&mut edits).visit_file(&text.tree()?);
         }
         text = text.edited(edits);
 
-        let reports = migration_lints(rustc, old, new).check_each(&text, &configurations)?.concat();
-        let differences = match new {
-            Edition::E2024 => "which has no let chains and drops temporaries later",
-            _ => "where closures capture whole variables and an array's `.into_iter()` borrows",
-        };
-        rustc::ensure_no_error(
-            &reports,
-            &text,
-            sources,
-            &format!("the code does not compile as edition {old}, {differences}"),
-        )?;
+        let check =
+            |text: &Text| migration_lints(rustc, old, new).check_each(text, &configurations);
+        let mut reports = check(&text)?.concat();
+        if new == Edition::E2021 && reports.iter().any(rustc::is_error) {
+            let mut calls = IntoIterCalls {
+                edits: Edits::default(),
+                applies: &|offset| is_newer(&text, offset),
+            };
+            calls.visit_file(&text.tree()?);
+            let spelled_out = text.edited(calls.edits);
+            let second_reports = check(&spelled_out)?.concat();
+            if !second_reports.iter().any(rustc::is_error) {
+                (text, reports) = (spelled_out, second_reports);
+            }
+        }
+        let context = format!("the code does not compile as edition {old}");
+        rustc::ensure_no_error(&reports, &text, sources, &context).map_err(|error| {
+            let reason = error.to_string();
+            let causes = NEWER_CONSTRUCTS.iter().filter(|it| it.0 == new && reason.contains(it.1));
+            anyhow!(
+                "{reason}{}",
+                causes.map(|it| format!("\nbefore edition {new}, {}", it.2)).collect::<String>()
+            )
+        })?;
         let mut fixes = BTreeSet::new();
         for diagnostic in &reports {
             let (Some(message), Some(offset)) =
@@ -126,17 +161,18 @@ fn format_panics(tokens: &Tokens, edits: &mut Edits) {
     }
 }
 
-/// Spells out `[…].into_iter()`, where a type error would come before the lint.
-struct ArrayLiterals<'a>(&'a mut Edits);
+/// Spells out `.into_iter()` on what may be an array, where a type error keeps the lint from running.
+struct IntoIterCalls<'a> {
+    edits: Edits,
+    applies: &'a dyn Fn(usize) -> bool,
+}
 
-impl Visit<'_> for ArrayLiterals<'_> {
+impl Visit<'_> for IntoIterCalls<'_> {
     fn visit_expr_method_call(&mut self, call: &syn::ExprMethodCall) {
-        if call.method == "into_iter"
-            && matches!(*call.receiver, syn::Expr::Array(_) | syn::Expr::Repeat(_))
-        {
-            let array = call.receiver.span().byte_range();
-            self.0.insert(array.start, "IntoIterator::into_iter(");
-            self.0.replace(array.end..call.span().byte_range().end, ")");
+        let receiver = (call.method == "into_iter").then(|| call.receiver.span().byte_range());
+        if let Some(receiver) = receiver.filter(|it| (self.applies)(it.start)) {
+            self.edits.insert(receiver.start, "IntoIterator::into_iter(");
+            self.edits.replace(receiver.end..call.span().byte_range().end, ")");
         }
         visit::visit_expr_method_call(self, call);
     }

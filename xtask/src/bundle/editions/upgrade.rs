@@ -9,7 +9,7 @@ use super::{changes, is_certain, meaning_change, migration_lints, temporaries};
 use crate::bundle::cfg;
 use crate::bundle::crates::{Crate, CrateId, Crates};
 use crate::bundle::rustc::{self, Rustc};
-use crate::bundle::syntax::{Class, Edits, Sources, Text, Tokens};
+use crate::bundle::syntax::{ANY_NAME, Class, Edits, Outline, Sources, Text, Tokens};
 use crate::judges::Edition;
 
 /// Upgrades one crate on its own. `rustc` has its dependencies.
@@ -30,9 +30,12 @@ pub fn upgrade(
             let context = format!("cannot upgrade {} to edition {}", of.package.name, step.1);
             rustc::ensure_no_error(&errors, &text, sources, &context)?;
         }
-        if step.1 == Edition::E2024 {
-            text = mark_extern_blocks(&text)?;
-        }
+        // The lints miss code for other targets. These are the changes that it most often needs.
+        text = match step.1 {
+            Edition::E2018 => anchor_paths(&text, of)?,
+            Edition::E2024 => mark_extern_blocks(&text)?,
+            _ => text,
+        };
     }
     Ok(text)
 }
@@ -64,9 +67,12 @@ pub fn upgrade_macros(
                 .map(|it| bundle.origin(it))
                 .collect()
         };
-        let (iterations, mut others) =
-            (places(&[".", "into_iter"]), ["|", "else", "panic", "assert"].iter());
-        if iterations.is_empty() && others.all(|&word| places(&[word]).is_empty()) {
+        // A check of the whole bundle is slow, so a third party's macro needs a sign of trouble.
+        let iterations = places(&[".", "into_iter"]);
+        let is_own = |origin| sources.owner(origin).is_some_and(|id| !crates[id].is_third_party);
+        let has_sign =
+            ["|", "else", "panic", "assert"].iter().any(|&word| !places(&[word]).is_empty());
+        if iterations.is_empty() && !has_sign && !places(&["=", ">"]).into_iter().any(is_own) {
             continue;
         }
         let errors = migrate(&mut bundle, step, rustc, sources, is_in_old_macro)?;
@@ -141,7 +147,26 @@ fn migrate(
     Ok(Vec::new())
 }
 
-/// The lints miss the `extern` blocks of other targets, which is where most of them are.
+/// In 2015, an import and a path that opens with `::` start from the crate's root.
+fn anchor_paths(text: &Text, of: &Crate) -> Result<Text> {
+    let (tokens, outline) = (Tokens::of(text)?, Outline::of(text, "")?);
+    let mut edits = Edits::default();
+    for index in tokens.find(&[ANY_NAME]) {
+        let (name, is_absolute) = (tokens.name(index), tokens.before(index) == "::");
+        let first = index - usize::from(is_absolute);
+        let starts_path = tokens.before(first) == "use"
+            || (is_absolute
+                && !tokens.is_segment(first.wrapping_sub(1))
+                && tokens.before(first) != ">");
+        let is_crate = ["crate", "self", "super", "std", "core"].contains(&name)
+            || of.dependencies.contains_key(name);
+        if starts_path && !is_crate && !outline.resolve(0, &[name.to_owned()]).is_empty() {
+            edits.replace(tokens.range(first).start..tokens.range(index).start, " crate::");
+        }
+    }
+    Ok(text.edited(edits))
+}
+
 fn mark_extern_blocks(text: &Text) -> Result<Text> {
     let tokens = Tokens::of(text)?;
     let mut edits = Edits::default();

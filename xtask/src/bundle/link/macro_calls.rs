@@ -13,7 +13,7 @@ use crate::bundle::{is_std_macro, load};
 #[derive(Default)]
 pub(super) struct MacroUse {
     /// The path of each macro's crate.
-    declarative: BTreeMap<String, String>,
+    pub declarative: BTreeMap<String, String>,
     /// The paths of procedural macro crates, whose macros only a compiler can list.
     procedural: Vec<String>,
 }
@@ -58,9 +58,7 @@ impl Linker<'_> {
         let tokens = Tokens::of(&text)?;
         let mut names: Vec<String> =
             exports::definitions(&tokens).map(|it| tokens.name(it + 2).to_owned()).collect();
-        for keyword in
-            tokens.find(&["pub", "use"]).filter(|&it| tokens.ancestors(it).next().is_none())
-        {
+        for keyword in tokens.find(&["pub", "use"]) {
             let words: Vec<&str> = (keyword + 2..tokens.indices().end)
                 .map(|it| tokens.name(it))
                 .take_while(|&it| it != ";")
@@ -116,8 +114,13 @@ impl Linker<'_> {
                     .any(|it| tokens.at(it.index + 2) == "local_inner_macros")
             };
             let prefix = match used.declarative.get(name) {
-                _ if in_export
-                    .is_some_and(|it| exported.contains(&name) || has_inner_macros(it)) =>
+                // Any other name in an exported macro means what it does where that is called.
+                _ if in_export.is_some_and(|it| {
+                    has_inner_macros(it)
+                        || (exported.contains(&name)
+                            && self.macro_used.contains(name)
+                            && !self.leaking.contains(name))
+                }) =>
                 {
                     self.home(id)
                 }
@@ -125,7 +128,11 @@ impl Linker<'_> {
                 Some(home) if !is_imported() => home.clone(),
                 _ if !is_library || in_export.is_some() || !self.leaking.contains(name) => continue,
                 _ if is_std_macro(name) && !is_imported() => "::std".to_owned(),
-                _ => "self".to_owned(),
+                _ => {
+                    let path = local_import(&outline, tokens.range(call).start, name);
+                    edits.replace(tokens.range(call), path.unwrap_or(format!("self::{name}")));
+                    continue;
+                }
             };
             if !name.starts_with('$') {
                 edits.insert(tokens.range(call).start, format!("{prefix}::"));
@@ -139,6 +146,18 @@ impl Linker<'_> {
         }
         Ok(text.edited(edits))
     }
+}
+
+/// What the function around `offset` imports as `name`, which `self::` would not see.
+fn local_import(outline: &Outline, offset: usize, name: &str) -> Option<String> {
+    let around = &outline.nodes[outline.node_at(offset)];
+    let is_inside = |start| around.kind == Kind::Value && around.range.contains(start);
+    outline.nodes.iter().filter(|it| it.name == name && is_inside(&it.range.start)).find_map(|it| {
+        match &it.kind {
+            Kind::Import(path) => Some(path.join("::").replace("::::", "::")),
+            _ => None,
+        }
+    })
 }
 
 /// A macro is in scope from its definition to the end of the block, or past it by `#[macro_use]`.

@@ -23,6 +23,8 @@ pub struct Linker<'a> {
     mentions: Vec<(CrateId, BTreeSet<String>)>,
     /// The binary's own macros. It comes first, so they are in scope in the libraries too.
     leaking: BTreeSet<String>,
+    /// The macros that some crate has through `#[macro_use]`, without importing them.
+    macro_used: BTreeSet<String>,
 }
 
 impl<'a> Linker<'a> {
@@ -36,7 +38,7 @@ impl<'a> Linker<'a> {
             .find(&["macro_rules", "!"])
             .map(|index| tokens.name(index + 2).to_owned())
             .collect();
-        Ok(Self { crates, libraries, mentions: Vec::new(), leaking })
+        Ok(Self { crates, libraries, mentions: Vec::new(), leaking, macro_used: BTreeSet::new() })
     }
 
     /// The path of a crate's root in the bundle.
@@ -61,6 +63,7 @@ impl<'a> Linker<'a> {
             tokens.find(&[ANY_NAME]).map(|index| tokens.name(index).to_owned()).collect(),
         ));
         let used = self.macro_use(id, &tokens, sources)?;
+        self.macro_used.extend(used.declarative.keys().cloned());
 
         let text = self.settle_exports(id, text, sources)?;
         let text = self.rewrite_paths(id, &text, &names)?;

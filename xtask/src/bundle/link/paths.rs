@@ -119,8 +119,17 @@ fn rewrite_head(tokens: &Tokens, outline: &Outline, index: usize, path: &str, ed
         !tokens.is_segment(first.wrapping_sub(1))
     } else {
         // A macro's body is read where it is called, and a module inside a macro gets no import.
+        // But a module of the same name may hide the crate from a private macro's callers.
+        let is_unique = || {
+            exports::around(tokens, index).is_some()
+                || !outline
+                    .nodes
+                    .iter()
+                    .any(|it| it.kind == Kind::Module && it.name == tokens.name(index))
+        };
         let is_far = tokens.enclosing_macro(index).is_some_and(|open| {
-            tokens.defined_macro(open).is_some() || tokens.modules(index).last() > Some(&open)
+            (tokens.defined_macro(open).is_some() && is_unique())
+                || tokens.modules(index).last() > Some(&open)
         });
         let at = outline.node_at(tokens.range(index).start);
         let is_local = outline.hides_crate(at, tokens.name(index))

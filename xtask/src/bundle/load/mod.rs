@@ -2,6 +2,7 @@
 
 pub mod expand;
 mod features;
+mod generators;
 mod modules;
 pub mod strip;
 

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use syn::spanned::Spanned;
 
-use super::{expand, features};
+use super::{expand, features, generators};
 use crate::bundle::cfg;
 use crate::bundle::crates::{Crate, CrateId};
 use crate::bundle::link::exports;
-use crate::bundle::syntax::{ANY_NAME, Edits, Sources, Text, Tokens};
+use crate::bundle::syntax::{ANY_NAME, Attribute, Edits, Sources, Text, Tokens};
 
 pub fn flatten(id: CrateId, of: &Crate, sources: &mut Sources) -> Result<Text> {
     let text = Loader { id, of, sources, depth: 0 }.load(of.target.src_path.as_std_path(), None)?;
@@ -28,7 +28,7 @@ impl Loader<'_> {
     fn load(&mut self, path: &Path, subfolder: Option<&str>) -> Result<Text> {
         ensure!(self.depth < 64, "{} includes itself", path.display());
         let folder = path.parent().unwrap_or(path);
-        let text = self.sources.load(path, self.id)?;
+        let text = generators::spell_out(self.sources.load(path, self.id)?)?;
         let tokens = Tokens::of(&text)?;
         // What an exported macro says of features and variables is about the crate that calls it.
         let text = text.edited(cfg::settle(&tokens, &self.of.cfgs, |index| {
@@ -142,7 +142,7 @@ fn path_in(tokens: &Tokens, index: usize) -> Option<(Option<String>, String)> {
 
 /// Takes the path attributes off a module, in their order.
 fn paths_of(tokens: &Tokens, keyword: usize, edits: &mut Edits) -> Vec<(Option<String>, String)> {
-    let take = |attribute: crate::bundle::syntax::Attribute| {
+    let take = |attribute: Attribute| {
         path_in(tokens, attribute.index).inspect(|_| edits.remove(attribute.range))
     };
     tokens.attributes_of(keyword).into_iter().rev().filter_map(take).collect()
@@ -151,10 +151,9 @@ fn paths_of(tokens: &Tokens, keyword: usize, edits: &mut Edits) -> Vec<(Option<S
 fn include(tokens: &Tokens, name: usize, content: Text, edits: &mut Edits) {
     let (first, last) = (expand::call_start(tokens, name), tokens.last_of(name + 2));
     let starts_item = matches!(tokens.before(first), "" | ";" | "{" | "}" | "]");
-    let file = content
-        .tree()
-        .ok()
-        .filter(|_| starts_item && syn::parse_str::<syn::Expr>(&content).is_err());
+    let is_in_module = tokens.ancestors(first).count() == tokens.modules(first).len();
+    let is_expression = || !is_in_module && syn::parse_str::<syn::Expr>(&content).is_ok();
+    let file = content.tree().ok().filter(|_| starts_item && !is_expression());
     let Some(file) = file else {
         return edits.replace(tokens.span(first, last), Text::from("(").then(content).then(")"));
     };

@@ -72,6 +72,12 @@ pub fn mark(
             .any(|it| ROOT_ATTRIBUTES.contains(&tokens.at(it)))
         {
             let id = outline.node_at(attribute.range.start);
+            // In a macro's rules, it may end up in any call.
+            if outline.nodes[id].kind == Kind::Rule {
+                ids.clone()
+                    .filter(|&it| outline.nodes[it].kind == Kind::Call)
+                    .for_each(|it| marker.is_root[it] = true);
+            }
             marker.is_root[id] = !matches!(outline.nodes[id].kind, Kind::Macro | Kind::Rule);
             marker.is_root[outline.crate_of(id)] |= marker.is_root[id];
         }
@@ -90,15 +96,28 @@ pub fn mark(
 
 fn requirements(outline: &Outline, id: NodeId) -> Vec<Vec<NodeId>> {
     let Kind::Impl { of_trait, needs } = &outline.nodes[id].kind else { return Vec::new() };
-    let kind = |&id: &NodeId| &outline.nodes[id].kind;
-    let definitions = |path: &Vec<String>| {
-        let mut found = outline.resolve(id, path);
-        found.retain(|it| !matches!(kind(it), Kind::Value | Kind::Macro));
-        (!found.is_empty()
-            && found.iter().all(|it| matches!(kind(it), Kind::Type(_) | Kind::Trait)))
-        .then_some(found)
-    };
-    of_trait.iter().chain(needs).filter_map(definitions).collect()
+    of_trait.iter().chain(needs).filter_map(|path| definitions(outline, id, path, 8)).collect()
+}
+
+/// The types or traits that a path may mean, through at most `aliases` aliases, if all are known.
+fn definitions(
+    outline: &Outline,
+    at: NodeId,
+    path: &[String],
+    aliases: usize,
+) -> Option<Vec<NodeId>> {
+    let mut found = Vec::new();
+    for id in outline.resolve(at, path) {
+        match &outline.nodes[id].kind {
+            Kind::Type(_) | Kind::Trait => found.push(id),
+            Kind::Alias(target) => {
+                found.extend(definitions(outline, id, target.as_ref()?, aliases.checked_sub(1)?)?)
+            }
+            Kind::Value | Kind::Macro => {}
+            _ => return None,
+        }
+    }
+    (!found.is_empty()).then_some(found)
 }
 
 impl<'a> Marker<'a> {
@@ -168,7 +187,7 @@ impl<'a> Marker<'a> {
                         needs().max().unwrap_or(Need::Seen)
                     }
                 }
-                Kind::Module | Kind::Group => Need::Seen,
+                Kind::Module | Kind::Group | Kind::Call => Need::Seen,
                 _ if outer == id => Need::Seen,
                 _ => self.needs[outer],
             };
@@ -183,10 +202,16 @@ impl<'a> Marker<'a> {
     fn need_of(&self, id: NodeId, around: Need) -> Need {
         let (nodes, node) = (&self.outline.nodes, &self.outline.nodes[id]);
         let plain = |name: &str| self.by_name(name, &[Role::Plain]);
-        let has_child = node.children.iter().any(|&child| self.needs[child] > Need::None);
+        let neediest_child =
+            node.children.iter().map(|&it| self.needs[it]).max().unwrap_or_default();
+        let has_child = neediest_child > Need::None;
         let named = match &node.kind {
             Kind::Module if has_child => return Need::Seen,
             Kind::Module => return self.by_name(&node.name, &[Role::Prefix]).min(Need::Seen),
+            Kind::Impl { .. } if node.is_generated => return around,
+            // A call that defines nothing here may do so on another target.
+            Kind::Call if node.children.is_empty() => return around,
+            Kind::Call => return neediest_child,
             Kind::Group | Kind::Impl { of_trait: None, .. } => {
                 return if has_child { around } else { Need::None };
             }
@@ -216,7 +241,7 @@ impl<'a> Marker<'a> {
                     if need == Need::None { need } else { need.max(around) }
                 });
             }
-            Kind::Value | Kind::Alias => plain(&node.name),
+            Kind::Value | Kind::Alias(_) => plain(&node.name),
             Kind::Type(variants) => {
                 variants.iter().chain([&node.name]).map(|it| plain(it)).max().unwrap_or_default()
             }
@@ -234,6 +259,7 @@ impl<'a> Marker<'a> {
             || around == Need::Unseen
             || node.name.starts_with('_') && node.kind != Kind::Macro;
         match named {
+            _ if node.is_generated => named,
             Need::None if has_no_verdict => Need::None,
             _ if has_no_verdict => Need::Unseen,
             Need::Unseen if self.evidence.is_dead[id] || node.kind == Kind::Macro => Need::Unseen,

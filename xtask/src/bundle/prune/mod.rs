@@ -40,14 +40,14 @@ pub fn prune(
     )?;
 
     loop {
-        let (tokens, outline) = (Tokens::of(&text)?, Outline::of(&text, &linker.libraries)?);
+        let (tokens, outline) = (Tokens::of(&text)?, Outline::expanded(&text, &linker.libraries)?);
         let evidence = Evidence::gather(&tokens, &outline, &host_cfgs, &configurations, &reports)?;
         text = loop {
             let kept = liveness::mark(&tokens, &outline, &evidence, linker.crates, pinned);
             let gone = || outline.nodes.iter().zip(&kept).filter(|it| !it.1).map(|it| it.0);
             let mut edits = Edits::default();
             gone()
-                .filter(|node| kept[node.parent])
+                .filter(|node| kept[node.parent] && !node.is_generated)
                 .for_each(|node| edits.remove(tokens.with_surroundings(node.range.clone())));
             if edits.is_empty() {
                 return Ok(text);

@@ -113,6 +113,7 @@ impl Visit<'_> for Finder {
         visit_foreign_item: ForeignItem,
         visit_stmt: Stmt,
         visit_expr: Expr,
+        visit_pat: Pat,
         visit_arm: Arm,
         visit_field: Field,
         visit_field_value: FieldValue,

@@ -16,7 +16,10 @@ pub(super) struct Names {
 
 impl Kind {
     pub fn is_in_type_namespace(&self) -> bool {
-        matches!(self, Self::Module | Self::ExternCrate | Self::Type(_) | Self::Alias | Self::Trait)
+        matches!(
+            self,
+            Self::Module | Self::ExternCrate | Self::Type(_) | Self::Alias(_) | Self::Trait
+        )
     }
 }
 
@@ -43,7 +46,10 @@ impl Outline {
     }
 
     fn scope_of(&self, id: NodeId) -> NodeId {
-        self.lineage(id).skip(1).find(|&id| self.nodes[id].kind != Kind::Group).unwrap_or(0)
+        self.lineage(id)
+            .skip(1)
+            .find(|&id| !matches!(self.nodes[id].kind, Kind::Group | Kind::Call))
+            .unwrap_or(0)
     }
 
     fn declared(&self, scope: NodeId, name: &str) -> &[NodeId] {
@@ -75,7 +81,7 @@ impl Outline {
             let inside = |id: NodeId| match self.nodes[id].kind {
                 Kind::Module if name == "super" => vec![above(id)],
                 Kind::Module => self.members(id, name, at),
-                Kind::Type(_) | Kind::Alias => vec![id],
+                Kind::Type(_) | Kind::Alias(_) => vec![id],
                 _ => Vec::new(),
             };
             found.into_iter().flat_map(inside).collect()

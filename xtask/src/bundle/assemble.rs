@@ -84,11 +84,7 @@ impl Assembler<'_> {
             declared = present().map(|it| it.0).collect();
             let outside: Vec<_> = present().filter(|it| it.1.kind == Kind::ExternCrate).collect();
             let rustc = self.with_crates(outside.iter().map(|it| (&crates[it.0].module, it.0)));
-            let inlinable = || {
-                outside
-                    .iter()
-                    .filter(|it| !crates[it.0].is_excluded && !crates[it.0].target.is_proc_macro())
-            };
+            let inlinable = || outside.iter().filter(|it| crates[it.0].can_be_inlined());
             // A crate goes in after all that need it, or there would be two of each of its types.
             let mut ready: Vec<_> = inlinable()
                 .filter(|it| inlinable().all(|other| !crates.depends_on(other.0, it.0)))

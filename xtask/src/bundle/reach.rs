@@ -20,7 +20,7 @@ pub fn ensure_plain_rust(
         let path = crates.path_to(id);
         let advice = match path.get(1) {
             Some(direct) => format!(
-                "Do without it, or pass `--exclude {direct}` if the judge has that crate installed"
+                "Do without it (fewer features of {direct} may be enough), or pass `--exclude {direct}` if the judge has that crate"
             ),
             None => "Do without it".to_owned(),
         };
@@ -31,7 +31,12 @@ pub fn ensure_plain_rust(
     };
     for node in outline.crates().filter(|node| node.kind == Kind::ExternCrate) {
         if let Some(id) = crates.in_module(&node.name).filter(|&id| !crates[id].is_excluded) {
-            return refuse(id, format!("the procedural macro crate {}", crates[id].package.name));
+            let kind = if crates[id].target.is_proc_macro() {
+                "procedural macro crate"
+            } else {
+                "native library behind"
+            };
+            return refuse(id, format!("the {kind} {}", crates[id].package.name));
         }
     }
 

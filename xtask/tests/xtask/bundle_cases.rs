@@ -95,6 +95,7 @@ cases! {
     refused_local_path
     refused_native_library
     refused_procedural_macro
+    refused_system_bindings
     registry_ac_library
     registry_itertools
     #[ignore = "takes minutes"] registry_num_bigint
@@ -102,7 +103,6 @@ cases! {
     #[ignore = "takes minutes"] registry_petgraph
     registry_proconio
     registry_rand
-    #[ignore = "takes minutes"] registry_rand_entropy
     #[ignore = "takes minutes"] registry_rayon
     registry_small_crates
     source_crlf_bom_shebang

@@ -49,7 +49,16 @@ pub struct Crates {
     dependents: Vec<CrateId>,
 }
 
+/// Crates that only declare a system's own library, for every target, in megabytes of macros.
+const SYSTEM_BINDINGS: [&str; 3] = ["libc", "winapi", "windows-sys"];
+
 impl Crate {
+    pub fn can_be_inlined(&self) -> bool {
+        let is_bindings =
+            self.is_third_party && SYSTEM_BINDINGS.contains(&self.package.name.as_str());
+        !self.is_excluded && !self.target.is_proc_macro() && !is_bindings
+    }
+
     /// What goes before an item that names the crate, if only some targets have it.
     pub fn condition(&self) -> String {
         self.platform.as_ref().map_or(String::new(), |predicate| format!("#[cfg({predicate})] "))

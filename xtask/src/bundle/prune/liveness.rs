@@ -1,8 +1,7 @@
 //! Decides which nodes stay, by growing the set of them from `main` until it is closed.
 //!
-//! A function goes only on rustc's word, since another of its name could silently take its calls.
-//! That word covers only code that rustc saw as live. Any other code that stays keeps, by name,
-//! all that it might use.
+//! A node goes if no code that stays has its name, or if rustc calls it dead. rustc's word covers
+//! only code that it saw as live. Any other code that stays keeps, by name, all that it might use.
 
 use std::collections::{HashMap, HashSet};
 
@@ -38,6 +37,7 @@ struct Marker<'a> {
     names: HashMap<(&'a str, Role), Need>,
     /// The modules whose traits and globs unseen code may rely on.
     exposed: HashSet<NodeId>,
+    has_outside_calls: bool,
     is_growing: bool,
 }
 
@@ -61,6 +61,7 @@ pub fn mark(
         needs: vec![Need::None; ids.len()],
         names: HashMap::new(),
         exposed: HashSet::new(),
+        has_outside_calls: evidence.is_handed_out.contains(&true),
         is_growing: true,
         outline,
         evidence,
@@ -264,7 +265,10 @@ impl<'a> Marker<'a> {
             _ if has_no_verdict => Need::Unseen,
             Need::Unseen if self.evidence.is_dead[id] || node.kind == Kind::Macro => Need::Unseen,
             _ if self.evidence.is_dead[id] => Need::None,
-            _ if node.kind == Kind::Value => Need::Seen,
+            // A macro that is not inlined may call a method that nothing here names.
+            _ if matches!(nodes[node.parent].kind, Kind::Impl { .. }) && self.has_outside_calls => {
+                Need::Seen
+            }
             _ => named.min(Need::Seen),
         }
     }

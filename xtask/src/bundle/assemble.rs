@@ -98,7 +98,9 @@ impl Assembler<'_> {
                 reach::ensure_plain_rust(&text, &outline, crates, self.sources)?;
                 break rustc;
             } else if ready.is_empty() {
-                text = strip::with_root_attributes(&text, &self.root_attributes)?;
+                if !self.root_attributes.is_empty() {
+                    text = strip::with_root_attributes(&text, &self.root_attributes)?;
+                }
                 text = linker.import_crates(&text, &fresh)?;
                 let linked: Vec<CrateId> = std::mem::take(&mut fresh).into_keys().collect();
                 text = editions::upgrade_macros(

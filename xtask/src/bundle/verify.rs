@@ -27,6 +27,9 @@ pub fn compile(
     let otherwise = if as_judge.is_empty() { vec!["ONLINE_JUDGE"] } else { Vec::new() };
     as_judge.extend((profile == Profile::Checked).then_some("debug_assertions"));
 
+    // Code that never asks compiles the same either way.
+    let asks = layout.assembly.text.contains("ONLINE_JUDGE");
+
     // Unread fields and unbuilt variants stay, and compilers differ in which they report.
     let mut allowed =
         Allowed { in_libraries: ["dead_code".to_owned()].into(), ..Allowed::default() };
@@ -35,7 +38,7 @@ pub fn compile(
         let code: &str = &file;
         let (built, checked) = rayon::join(
             || rustc.switches(&as_judge).compile(code, Some(executable)),
-            || rustc.switches(&otherwise).compile(code, None),
+            || if asks { rustc.switches(&otherwise).compile(code, None) } else { Ok(Vec::new()) },
         );
         let diagnostics = [built?, checked?].concat();
         let mut is_settled = true;

@@ -33,19 +33,9 @@ impl Crates {
     ) -> Result<Self> {
         let build = Build::run(&mut build_command(workspace, "check", problem, settings, host))?;
         ensure!(build.succeeded, "it does not compile");
-        // All features, so that every dependency that the build can have used has its edge.
-        let mut command = MetadataCommand::new();
-        let metadata = command
-            .current_dir(workspace.root())
-            .other_options(["--all-features".to_owned()])
-            .exec()?;
-        let mut tree = workspace.cargo();
-        tree.args(["tree", "--target=all", "--edges=normal", "--prefix=none", "--format={p}|{f}|"]);
-        let tree = tree
-            .args(["--package", &problem.package.id.repr])
-            .args(&settings.feature_flags)
-            .output()?;
-        let tree = String::from_utf8_lossy(&tree.stdout).into_owned();
+        let (metadata, tree) =
+            rayon::join(|| full_metadata(workspace), || tree(workspace, problem, settings));
+        let (metadata, tree) = (metadata?, tree?);
 
         let crates =
             Discovery { workspace, settings, host, build, metadata, tree }.walk(problem)?;
@@ -56,6 +46,34 @@ impl Crates {
         }
         Ok(crates)
     }
+}
+
+/// With all features, so that every dependency that the build can have used has its edge.
+fn full_metadata(workspace: &Workspace) -> Result<Metadata> {
+    let mut command = MetadataCommand::new();
+    Ok(command.current_dir(workspace.root()).other_options(["--all-features".to_owned()]).exec()?)
+}
+
+fn tree(workspace: &Workspace, problem: &Problem, settings: &Settings) -> Result<String> {
+    let mut command = workspace.cargo();
+    command.args([
+        "tree",
+        "--target=all",
+        "--edges=normal",
+        "--prefix=none",
+        "--format={p}|{f}|",
+        "--color=never",
+    ]);
+    let output = command
+        .args(["--package", &problem.package.id.repr])
+        .args(&settings.feature_flags)
+        .output()?;
+    ensure!(
+        output.status.success(),
+        "cargo tree failed: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
 /// The compiled libraries of the `wanted` crates, to link a bundle that leaves them out.

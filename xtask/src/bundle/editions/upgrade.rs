@@ -50,7 +50,8 @@ pub fn upgrade_macros(
     rustc: &Rustc,
     sources: &mut Sources,
 ) -> Result<Text> {
-    for step in Edition::steps(Edition::E2018, target) {
+    let oldest = linked.iter().map(|&id| crates[id].edition).min().unwrap_or(target);
+    for step in Edition::steps(oldest.max(Edition::E2018), target) {
         let is_in_old_macro = |tokens: &Tokens, sources: &Sources, offset: usize| {
             let owner = sources.owner(tokens.text.origin(offset));
             owner.is_some_and(|id| {

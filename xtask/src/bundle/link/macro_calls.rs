@@ -15,7 +15,7 @@ pub(super) struct MacroUse {
     /// The path of each macro's crate.
     pub declarative: BTreeMap<String, String>,
     /// The paths of procedural macro crates, whose macros only a compiler can list.
-    procedural: Vec<String>,
+    pub procedural: Vec<String>,
 }
 
 impl Linker<'_> {

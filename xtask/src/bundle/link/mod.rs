@@ -65,11 +65,20 @@ impl<'a> Linker<'a> {
         let used = self.macro_use(id, &tokens, sources)?;
         self.macro_used.extend(used.declarative.keys().cloned());
 
-        let text = self.settle_exports(id, text, sources)?;
-        let text = self.rewrite_paths(id, &text, &names)?;
-        let text = self.qualify_macro_calls(id, &text, &used)?;
-        let text =
-            if id == CrateId::BINARY { text } else { exports::reexport(&text, &self.home(id))? };
+        // Each step reads the whole text again, so those for macros run only where there are any.
+        let has_exports = exports::definitions(&tokens).next().is_some();
+        let has_strays =
+            !used.declarative.is_empty() || !used.procedural.is_empty() || !self.leaking.is_empty();
+
+        let mut text =
+            if has_exports { self.settle_exports(id, text, sources)? } else { text.clone() };
+        text = self.rewrite_paths(id, &text, &names)?;
+        if has_exports || has_strays {
+            text = self.qualify_macro_calls(id, &text, &used)?;
+        }
+        if has_exports && id != CrateId::BINARY {
+            text = exports::reexport(&text, &self.home(id))?;
+        }
         Ok((text, names))
     }
 

@@ -14,6 +14,7 @@ use super::cfg;
 use super::link::Linker;
 use super::rustc::{self, Rustc};
 use super::syntax::{Edits, Outline, Sources, Text, Tokens};
+use crate::output;
 
 /// Prunes until nothing more can go. What comes back compiles.
 ///
@@ -31,56 +32,50 @@ pub fn prune(
         .map(|lint| format!("--force-warn={lint}"));
     let rustc = rustc.with(lints).with(["--cap-lints=allow"]);
     let configurations = cfg::configurations(&Tokens::of(&text)?);
-    let mut reports = rustc.check_each(&text, &configurations)?;
-    rustc::ensure_no_error(
-        reports.iter().flatten(),
-        &text,
-        sources,
-        "the bundle does not compile",
-    )?;
-
+    let has_errors = |reports: &[Vec<Diagnostic>]| reports.iter().flatten().any(rustc::is_error);
+    // The first round goes by names alone, so that rustc never sees most of what is unused.
+    let (mut reports, mut is_checked) = (vec![Vec::new(); configurations.len()], false);
     loop {
         let (tokens, outline) = (Tokens::of(&text)?, Outline::expanded(&text, &linker.libraries)?);
         let evidence = Evidence::gather(&tokens, &outline, &host_cfgs, &configurations, &reports)?;
-        text = loop {
+        let smaller = loop {
             let kept = liveness::mark(&tokens, &outline, &evidence, linker.crates, pinned);
             let gone = || outline.nodes.iter().zip(&kept).filter(|it| !it.1).map(|it| it.0);
             let mut edits = Edits::default();
-            gone()
-                .filter(|node| kept[node.parent] && !node.is_generated)
-                .for_each(|node| edits.remove(tokens.with_surroundings(node.range.clone())));
+            for node in gone().filter(|node| kept[node.parent] && !node.is_generated) {
+                edits.remove(tokens.with_surroundings(node.range.clone()));
+            }
             if edits.is_empty() {
-                return Ok(text);
+                break None;
             }
             let smaller = text.edited(edits);
             reports = rustc.check_each(&smaller, &configurations)?;
-            let errors: Vec<&Diagnostic> =
-                reports.iter().flatten().filter(|it| rustc::is_error(it)).collect();
-            if errors.is_empty() {
-                break smaller;
+            if !has_errors(&reports) {
+                break Some(smaller);
             }
-            let suspects: HashSet<&str> =
-                gone().map(|node| node.name.as_str()).filter(|&it| !pinned.contains(it)).collect();
-            let culprits: Vec<&str> =
-                errors.iter().flat_map(|error| culprits(error, &suspects)).collect();
-            if std::env::var_os("TRACE").is_some() {
-                tell!(
-                    "{} -> {} pins {:?} {}",
-                    text.len(),
-                    smaller.len(),
-                    culprits.iter().collect::<HashSet<_>>(),
-                    errors[0].rendered.as_ref().unwrap()
-                );
-            }
+            let suspects =
+                gone().map(|it| it.name.as_str()).filter(|&it| !pinned.contains(it)).collect();
+            let errors = reports.iter().flatten().filter(|it| rustc::is_error(it));
+            let culprits: Vec<&str> = errors.flat_map(|error| culprits(error, &suspects)).collect();
             if culprits.is_empty() {
-                crate::output::warning(&format!(
-                    "some unused code stays, because without it: {}",
-                    errors[0].message
-                ));
-                return Ok(text);
+                break None;
             }
             pinned.extend(culprits.into_iter().map(str::to_owned));
         };
+        match (smaller, std::mem::replace(&mut is_checked, true)) {
+            (Some(smaller), _) => text = smaller,
+            (None, false) => {
+                reports = rustc.check_each(&text, &configurations)?;
+                let context = "the bundle does not compile";
+                rustc::ensure_no_error(reports.iter().flatten(), &text, sources, context)?;
+            }
+            (None, true) => {
+                if has_errors(&reports) {
+                    output::warning("some unused code stays, since the bundle fails without it");
+                }
+                return Ok(text);
+            }
+        }
     }
 }
 

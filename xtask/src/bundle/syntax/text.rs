@@ -52,7 +52,9 @@ impl Text {
             if range.start >= done {
                 let here = self.origin(range.start);
                 new.origins.iter_mut().for_each(|origin| *origin = origin.or(here));
-                result = result.then(self.slice(done..range.start)).then(new);
+                result.string += &self.string[done..range.start];
+                result.origins.extend_from_slice(&self.origins[done..range.start]);
+                result = result.then(new);
                 done = range.end;
             }
         }

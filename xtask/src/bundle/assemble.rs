@@ -1,9 +1,10 @@
 //! Builds the bundle's code by inlining crates and pruning in turn.
 //!
 //! A crate waits as `extern crate` until pruned code still names it, so one that the program does
-//! not reach is never even read.
+//! not reach is no obstacle.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::ops::Range;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
@@ -24,7 +25,8 @@ pub struct Assembly {
     pub edition: Edition,
 }
 
-struct Assembler<'a> {
+/// What every step of one attempt shares.
+struct Workshop<'a> {
     crates: &'a Crates,
     rustc: &'a Rustc,
     sources: &'a mut Sources,
@@ -33,10 +35,15 @@ struct Assembler<'a> {
     root_attributes: BTreeSet<String>,
 }
 
-/// The code, or the edition to start again with because a crate is newer than was thought.
-enum Attempt {
-    Done(Assembly),
-    NeedsEdition(Edition),
+struct Assembler<'a> {
+    workshop: Workshop<'a>,
+    linker: Linker<'a>,
+    text: Text,
+    /// The crates linked since the last pruning.
+    fresh: BTreeMap<CrateId, CrateNames>,
+    /// The crates that the last pruning left in.
+    reached: BTreeSet<CrateId>,
+    pinned: HashSet<String>,
 }
 
 pub fn assemble(
@@ -48,107 +55,122 @@ pub fn assemble(
     let mut newest = crates[CrateId::BINARY].edition;
     loop {
         *sources = Sources::default();
-        let target = settings.edition_for(newest);
-        let assembler = Assembler {
-            crates,
-            rustc,
-            sources,
-            edition: newest.max(target),
-            root_attributes: BTreeSet::new(),
-        };
-        match assembler.run(target)? {
-            Attempt::Done(assembly) => return Ok(assembly),
-            Attempt::NeedsEdition(edition) => newest = edition,
+        let (target, root_attributes) = (settings.edition_for(newest), BTreeSet::new());
+        let edition = newest.max(target);
+        let mut assembler =
+            Assembler::new(Workshop { crates, rustc, sources, edition, root_attributes })?;
+        match assembler.inline_all()? {
+            Some(newer) => newest = newer,
+            None => return assembler.finish(target),
         }
     }
 }
 
-impl Assembler<'_> {
-    fn run(mut self, target: Edition) -> Result<Attempt> {
-        let crates = self.crates;
-        let binary = self.prepare(CrateId::BINARY)?;
-        let mut linker = Linker::new(crates, &binary)?;
-        let (text, names) = linker.link(CrateId::BINARY, &binary, self.sources)?;
-        let mut declared = BTreeSet::new();
-        let waiting = self.declare(&linker, CrateId::BINARY, &mut declared);
-        let mut text = text.then(format!("\nmod {} {{\n{waiting}}}\n", linker.libraries));
-        // The crates linked since the last pruning.
-        let mut fresh: BTreeMap<CrateId, CrateNames> = BTreeMap::from([(CrateId::BINARY, names)]);
-
-        let (mut pinned, mut reached) = (HashSet::new(), BTreeSet::new());
-
-        let rustc = loop {
-            let outline = Outline::of(&text, &linker.libraries)?;
-            let present =
-                || outline.crates().filter_map(|node| Some((crates.in_module(&node.name)?, node)));
-            declared = present().map(|it| it.0).collect();
-            let outside: Vec<_> = present().filter(|it| it.1.kind == Kind::ExternCrate).collect();
-            let rustc = self.with_crates(outside.iter().map(|it| (&crates[it.0].module, it.0)));
-            let inlinable = || outside.iter().filter(|it| crates[it.0].can_be_inlined());
-            // A crate goes in after all that need it, or there would be two of each of its types.
-            let mut ready: Vec<_> = inlinable()
-                .filter(|it| inlinable().all(|other| !crates.depends_on(other.0, it.0)))
-                .collect();
-            if fresh.is_empty() {
-                reached = declared.clone();
-            }
-            // The workspace's own crates are small and likely to be reached, so they do not wait.
-            ready.retain(|it| reached.contains(&it.0) || !crates[it.0].is_third_party);
-            if ready.is_empty() && fresh.is_empty() {
-                reach::ensure_plain_rust(&text, &outline, crates, self.sources)?;
-                break rustc;
-            } else if ready.is_empty() {
-                if !self.root_attributes.is_empty() {
-                    text = strip::with_root_attributes(&text, &self.root_attributes)?;
-                }
-                text = linker.import_crates(&text, &fresh)?;
-                let linked: Vec<CrateId> = std::mem::take(&mut fresh).into_keys().collect();
-                text = editions::upgrade_macros(
-                    text,
-                    &linked,
-                    crates,
-                    self.edition,
-                    &rustc,
-                    self.sources,
-                )?;
-                text = prune::prune(
-                    text,
-                    &rustc.edition(self.edition),
-                    &linker,
-                    self.sources,
-                    &mut pinned,
-                )?;
-                continue;
-            } else if let Some(newer) =
-                ready.iter().map(|it| crates[it.0].edition).max().filter(|&it| it > self.edition)
-            {
-                return Ok(Attempt::NeedsEdition(newer));
-            }
-
-            let mut edits = Edits::default();
-            for &(id, placeholder) in ready {
-                let code = self.prepare(id)?;
-                let (code, names) = linker.link(id, &code, self.sources)?;
-                fresh.insert(id, names);
-                let condition = crates[id].condition();
-                let module = Text::from(format!("{condition}pub mod {} {{\n", crates[id].module))
-                    .then(code)
-                    .then("}\n");
-                edits.replace(
-                    placeholder.range.clone(),
-                    module.then(self.declare(&linker, id, &mut declared)),
-                );
-            }
-            text = text.edited(edits);
-        };
-
-        if let Some(hazard) = self.sources.hazard_in(&text) {
-            bail!("{hazard}");
-        }
-        let text = editions::downgrade(text, self.edition, target, &rustc, &linker, self.sources)?;
-        Ok(Attempt::Done(Assembly { text, libraries: linker.libraries, edition: target }))
+impl<'a> Assembler<'a> {
+    fn new(mut workshop: Workshop<'a>) -> Result<Self> {
+        let binary = workshop.prepare(CrateId::BINARY)?;
+        let mut linker = Linker::new(workshop.crates, &binary)?;
+        let (text, names) = linker.link(CrateId::BINARY, &binary, workshop.sources)?;
+        let waiting = workshop.declare(&linker, CrateId::BINARY, &mut BTreeSet::new());
+        let text = text.then(format!("\nmod {} {{\n{waiting}}}\n", linker.libraries));
+        let fresh = BTreeMap::from([(CrateId::BINARY, names)]);
+        Ok(Self { workshop, linker, text, fresh, reached: BTreeSet::new(), pinned: HashSet::new() })
     }
 
+    /// Stops early with the edition to start again with, if a crate is newer than was thought.
+    fn inline_all(&mut self) -> Result<Option<Edition>> {
+        let crates = self.workshop.crates;
+        loop {
+            let outline = Outline::of(&self.text, &self.linker.libraries)?;
+            let present =
+                outline.crates().filter_map(|node| crates.in_module(&node.name)).collect();
+            if self.fresh.is_empty() {
+                self.reached.clone_from(&present);
+            }
+            let ready = self.ready(&outline);
+            match ready.iter().map(|it| crates[it.0].edition).max() {
+                Some(edition) if edition > self.workshop.edition => return Ok(Some(edition)),
+                Some(_) => self.inline(ready, present)?,
+                None if self.fresh.is_empty() => return Ok(None),
+                None => self.prune(&outline)?,
+            }
+        }
+    }
+
+    /// The crates that are still `extern`, each with the place of its declaration.
+    fn waiting(&self, outline: &Outline) -> Vec<(CrateId, Range<usize>)> {
+        let nodes = outline.crates().filter(|node| node.kind == Kind::ExternCrate);
+        nodes
+            .filter_map(|node| {
+                Some((self.workshop.crates.in_module(&node.name)?, node.range.clone()))
+            })
+            .collect()
+    }
+
+    fn ready(&self, outline: &Outline) -> Vec<(CrateId, Range<usize>)> {
+        let (crates, mut ready) = (self.workshop.crates, self.waiting(outline));
+        ready.retain(|it| crates[it.0].can_be_inlined());
+        // A crate goes in after all that need it, or there would be two of each of its types.
+        let ids: Vec<CrateId> = ready.iter().map(|it| it.0).collect();
+        ready.retain(|it| ids.iter().all(|&other| !crates.depends_on(other, it.0)));
+        // The workspace's own crates are small and likely to be reached, so they do not wait.
+        ready.retain(|it| self.reached.contains(&it.0) || !crates[it.0].is_third_party);
+        ready
+    }
+
+    fn inline(
+        &mut self,
+        ready: Vec<(CrateId, Range<usize>)>,
+        mut present: BTreeSet<CrateId>,
+    ) -> Result<()> {
+        let mut edits = Edits::default();
+        for (id, declaration) in ready {
+            let code = self.workshop.prepare(id)?;
+            let (code, names) = self.linker.link(id, &code, self.workshop.sources)?;
+            self.fresh.insert(id, names);
+            let of = &self.workshop.crates[id];
+            let head = Text::from(format!("{}pub mod {} {{\n", of.condition(), of.module));
+            let waiting = self.workshop.declare(&self.linker, id, &mut present);
+            edits.replace(declaration, head.then(code).then("}\n").then(waiting));
+        }
+        self.text = self.text.edited(edits);
+        Ok(())
+    }
+
+    /// rustc with the crates that are still `extern`.
+    fn rustc(&self, outline: &Outline) -> Rustc {
+        let waiting = self.waiting(outline).into_iter();
+        self.workshop.with_crates(waiting.map(|(id, _)| (&self.workshop.crates[id].module, id)))
+    }
+
+    fn prune(&mut self, outline: &Outline) -> Result<()> {
+        let rustc = self.rustc(outline);
+        let Workshop { crates, sources, edition, root_attributes, .. } = &mut self.workshop;
+        let mut text = self.linker.import_crates(&self.text, &self.fresh)?;
+        if !root_attributes.is_empty() {
+            text = strip::with_root_attributes(&text, root_attributes)?;
+        }
+        let linked: Vec<CrateId> = std::mem::take(&mut self.fresh).into_keys().collect();
+        text = editions::upgrade_macros(text, &linked, crates, *edition, &rustc, sources)?;
+        self.text =
+            prune::prune(text, &rustc.edition(*edition), &self.linker, sources, &mut self.pinned)?;
+        Ok(())
+    }
+
+    fn finish(self, target: Edition) -> Result<Assembly> {
+        let outline = Outline::of(&self.text, &self.linker.libraries)?;
+        let rustc = self.rustc(&outline);
+        let Workshop { crates, sources, edition, .. } = self.workshop;
+        reach::ensure_plain_rust(&self.text, &outline, crates, sources)?;
+        if let Some(hazard) = sources.hazard_in(&self.text) {
+            bail!("{hazard}");
+        }
+        let text = editions::downgrade(self.text, edition, target, &rustc, &self.linker, sources)?;
+        Ok(Assembly { text, libraries: self.linker.libraries, edition: target })
+    }
+}
+
+impl Workshop<'_> {
     /// A crate as one text in the bundle's edition, with nothing in it that is off.
     fn prepare(&mut self, id: CrateId) -> Result<Text> {
         let (of, is_library) = (&self.crates[id], id != CrateId::BINARY);

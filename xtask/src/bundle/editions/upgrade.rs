@@ -9,7 +9,7 @@ use super::{changes, is_certain, meaning_change, migration_lints, temporaries};
 use crate::bundle::cfg;
 use crate::bundle::crates::{Crate, CrateId, Crates};
 use crate::bundle::rustc::{self, Rustc};
-use crate::bundle::syntax::{ANY_NAME, Class, Edits, Outline, Sources, Text, Tokens};
+use crate::bundle::syntax::{ANY_NAME, Class, Edits, Sources, Text, Tokens};
 use crate::judges::Edition;
 
 /// Upgrades one crate on its own. `rustc` has its dependencies.
@@ -96,7 +96,8 @@ fn migrate(
     sources: &mut Sources,
     applies: impl Fn(&Tokens, &Sources, usize) -> bool,
 ) -> Result<Vec<Diagnostic>> {
-    let rustc = migration_lints(rustc, old, new);
+    // Edition 2018 still allows these, but syn does not parse them all.
+    let rustc = migration_lints(rustc, old, new).with(["--force-warn=bare_trait_objects"]);
     let configurations = cfg::configurations(&Tokens::of(text)?);
     // Fixes that overlap take a round each.
     for is_last in [[false; 7].as_slice(), &[true]].concat() {
@@ -150,7 +151,8 @@ fn migrate(
 
 /// In 2015, an import and a path that opens with `::` start from the crate's root.
 fn anchor_paths(text: &Text, of: &Crate) -> Result<Text> {
-    let (tokens, outline) = (Tokens::of(text)?, Outline::of(text, "")?);
+    let tokens = Tokens::of(text)?;
+    let is_at_root = |name| tokens.find(&[name]).any(|it| tokens.ancestors(it).next().is_none());
     let mut edits = Edits::default();
     for index in tokens.find(&[ANY_NAME]) {
         let (name, is_absolute) = (tokens.name(index), tokens.before(index) == "::");
@@ -161,7 +163,7 @@ fn anchor_paths(text: &Text, of: &Crate) -> Result<Text> {
                 && tokens.before(first) != ">");
         let is_crate = ["crate", "self", "super", "std", "core"].contains(&name)
             || of.dependencies.contains_key(name);
-        if starts_path && !is_crate && !outline.resolve(0, &[name.to_owned()]).is_empty() {
+        if starts_path && !is_crate && is_at_root(name) {
             edits.replace(tokens.range(first).start..tokens.range(index).start, " crate::");
         }
     }

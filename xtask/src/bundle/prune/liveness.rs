@@ -7,12 +7,9 @@ use std::collections::{HashMap, HashSet};
 
 use super::evidence::Evidence;
 use super::mentions::{self, Mention, Role};
+use super::structure;
 use crate::bundle::crates::Crates;
 use crate::bundle::syntax::{Kind, NodeId, Outline, Tokens};
-
-/// Attributes that make an item matter though nothing names it.
-const ROOT_ATTRIBUTES: [&str; 5] =
-    ["global_allocator", "no_mangle", "export_name", "used", "link_section"];
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Need {
@@ -20,6 +17,7 @@ enum Need {
     None,
     /// By code whose uses rustc has counted.
     Seen,
+    /// By code that rustc did not compile, or took for dead.
     Unseen,
 }
 
@@ -31,7 +29,6 @@ struct Marker<'a> {
     /// For each node, whether its name is in unseen code.
     is_unseen: Vec<bool>,
     is_root: Vec<bool>,
-    /// For each impl, what it cannot be used without: one node of each list.
     requirements: Vec<Vec<Vec<NodeId>>>,
     needs: Vec<Need>,
     names: HashMap<(&'a str, Role), Need>,
@@ -56,8 +53,8 @@ pub fn mark(
             .iter()
             .map(|it| evidence.is_unseen[tokens.index_at(it.anchor)])
             .collect(),
-        is_root: vec![false; ids.len()],
-        requirements: ids.clone().map(|id| requirements(outline, id)).collect(),
+        is_root: structure::roots(tokens, outline),
+        requirements: ids.clone().map(|id| structure::requirements(outline, id)).collect(),
         needs: vec![Need::None; ids.len()],
         names: HashMap::new(),
         exposed: HashSet::new(),
@@ -68,23 +65,6 @@ pub fn mark(
         crates,
         pinned,
     };
-    for attribute in tokens.attributes() {
-        if (attribute.index..tokens.last_of(attribute.index - 1))
-            .any(|it| ROOT_ATTRIBUTES.contains(&tokens.at(it)))
-        {
-            let id = outline.node_at(attribute.range.start);
-            // In a macro's rules, it may end up in any call.
-            if outline.nodes[id].kind == Kind::Rule {
-                ids.clone()
-                    .filter(|&it| outline.nodes[it].kind == Kind::Call)
-                    .for_each(|it| marker.is_root[it] = true);
-            }
-            marker.is_root[id] = !matches!(outline.nodes[id].kind, Kind::Macro | Kind::Rule);
-            marker.is_root[outline.crate_of(id)] |= marker.is_root[id];
-        }
-    }
-    marker.is_root[0] = true;
-    outline.resolve(0, &["main".to_owned()]).into_iter().for_each(|id| marker.is_root[id] = true);
     marker.mention("main", Role::Plain, Need::Seen);
 
     while std::mem::take(&mut marker.is_growing) {
@@ -93,32 +73,6 @@ pub fn mark(
         }
     }
     marker.needs.iter().map(|&need| need > Need::None).collect()
-}
-
-fn requirements(outline: &Outline, id: NodeId) -> Vec<Vec<NodeId>> {
-    let Kind::Impl { of_trait, needs } = &outline.nodes[id].kind else { return Vec::new() };
-    of_trait.iter().chain(needs).filter_map(|path| definitions(outline, id, path, 8)).collect()
-}
-
-/// The types or traits that a path may mean, through at most `aliases` aliases, if all are known.
-fn definitions(
-    outline: &Outline,
-    at: NodeId,
-    path: &[String],
-    aliases: usize,
-) -> Option<Vec<NodeId>> {
-    let mut found = Vec::new();
-    for id in outline.resolve(at, path) {
-        match &outline.nodes[id].kind {
-            Kind::Type(_) | Kind::Trait => found.push(id),
-            Kind::Alias(target) => {
-                found.extend(definitions(outline, id, target.as_ref()?, aliases.checked_sub(1)?)?)
-            }
-            Kind::Value | Kind::Macro => {}
-            _ => return None,
-        }
-    }
-    (!found.is_empty()).then_some(found)
 }
 
 impl<'a> Marker<'a> {
@@ -178,10 +132,9 @@ impl<'a> Marker<'a> {
                     self.by_name(&node.name, &[Role::Crate]).min(Need::Seen)
                 }
                 Kind::Impl { .. } => {
-                    let best = |any: &Vec<NodeId>| {
-                        any.iter().map(|&it| self.needs[it]).max().unwrap_or_default()
+                    let needs = || {
+                        self.requirements[outer].iter().filter_map(|any| self.greatest_need(any))
                     };
-                    let needs = || self.requirements[outer].iter().map(best);
                     if needs().any(|it| it == Need::None) {
                         Need::None
                     } else {
@@ -200,75 +153,74 @@ impl<'a> Marker<'a> {
         result
     }
 
+    fn greatest_need<'n>(&self, ids: impl IntoIterator<Item = &'n NodeId>) -> Option<Need> {
+        ids.into_iter().map(|&id| self.needs[id]).max()
+    }
+
     fn need_of(&self, id: NodeId, around: Need) -> Need {
         let (nodes, node) = (&self.outline.nodes, &self.outline.nodes[id]);
-        let plain = |name: &str| self.by_name(name, &[Role::Plain]);
-        let neediest_child =
-            node.children.iter().map(|&it| self.needs[it]).max().unwrap_or_default();
-        let has_child = neediest_child > Need::None;
-        let named = match &node.kind {
-            Kind::Module if has_child => return Need::Seen,
-            Kind::Module => return self.by_name(&node.name, &[Role::Prefix]).min(Need::Seen),
-            Kind::Impl { .. } if node.is_generated => return around,
+        let (parent, children) = (&nodes[node.parent], self.greatest_need(&node.children));
+        let only_if = |is_needed: bool| if is_needed { around } else { Need::None };
+        match &node.kind {
+            Kind::Module => self
+                .by_name(&node.name, &[Role::Prefix])
+                .max(children.unwrap_or_default())
+                .min(Need::Seen),
             // A call that defines nothing here may do so on another target.
-            Kind::Call if node.children.is_empty() => return around,
-            Kind::Call => return neediest_child,
+            Kind::Call => children.unwrap_or(around),
             Kind::Group | Kind::Impl { of_trait: None, .. } => {
-                return if has_child { around } else { Need::None };
+                only_if(node.is_generated || children > Some(Need::None))
             }
-            Kind::Impl { .. } | Kind::Opaque | Kind::ExternCrate | Kind::Import(_) => {
-                return around;
-            }
+            Kind::Impl { .. } | Kind::Opaque | Kind::ExternCrate | Kind::Import(_) => around,
             Kind::Rule => {
                 // A macro needs a rule, even if only code that never expands calls it.
-                let is_called =
-                    nodes[node.parent].children.iter().any(|&it| !self.evidence.is_dead[it]);
-                let is_unused = is_called && around == Need::Seen && self.evidence.is_dead[id];
-                return if is_unused { Need::None } else { around };
+                let is_last_resort = parent.children.iter().all(|&it| self.evidence.is_dead[it]);
+                only_if(!self.evidence.is_dead[id] || around == Need::Unseen || is_last_resort)
             }
-            Kind::Value
-                if matches!(nodes[node.parent].kind, Kind::Impl { of_trait: Some(_), .. }) =>
-            {
+            Kind::Value if matches!(parent.kind, Kind::Impl { of_trait: Some(_), .. }) => {
                 // It stands or falls with its declaration in the trait.
-                let traits = self.requirements[node.parent].first().into_iter().flatten();
-                let members = traits
-                    .filter(|&&it| nodes[it].kind == Kind::Trait)
-                    .flat_map(|&it| &nodes[it].children);
-                let declared = members
-                    .filter(|&&it| nodes[it].name == node.name)
-                    .map(|&it| self.needs[it])
-                    .max();
-                return declared.map_or(around, |need| {
-                    if need == Need::None { need } else { need.max(around) }
-                });
+                let required = self.requirements[node.parent].iter().take(1).flatten();
+                let traits = required.map(|&it| &nodes[it]).filter(|it| it.kind == Kind::Trait);
+                let members = traits.flat_map(|it| &it.children);
+                match self.greatest_need(members.filter(|&&it| nodes[it].name == node.name)) {
+                    Some(Need::None) => Need::None,
+                    declared => around.max(declared.unwrap_or_default()),
+                }
             }
-            Kind::Value | Kind::Alias(_) => plain(&node.name),
-            Kind::Type(variants) => {
-                variants.iter().chain([&node.name]).map(|it| plain(it)).max().unwrap_or_default()
+            Kind::Value | Kind::Alias(_) | Kind::Type(_) | Kind::Trait | Kind::Macro => {
+                self.need_of_named(id, around)
             }
-            Kind::Trait => node
-                .children
-                .iter()
-                .chain([&id])
-                .map(|&it| plain(&nodes[it].name))
-                .max()
-                .unwrap_or_default(),
-            Kind::Macro => self.by_name(&node.name, &[Role::Macro]),
+        }
+    }
+
+    /// Weighs the mentions of an item against rustc's verdict on it.
+    fn need_of_named(&self, id: NodeId, around: Need) -> Need {
+        let (nodes, node) = (&self.outline.nodes, &self.outline.nodes[id]);
+        // An enum is also used through its variants, and a trait through its members.
+        let others: Vec<&String> = match &node.kind {
+            Kind::Type(variants) => variants.iter().collect(),
+            Kind::Trait => node.children.iter().map(|&it| &nodes[it].name).collect(),
+            _ => Vec::new(),
         };
+        let is_macro = node.kind == Kind::Macro;
+        let role = [if is_macro { Role::Macro } else { Role::Plain }];
+        let named = others.iter().fold(self.by_name(&node.name, &role), |need, name| {
+            need.max(self.by_name(name, &role))
+        });
+
         // rustc does not report a name that starts with an underscore.
         let has_no_verdict = self.is_unseen[id]
             || around == Need::Unseen
-            || node.name.starts_with('_') && node.kind != Kind::Macro;
+            || (node.name.starts_with('_') && !is_macro);
+        let is_method = matches!(nodes[node.parent].kind, Kind::Impl { .. });
         match named {
             _ if node.is_generated => named,
             Need::None if has_no_verdict => Need::None,
             _ if has_no_verdict => Need::Unseen,
-            Need::Unseen if self.evidence.is_dead[id] || node.kind == Kind::Macro => Need::Unseen,
+            Need::Unseen if self.evidence.is_dead[id] || is_macro => Need::Unseen,
             _ if self.evidence.is_dead[id] => Need::None,
             // A macro that is not inlined may call a method that nothing here names.
-            _ if matches!(nodes[node.parent].kind, Kind::Impl { .. }) && self.has_outside_calls => {
-                Need::Seen
-            }
+            _ if is_method && self.has_outside_calls => Need::Seen,
             _ => named.min(Need::Seen),
         }
     }

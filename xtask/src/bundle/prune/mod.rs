@@ -3,6 +3,7 @@
 mod evidence;
 mod liveness;
 mod mentions;
+mod structure;
 
 use std::collections::HashSet;
 

@@ -59,6 +59,9 @@ pub fn prune(
             let errors = reports.iter().flatten().filter(|it| rustc::is_error(it));
             let culprits: Vec<&str> = errors.flat_map(|error| culprits(error, &suspects)).collect();
             if culprits.is_empty() {
+                if is_checked {
+                    output::warning("some unused code stays, since the bundle fails without it");
+                }
                 break None;
             }
             pinned.extend(culprits.into_iter().map(str::to_owned));
@@ -70,12 +73,7 @@ pub fn prune(
                 let context = "the bundle does not compile";
                 rustc::ensure_no_error(reports.iter().flatten(), &text, sources, context)?;
             }
-            (None, true) => {
-                if has_errors(&reports) {
-                    output::warning("some unused code stays, since the bundle fails without it");
-                }
-                return Ok(text);
-            }
+            (None, true) => return Ok(text),
         }
     }
 }

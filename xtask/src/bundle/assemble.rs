@@ -23,6 +23,9 @@ pub struct Assembly {
     pub text: Text,
     pub libraries: String,
     pub edition: Edition,
+    pub inlined: Vec<CrateId>,
+    /// The crates that it still names, which the judge has installed.
+    pub excluded: Vec<CrateId>,
 }
 
 /// What every step of one attempt shares.
@@ -166,7 +169,12 @@ impl<'a> Assembler<'a> {
             bail!("{hazard}");
         }
         let text = editions::downgrade(self.text, edition, target, &rustc, &self.linker, sources)?;
-        Ok(Assembly { text, libraries: self.linker.libraries, edition: target })
+        let of_kind = |kind: Kind| {
+            let nodes = outline.crates().filter(|node| node.kind == kind);
+            nodes.filter_map(|node| crates.in_module(&node.name)).collect()
+        };
+        let (inlined, excluded) = (of_kind(Kind::Module), of_kind(Kind::ExternCrate));
+        Ok(Assembly { text, libraries: self.linker.libraries, edition: target, inlined, excluded })
     }
 }
 

@@ -29,7 +29,7 @@ use self::crates::Crates;
 use self::render::Layout;
 use self::rustc::Rustc;
 use self::settings::{Overrides, Settings};
-use self::syntax::{Kind, Sources, SyntaxError};
+use self::syntax::{Sources, SyntaxError};
 use crate::cargo::{self, Profile};
 use crate::output;
 use crate::workspace::{Problem, Workspace};
@@ -193,8 +193,7 @@ fn make(
     })?;
 
     let layout = Layout { name: problem.name, assembly, settings, crates, sources: &sources };
-    let excluded: Vec<_> =
-        layout.crates_of(Kind::ExternCrate)?.into_iter().map(|id| &crates[id]).collect();
+    let excluded: Vec<_> = assembly.excluded.iter().map(|&id| &crates[id]).collect();
     let libraries = crates::libraries_for(workspace, problem, settings, &host, &excluded)?;
     let folder = tempfile::tempdir()?;
     let executable =

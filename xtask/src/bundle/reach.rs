@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 
 use super::crates::{CrateId, Crates};
 use super::load::expand;
-use super::syntax::{Class, Kind, Outline, Sources, Text, Tokens};
+use super::syntax::{Kind, Outline, Sources, Text, Tokens};
 
 /// What the standard library links anyway.
 const SYSTEM_LIBRARIES: [&str; 9] =
@@ -41,11 +41,9 @@ pub fn ensure_plain_rust(
     }
 
     let tokens = Tokens::of(text)?;
-    for keyword in tokens.find(&["extern"]) {
-        let is_block =
-            tokens.at(keyword + 1 + usize::from(tokens.is(keyword + 1, Class::Literal))) == "{";
+    for keyword in tokens.extern_blocks() {
         let owner = sources.owner(text.origin(tokens.range(keyword).start));
-        let Some(id) = owner.filter(|&id| is_block && crates[id].compiled.is_some()) else {
+        let Some(id) = owner.filter(|&id| crates[id].compiled.is_some()) else {
             continue;
         };
         let attributes =

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use super::assemble::Assembly;
 use super::crates::{CrateId, Crates};
 use super::settings::Settings;
-use super::syntax::{Edits, Kind, Outline, Sources, Text, Tokens};
+use super::syntax::{Edits, Sources, Text, Tokens};
 use super::{FIRST_WORDS, licence, minify};
 
 /// The lints to allow, in the whole file and in the libraries alone.
@@ -26,16 +26,6 @@ pub struct Layout<'a> {
 }
 
 impl Layout<'_> {
-    /// The inlined crates if `kind` is a module, and those left to the judge if an extern crate.
-    pub fn crates_of(&self, kind: Kind) -> Result<Vec<CrateId>> {
-        let outline = Outline::of(&self.assembly.text, &self.assembly.libraries)?;
-        Ok(outline
-            .crates()
-            .filter(|it| it.kind == kind)
-            .filter_map(|it| self.crates.in_module(&it.name))
-            .collect())
-    }
-
     /// The file, and whether any of it is minified.
     pub fn render(&self, allowed: &Allowed) -> Result<(Text, bool)> {
         let (code, libraries_start) = self.code(allowed)?;
@@ -48,7 +38,7 @@ impl Layout<'_> {
             flags.join(" "),
             self.name
         );
-        let inlined = self.crates_of(Kind::Module)?.into_iter().map(|id| &self.crates[id]);
+        let inlined = self.assembly.inlined.iter().map(|&id| &self.crates[id]);
         let notices = licence::notices(&inlined.filter(|it| it.is_third_party).collect::<Vec<_>>());
         let file = |code: Text| Text::from(command.as_str()).then(code).then(notices.as_str());
 

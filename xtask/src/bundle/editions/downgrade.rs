@@ -131,11 +131,8 @@ fn import_prelude(tokens: &Tokens, outline: &Outline, edits: &mut Edits) {
         for scope in
             scopes.into_iter().filter(|&it| outline.resolve(it, &[name.to_owned()]).is_empty())
         {
-            if let Some(&first) = outline.nodes[scope].children.first() {
-                edits.insert(
-                    outline.nodes[first].range.start,
-                    format!("use ::std::{module}::{name};\n"),
-                );
+            if let Some(top) = outline.top_of(scope) {
+                edits.insert(top, format!("use ::std::{module}::{name};\n"));
             }
         }
     }

@@ -9,8 +9,11 @@ use super::{changes, is_certain, meaning_change, migration_lints, temporaries};
 use crate::bundle::cfg;
 use crate::bundle::crates::{Crate, CrateId, Crates};
 use crate::bundle::rustc::{self, Rustc};
-use crate::bundle::syntax::{ANY_NAME, Class, Edits, Sources, Text, Tokens};
+use crate::bundle::syntax::{ANY_NAME, Edits, Sources, Text, Tokens};
 use crate::judges::Edition;
+
+/// Fixes that overlap take a round each.
+const MOST_ROUNDS: usize = 8;
 
 /// Upgrades one crate on its own. `rustc` has its dependencies.
 pub fn upgrade(
@@ -56,9 +59,7 @@ pub fn upgrade_macros(
             let owner = sources.owner(tokens.text.origin(offset));
             owner.is_some_and(|id| {
                 id != CrateId::BINARY && linked.contains(&id) && crates[id].edition <= step.0
-            }) && tokens
-                .ancestors(tokens.index_at(offset))
-                .any(|open| tokens.defined_macro(open).is_some())
+            }) && tokens.is_in_definition(tokens.index_at(offset))
         };
         let tokens = Tokens::of(&bundle)?;
         let places = |pattern: &[&str]| -> Vec<_> {
@@ -99,8 +100,8 @@ fn migrate(
     // Edition 2018 still allows these, but syn does not parse them all.
     let rustc = migration_lints(rustc, old, new).with(["--force-warn=bare_trait_objects"]);
     let configurations = cfg::configurations(&Tokens::of(text)?);
-    // Fixes that overlap take a round each.
-    for is_last in [[false; 7].as_slice(), &[true]].concat() {
+    for round in 1..=MOST_ROUNDS {
+        let is_last = round == MOST_ROUNDS;
         let (errors, mut lints): (Vec<_>, Vec<_>) = rustc
             .check_each(text, &configurations)?
             .concat()
@@ -173,10 +174,8 @@ fn anchor_paths(text: &Text, of: &Crate) -> Result<Text> {
 fn mark_extern_blocks(text: &Text) -> Result<Text> {
     let tokens = Tokens::of(text)?;
     let mut edits = Edits::default();
-    for keyword in tokens.find(&["extern"]).filter(|&it| tokens.before(it) != "unsafe") {
-        if tokens.at(keyword + 1 + usize::from(tokens.is(keyword + 1, Class::Literal))) == "{" {
-            edits.insert(tokens.range(keyword).start, "unsafe ");
-        }
+    for keyword in tokens.extern_blocks().filter(|&it| tokens.before(it) != "unsafe") {
+        edits.insert(tokens.range(keyword).start, "unsafe ");
     }
     Ok(text.edited(edits))
 }

@@ -85,8 +85,7 @@ pub fn reexport(text: &Text, home: &str) -> Result<Text> {
             attributes.filter(|it| it.name == "cfg").map(|it| &text[it.range]).collect();
         // No path leads into a function or a macro, so there the macro stays exported.
         if tokens.ancestors(keyword).count() > modules.len() {
-            let is_generated =
-                tokens.ancestors(keyword).any(|open| tokens.defined_macro(open).is_some());
+            let is_generated = tokens.is_in_definition(keyword);
             if !is_generated
                 && widened
                     .insert(tokens.find(&["macro_rules", "!", name]).next().unwrap_or(keyword))

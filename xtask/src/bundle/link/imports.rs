@@ -42,7 +42,7 @@ impl Linker<'_> {
 
         let mut edits = Edits::default();
         for (module, name, path) in wanted {
-            let Some(&first) = outline.nodes[module].children.first() else { continue };
+            let Some(top) = outline.top_of(module) else { continue };
             let alias = if path.ends_with(&format!("::{name}")) {
                 String::new()
             } else {
@@ -50,10 +50,7 @@ impl Linker<'_> {
             };
             let source = self.crates.ids().find(|&id| self.home(id) == *path);
             let condition = source.map(|id| self.crates[id].condition()).unwrap_or_default();
-            edits.insert(
-                outline.nodes[first].range.start,
-                format!("{condition}use {path}{alias};\n"),
-            );
+            edits.insert(top, format!("{condition}use {path}{alias};\n"));
         }
         Ok(bundle.edited(edits))
     }

@@ -138,10 +138,10 @@ impl Linker<'_> {
                 edits.insert(tokens.range(call).start, format!("{prefix}::"));
             }
         }
-        let modules = outline.nodes.iter().filter(|node| node.kind == Kind::Module);
-        for &first in modules.filter_map(|module| module.children.first()) {
+        let modules = (0..outline.nodes.len()).filter(|&id| outline.nodes[id].kind == Kind::Module);
+        for top in modules.filter_map(|module| outline.top_of(module)) {
             for home in &used.procedural {
-                edits.insert(outline.nodes[first].range.start, format!("use {home}::*;\n"));
+                edits.insert(top, format!("use {home}::*;\n"));
             }
         }
         Ok(text.edited(edits))
@@ -169,7 +169,6 @@ fn is_in_scope(tokens: &Tokens, definition: usize, call: usize) -> bool {
     let end =
         tokens.ancestors(definition).find(|&open| !lets_out(open)).map(|open| tokens.last_of(open));
     // The body of another macro is read later, where that one is called.
-    let is_later = definition < call
-        || tokens.ancestors(call).any(|open| tokens.defined_macro(open).is_some());
+    let is_later = definition < call || tokens.is_in_definition(call);
     is_later && end.is_none_or(|end| call < end)
 }

@@ -19,7 +19,7 @@ pub struct Linker<'a> {
     pub crates: &'a Crates,
     /// The name of the module that holds the inlined crates.
     pub libraries: String,
-    /// The macros that each crate linked so far may call.
+    /// Every name in each crate linked so far.
     mentions: Vec<(CrateId, BTreeSet<String>)>,
     /// The binary's own macros. It comes first, so they are in scope in the libraries too.
     leaking: BTreeSet<String>,

@@ -73,7 +73,7 @@ impl Loader<'_> {
         let name = tokens.name(keyword + 1);
         // In a macro's rules it depends on the caller, which is likely to be the crate's root.
         let is_there = default.join(name).is_dir() || default.join(format!("{name}.rs")).is_file();
-        if !is_there && tokens.ancestors(keyword).any(|open| tokens.defined_macro(open).is_some()) {
+        if !is_there && tokens.is_in_definition(keyword) {
             default = self.of.target.src_path.with_file_name("").into();
         }
         let mut files: Vec<(Option<String>, PathBuf, Option<&str>)> =

@@ -96,6 +96,11 @@ impl Outline {
         self.lineage(id).find(|&id| self.nodes[id].kind == Kind::Module).unwrap_or(0)
     }
 
+    /// Where an import can be added to a module: before its first item, if it has one.
+    pub fn top_of(&self, module: NodeId) -> Option<usize> {
+        self.nodes[module].children.first().map(|&first| self.nodes[first].range.start)
+    }
+
     /// The inlined crates, and those that are still `extern`.
     pub fn crates(&self) -> impl Iterator<Item = &Node> {
         self.libraries.iter().flat_map(|&id| &self.nodes[id].children).map(|&id| &self.nodes[id])

@@ -194,6 +194,18 @@ impl<'a> Tokens<'a> {
         is_call.then(|| self.name(open - 2))
     }
 
+    /// Whether a token is in the rules of a macro.
+    pub fn is_in_definition(&self, index: usize) -> bool {
+        self.ancestors(index).any(|open| self.defined_macro(open).is_some())
+    }
+
+    /// The `extern` keywords that open a block of foreign items.
+    pub fn extern_blocks(&self) -> impl Iterator<Item = usize> {
+        let after_abi =
+            |keyword: usize| keyword + 1 + usize::from(self.is(keyword + 1, Class::Literal));
+        self.find(&["extern"]).filter(move |&keyword| self.at(after_abi(keyword)) == "{")
+    }
+
     /// The delimiter of the outermost macro call or definition around a token.
     pub fn enclosing_macro(&self, index: usize) -> Option<usize> {
         self.ancestors(index)

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result};
-use cargo_metadata::{Artifact, BuildScript, Message, Target};
+use cargo_metadata::{Artifact, Message, Target};
 
 use crate::workspace::{Problem, Workspace};
 
@@ -24,21 +24,17 @@ impl Profile {
 /// What one run of Cargo made. It has printed its own errors.
 #[derive(Default)]
 pub struct Build {
-    pub succeeded: bool,
-    pub artifacts: Vec<Artifact>,
-    pub scripts: Vec<BuildScript>,
+    artifacts: Vec<Artifact>,
 }
 
 impl Build {
-    pub fn run(command: &mut Command) -> Result<Self> {
+    fn run(command: &mut Command) -> Result<Self> {
         command.args(["--quiet", "--keep-going", "--message-format=json-render-diagnostics"]);
         let output = command.stderr(Stdio::inherit()).output().context("cannot run cargo")?;
-        let mut build = Self { succeeded: output.status.success(), ..Self::default() };
+        let mut build = Self::default();
         for message in Message::parse_stream(&output.stdout[..]) {
-            match message? {
-                Message::CompilerArtifact(artifact) => build.artifacts.push(artifact),
-                Message::BuildScriptExecuted(script) => build.scripts.push(script),
-                _ => {}
+            if let Message::CompilerArtifact(artifact) = message? {
+                build.artifacts.push(artifact);
             }
         }
         Ok(build)

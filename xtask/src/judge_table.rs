@@ -9,7 +9,7 @@ use cargo_metadata::Package;
 use serde::Deserialize;
 
 use crate::judges::Edition;
-use crate::output;
+use crate::text;
 use crate::process::Limits;
 
 #[derive(Default, Deserialize)]
@@ -43,7 +43,7 @@ impl JudgeTable {
             );
             Ok(table)
         };
-        let manifest = output::short(package.manifest_path.as_std_path());
+        let manifest = text::short(package.manifest_path.as_std_path());
         read().with_context(|| format!("the judge table in {manifest}"))
     }
 

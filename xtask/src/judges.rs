@@ -6,7 +6,7 @@ use std::str::FromStr;
 use anyhow::{Context, Result, anyhow};
 use serde::Deserialize;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 #[serde(try_from = "serde_json::Value")]
 pub enum Edition {
     E2015 = 2015,
@@ -17,12 +17,6 @@ pub enum Edition {
 
 impl Edition {
     const ALL: [Self; 4] = [Self::E2015, Self::E2018, Self::E2021, Self::E2024];
-
-    /// Each two neighbouring editions from `oldest` to `newest`.
-    pub fn steps(oldest: Self, newest: Self) -> impl DoubleEndedIterator<Item = (Self, Self)> {
-        let steps = Self::ALL.windows(2).map(|pair| (pair[0], pair[1]));
-        steps.filter(move |&(old, new)| oldest <= old && new <= newest)
-    }
 }
 
 impl fmt::Display for Edition {

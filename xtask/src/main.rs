@@ -1,21 +1,18 @@
 //! Tests, stresses, times and bundles the online-judge solutions of a Cargo workspace.
 //!
-//! Each command is a module. They share `workspace`, `cargo`, `process` and `judging`.
+//! Each command is a module of `commands`, over `workspace`, `cargo`, `judging` and `bundle`.
 
 #[macro_use]
 mod output;
 
-mod bench;
 mod bundle;
 mod cargo;
+mod commands;
 mod judge_table;
 mod judges;
 mod judging;
-mod new;
 mod process;
-mod run;
-mod stress;
-mod test;
+mod text;
 mod workspace;
 
 use std::path::PathBuf;
@@ -24,6 +21,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
+use crate::commands::{bench, new, run, stress, test};
 use crate::workspace::Workspace;
 
 /// Tests, stresses, times and bundles the online-judge solutions of a Cargo workspace
@@ -51,7 +49,7 @@ enum Command {
     Test(test::Options),
     Stress(stress::Options),
     Bench(bench::Options),
-    Bundle(bundle::Options),
+    Bundle(commands::bundle::Options),
     /// List the judges that a bundle can be made for
     #[command(after_help = "Example:\n  cargo xtask judges")]
     Judges,
@@ -76,7 +74,7 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
         Command::Test(options) => test::run(&workspace()?, &options)?,
         Command::Stress(options) => stress::run(&workspace()?, &options)?,
         Command::Bench(options) => bench::run(&workspace()?, &options)?,
-        Command::Bundle(options) => bundle::run(&workspace()?, &options)?,
+        Command::Bundle(options) => commands::bundle::run(&workspace()?, &options)?,
         Command::Judges => judges::list().map(|()| true)?,
         Command::Warden { scratch } => process::warden::serve(&scratch).map(|()| true)?,
     };

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::compare;
-use crate::output;
+use crate::{output, text};
 
 pub struct Case {
     /// The path from the fixtures folder, without its extension.
@@ -72,7 +72,7 @@ pub fn find(fixtures: &Path) -> Result<Vec<Case>> {
             let recipe = parse_recipe(line).with_context(|| {
                 format!(
                     "{}:{}: expected SEED SIZE [SHAPE], found {line:?}",
-                    output::short(&list),
+                    text::short(&list),
                     index + 1
                 )
             })?;
@@ -91,7 +91,7 @@ fn parse_recipe(line: &str) -> Result<Option<Recipe>> {
             let shape = words.get(2).map(|&shape| shape.to_owned());
             Ok(Some(Recipe { seed: seed.parse()?, size: size.parse()?, shape }))
         }
-        _ => bail!("that is {}", output::count(words.len(), "word")),
+        _ => bail!("that is {}", text::count(words.len(), "word")),
     }
 }
 
@@ -102,7 +102,7 @@ pub fn files_named(folder: &Path, extensions: &[&str]) -> Result<Vec<(String, Pa
         return Ok(files);
     }
     for entry in
-        fs::read_dir(folder).with_context(|| format!("cannot list {}", output::short(folder)))?
+        fs::read_dir(folder).with_context(|| format!("cannot list {}", text::short(folder)))?
     {
         let entry = entry?;
         let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());

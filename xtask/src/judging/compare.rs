@@ -1,6 +1,6 @@
 //! Comparison by token, as most judges do it.
 
-use crate::output;
+use crate::text;
 
 /// A text file as UTF-8 without a byte-order mark, however Windows saved it.
 pub fn decode(bytes: Vec<u8>) -> Vec<u8> {
@@ -49,7 +49,7 @@ fn number(token: &[u8]) -> Option<f64> {
 
 fn describe(token: Option<&[u8]>) -> String {
     token.map_or("the end of the output".to_owned(), |token| {
-        format!("{:?}", output::excerpt(token, 1))
+        format!("{:?}", text::excerpt(token, 1))
     })
 }
 

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::{Case, Fault, Source, compare};
 use crate::cargo::Build;
-use crate::output;
+use crate::{output, text};
 use crate::process::{Ending, Finished, Limits, Runner};
 use crate::workspace::Problem;
 
@@ -41,7 +41,7 @@ impl Jury<'_> {
     pub fn input(&self, runner: &mut Runner, case: &Case) -> Result<PathBuf> {
         match &case.source {
             Source::File(path) => {
-                ensure!(path.is_file(), "there is no {}", output::short(path));
+                ensure!(path.is_file(), "there is no {}", text::short(path));
                 Ok(path.clone())
             }
             Source::Generated(recipe) => {
@@ -66,7 +66,7 @@ impl Jury<'_> {
                 }
                 (Some(answer), _) => return Ok(answer),
                 _ if self.problem.helper(CHECKER).is_none() => {
-                    bail!("nothing to judge it by: add {}", output::short(&files[0]))
+                    bail!("nothing to judge it by: add {}", text::short(&files[0]))
                 }
                 _ if self.problem.helper(REFERENCE).is_none() => return Ok(Vec::new()),
                 _ => {}
@@ -97,7 +97,7 @@ impl Jury<'_> {
         let run = runner.run(&self.program(CHECKER)?, &files, None, "checker", HELPER_LIMITS)?;
         match run.ending {
             Ending::Exited(1 | 2) => {
-                Ok(Some(format!("the checker says: {}", output::excerpt(&run.stderr, 6))))
+                Ok(Some(format!("the checker says: {}", text::excerpt(&run.stderr, 6))))
             }
             _ => succeeded("checker", run).map(|_| None),
         }

@@ -13,7 +13,7 @@ pub use cases::{Case, Recipe, Source};
 pub use jury::Jury;
 pub use verdict::{Fault, Verdict};
 
-use crate::output;
+use crate::text;
 use crate::process::{Ending, Finished, Runner};
 
 /// The exit code of a solver that refuses its input.
@@ -57,7 +57,7 @@ pub fn judge(runner: &mut Runner, jury: &Jury, solver: Solver, case: &Case) -> R
         Ending::Exited(0) => match jury.objection(runner, &input, &run.stdout, &answer)? {
             Some(objection) => wrong(&objection),
             None if solver.is_submission && !run.stderr.is_empty() => {
-                let stderr = output::excerpt(&run.stderr, 6);
+                let stderr = text::excerpt(&run.stderr, 6);
                 Some(
                     Verdict::RuntimeError
                         .because(format!("a submission must leave stderr empty\n{stderr}")),

@@ -2,7 +2,7 @@
 
 use console::{StyledObject, style};
 
-use crate::output;
+use crate::text;
 use crate::process::{Ending, Finished, Limits};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -63,7 +63,7 @@ impl From<anyhow::Error> for Fault {
 impl Fault {
     /// What went wrong with a program that should have exited normally.
     pub fn of_ending(run: &Finished, limits: Limits) -> Self {
-        let stderr = output::excerpt(&run.stderr, 6);
+        let stderr = text::excerpt(&run.stderr, 6);
         let (time, memory, written) =
             (limits.time.as_millis(), limits.memory >> 20, limits.output >> 20);
         let (verdict, detail) = match run.ending {

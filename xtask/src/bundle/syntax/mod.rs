@@ -1,17 +1,23 @@
-//! Rust source as the bundler sees it: text to edit, and tokens and trees that say where.
+//! Rust source as tokens and trees, in which every token knows the file and place it came from.
+//!
+//! Files and macro expansions are parsed once, into one `Tree`. Later steps never change a token:
+//! they record `Edits`, which the printer applies.
 
-mod attributes;
-mod macros;
-mod outline;
-mod outline_builder;
-mod resolve;
+mod edits;
+mod lex;
+mod literal;
+mod parse;
+mod path;
 mod sources;
-mod text;
-mod tokens;
+mod token;
+mod tree;
 
-pub use attributes::{Attribute, annotated_ranges};
-pub use macros::Macros;
-pub use outline::{Kind, NodeId, Outline};
-pub use sources::Sources;
-pub use text::{Edits, SyntaxError, Text};
-pub use tokens::{ANY_NAME, Class, Tokens};
+pub use edits::Edits;
+pub use lex::lex;
+pub use literal::{format_names, string_value};
+pub use parse::{Position, parser_edition, parser_input};
+pub use path::{Path, Start};
+pub use ra_ap_parser::SyntaxKind::{self, *};
+pub use sources::{Origin, Sources, intern};
+pub use token::{Fragment, Mark, Token, split_at_commas, tree_len};
+pub use tree::{Node, NodeId, Tree};

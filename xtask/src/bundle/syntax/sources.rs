@@ -1,79 +1,81 @@
 //! The files that went into a bundle, so that a message can point into them.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result};
 
-use super::text::{Origin, Text};
-use crate::bundle::crates::CrateId;
-use crate::output;
+use super::{Token, lex};
+use crate::bundle::project::CrateId;
+use crate::judges::Edition;
+use crate::text;
+
+/// A byte in one of the `Sources`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Origin {
+    file: u32,
+    pub offset: u32,
+}
 
 struct File {
     path: PathBuf,
-    content: String,
-    /// The origin of its first byte.
-    start: u32,
+    content: &'static str,
     owner: CrateId,
 }
 
 #[derive(Default)]
-pub struct Sources {
-    files: Vec<File>,
-    /// Code that cannot be bundled faithfully, which matters only if it is reached.
-    hazards: Vec<(Origin, String)>,
+pub struct Sources(Vec<File>);
+
+/// Keeps one copy of `text` until the process ends, so that tokens can be plain `Copy` values.
+pub fn intern(text: &str) -> &'static str {
+    static KEPT: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+    let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+    kept.get(text).copied().unwrap_or_else(|| {
+        let copy = &*text.to_owned().leak();
+        kept.insert(copy);
+        copy
+    })
 }
 
 impl Sources {
-    /// Reads a file as rustc does: with LF line ends, and no byte-order mark or shebang.
-    pub fn load(&mut self, path: &Path, owner: CrateId) -> Result<Text> {
-        let content = String::from_utf8(output::read_file(path)?);
-        let content = content.with_context(|| format!("{} is not UTF-8", output::short(path)))?;
-        let mut content = content.trim_start_matches('\u{FEFF}').replace("\r\n", "\n") + "\n";
-        if content.strip_prefix("#!").is_some_and(|rest| !rest.trim_start().starts_with('[')) {
-            content.drain(..content.find('\n').unwrap_or_default());
-        }
-        content.truncate(content.trim_end().len() + 1);
-
-        let start = self.files.last().map_or(1, |file| file.start + file.content.len() as u32);
-        let mut text = Text::from(content.as_str());
-        text.origins = (start..).take(content.len()).map(Origin::new).collect();
-        self.files.push(File { path: path.to_owned(), content, start, owner });
-        Ok(text)
+    /// Reads a file as rustc does, with LF line ends and no byte-order mark. Returns its tokens,
+    /// the last of which is an empty `EOF` that holds any closing comment.
+    pub fn read(&mut self, path: &Path, owner: CrateId, edition: Edition) -> Result<Vec<Token>> {
+        let content = std::fs::read_to_string(path)
+            .with_context(|| format!("cannot read {}", text::short(path)))?;
+        let content = intern(&content.trim_start_matches('\u{FEFF}').replace("\r\n", "\n"));
+        let start = Origin { file: self.0.len() as u32, offset: 0 };
+        self.0.push(File { path: path.to_owned(), content, owner });
+        Ok(lex(content, start, edition))
     }
 
-    fn file(&self, origin: Origin) -> &File {
-        &self.files[self.files.partition_point(|file| file.start <= origin.get()) - 1]
+    pub fn owner(&self, origin: Origin) -> CrateId {
+        self.0[origin.file as usize].owner
     }
 
-    pub fn owner(&self, origin: Option<Origin>) -> Option<CrateId> {
-        Some(self.file(origin?).owner)
+    /// The text of each file of a crate.
+    pub fn contents(&self, of: CrateId) -> impl Iterator<Item = &'static str> {
+        self.0.iter().filter(move |file| file.owner == of).map(|file| file.content)
     }
 
-    /// `message`, after the file, line and column of `origin` and before that line.
-    pub fn point_at(&self, origin: Option<Origin>, message: &str) -> String {
-        let Some(origin) = origin else { return message.to_owned() };
-        let file = self.file(origin);
-        let before = &file.content.as_bytes()[..(origin.get() - file.start) as usize];
-        let before = String::from_utf8_lossy(before);
+    /// The file, line and column of `origin`, and the text of that line.
+    fn locate(&self, origin: Origin) -> (String, &'static str) {
+        let file = &self.0[origin.file as usize];
+        let before = file.content.get(..origin.offset as usize).unwrap_or(file.content);
         let line = before.matches('\n').count();
         let column = before.chars().rev().take_while(|&found| found != '\n').count();
-        let code = output::excerpt(
-            file.content.lines().nth(line).unwrap_or_default().trim().as_bytes(),
-            1,
-        );
-        format!("{}:{}:{}: {message}\n    {code}", output::short(&file.path), line + 1, column + 1)
+        let place = format!("{}:{}:{}", text::short(&file.path), line + 1, column + 1);
+        (place, file.content.lines().nth(line).unwrap_or_default())
     }
 
-    pub fn add_hazard(&mut self, origin: Option<Origin>, message: String) {
-        self.hazards.extend(origin.map(|origin| (origin, message)));
+    pub fn place(&self, origin: Origin) -> String {
+        self.locate(origin).0
     }
 
-    /// The first hazard that is still in `text`.
-    pub fn hazard_in(&self, text: &Text) -> Option<String> {
-        let hazards: HashSet<Origin> = self.hazards.iter().map(|hazard| hazard.0).collect();
-        let origin = text.origins.iter().flatten().find(|origin| hazards.contains(origin))?;
-        let (_, message) = self.hazards.iter().find(|hazard| hazard.0 == *origin)?;
-        Some(self.point_at(Some(*origin), message))
+    /// `message`, after the place of `origin` and before the line of code that it is in.
+    pub fn point_at(&self, origin: Origin, message: &str) -> String {
+        let (place, line) = self.locate(origin);
+        format!("{place}: {message}\n    {}", text::excerpt(line.trim().as_bytes(), 1))
     }
 }

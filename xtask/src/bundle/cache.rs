@@ -1,0 +1,91 @@
+//! Answers from earlier runs, under `target/`.
+//!
+//! A key holds all that its answer depends on, so an entry cannot be stale. One that is damaged
+//! fails its checksum, and files are replaced in one step. Any failure only costs the time to ask
+//! again.
+
+use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+/// Past this many entries, the older half goes.
+const MOST_ENTRIES: usize = 2000;
+
+pub struct Cache {
+    folder: PathBuf,
+    /// Another build of this tool may mean something else by the same key.
+    tool: Option<(u64, SystemTime)>,
+}
+
+/// The size of a file and the time of its last change.
+pub fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
+    let metadata = fs::metadata(path).ok()?;
+    Some((metadata.len(), metadata.modified().ok()?))
+}
+
+fn digest(value: &impl Hash) -> String {
+    let half = |salt: u8| {
+        let mut hasher = DefaultHasher::new();
+        (salt, value).hash(&mut hasher);
+        hasher.finish()
+    };
+    format!("{:016x}{:016x}", half(0), half(1))
+}
+
+impl Cache {
+    pub fn open(folder: PathBuf) -> Self {
+        let entries = fs::read_dir(&folder).into_iter().flatten().flatten();
+        let mut entries: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
+        if entries.len() > MOST_ENTRIES {
+            entries.sort_by_cached_key(|path| stamp(path).map(|it| it.1));
+            entries[..entries.len() / 2].iter().for_each(|path| _ = fs::remove_file(path));
+        }
+        Self { folder, tool: std::env::current_exe().ok().and_then(|it| stamp(&it)) }
+    }
+
+    fn name(&self, key: &impl Hash) -> String {
+        digest(&(self.tool, key))
+    }
+
+    pub fn get<T: DeserializeOwned>(&self, key: &impl Hash) -> Option<T> {
+        let name = self.name(key);
+        let entry = fs::read_to_string(self.folder.join(&name)).ok()?;
+        let (checksum, json) = entry.split_once('\n')?;
+        (checksum == digest(&(name, json))).then(|| serde_json::from_str(json).ok())?
+    }
+
+    pub fn put(&self, key: &impl Hash, value: &impl Serialize) {
+        let write = || -> anyhow::Result<()> {
+            let (name, json) = (self.name(key), serde_json::to_string(value)?);
+            fs::create_dir_all(&self.folder)?;
+            let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
+            write!(file, "{}\n{json}", digest(&(&name, json.as_str())))?;
+            Ok(drop(file.persist(self.folder.join(name))?))
+        };
+        _ = write();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_damaged_or_misplaced_entry_is_no_entry() {
+        let folder = tempfile::tempdir().unwrap();
+        let cache = Cache::open(folder.path().to_owned());
+        let path = |key: &str| folder.path().join(cache.name(&key));
+        cache.put(&"one", &[17]);
+        assert_eq!(cache.get(&"one"), Some([17]));
+
+        fs::copy(path("one"), path("two")).unwrap();
+        assert_eq!(cache.get::<[u8; 1]>(&"two"), None);
+        fs::write(path("one"), fs::read_to_string(path("one")).unwrap().replace("[17]", "[18]")).unwrap();
+        assert_eq!(cache.get::<[u8; 1]>(&"one"), None);
+    }
+}

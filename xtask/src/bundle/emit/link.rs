@@ -1,0 +1,187 @@
+//! Rewrites paths, so that a crate's code means the same as a module of the bundle as it did alone.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::bundle::expand::{Lookup, Program};
+use crate::bundle::index::{ImportForm, ItemId, ItemKind, Namespace, ScopeId, Target};
+use crate::bundle::project::CrateId;
+use crate::bundle::reach::{Graph, Live};
+use crate::bundle::standard;
+use crate::bundle::syntax::*;
+
+pub struct Linker<'a> {
+    pub graph: &'a Graph<'a>,
+    /// The name of the module that holds the inlined crates.
+    pub libraries: String,
+    /// `#[macro_export]` puts a macro at the root of the bundle, so each library's gets a name
+    /// there that nothing else has.
+    exports: FxHashMap<(CrateId, &'static str), String>,
+    /// The binary comes first in the file, so these macros of its are in scope in the libraries too.
+    leaking: FxHashSet<&'static str>,
+}
+
+impl<'a> Linker<'a> {
+    pub fn new(graph: &'a Graph<'a>) -> Self {
+        let (program, index) = (graph.program, &graph.program.index);
+        let mut taken: FxHashSet<String> = index.ids().map(|id| index[id].name.to_owned()).collect();
+        let mut fresh = |mut name: String| {
+            while !taken.insert(name.clone()) {
+                name.push('_');
+            }
+            name
+        };
+        let libraries = fresh("libs".to_owned());
+        let (mut exports, mut leaking) = (FxHashMap::default(), FxHashSet::default());
+        for id in index.ids().filter(|&id| index[id].kind == ItemKind::Macro) {
+            let item = &index[id];
+            if item.krate == CrateId::BINARY {
+                leaking.insert(item.name);
+            } else if program.node(id).attribute("macro_export").is_some() {
+                exports.entry((item.krate, item.name)).or_insert_with(|| fresh(item.name.to_owned()));
+            }
+        }
+        Self { graph, libraries, exports, leaking }
+    }
+
+    fn program(&self) -> &'a Program<'a> {
+        self.graph.program
+    }
+
+    /// The name that a library's exported macro has at the root of the bundle.
+    pub fn export_name(&self, id: ItemId) -> Option<&str> {
+        let item = &self.program().index[id];
+        self.program().node(id).attribute("macro_export")?;
+        self.exports.get(&(item.krate, item.name)).map(String::as_str)
+    }
+
+    /// The path of a crate's root from anywhere in the bundle.
+    pub fn home(&self, id: CrateId) -> String {
+        let of = &self.program().index.project[id];
+        match id {
+            CrateId::BINARY => "crate".to_owned(),
+            _ if of.can_be_inlined() => format!("crate::{}::{}", self.libraries, of.module),
+            _ => format!("::{}", of.module),
+        }
+    }
+
+    /// The shortest path to a crate's root from `scope`. Code in a macro gets the one that works
+    /// everywhere, so that all calls of the macro agree.
+    fn path_to(&self, id: CrateId, scope: ScopeId, at: Node) -> String {
+        let index = &self.program().index;
+        let depth = index.modules(scope).count() - 1;
+        match (index.crate_of(scope), depth) {
+            _ if at.is_expanded() || id == CrateId::BINARY || index.root(id).is_none() => self.home(id),
+            (CrateId::BINARY, 0) => format!("{}::{}", self.libraries, index.project[id].module),
+            (here, 0) if here == id => "self".to_owned(),
+            (here, 1..=3) if here == id => vec!["super"; depth].join("::"),
+            _ => self.home(id),
+        }
+    }
+
+    pub fn edits(&self, live: &Live) -> Edits {
+        let mut edits = Edits::default();
+        for id in self.graph.items(live) {
+            let node = self.program().node(id);
+            for (path, head, scope) in &self.graph.references(id).anchors {
+                match node.kind() {
+                    EXTERN_CRATE if path.start == Start::Crates => self.extern_crate(id, &mut edits),
+                    _ => self.anchor(path, *head, *scope, &mut edits),
+                }
+            }
+            if node.kind() == USE_TREE {
+                self.keep_imported_name(id, &mut edits);
+            }
+        }
+        for &call in self.program().calls.keys() {
+            self.macro_name(self.program().tree.node(call), &mut edits);
+        }
+        edits.merge(&self.program().edits);
+        edits
+    }
+
+    /// The name by which the standard crate that `name` means can be had everywhere.
+    fn standard_home(&self, krate: CrateId, name: &str) -> &'static str {
+        let index = &self.program().index;
+        let at_root = index.root(krate).into_iter().flat_map(|root| index.declared(root, name));
+        let renamed = at_root.filter_map(|id| index.imports.get(id)).find(|it| it.form == ImportForm::ExternCrate);
+        // std has all that alloc has, at the same paths.
+        if renamed.map_or(name, |it| it.path.last_name()) == "core" { "core" } else { "std" }
+    }
+
+    fn anchor(&self, path: &Path, head: Option<Target>, scope: ScopeId, edits: &mut Edits) {
+        let (tree, index) = (&self.program().tree, &self.program().index);
+        let Some(&(first, token)) = path.names.first() else { return };
+        let (first, here) = (tree.node(first), index.crate_of(scope));
+        let whole = first.ancestors().take_while(|it| !matches!(it.kind(), USE_TREE | VISIBILITY)).filter(|it| it.kind() == PATH).last();
+        let is_visibility = whole.is_some_and(|it| it.is_in(VISIBILITY));
+        // `self` and `super` cannot be imported under a name, as `crate` can.
+        let is_imported = whole.is_some_and(|it| it.is_in(USE_TREE) && !it.has(PATH)) && (path.names.len() == 1 || path.names[1].1.kind == SELF_KW);
+        let path_to = |id| if is_imported { self.home(id) } else { self.path_to(id, scope, first) };
+        let mut new = match head {
+            Some(Target::Item(root)) => path_to(index[root].krate),
+            Some(Target::Foreign(id)) => self.home(id),
+            Some(Target::Standard) => format!("::{}", self.standard_home(here, token.name())),
+            None if path.start == Start::Root && token.kind == IDENT => format!("{}::{}", path_to(here), token.text),
+            None => return,
+        };
+        if new.trim_start_matches("::") == token.text {
+            return;
+        }
+        // Wider visibility could change what a glob brings in, or which method a call picks.
+        if is_visibility && new.contains("::") && whole.and_then(Node::parent).is_some_and(|it| !it.has(IN_KW)) {
+            new.insert_str(0, "in ");
+        }
+        let colons = path.colons.iter().map(|&colon| tree.node(colon));
+        edits.replace(&colons.chain([first]).collect::<Vec<_>>(), new);
+    }
+
+    /// `use name;` and `use name::{self}` must bind the name even if its crate is now called
+    /// otherwise, and so must the import of an exported macro by its place in the text.
+    fn keep_imported_name(&self, id: ItemId, edits: &mut Edits) {
+        let (program, import) = (self.program(), &self.program().index.imports[&id]);
+        let Some(&(first, token)) = import.path.names.first() else { return };
+        if let Some(name) = import.macros_in_text.first().and_then(|&it| self.export_name(it)) {
+            edits.replace(&[program.tree.node(first)], format!("crate::{name}"));
+        }
+        let binds_first = import.path.names[1..].iter().all(|it| it.1.kind == SELF_KW) && import.form != ImportForm::Glob;
+        let leaves = import.path.colons.iter().chain([&first]);
+        let new: String = leaves.filter_map(|&leaf| Some(edits.replacement(leaf)?.text.as_str())).collect();
+        if binds_first && !new.is_empty() && !new.ends_with(&format!("::{}", token.text)) && !program.node(id).has(RENAME) {
+            edits.wrap(program.node(id).id, "", &format!(" as {}", token.text));
+        }
+    }
+
+    fn extern_crate(&self, id: ItemId, edits: &mut Edits) {
+        let (index, node) = (&self.program().index, self.program().node(id));
+        let new = match index.imported(id, Namespace::Types).targets[..] {
+            [Target::Item(root)] => self.home(index[root].krate),
+            [Target::Foreign(of)] if index[id].krate != CrateId::BINARY || Some(&*index.project[of].module) != node.name() => self.home(of),
+            _ => return,
+        };
+        let alias = if node.has(RENAME) { String::new() } else { format!(" as {}", index[id].name) };
+        let written = node.children().filter(|it| matches!(it.kind(), EXTERN_KW | CRATE_KW | NAME_REF));
+        edits.replace(&written.flat_map(Node::leaves).collect::<Vec<_>>(), format!("use {new}{alias}"));
+        if let Some(attribute) = node.attribute("macro_use") {
+            edits.replace(&attribute.leaves(), "");
+        }
+    }
+
+    /// Gives a path to a call whose bare name would no longer find its macro.
+    fn macro_name(&self, node: Node, edits: &mut Edits) {
+        let (program, call) = (self.program(), &self.program().calls[&node.id]);
+        let Some(path) = node.child(PATH).map(Path::of).filter(|path| path.bare_name().is_some()) else { return };
+        let (leaf, name) = (program.tree.node(path.names[0].0), path.last_name());
+        let is_shadowed = call.krate != CrateId::BINARY && call.lookup != Lookup::Text && self.leaking.contains(name);
+        let is_imported = call.lookup == Lookup::Path && !call.found.via.is_empty();
+        let exports: Vec<Option<&str>> = call.found.items().map(|it| self.export_name(it)).collect();
+        let new = match (&exports[..], &call.found.targets[..]) {
+            ([], [Target::Foreign(id), ..]) if is_shadowed || call.lookup == Lookup::Prelude => format!("{}::{name}", self.home(*id)),
+            ([], _) if is_shadowed && standard::is_macro(name) => format!("::std::{}", leaf.first().text),
+            _ if exports.is_empty() || (!is_shadowed && (is_imported || exports.iter().all(Option::is_none))) => return,
+            ([Some(first), others @ ..], _) if others.iter().all(|it| it == &Some(*first)) && !call.stays => format!("crate::{first}"),
+            // No one path means all of these macros, so the call has to give way to its expansions.
+            _ => return edits.wrap(node.id, "", ""),
+        };
+        edits.replace(&[leaf], new);
+    }
+}

@@ -1,0 +1,137 @@
+//! Whether a macro call can be printed as a call and still give the expansion that we edited.
+//!
+//! Every edit is made to expanded code. A call can stay only if each token that it was expanded
+//! from, in the macro's rules or in its own arguments, is edited alike wherever it ends up.
+
+use rustc_hash::FxHashMap;
+
+use super::Linker;
+use crate::bundle::index::ItemKind;
+use crate::bundle::reach::Live;
+use crate::bundle::syntax::*;
+use crate::judges::Edition;
+
+#[derive(Clone, PartialEq)]
+enum Vote {
+    Unchanged,
+    Replace(String),
+    Split,
+}
+
+/// What the expansions want done to each written token.
+#[derive(Default)]
+pub struct Votes(FxHashMap<Origin, Vote>);
+
+impl Votes {
+    /// `calls` are the outermost live calls.
+    pub fn count(calls: &[Node], linker: &Linker, live: &Live, edits: &Edits) -> Self {
+        let mut votes = Self::default();
+        for root in calls.iter().flat_map(|call| call.children_of(MACRO_ITEMS)) {
+            for_each_in_code(root, linker, live, false, &mut |node, is_removed| {
+                let Some(token) = node.token().filter(|token| token.fragment.is_none()) else { return };
+                let vote = match edits.replacement(node.id) {
+                    Some(new) if new.is_portable => Vote::Replace(new.text.clone()),
+                    Some(_) => Vote::Split,
+                    None if is_removed || is_added(token) => return,
+                    None => Vote::Unchanged,
+                };
+                let earlier = votes.0.entry(token.origin).or_insert_with(|| vote.clone());
+                if *earlier != vote {
+                    *earlier = Vote::Split;
+                }
+            });
+        }
+        votes
+    }
+
+    pub fn replacement(&self, token: &Token) -> Option<&str> {
+        match self.0.get(&token.origin).filter(|_| !is_added(token))? {
+            Vote::Replace(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn is_split(&self, token: &Token) -> bool {
+        self.0.get(&token.origin) == Some(&Vote::Split)
+    }
+}
+
+/// The brackets around a doc comment's text share an origin, and are never edited.
+fn is_added(token: &Token) -> bool {
+    matches!(token.kind, POUND | L_BRACK | R_BRACK)
+}
+
+/// Visits what a live expansion compiles to, and what `cfg` removed from it.
+fn for_each_in_code<'a>(node: Node<'a>, linker: &Linker, live: &Live, is_removed: bool, visit: &mut impl FnMut(Node<'a>, bool)) {
+    let (program, is_removed) = (linker.graph.program, is_removed || node.is_removed());
+    if node.token().is_none() && program.index.at(node.id).is_some_and(|it| !live.contains(it)) {
+        return;
+    }
+    visit(node, is_removed);
+    let has_raw_arguments = node.kind() == MACRO_CALL && program.calls.get(&node.id).is_some_and(|it| !it.stays);
+    for child in node.children_with_removed().filter(|it| !has_raw_arguments || it.kind() != TOKEN_TREE) {
+        for_each_in_code(child, linker, live, is_removed, visit);
+    }
+}
+
+/// What a call's expansions have in them, all the way down.
+#[derive(Clone, Copy, Default)]
+pub struct Contents {
+    /// Something that printing the call would get wrong or bring back.
+    pub is_altered: bool,
+    /// A `stringify!` of several tokens, which only the call itself spells as it did.
+    pub is_spelled: bool,
+}
+
+pub struct Inspector<'a> {
+    pub linker: &'a Linker<'a>,
+    pub live: &'a Live,
+    pub edits: &'a Edits,
+    pub votes: &'a Votes,
+    pub edition: Edition,
+    pub known: FxHashMap<NodeId, Contents>,
+}
+
+impl Inspector<'_> {
+    pub fn contents(&mut self, call: Node) -> Contents {
+        if let Some(&known) = self.known.get(&call.id) {
+            return known;
+        }
+        let program = self.linker.graph.program;
+        let mut contents = Contents { is_altered: self.edits.wrapper(call.id).is_some(), is_spelled: false };
+        for expansion in &program.calls[&call.id].expansions {
+            contents.is_altered |= expansion.rule.is_none_or(|(definition, _)| {
+                let (node, index) = (program.node(definition), &program.index);
+                let written_in = node.first().edition;
+                let is_out_of_reach = index.ancestors(definition).skip(1).any(|it| index[it].kind != ItemKind::Module && !self.live.contains(it));
+                // Rules that a macro wrote, or of 2015, are not plain tokens of the bundle's edition.
+                node.is_expanded() || is_out_of_reach || written_in == Edition::E2015 || (expansion.depends_on_edition && written_in != self.edition)
+            });
+            self.inspect(program.tree.node(expansion.root), &mut contents);
+        }
+        self.known.insert(call.id, contents);
+        contents
+    }
+
+    fn inspect(&mut self, node: Node, contents: &mut Contents) {
+        let program = self.linker.graph.program;
+        contents.is_altered |= self.edits.wrapper(node.id).is_some();
+        if let Some(token) = node.token() {
+            contents.is_altered |= self.votes.is_split(token) && token.fragment.is_none();
+            contents.is_spelled |= program.spelled.contains(&token.origin);
+            return;
+        }
+        contents.is_altered |= program.index.at(node.id).is_some_and(|it| !self.live.contains(it));
+        let call = program.calls.get(&node.id).filter(|it| !it.expansions.is_empty());
+        if call.is_some() {
+            let inner = self.contents(node);
+            contents.is_altered |= inner.is_altered;
+            contents.is_spelled |= inner.is_spelled;
+        }
+        for child in node.children_with_removed() {
+            if call.is_none_or(|call| child.kind() != MACRO_ITEMS && (call.stays || child.kind() != TOKEN_TREE)) {
+                self.inspect(child, contents);
+            }
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Prints a macro call as what it expands to.
+
+use super::{Printer, Spacing, attribute};
+use crate::bundle::expand::Predicate;
+use crate::bundle::syntax::*;
+
+impl Printer<'_> {
+    /// Whether a statement is a call that is printed as statements, which end in their own `;`.
+    pub(super) fn is_expanded_statement(&self, statement: Node) -> bool {
+        let call = statement.child(MACRO_EXPR).and_then(|it| it.child(MACRO_CALL));
+        call.is_some_and(|it| it.has(MACRO_ITEMS) && !self.plan.kept_calls.contains(&it.id))
+    }
+
+    /// Whether an attribute belongs to a call that is not printed, whose expansions then carry it.
+    pub(super) fn is_on_expanded_call(&self, attribute: Node) -> bool {
+        let call = attribute.parent().filter(|it| it.kind() == MACRO_EXPR).and_then(|it| it.child(MACRO_CALL));
+        call.is_some_and(|it| it.has(MACRO_ITEMS) && !self.plan.kept_calls.contains(&it.id) && self.program.calls[&it.id].position == Position::Statements)
+    }
+
+    pub(super) fn expansions(&mut self, call: Node) {
+        // The comments of a macro's rules would be repeated with every call.
+        let spacing = self.writer.spacing;
+        self.writer.token(call.id, &Token { is_joint: false, ..*call.first() }, "", false);
+        if spacing == Spacing::AsWritten {
+            self.writer.spacing = Spacing::Lines;
+        }
+        let is_choice = call.children_of(MACRO_ITEMS).any(|root| self.program.conditions.contains_key(&root.id));
+        match self.program.calls[&call.id].position {
+            Position::Items | Position::Statements => self.in_sequence(call),
+            Position::Expression if is_choice => {
+                self.writer.before_next("({", call.id);
+                self.in_sequence(call);
+                self.writer.append("})", call.id);
+            }
+            _ => self.in_place(call),
+        }
+        self.writer.spacing = spacing;
+    }
+
+    /// An expression, a pattern or a type. Of several, only this machine's can be written here.
+    fn in_place(&mut self, call: Node) {
+        let is_seen = |root: &Node| self.linker.graph.machine.sees_all(self.program.conditions.get(&root.id));
+        let Some(root) = call.children_of(MACRO_ITEMS).find(is_seen) else { return };
+        for part in root.children() {
+            let [open, close] = delimiters(part, call.parent().unwrap_or(call));
+            self.writer.before_next(open, call.id);
+            self.node(part);
+            self.writer.append(close, call.id);
+        }
+    }
+
+    /// Each item or statement gets the conditions of the calls around it, which are not printed.
+    fn in_sequence(&mut self, call: Node) {
+        let facts = &self.program.calls[&call.id];
+        for root in call.children_of(MACRO_ITEMS) {
+            let is_hidden = |it: &Node| matches!(it.kind(), MACRO_ITEMS | MACRO_CALL | MACRO_EXPR | EXPR_STMT);
+            let is_own = |it: &Node| facts.position != Position::Expression || it.id == root.id;
+            let around = root.ancestors().take_while(is_hidden).take_while(is_own);
+            let condition = attribute(&Predicate::all(around.filter_map(|it| self.program.conditions.get(&it.id)).cloned()));
+            for part in root.parts() {
+                if self.is_live(part) {
+                    self.element(part, &condition);
+                }
+            }
+        }
+        if facts.stays {
+            let others = Predicate::any(facts.expansions.iter().filter_map(|it| self.program.conditions.get(&it.root)).cloned());
+            self.writer.before_next(&format!("{}{{::std::", attribute(&!others)), call.id);
+            call.children().filter(|it| matches!(it.kind(), PATH | BANG | TOKEN_TREE)).for_each(|it| self.node(it));
+            self.writer.append(if self.ends_statement(call) { ";}" } else { "}" }, call.id);
+        }
+    }
+
+    fn element(&mut self, part: Node, condition: &str) {
+        let inner = match part.kind() {
+            EXPR_STMT => part.child(MACRO_EXPR).and_then(|it| it.child(MACRO_CALL)),
+            MACRO_EXPR => part.child(MACRO_CALL),
+            kind => Some(part).filter(|_| kind == MACRO_CALL),
+        };
+        if inner.is_some_and(|it| it.has(MACRO_ITEMS) && !self.plan.kept_calls.contains(&it.id)) && !self.is_in_expression(part) {
+            return self.node(part);
+        }
+        // Few kinds of expression can have an attribute, and a block is one.
+        let needs_block = !condition.is_empty() && (part.is_expression() || (inner.is_none() && part.kind() == EXPR_STMT));
+        self.writer.before_next(condition, part.id);
+        self.writer.before_next(if needs_block { "{" } else { "" }, part.id);
+        self.node(part);
+        if part.is_expression() && self.ends_statement(part) {
+            self.writer.append(";", part.id);
+        }
+        self.writer.append(if needs_block { "}" } else { "" }, part.id);
+    }
+
+    fn is_in_expression(&self, part: Node) -> bool {
+        let call = part.parent().and_then(Node::parent);
+        call.is_some_and(|it| self.program.calls[&it.id].position == Position::Expression)
+    }
+
+    /// Whether the last expression of an expansion is, through the calls around it, a statement.
+    fn ends_statement(&self, part: Node) -> bool {
+        let mut around = part.ancestors().skip(1).skip_while(|it| matches!(it.kind(), MACRO_ITEMS | MACRO_CALL | MACRO_EXPR));
+        around.next().is_some_and(|it| it.kind() == EXPR_STMT)
+    }
+}
+
+/// What has to go around `part` for it to stay one piece in the place of `call`.
+fn delimiters(part: Node, call: Node) -> [&'static str; 2] {
+    let around = call.ancestors().skip(1).find(|it| !matches!(it.kind(), MACRO_ITEMS | MACRO_CALL | MACRO_EXPR));
+    let around = around.map_or(ERROR, Node::kind);
+    let is_delimited = matches!(around, ARG_LIST | ARRAY_EXPR | CONST | PAREN_EXPR | RECORD_EXPR_FIELD | STATIC | TOKEN_TREE | TUPLE_EXPR | META | MATCH_ARM)
+        || (around == LET_STMT && call.next().is_none_or(|it| it.kind() != LET_ELSE));
+    match part.kind() {
+        OR_PAT | RANGE_PAT | DYN_TRAIT_TYPE if around != MATCH_ARM => ["(", ")"],
+        LITERAL | MACRO_EXPR => ["", ""],
+        _ if !part.is_expression() || is_delimited => ["", ""],
+        _ if around == CONST_ARG => ["{", "}"],
+        ARRAY_EXPR | CALL_EXPR | METHOD_CALL_EXPR | PAREN_EXPR | PATH_EXPR | TUPLE_EXPR if part.find_all(L_CURLY).is_empty() => ["", ""],
+        _ => ["(", ")"],
+    }
+}

@@ -1,0 +1,159 @@
+//! Reads the arguments of a macro that stays a call, such as `println!`, as the code that they are.
+
+use anyhow::Result;
+
+use super::loader::{Context, Loader};
+use crate::bundle::index::{Item, ItemId, ItemKind, Target};
+use crate::bundle::syntax::*;
+
+impl Loader<'_> {
+    pub fn visit_foreign_call(&mut self, call: NodeId, name: &str, context: &mut Context) -> Result<()> {
+        let Some(list) = self.node(call).child(TOKEN_TREE).map(|it| it.id) else { return Ok(()) };
+        let facts = &self.program.calls[&call];
+        let is_standard = facts.found.targets.iter().all(|it| !matches!(it, Target::Foreign(_)));
+        let is_item = facts.position == Position::Items;
+        if is_standard && self.visit_builtin(call, name, context)? {
+            return Ok(());
+        }
+        let declares_statics = is_standard && name == "thread_local";
+        let mut inside = context.clone();
+        if is_item || declares_statics {
+            let kind = if declares_statics { ItemKind::Holder } else { ItemKind::UnknownCall };
+            inside.owner = Some(self.add_call_as_item(call, kind, context));
+        }
+        if declares_statics {
+            self.parse_parts(list, |tokens| vec![(tokens, Some(Position::Items))]);
+        } else if name == "matches" {
+            self.parse_parts(list, matches_parts);
+        } else if !self.parse_expressions(list) {
+            self.parse_parts(list, paths_in);
+            self.settle_loose_predicates(list, context);
+        }
+        self.visit_children(list, &mut inside)
+    }
+
+    /// An unknown macro is taken to define each name that follows a keyword such as `struct`.
+    fn add_call_as_item(&mut self, call: NodeId, kind: ItemKind, context: &Context) -> ItemId {
+        let item = Item { is_constructor: true, is_conditional: true, ..self.describe(call, kind, context) };
+        let (tokens, index) = (self.node(call).tokens(), &mut self.program.index);
+        let item = index.add(item);
+        for pair in tokens.windows(2).filter(|_| kind == ItemKind::UnknownCall) {
+            let defines = matches!(pair[0].kind, CONST_KW | ENUM_KW | FN_KW | MOD_KW | REF_KW | STATIC_KW | STRUCT_KW | TRAIT_KW | TYPE_KW);
+            if defines && pair[1].kind == IDENT {
+                index.declare_as(context.scope, pair[1].name(), item);
+            }
+        }
+        item
+    }
+
+    pub fn parse_types(&mut self, list: NodeId) {
+        self.parse_parts(list, types_in);
+    }
+
+    /// Parses a token tree as expressions with commas or a semicolon between them, if it is that.
+    pub fn parse_expressions(&mut self, list: NodeId) -> bool {
+        // Only the parser can tell the commas of a list from those of `|a, b|` or `f::<A, B>`.
+        let mut tokens = self.node(list).tokens();
+        let [first, .., last] = &mut tokens[..] else { return false };
+        let delimiters = [*first, *last];
+        (*first, *last) = (first.beside(L_BRACK, "["), last.beside(R_BRACK, "]"));
+        let (nodes, is_valid) = self.program.tree.parse(&tokens, Position::Expression);
+        if let ([array], true) = (&nodes[..], is_valid) {
+            let mut children: Vec<NodeId> = self.node(*array).children().map(|it| it.id).collect();
+            let [open, close] = delimiters.map(|token| self.program.tree.add_leaf(token));
+            children.pop();
+            children[0] = open;
+            children.push(close);
+            self.program.tree.set_children(list, &children);
+        }
+        is_valid
+    }
+
+    /// Parses the parts that `split` finds between the delimiters, and leaves the others as tokens.
+    fn parse_parts(&mut self, list: NodeId, split: impl Fn(&[Token]) -> Vec<Part>) {
+        let mut tokens = self.node(list).tokens();
+        tokens.retain(|token| !token.text.is_empty());
+        let [open, inside @ .., close] = &tokens[..] else { return };
+        let tree = &mut self.program.tree;
+        let mut children = vec![tree.add_leaf(*open)];
+        for (tokens, position) in split(inside) {
+            match position {
+                Some(position) => children.extend(tree.parse(tokens, position).0),
+                None => children.extend(tokens.iter().map(|token| tree.add_leaf(*token))),
+            }
+        }
+        children.push(tree.add_leaf(*close));
+        tree.set_children(list, &children);
+    }
+
+    /// An unknown macro may make attributes of what looks like `cfg(…)` in its arguments.
+    fn settle_loose_predicates(&mut self, list: NodeId, context: &Context) {
+        let leaves = self.node(list).leaves();
+        let tokens = self.node(list).tokens();
+        let is_cfg = |&at: &usize| matches!(tokens[at].text, "cfg" | "cfg_attr") && tokens[at + 1].kind == L_PAREN;
+        let predicate = |at: usize| {
+            let arguments = &leaves[at + 2..at + tree_len(&tokens[at + 1..])];
+            Some(split_at_commas(arguments, |it| *it.first()).first()?.iter().map(|it| it.id).collect::<Vec<_>>())
+        };
+        for predicate in (0..tokens.len() - 1).filter(is_cfg).filter_map(predicate).collect::<Vec<_>>() {
+            self.settle_predicate(&predicate, context);
+        }
+    }
+}
+
+/// Some tokens, and what to parse them as if anything.
+type Part<'a> = (&'a [Token], Option<Position>);
+
+/// Cuts before the first tree that is a `kind`, and after it.
+fn cut(tokens: &[Token], kind: SyntaxKind) -> [&[Token]; 3] {
+    let (mut at, mut angles) = (0, 0);
+    while let Some(token) = tokens.get(at).filter(|token| token.kind != kind || angles > 0) {
+        let opens_arguments = token.kind == L_ANGLE && (angles > 0 || at == 0 || tokens[at - 1].kind == COLON);
+        angles += i32::from(opens_arguments) - i32::from(token.kind == R_ANGLE && angles > 0);
+        at += if angles > 0 && token.kind == R_ANGLE { 1 } else { tree_len(&tokens[at..]) };
+    }
+    let after = tokens.len().min(at + 1);
+    [&tokens[..at], &tokens[at..after], &tokens[after..]]
+}
+
+fn types_in(mut tokens: &[Token]) -> Vec<Part<'_>> {
+    let mut parts = Vec::new();
+    while !tokens.is_empty() {
+        let [element, comma, rest] = cut(tokens, COMMA);
+        parts.extend([(element, Some(Position::Type)), (comma, None)]);
+        tokens = rest;
+    }
+    parts
+}
+
+/// `value, pattern if guard`.
+fn matches_parts(tokens: &[Token]) -> Vec<Part<'_>> {
+    let [value, comma, rest] = cut(tokens, COMMA);
+    let [rest, last_comma, after] = cut(rest, COMMA);
+    let [pattern, keyword, guard] = cut(rest, IF_KW);
+    let expression = Some(Position::Expression);
+    vec![(value, expression), (comma, None), (pattern, Some(Position::Pattern)), (keyword, None), (guard, expression), (last_comma, None), (after, None)]
+}
+
+/// In a language that we do not know, all that can be told is what looks like a path or a call.
+fn paths_in(tokens: &[Token]) -> Vec<Part<'_>> {
+    let kind = |at: usize| tokens.get(at).map_or(EOF, |token| token.kind);
+    let is_name = |at| matches!(kind(at), IDENT | CRATE_KW | SELF_KW | SUPER_KW | SELF_TYPE_KW);
+    let is_colons = |at| kind(at) == COLON && tokens[at].is_joint;
+    let (mut parts, mut at) = (Vec::new(), 0);
+    while at < tokens.len() {
+        let is_member = at > 0 && (kind(at - 1) == DOT || (at > 1 && is_colons(at - 2))) && !(at > 1 && kind(at - 2) == DOT);
+        let is_absolute = is_colons(at) && is_name(at + 2) && (at == 0 || kind(at - 1) != R_ANGLE);
+        let is_path = is_absolute || (is_name(at) && !is_member);
+        let mut end = at + if is_absolute { 3 } else { 1 };
+        while is_path && is_colons(end) && is_name(end + 2) {
+            end += 3;
+        }
+        if is_path && kind(end) == BANG && tokens.get(end + 1).is_some_and(Token::opens) {
+            end += 1 + tree_len(&tokens[end + 1..]);
+        }
+        parts.push((&tokens[at..end], is_path.then_some(Position::Expression)));
+        at = end;
+    }
+    parts
+}

@@ -1,0 +1,126 @@
+//! Settles `#[cfg]` and `#[cfg_attr]`, and removes what has no place in a submission: tests, and
+//! attributes that were about a whole crate or would turn a warning into an error.
+
+use super::Predicate;
+use super::loader::{Context, Loader};
+use crate::bundle::project::CrateId;
+use crate::bundle::standard::is_in;
+use crate::bundle::syntax::*;
+
+/// What goes from any crate's root to the root of the bundle.
+const FOR_THE_ROOT: &str = "feature recursion_limit type_length_limit";
+
+/// What could only make a bundle warn or fail for no fault of its code.
+const STRICT: &str = "deny deprecated forbid warn";
+
+/// What a library says only as a crate of its own, or to its readers and their tools.
+const SPARE_IN_LIBRARIES: &str = "allow clippy crate_name crate_type diagnostic doc expect \
+    must_use no_builtins no_main no_std non_exhaustive rustfmt";
+
+impl Loader<'_> {
+    /// Returns whether the node is still there.
+    pub fn settle_attributes(&mut self, id: NodeId, context: &Context) -> bool {
+        let mut condition = Predicate::Known(true);
+        let mut next = self.node(id).child(ATTR).map(|it| it.id);
+        while let Some(attribute) = next {
+            condition = Predicate::all([condition, self.settle_attribute(attribute, context)]);
+            let following = std::iter::successors(self.node(attribute).next(), |it| it.next());
+            next = following.into_iter().find(|it| it.kind() == ATTR).map(|it| it.id);
+        }
+        let node = self.node(id);
+        let belongs_to_parent = node.kind() == ITEM_LIST || node.is_in(EXPR_STMT);
+        let target = node.parent().filter(|_| belongs_to_parent).unwrap_or(node).id;
+        let earlier = self.program.conditions.remove(&target);
+        match Predicate::all(earlier.into_iter().chain([condition])) {
+            Predicate::Known(true) => {}
+            Predicate::Known(false) => self.program.tree.remove(target),
+            open => drop(self.program.conditions.insert(target, open)),
+        }
+        !self.node(target).is_removed()
+    }
+
+    /// Returns the condition that the attribute puts on its node.
+    fn settle_attribute(&mut self, id: NodeId, context: &Context) -> Predicate {
+        let program = &mut self.program;
+        let (attribute, cfgs) = (program.tree.node(id), &program.index.project[context.krate].cfgs);
+        let leaves = attribute.meta();
+        let name = leaves.first().map_or("", |leaf| leaf.first().text);
+        let arguments = split_at_commas(leaves.get(2..leaves.len().saturating_sub(1)).unwrap_or_default(), |it| *it.first());
+        let is_spare = |name| is_in(STRICT, name) || (context.krate != CrateId::BINARY && is_in(SPARE_IN_LIBRARIES, name));
+        match (name, &arguments[..]) {
+            ("test" | "bench", _) => return Predicate::Known(false),
+            ("cfg", [predicate]) => {
+                let condition = Predicate::settle(predicate, cfgs, &mut program.edits);
+                if condition == Predicate::Known(true) {
+                    program.tree.remove(id);
+                }
+                return condition;
+            }
+            ("cfg_attr", [predicate, inner @ ..]) => {
+                let condition = Predicate::settle(predicate, cfgs, &mut program.edits);
+                let inner = inner.iter().filter(|leaves| !is_spare(leaves[0].first().text));
+                let inner = inner.map(|leaves| leaves.iter().map(|leaf| *leaf.first()).collect()).collect();
+                return self.open_cfg_attr(id, condition, inner, context);
+            }
+            _ if is_in(FOR_THE_ROOT, name) && attribute.has(BANG) => program.root_attributes.push((context.krate, attribute.text())),
+            // Where the macro call stays, so does the attribute, but it need not say anything.
+            ("doc", _) if is_spare(name) => {
+                if let [_, _, text] = leaves[..] {
+                    program.edits.respell(text.id, "\"\"");
+                }
+            }
+            _ if is_spare(name) => {}
+            _ => return Predicate::Known(true),
+        }
+        program.tree.remove(id);
+        Predicate::Known(true)
+    }
+
+    /// Replaces a `#[cfg_attr]` by one attribute for each of its `inner` ones that can apply.
+    fn open_cfg_attr(&mut self, id: NodeId, condition: Predicate, inner: Vec<Vec<Token>>, context: &Context) -> Predicate {
+        let (place, bang) = (*self.node(id).first(), if self.node(id).has(BANG) { "!" } else { "" });
+        let (before, after) = match (&condition, &inner[..]) {
+            (Predicate::Known(false), _) | (_, []) => {
+                self.program.tree.remove(id);
+                return Predicate::Known(true);
+            }
+            (Predicate::Known(true), _) => (format!("#{bang}["), "]"),
+            (_, [only]) if only[0].text == "cfg" => {
+                let leaves = self.node(id).meta();
+                let start = leaves.len() - only.len() + 1;
+                let leaves: Vec<NodeId> = leaves[start..leaves.len() - 2].iter().map(|it| it.id).collect();
+                return Predicate::any([!condition, self.settle_predicate(&leaves, context)]);
+            }
+            (_, [only]) if only[0].text != "cfg_attr" => return Predicate::Known(true),
+            // A `cfg_attr` in a `cfg_attr` applies where both of them do.
+            (_, [only]) => {
+                let parts = split_at_commas(&only[2..only.len() - 1], |it| *it);
+                let mut tokens = self.own_tokens(&format!("cfg_attr(all({condition},"), &place);
+                tokens.extend(parts.first().copied().unwrap_or_default());
+                tokens.push(place.beside(R_PAREN, ")"));
+                tokens.extend(&only[2 + parts.first().map_or(0, |it| it.len())..]);
+                self.force_expansion(id);
+                return self.open_cfg_attr(id, Predicate::Known(true), vec![tokens], context);
+            }
+            _ => (format!("#{bang}[cfg_attr({condition},"), ")]"),
+        };
+        for meta in inner.into_iter().rev() {
+            // The parser takes an attribute only with an item after it.
+            let (before, after) = (self.own_tokens(&before, &place), self.own_tokens(&format!("{after} mod m;"), &place));
+            let mut tokens = [before, meta, after].concat();
+            tokens[0].gap = place.gap;
+            let (nodes, _) = self.program.tree.parse(&tokens, Position::Items);
+            if let Some(new) = nodes.first().and_then(|&it| Some(self.node(it).find_all(ATTR).first()?.id)) {
+                self.program.tree.insert_after(id, new);
+            }
+        }
+        self.program.tree.remove(id);
+        Predicate::Known(true)
+    }
+
+    pub fn settle_predicate(&mut self, leaves: &[NodeId], context: &Context) -> Predicate {
+        let program = &mut self.program;
+        let leaves: Vec<Node> = leaves.iter().map(|&leaf| program.tree.node(leaf)).collect();
+        Predicate::settle(&leaves, &program.index.project[context.krate].cfgs, &mut program.edits)
+    }
+}

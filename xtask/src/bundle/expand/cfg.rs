@@ -1,0 +1,115 @@
+//! Conditional compilation: what the bundler settles, and what the judge's machine decides.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use crate::bundle::syntax::*;
+
+/// The `cfg` that judges set and Cargo does not. Code is checked both with and without it.
+pub const JUDGE_SWITCH: &str = "ONLINE_JUDGE";
+
+fn is_for_judge(name: &str) -> bool {
+    name.starts_with("target_")
+        || [JUDGE_SWITCH, "debug_assertions", "unix", "windows", "panic"].contains(&name)
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Predicate {
+    Known(bool),
+    /// As rustc prints it, such as `target_os="linux"`.
+    Option(String),
+    /// The targets for which Cargo builds a dependency, and whether this machine is one.
+    Platform(String, bool),
+    Not(Box<Self>),
+    All(Vec<Self>),
+    Any(Vec<Self>),
+}
+
+impl Predicate {
+    /// Reads the predicate in `leaves` for a crate with the options `cfgs`, and records the value
+    /// of each option that the judge has no say in.
+    pub fn settle(leaves: &[Node], cfgs: &BTreeSet<String>, edits: &mut Edits) -> Self {
+        let name = leaves.first().map_or("", |leaf| leaf.first().name());
+        if let [_, open, inside @ .., _] = leaves
+            && open.kind() == L_PAREN
+        {
+            let parts = split_at_commas(inside, |leaf| *leaf.first());
+            let parts = parts.into_iter().map(|part| Self::settle(part, cfgs, edits));
+            return match name {
+                "any" => Self::any(parts),
+                "not" => !Self::all(parts),
+                _ => Self::all(parts),
+            };
+        }
+        let value = leaves.get(2).and_then(|leaf| string_value(leaf.first().text));
+        let option = value.map_or(name.to_owned(), |value| format!("{name}={value:?}"));
+        if is_for_judge(name) {
+            return Self::Option(option);
+        }
+        let settled = Self::Known(name == "true" || cfgs.contains(&option));
+        edits.replace(leaves, settled.to_string());
+        settled
+    }
+
+    pub fn all(parts: impl IntoIterator<Item = Self>) -> Self {
+        Self::combine(parts, true, Self::All)
+    }
+
+    pub fn any(parts: impl IntoIterator<Item = Self>) -> Self {
+        Self::combine(parts, false, Self::Any)
+    }
+
+    fn combine(parts: impl IntoIterator<Item = Self>, neutral: bool, join: fn(Vec<Self>) -> Self) -> Self {
+        let mut parts: Vec<Self> = parts.into_iter().filter(|it| *it != Self::Known(neutral)).collect();
+        match parts.len() {
+            0 => Self::Known(neutral),
+            _ if parts.contains(&Self::Known(!neutral)) => Self::Known(!neutral),
+            1 => parts.remove(0),
+            _ => join(parts),
+        }
+    }
+
+    /// Whether it is true on a machine that has exactly the options for which `is_set` is.
+    pub fn holds(&self, is_set: &impl Fn(&str) -> bool) -> bool {
+        match self {
+            Self::Known(value) | Self::Platform(_, value) => *value,
+            Self::Option(option) => is_set(option),
+            Self::Not(inner) => !inner.holds(is_set),
+            Self::All(parts) => parts.iter().all(|part| part.holds(is_set)),
+            Self::Any(parts) => parts.iter().any(|part| part.holds(is_set)),
+        }
+    }
+
+    /// Given what selects each of several choices, what makes each the first one selected.
+    pub fn first_of(choices: Vec<Self>) -> Vec<Self> {
+        let first = |at: usize| Self::all([!Self::any(choices[..at].to_vec()), choices[at].clone()]);
+        (0..choices.len()).map(first).collect()
+    }
+}
+
+impl std::ops::Not for Predicate {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        match self {
+            Self::Known(value) => Self::Known(!value),
+            Self::Not(inner) => *inner,
+            other => Self::Not(Box::new(other)),
+        }
+    }
+}
+
+impl fmt::Display for Predicate {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let list = |parts: &[Self]| parts.iter().map(Self::to_string).collect::<Vec<_>>().join(",");
+        match self {
+            // Unlike `true` and `false`, old compilers take these.
+            Self::Known(true) => f.write_str("all()"),
+            Self::Known(false) => f.write_str("any()"),
+            Self::Option(text) | Self::Platform(text, _) => f.write_str(text),
+            Self::Not(inner) => write!(f, "not({inner})"),
+            Self::All(parts) => write!(f, "all({})", list(parts)),
+            Self::Any(parts) => write!(f, "any({})", list(parts)),
+        }
+    }
+}

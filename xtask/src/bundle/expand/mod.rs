@@ -1,0 +1,111 @@
+//! Reads a binary and the crates that it names into one `Program`, as rustc's front end would:
+//! files in place of `mod` and `include!`, `cfg`s settled, and every `macro_rules!` call expanded.
+//!
+//! The expansions are for the later steps to read. Whether a call is printed or its expansion is
+//! decided in `emit`.
+
+mod arguments;
+mod attributes;
+mod builtin;
+mod calls;
+mod cfg;
+mod items;
+mod loader;
+mod modules;
+mod rules;
+#[cfg(test)]
+mod tests;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use cfg::{JUDGE_SWITCH, Predicate};
+pub use loader::load;
+pub use rules::Rules;
+
+use super::index::{Found, Index, ItemId, ScopeId};
+use super::project::CrateId;
+use super::syntax::{Edits, Mark, Node, NodeId, Origin, Position, Sources, Tree};
+
+pub struct Program<'a> {
+    pub sources: Sources,
+    pub tree: Tree,
+    pub index: Index<'a>,
+    /// Settled `cfg`s, and the values of `env!` and its like.
+    pub edits: Edits,
+    pub calls: FxHashMap<NodeId, Call>,
+    pub macros: FxHashMap<ItemId, Rules>,
+    /// For each mark, the macro that set it and the mark that the token had in that macro's rules.
+    pub marks: FxHashMap<Mark, (ItemId, Mark)>,
+    /// The nodes that only some machines compile.
+    pub conditions: FxHashMap<NodeId, Predicate>,
+    /// Code that cannot be bundled faithfully, which matters only if it is reached.
+    pub hazards: Vec<(NodeId, String)>,
+    /// The tokens that `stringify!` prints, whose spacing is therefore part of the program.
+    pub spelled: FxHashSet<Origin>,
+    /// What a crate's root says that only the root of the bundle may say.
+    pub root_attributes: Vec<(CrateId, String)>,
+    /// The paths that may start at another crate, and so link it even from dead code.
+    pub crate_paths: Vec<(NodeId, ScopeId)>,
+}
+
+/// What became of one macro call.
+pub struct Call {
+    pub position: Position,
+    pub krate: CrateId,
+    pub lookup: Lookup,
+    pub found: Found,
+    /// One for each macro that the judge's `cfg`s may pick, and none for a macro that is not ours.
+    pub expansions: Vec<Expansion>,
+    /// On some machine the macro is not ours, so the call stays and its arguments are code.
+    pub stays: bool,
+}
+
+pub struct Expansion {
+    pub root: NodeId,
+    /// The macro and the number of its rule, unless the expansion is built in.
+    pub rule: Option<(ItemId, usize)>,
+    /// Under another edition the rules might take the arguments differently.
+    pub depends_on_edition: bool,
+}
+
+/// How a call found its macro.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lookup {
+    /// The definition stands earlier in the text.
+    Text,
+    Path,
+    /// By `#[macro_use] extern crate` or `local_inner_macros`, neither of which a bundle has.
+    Prelude,
+}
+
+impl Program<'_> {
+    pub fn node(&self, item: ItemId) -> Node<'_> {
+        self.tree.node(self.index[item].node)
+    }
+
+    /// The innermost item that a node is part of.
+    pub fn owner(&self, node: Node) -> Option<ItemId> {
+        node.ancestors().find_map(|node| self.index.at(node.id))
+    }
+
+    /// The conditions of a node and of all around it.
+    pub fn conditions_of(&self, node: Node) -> Vec<&Predicate> {
+        node.ancestors().filter_map(|node| self.conditions.get(&node.id)).collect()
+    }
+
+    /// Visits the code of one item, without the items inside it.
+    pub fn walk_own<'a>(&'a self, item: ItemId, visit: &mut impl FnMut(Node<'a>)) {
+        let top = self.node(item);
+        top.walk(&mut |node| {
+            let is_own = node.id == top.id || node.token().is_some() || self.index.at(node.id).is_none();
+            if is_own {
+                visit(node);
+            }
+            is_own
+        });
+    }
+
+    pub fn point_at(&self, node: Node, message: &str) -> String {
+        self.sources.point_at(node.first().origin, message)
+    }
+}

@@ -1,0 +1,13 @@
+//! rustc as the judge of what a text means: its diagnostics, and the code that it emits.
+
+mod code;
+mod diagnostic;
+mod rustc;
+#[cfg(test)]
+mod tests;
+mod trace;
+
+pub use code::Code;
+pub use diagnostic::Diagnostic;
+pub use rustc::{Emit, Libraries, Outcome, Rustc};
+pub use trace::Traces;

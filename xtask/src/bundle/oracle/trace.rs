@@ -1,0 +1,119 @@
+//! The order in which a function makes its calls and runs its destructors.
+//!
+//! An edition changes when values are dropped, what closures hold, and which `into_iter` is
+//! called. All of that shows in this order, while harmless changes of layout do not.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::code::{Call, Code, Function};
+
+/// Types whose own `Drop` only frees memory and drops their elements.
+const CONTAINERS: [&str; 9] = [
+    "alloc::boxed::",
+    "alloc::collections::",
+    "alloc::raw_vec::",
+    "alloc::string::",
+    "alloc::vec::",
+    "core::array::",
+    "core::mem::",
+    "hashbrown::",
+    "std::io::error::",
+];
+
+/// What a step does, and which of the steps that do the same it is.
+type Step = (String, usize);
+
+/// Each two steps that can follow one another. A function starts and ends with an empty step.
+type Trace = BTreeSet<(Step, Step)>;
+
+pub struct Traces<'a> {
+    code: &'a Code,
+    by_name: FxHashMap<&'a str, &'a Function>,
+}
+
+impl<'a> Traces<'a> {
+    pub fn of(code: &'a Code) -> Self {
+        Self { code, by_name: code.functions.iter().map(|it| (it.name.as_str(), it)).collect() }
+    }
+
+    /// The lines of our functions that behave otherwise than their namesakes in `other`.
+    pub fn lines_that_differ(&self, other: &Traces) -> Vec<u32> {
+        let theirs: BTreeSet<(&str, Trace)> = other.ours().map(|it| (&*it.name, other.trace(it))).collect();
+        // A function that only one side has is called from one that differs.
+        let differs = |it: &&Function| other.by_name.contains_key(&*it.name) && !theirs.contains(&(&*it.name, self.trace(it)));
+        self.ours().filter(differs).filter_map(|it| it.line).collect()
+    }
+
+    fn ours(&self) -> impl Iterator<Item = &'a Function> {
+        self.code.functions.iter().filter(|it| it.line.is_some())
+    }
+
+    /// Adds the destructors with an effect that dropping through `name` can run, in their order.
+    fn destructors(&self, name: &'a str, seen: &mut FxHashSet<&'a str>, found: &mut Vec<&'a str>) {
+        let function = self.by_name.get(name);
+        let dropped = name.strip_prefix('<').filter(|_| name.ends_with(" as core::ops::drop::Drop>::drop"));
+        let is_container = |it: &str| CONTAINERS.iter().any(|start| it.trim_start_matches('<').starts_with(start));
+        if name.is_empty() || dropped.is_some_and(|it| !is_container(it)) {
+            found.push(name);
+        } else if let Some(function) = function.filter(|_| !name.contains("drop_in_place::<std::io::error::") && seen.insert(name)) {
+            for call in function.blocks.iter().flat_map(|block| &block.calls) {
+                // Only the glue of a `dyn` type calls a destructor through a pointer.
+                if !call.callee.is_empty() || name.contains("dyn ") {
+                    self.destructors(&call.callee, seen, found);
+                }
+            }
+        } else if function.is_none() && name.strip_prefix("core::ptr::drop_in_place::<").is_some_and(|it| !is_container(it)) {
+            found.push(name);
+        }
+    }
+
+    /// What a call does that can be observed, and what tells it from others that do the same.
+    fn describe(&self, call: &'a Call) -> Option<(String, (u32, String))> {
+        let callee = call.callee.as_str();
+        let is_drop = callee.starts_with("core::ptr::drop_in_place") || callee.ends_with(" as core::ops::drop::Drop>::drop");
+        if is_drop {
+            let mut found = Vec::new();
+            self.destructors(callee, &mut FxHashSet::default(), &mut found);
+            return (!found.is_empty()).then(|| (found.join(", "), call.subject.clone()));
+        }
+        // Before edition 2021, an array's `.into_iter()` is its `.iter()`.
+        let borrows = (callee.starts_with("<&[") && callee.ends_with("::into_iter")) || (callee.starts_with("<[") && callee.ends_with("]>::iter"));
+        let name = if borrows { "iter" } else { callee };
+        (!callee.starts_with("llvm.")).then(|| (format!("call {name}"), (if name.ends_with("iter") { 0 } else { call.line }, String::new())))
+    }
+
+    fn trace(&self, function: &'a Function) -> Trace {
+        let described: Vec<Vec<_>> = function.blocks.iter().map(|it| it.calls.iter().filter_map(|it| self.describe(it)).collect()).collect();
+        let mut alike: BTreeMap<&str, BTreeSet<&(u32, String)>> = BTreeMap::new();
+        for (action, place) in described.iter().flatten() {
+            alike.entry(action).or_default().insert(place);
+        }
+        let step = |(action, place): &(String, (u32, String))| (action.clone(), alike[&**action].range::<&_, _>(..place).count());
+        let steps: Vec<Vec<Step>> = described.iter().map(|block| block.iter().map(step).collect()).collect();
+
+        // The first steps that can be met from the start of any of some blocks.
+        let first_from = |blocks: &[usize]| {
+            let (mut open, mut seen, mut first) = (blocks.to_vec(), FxHashSet::default(), Vec::new());
+            first.extend(blocks.is_empty().then(Step::default));
+            while let Some(block) = open.pop() {
+                match (steps[block].first(), &function.blocks[block].successors) {
+                    _ if !seen.insert(block) => {}
+                    (Some(step), _) => first.push(step.clone()),
+                    (None, next) if next.is_empty() => first.extend(function.blocks[block].returns.then(Step::default)),
+                    (None, next) => open.extend(next),
+                }
+            }
+            first
+        };
+        let mut trace: Trace = first_from(&[0]).into_iter().map(|first| (Step::default(), first)).collect();
+        for (block, steps) in function.blocks.iter().zip(&steps) {
+            trace.extend(steps.windows(2).map(|pair| (pair[0].clone(), pair[1].clone())));
+            if let Some(last) = steps.last() {
+                trace.extend(first_from(&block.successors).into_iter().map(|next| (last.clone(), next)));
+            }
+        }
+        trace
+    }
+}

@@ -1,0 +1,179 @@
+//! Which items the program needs, and why.
+//!
+//! Paths are resolved here. A method call needs types, so it keeps the members of live types that
+//! have its name, until `Choices::calls` says which of them rustc picks.
+
+mod locals;
+mod machine;
+mod references;
+mod roots;
+#[cfg(test)]
+mod tests;
+mod worklist;
+
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use machine::Machine;
+pub use references::{Qualifier, References};
+
+use super::expand::Program;
+use super::index::{Header, ItemId, ItemKind};
+use super::syntax::*;
+
+/// What is known of a program's items, whichever of them turn out to live.
+pub struct Graph<'a> {
+    pub program: &'a Program<'a>,
+    pub machine: Machine,
+    references: Vec<OnceCell<References>>,
+    pub impls: FxHashMap<ItemId, Impl>,
+    /// The members of traits and of inherent impls, by name.
+    members: FxHashMap<&'static str, Vec<ItemId>>,
+    roots: Vec<ItemId>,
+}
+
+/// Our own items in the header of an impl. Each list holds what one path may mean.
+pub struct Impl {
+    pub is_inherent: bool,
+    /// Empty for a trait that is not ours.
+    pub traits: Vec<ItemId>,
+    /// Those of the type that it is for come first, outermost first.
+    pub types: Vec<Vec<ItemId>>,
+}
+
+/// What later steps have learnt from rustc.
+#[derive(Clone, Default)]
+pub struct Choices {
+    /// For an item that rustc has checked, the members that its code calls.
+    pub calls: FxHashMap<ItemId, Vec<ItemId>>,
+    /// What stays though nothing is seen to reach it.
+    pub pinned: BTreeSet<ItemId>,
+    /// Impls, overrides and imports that go though the rules would keep them.
+    pub held_back: FxHashSet<ItemId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reason {
+    Root,
+    Pinned,
+    NamedBy(ItemId),
+    CalledBy(ItemId),
+    /// It is the module, the impl or the function that a live item is written in.
+    Holds(ItemId),
+    /// It is an impl for this type or trait, or a part of this impl.
+    ComesWith(ItemId),
+}
+
+#[derive(Clone)]
+pub struct Live {
+    reasons: Vec<Option<Reason>>,
+    /// What code for another machine can get hold of, so that rustc's word on it is not enough.
+    pub exposed: FxHashSet<ItemId>,
+}
+
+impl Live {
+    pub fn contains(&self, id: ItemId) -> bool {
+        self.reasons[id.index()].is_some()
+    }
+
+    pub fn reason(&self, id: ItemId) -> Option<Reason> {
+        self.reasons[id.index()]
+    }
+
+    /// Adds an item, and says whether it is new.
+    pub fn insert(&mut self, id: ItemId, reason: Reason) -> bool {
+        let is_new = !self.contains(id);
+        self.reasons[id.index()].get_or_insert(reason);
+        is_new
+    }
+}
+
+impl<'a> Graph<'a> {
+    pub fn new(program: &'a Program<'a>, machine: Machine) -> Self {
+        let index = &program.index;
+        let mut graph = Self {
+            program,
+            machine,
+            references: index.ids().map(|_| OnceCell::new()).collect(),
+            impls: index.ids().filter_map(|id| Some((id, Impl::of(id, program)?))).collect(),
+            members: FxHashMap::default(),
+            roots: roots::roots(program),
+        };
+        for id in index.ids() {
+            if graph.is_declared_member(id) {
+                graph.members.entry(index[id].name).or_default().push(id);
+            }
+        }
+        graph
+    }
+
+    pub fn references(&self, id: ItemId) -> &References {
+        self.references[id.index()].get_or_init(|| References::of(id, self.program, &self.machine))
+    }
+
+    /// Whether an item is a member of a trait or of an inherent impl, which is what calls resolve to.
+    pub fn is_declared_member(&self, id: ItemId) -> bool {
+        self.program.index.holder(id).is_some_and(|holder| self.impls.get(&holder).is_none_or(|it| it.is_inherent))
+    }
+
+    /// The members of traits and of inherent impls that have this name.
+    pub fn members_named(&self, name: &str) -> &[ItemId] {
+        self.members.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether a member belongs to a trait, or to a type that lives.
+    pub fn could_be_called(&self, member: ItemId, live: &Live) -> bool {
+        let inherent = self.program.index.holder(member).and_then(|holder| self.impls.get(&holder));
+        inherent.and_then(|it| it.types.first()).is_none_or(|types| types.iter().any(|&it| live.contains(it)))
+    }
+
+    /// The members of our traits that a member of an impl implements.
+    pub fn implemented(&self, member: ItemId) -> Vec<ItemId> {
+        let index = &self.program.index;
+        let traits = index.holder(member).and_then(|it| self.impls.get(&it)).map_or(&[][..], |it| &it.traits);
+        let named = self.members_named(index[member].name).iter().copied();
+        let is_type = |id: ItemId| index[id].kind == ItemKind::Alias;
+        named.filter(|&it| is_type(it) == is_type(member) && index.holder(it).is_some_and(|it| traits.contains(&it))).collect()
+    }
+
+    pub fn items<'s>(&'s self, live: &'s Live) -> impl Iterator<Item = ItemId> + 's {
+        self.program.index.ids().filter(|&id| live.contains(id))
+    }
+
+    /// An item as a user would name it, such as `graph::Graph::new` or `impl Display for Graph`.
+    pub fn title(&self, id: ItemId) -> String {
+        let (index, item) = (&self.program.index, &self.program.index[id]);
+        let parent = || item.parent.map(|parent| self.title(parent)).unwrap_or_default();
+        let spelled = |node: Node| {
+            let tokens = node.tokens().into_iter().enumerate();
+            tokens.map(|(at, it)| if at == 0 || it.gap.is_empty() { it.text.to_owned() } else { format!(" {}", it.text) }).collect::<String>()
+        };
+        match (Header::of(self.program.node(id)), item.kind) {
+            (Some(Header { of_trait: Some(name), self_type }), _) => format!("<{} as {}>", spelled(self_type), spelled(name)),
+            (Some(header), _) => spelled(header.self_type),
+            (_, ItemKind::Derive) => format!("<{} as {}>", parent(), item.name),
+            _ if item.name.is_empty() => parent(),
+            _ if item.parent.is_none() => index.project[item.krate].target_name.clone(),
+            _ => format!("{}::{}", parent(), item.name),
+        }
+    }
+}
+
+impl Impl {
+    fn of(id: ItemId, program: &Program) -> Option<Self> {
+        let (header, index) = (Header::of(program.node(id))?, &program.index);
+        let types_in = |node| index.types_in(&program.tree, node, index[id].scope);
+        let (mut types, mut traits) = (types_in(header.self_type), Vec::new());
+        if let Some(path) = header.of_trait.and_then(|it| it.child(PATH)) {
+            let found = index.resolve(index[id].scope, &Path::of(path), super::index::Namespace::Types).found;
+            // A trait that is ours on some machines and the standard one on others counts as not ours.
+            if found.items().count() == found.targets.len() {
+                traits = found.items().collect();
+            }
+            types.extend(path.child(PATH_SEGMENT).into_iter().flat_map(types_in));
+        }
+        Some(Self { is_inherent: header.of_trait.is_none(), traits, types })
+    }
+}

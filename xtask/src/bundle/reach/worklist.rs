@@ -1,0 +1,257 @@
+//! The walk from the roots to everything that lives.
+
+use std::collections::VecDeque;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::references::Mention;
+use super::{Choices, Graph, Live, Qualifier, Reason};
+use crate::bundle::index::{ItemId, ItemKind, ScopeId, Target};
+use crate::bundle::syntax::*;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Fact {
+    Live(ItemId),
+    Exposed(ItemId),
+}
+
+/// How much a mention of a member's name says.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Weight {
+    /// rustc has not been asked yet, so it may mean any member of that name.
+    Open,
+    /// rustc cannot be asked, since the code is for another machine.
+    Unseen,
+    /// rustc has said what it means here. It may mean another member on another machine.
+    Settled,
+}
+
+/// A fact that follows once each of the lists has one fact that holds.
+struct Rule {
+    needs: Vec<Vec<Fact>>,
+    gives: Fact,
+    /// Without one, the item comes with whichever item completed the rule.
+    reason: Option<Reason>,
+}
+
+struct Walk<'a> {
+    graph: &'a Graph<'a>,
+    choices: &'a Choices,
+    live: Live,
+    queue: VecDeque<Fact>,
+    rules: Vec<Rule>,
+    /// The rules to look at again when a fact comes to hold.
+    waiting: FxHashMap<Fact, Vec<usize>>,
+    mentioned: FxHashSet<(&'static str, Qualifier, Weight)>,
+    scopes_searched: FxHashSet<(ScopeId, &'static str, Weight)>,
+}
+
+impl Graph<'_> {
+    pub fn reach(&self, choices: &Choices) -> Live {
+        let mut walk = Walk {
+            graph: self,
+            choices,
+            live: Live { reasons: vec![None; self.references.len()], exposed: FxHashSet::default() },
+            queue: VecDeque::new(),
+            rules: Vec::new(),
+            waiting: FxHashMap::default(),
+            mentioned: FxHashSet::default(),
+            scopes_searched: FxHashSet::default(),
+        };
+        self.program.index.ids().for_each(|id| walk.add_standing_rule(id));
+        self.roots.iter().for_each(|&root| walk.establish(Fact::Live(root), Reason::Root));
+        walk.finish();
+        // These come second, so that an item with a better reason gets that one.
+        choices.pinned.iter().for_each(|&id| walk.establish(Fact::Live(id), Reason::Pinned));
+        walk.finish();
+        walk.live
+    }
+}
+
+fn any_live(items: &[ItemId]) -> Vec<Fact> {
+    items.iter().copied().map(Fact::Live).collect()
+}
+
+impl Walk<'_> {
+    fn holds(&self, fact: Fact) -> bool {
+        match fact {
+            Fact::Live(id) => self.live.contains(id),
+            Fact::Exposed(id) => self.live.exposed.contains(&id),
+        }
+    }
+
+    fn establish(&mut self, fact: Fact, reason: Reason) {
+        let is_new = match fact {
+            Fact::Live(id) => !self.choices.held_back.contains(&id) && self.live.insert(id, reason),
+            Fact::Exposed(id) => self.live.exposed.insert(id),
+        };
+        self.queue.extend(is_new.then_some(fact));
+    }
+
+    fn keep(&mut self, id: ItemId, reason: Reason, is_exposed: bool) {
+        self.establish(Fact::Live(id), reason);
+        if is_exposed {
+            self.establish(Fact::Exposed(id), reason);
+        }
+    }
+
+    fn add_rule(&mut self, needs: Vec<Vec<Fact>>, gives: Fact, reason: Option<Reason>) {
+        self.rules.push(Rule { needs, gives, reason });
+        self.apply(self.rules.len() - 1, Reason::Root);
+    }
+
+    fn apply(&mut self, number: usize, otherwise: Reason) {
+        let rule = &self.rules[number];
+        match rule.needs.iter().find(|any| !any.iter().any(|&fact| self.holds(fact))) {
+            Some(unmet) => unmet.iter().for_each(|&fact| self.waiting.entry(fact).or_default().push(number)),
+            None => self.establish(rule.gives, rule.reason.unwrap_or(otherwise)),
+        }
+    }
+
+    /// Some items matter without being named: they live when what they are about does.
+    fn add_standing_rule(&mut self, id: ItemId) {
+        let (graph, index) = (self.graph, &self.graph.program.index);
+        let Some(parent) = index[id].parent else { return };
+        let of_trait = |id: ItemId| graph.impls.get(&id).filter(|it| !it.is_inherent);
+        let needs = match (index[id].kind, of_trait(id), index.holder(id).and_then(of_trait)) {
+            (_, Some(header), _) => {
+                let named = header.types.iter().chain((!header.traits.is_empty()).then_some(&header.traits));
+                let needs: Vec<_> = named.map(|items| any_live(items)).collect();
+                // The header may name our type in a way that we cannot follow, as by a projection.
+                if needs.is_empty() { vec![self.any_named_type(id, parent)] } else { needs }
+            }
+            (_, _, Some(header)) if !header.traits.is_empty() => vec![any_live(&[parent]), any_live(&graph.implemented(id))],
+            (ItemKind::Derive, ..) | (_, _, Some(_)) => vec![any_live(&[parent])],
+            (ItemKind::UnknownCall, ..) => vec![self.any_named_type(id, parent)],
+            _ => return,
+        };
+        self.add_rule(needs, Fact::Live(id), None);
+    }
+
+    fn any_named_type(&self, id: ItemId, otherwise: ItemId) -> Vec<Fact> {
+        let index = &self.graph.program.index;
+        let named = self.graph.references(id).uses.iter().map(|it| it.item);
+        let types: Vec<ItemId> = named.filter(|&it| matches!(index[it].kind, ItemKind::Type | ItemKind::Trait)).collect();
+        any_live(if types.is_empty() { std::slice::from_ref(&otherwise) } else { &types })
+    }
+
+    fn finish(&mut self) {
+        while let Some(fact) = self.queue.pop_front() {
+            let id = match fact {
+                Fact::Live(id) => self.follow(id),
+                Fact::Exposed(id) => self.expose_signature(id),
+            };
+            for rule in self.waiting.remove(&fact).unwrap_or_default() {
+                self.apply(rule, Reason::ComesWith(id));
+            }
+        }
+    }
+
+    fn follow(&mut self, id: ItemId) -> ItemId {
+        let (graph, index) = (self.graph, &self.graph.program.index);
+        let (references, calls) = (graph.references(id), self.choices.calls.get(&id));
+        for used in &references.uses {
+            self.keep(used.item, Reason::NamedBy(id), !used.is_seen);
+        }
+        for &callee in calls.into_iter().flatten() {
+            self.keep(callee, Reason::CalledBy(id), references.shares_variables);
+        }
+        if let Some(parent) = index[id].parent {
+            self.establish(Fact::Live(parent), Reason::Holds(id));
+        }
+        for declared in graph.implemented(id) {
+            self.establish(Fact::Live(declared), Reason::NamedBy(id));
+        }
+        if references.shares_variables {
+            let types = references.uses.iter().map(|it| it.item).filter(|it| !index.imports.contains_key(it));
+            types.chain([id]).for_each(|it| self.establish(Fact::Exposed(it), Reason::Root));
+        }
+        for mention in &references.mentions {
+            let weight = match calls {
+                _ if !mention.is_seen => Weight::Unseen,
+                Some(_) if mention.qualifier != Qualifier::OfType => Weight::Settled,
+                _ => Weight::Open,
+            };
+            self.keep_members(id, mention, weight);
+            if mention.qualifier != Qualifier::OfType {
+                self.keep_traits(id, mention, weight);
+            }
+        }
+        id
+    }
+
+    fn expose_signature(&mut self, id: ItemId) -> ItemId {
+        let index = &self.graph.program.index;
+        let uses = self.graph.references(id).uses.iter().filter(|it| it.is_in_signature).map(|it| it.item);
+        let owner = index.holder(id).or(index[id].parent.filter(|_| index[id].kind == ItemKind::Variant));
+        for exposed in uses.filter(|it| !index.imports.contains_key(it)).chain(owner) {
+            self.establish(Fact::Exposed(exposed), Reason::Root);
+        }
+        id
+    }
+
+    fn is_conditional(&self, id: ItemId) -> bool {
+        !self.graph.program.conditions_of(self.graph.program.node(id)).is_empty()
+    }
+
+    /// Keeps each member that a mention can mean, as soon as its type or its trait lives.
+    fn keep_members(&mut self, caller: ItemId, mention: &Mention, weight: Weight) {
+        if !self.mentioned.insert((mention.name, mention.qualifier, weight)) {
+            return;
+        }
+        let (graph, index) = (self.graph, &self.graph.program.index);
+        for &member in graph.members_named(mention.name) {
+            let Some(holder) = index.holder(member) else { continue };
+            let inherent = graph.impls.get(&holder);
+            let owners = inherent.and_then(|it| it.types.first()).map_or(std::slice::from_ref(&holder), Vec::as_slice);
+            let is_meant = match mention.qualifier {
+                Qualifier::OfType => index[member].kind == ItemKind::Alias,
+                Qualifier::Receiver => graph.program.node(member).child(PARAM_LIST).is_some_and(|it| it.has(SELF_PARAM)),
+                Qualifier::Own(owner) => inherent.is_none() || owners.contains(&owner),
+                Qualifier::Other => inherent.is_none(),
+                Qualifier::Unknown => true,
+            };
+            if !is_meant {
+                continue;
+            }
+            // With a header that we cannot follow, the name alone has to do.
+            let mut needs = Vec::from_iter(inherent.is_none_or(|it| !it.types.is_empty()).then(|| any_live(owners)));
+            if weight == Weight::Settled && !self.is_conditional(member) {
+                needs.push(owners.iter().copied().map(Fact::Exposed).collect());
+            } else if weight == Weight::Unseen {
+                self.add_rule(needs.clone(), Fact::Exposed(member), None);
+            }
+            self.add_rule(needs, Fact::Live(member), Some(Reason::CalledBy(caller)));
+        }
+    }
+
+    /// Keeps the traits in scope that can give a mention its meaning, with their imports.
+    fn keep_traits(&mut self, caller: ItemId, mention: &Mention, weight: Weight) {
+        let (graph, index) = (self.graph, &self.graph.program.index);
+        let is_member_of = |member: ItemId, id: ItemId| index[member].name == mention.name && index.holder(member) == Some(id);
+        let calls = self.choices.calls.get(&caller).map_or(&[][..], Vec::as_slice);
+        for scope in index.scopes(mention.scope) {
+            let is_first = self.scopes_searched.insert((scope, mention.name, weight));
+            if !is_first && !calls.iter().any(|&it| index[it].name == mention.name) {
+                continue;
+            }
+            for candidate in index.traits_in(scope).iter() {
+                let is_meant = match candidate.target {
+                    Target::Item(id) => {
+                        graph.members_named(mention.name).iter().any(|&it| is_member_of(it, id))
+                            && (weight != Weight::Settled
+                                || calls.iter().any(|&it| is_member_of(it, id))
+                                || candidate.via.iter().chain([&id]).any(|&it| self.is_conditional(it)))
+                    }
+                    _ => true,
+                };
+                if is_meant && !candidate.via.iter().any(|it| self.choices.held_back.contains(it)) {
+                    let own = if let Target::Item(id) = candidate.target { Some(id) } else { None };
+                    for id in candidate.via.iter().copied().chain(own) {
+                        self.keep(id, Reason::CalledBy(caller), weight == Weight::Unseen);
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! What the bundler has to know of the standard library, which it does not read.
+
+const MACROS: &str = "assert assert_eq assert_ne cfg cfg_select column compile_error concat dbg debug_assert \
+    debug_assert_eq debug_assert_ne env eprint eprintln file format format_args include include_bytes \
+    include_str is_x86_feature_detected line matches module_path option_env panic print println \
+    stringify thread_local todo try unimplemented unreachable vec write writeln";
+
+const DERIVES: &str = "Clone Copy Debug Default Eq Hash Ord PartialEq PartialOrd";
+
+const ATTRIBUTES: &str = "allow automatically_derived cfg cfg_attr cold collapse_debuginfo default deny \
+    deprecated derive doc expect export_name forbid global_allocator inline link link_name link_section \
+    macro_export macro_use must_use no_mangle non_exhaustive path repr target_feature track_caller \
+    unsafe used warn";
+
+const PRELUDE: &str = "AsMut AsRef Box DoubleEndedIterator Drop Err ExactSizeIterator Extend Fn FnMut \
+    FnOnce From FromIterator Into IntoIterator Iterator None Ok Option Result Send Sized Some String \
+    Sync ToOwned ToString TryFrom TryInto Unpin Vec align_of bool char drop f32 f64 i128 i16 i32 i64 \
+    i8 isize size_of size_of_val str u128 u16 u32 u64 u8 usize";
+
+/// The traits with provided methods, each followed by the methods that an impl cannot leave out.
+const REQUIRED_METHODS: [&str; 14] = [
+    "BufRead consume fill_buf",
+    "Clone clone",
+    "DoubleEndedIterator next_back",
+    "Error",
+    "ExactSizeIterator",
+    "Extend extend",
+    "Hash hash",
+    "Hasher finish write",
+    "Iterator next",
+    "Ord cmp",
+    "PartialEq eq",
+    "PartialOrd partial_cmp",
+    "Read read",
+    "Write flush write write_str",
+];
+
+pub fn is_in(list: &str, name: &str) -> bool {
+    list.split(' ').any(|listed| listed == name)
+}
+
+pub fn is_crate(name: &str) -> bool {
+    matches!(name, "std" | "core" | "alloc")
+}
+
+/// Whether a name in one of the library's modules is a function, and not a type or a module.
+pub fn is_function(name: &str) -> bool {
+    is_in("max min once repeat replace size_of stderr stdin stdout successors swap take zip", name)
+}
+
+pub fn is_macro(name: &str) -> bool {
+    is_in(MACROS, name)
+}
+
+/// Whether code can use the name without importing it.
+pub fn is_builtin(name: &str) -> bool {
+    [MACROS, DERIVES, ATTRIBUTES, PRELUDE].iter().any(|list| is_in(list, name))
+}
+
+/// Whether an impl of the standard trait is known to compile without this method.
+pub fn is_provided(of_trait: &str, method: &str) -> bool {
+    let entry = REQUIRED_METHODS.iter().find(|entry| entry.split(' ').next() == Some(of_trait));
+    entry.is_some_and(|required| !is_in(required, method))
+}
+
+/// The traits that an operator may call.
+pub fn operator_traits(operator: &str) -> &'static str {
+    match operator {
+        "+" => "Add",
+        "-" => "Sub Neg",
+        "*" => "Mul Deref DerefMut",
+        "/" => "Div",
+        "%" => "Rem",
+        "&" => "BitAnd",
+        "|" => "BitOr",
+        "^" => "BitXor",
+        "<<" => "Shl",
+        ">>" => "Shr",
+        "+=" => "AddAssign",
+        "-=" => "SubAssign",
+        "*=" => "MulAssign",
+        "/=" => "DivAssign",
+        "%=" => "RemAssign",
+        "&=" => "BitAndAssign",
+        "|=" => "BitOrAssign",
+        "^=" => "BitXorAssign",
+        "<<=" => "ShlAssign",
+        ">>=" => "ShrAssign",
+        "!" => "Not",
+        "==" | "!=" => "PartialEq",
+        "<" | ">" | "<=" | ">=" => "PartialOrd",
+        "[" => "Index IndexMut",
+        "?" => "From",
+        "for" => "IntoIterator Iterator",
+        _ => "",
+    }
+}
+
+/// The traits that a standard method calls on its own behalf, if it is not a member of them.
+pub fn method_traits(method: &str) -> &'static str {
+    match method {
+        "into" => "From",
+        "try_into" => "TryFrom",
+        "to_string" => "Display",
+        "to_owned" | "to_vec" | "cloned" => "Clone",
+        "collect" => "FromIterator",
+        "parse" => "FromStr",
+        "sum" => "Sum",
+        "product" => "Product",
+        "clone" => "Clone",
+        "default" => "Default",
+        "eq" | "ne" => "PartialEq",
+        "cmp" | "min" | "max" | "clamp" => "Ord",
+        "partial_cmp" | "lt" | "le" | "gt" | "ge" => "PartialOrd",
+        "hash" => "Hash",
+        "fmt" => "Debug",
+        _ => "",
+    }
+}

@@ -1,0 +1,76 @@
+//! Shows the bundler's current step on a terminal, and times each one.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
+
+use crate::bundle::Observer;
+
+/// Work that ends sooner than this shows nothing.
+const QUIET: Duration = Duration::from_secs(1);
+
+pub struct Progress {
+    bar: ProgressBar,
+    name: String,
+    started: Instant,
+    /// Each step with the moment at which it began.
+    steps: Mutex<Vec<(&'static str, Instant)>>,
+}
+
+impl Progress {
+    pub fn new(name: &str) -> Self {
+        let bar = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
+        bar.enable_steady_tick(Duration::from_millis(100));
+        Self { bar, name: name.to_owned(), started: Instant::now(), steps: Mutex::default() }
+    }
+
+    fn steps(&self) -> MutexGuard<'_, Vec<(&'static str, Instant)>> {
+        self.steps.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    /// Takes the line off the terminal for good, and then does something that may print.
+    pub fn then<T>(&self, action: impl FnOnce() -> T) -> T {
+        self.bar.finish_and_clear();
+        action()
+    }
+
+    /// Returns a table of the time that each step took, with a repeated step added up.
+    pub fn finish(&self) -> String {
+        self.bar.finish_and_clear();
+        let (steps, mut totals) = (self.steps(), Vec::<(&str, Duration)>::new());
+        let ends = steps.iter().skip(1).map(|step| step.1).chain([Instant::now()]);
+        for (&(name, start), end) in steps.iter().zip(ends) {
+            match totals.iter_mut().find(|total| total.0 == name) {
+                Some(total) => total.1 += end - start,
+                None => totals.push((name, end - start)),
+            }
+        }
+        totals.push(("in all", self.elapsed()));
+        let rows = totals.iter().map(|(name, time)| format!("{:>8.2} s  {name}", time.as_secs_f64()));
+        rows.collect::<Vec<_>>().join("\n")
+    }
+}
+
+impl Observer for Progress {
+    fn step(&self, step: &'static str) {
+        self.steps().push((step, Instant::now()));
+        let name = self.name.clone();
+        let line = move |state: &ProgressState, line: &mut dyn std::fmt::Write| {
+            if state.elapsed() >= QUIET {
+                _ = write!(line, "{name}: {step}, {} s", state.elapsed().as_secs());
+            }
+        };
+        if let Ok(style) = ProgressStyle::with_template("{line}") {
+            self.bar.set_style(style.with_key("line", line));
+        }
+    }
+
+    fn cargo_says(&self, text: &str) {
+        self.bar.suspend(|| tell!("{}", text.trim_end()));
+    }
+}

@@ -1,0 +1,81 @@
+//! What a submission has to meet: from the command line, else the judge table, else the judge.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use crate::bundle::Settings;
+use crate::judges::{self, Edition};
+use crate::workspace::Problem;
+
+#[derive(clap::Args, Default)]
+pub struct Overrides {
+    /// The judge to bundle for; see `xtask judges`
+    #[arg(long, value_name = "NAME")]
+    judge: Option<String>,
+    /// The bundle's edition [default: the judge's, else the newest among its crates]
+    #[arg(long, value_name = "YEAR")]
+    edition: Option<Edition>,
+    /// The most bytes that the bundle may have
+    #[arg(long, value_name = "BYTES")]
+    size_limit: Option<usize>,
+    /// The compiler that has to take the bundle
+    #[arg(long, value_name = "PATH")]
+    rustc: Option<PathBuf>,
+    /// Leave out a crate that the judge has installed
+    #[arg(long, value_name = "CRATE", value_delimiter = ',')]
+    exclude: Vec<String>,
+    /// Drop all comments, spacing and unused trait impls, the solver's too
+    #[arg(long)]
+    minify: bool,
+    /// Features to turn on, besides the judge table's
+    #[arg(long, short = 'F', value_name = "FEATURES")]
+    features: Vec<String>,
+    /// Turn on every feature
+    #[arg(long)]
+    all_features: bool,
+    /// Start from no feature, not from the default ones or the judge table's
+    #[arg(long)]
+    no_default_features: bool,
+}
+
+impl Overrides {
+    pub fn settings(&self, problem: &Problem) -> Result<Settings> {
+        let table = &problem.table;
+        let name = self.judge.as_ref().or(table.judge.as_ref());
+        let mut judge = name.map(|name| judges::named(name)).transpose()?.unwrap_or_default();
+        if let Some(edition) = self.edition.or(table.edition) {
+            ensure!(edition > Edition::E2015, "a bundle needs edition 2018 or later");
+            judge.editions = vec![edition];
+        }
+        judge.size_limit = self.size_limit.or(table.size_limit).or(judge.size_limit);
+        judge.exclude = table.exclude.clone().unwrap_or(judge.exclude);
+        judge.exclude.extend(self.exclude.iter().cloned());
+
+        // A bare name is looked up on the PATH.
+        let from = |folder: PathBuf, path: &Path| {
+            if path.components().count() > 1 { folder.join(path) } else { path.into() }
+        };
+        let rustc = match (&self.rustc, &table.rustc) {
+            (Some(path), _) => Some(from(std::env::current_dir()?, path)),
+            (None, path) => path.as_deref().map(|path| from(problem.folder(), path)),
+        };
+
+        let listed = table.features.iter().flatten().filter(|_| !self.no_default_features);
+        let features = listed.chain(&self.features).map(|list| format!("--features={list}"));
+        let switches = [
+            ("--all-features", self.all_features),
+            ("--no-default-features", self.no_default_features || table.features.is_some()),
+        ];
+        let switches =
+            switches.into_iter().filter(|switch| switch.1).map(|switch| switch.0.to_owned());
+        let feature_flags = features.chain(switches).collect();
+        Ok(Settings {
+            judge,
+            exclude_by_name: self.exclude.clone(),
+            rustc,
+            minify: self.minify,
+            feature_flags,
+        })
+    }
+}

@@ -1,0 +1,108 @@
+//! Which names a new crate may have, and how a title becomes one.
+
+use std::fs;
+
+use anyhow::{Result, bail, ensure};
+
+use super::companion::Task;
+use crate::workspace::Workspace;
+
+const LONGEST: usize = 64;
+
+/// Names that Rust, Cargo's build folder or Windows keeps for itself.
+const RESERVED: &str =
+    "std core alloc test proc-macro gen build deps examples incremental con prn aux nul";
+
+fn normal(name: &str) -> String {
+    name.to_ascii_lowercase().replace('_', "-")
+}
+
+pub fn ensure_available(workspace: &Workspace, name: &str) -> Result<()> {
+    let is_allowed = |found: char| found.is_ascii_alphanumeric() || "-_".contains(found);
+    ensure!(
+        name.starts_with(|first: char| first.is_ascii_alphabetic())
+            && name.chars().all(is_allowed)
+            && name.len() <= LONGEST,
+        "{name:?} cannot name a crate: use up to {LONGEST} ASCII letters, digits, - and _, a letter first"
+    );
+    let spelling = normal(name);
+    let is_device = matches!(
+        spelling.as_bytes(),
+        [b'c', b'o', b'm', b'1'..=b'9'] | [b'l', b'p', b't', b'1'..=b'9']
+    );
+    let is_keyword = ra_ap_parser::SyntaxKind::from_keyword(&name.replace('-', "_"), ra_ap_parser::Edition::Edition2021).is_some();
+    ensure!(
+        !is_device && !is_keyword && RESERVED.split(' ').all(|it| it != spelling),
+        "the name {name:?} is reserved"
+    );
+
+    for package in &workspace.metadata.packages {
+        let binaries =
+            package.targets.iter().filter(|target| target.is_bin()).map(|target| &target.name);
+        let mut names = binaries.chain([&*package.name]);
+        ensure!(
+            names.all(|it| normal(it) != spelling),
+            "the name {name:?} is taken by the package {}",
+            package.name
+        );
+    }
+    for folder in ["crates", "fixtures"] {
+        let exists = workspace.root().join(folder).join(name).symlink_metadata().is_ok();
+        ensure!(!exists, "the name {name:?} is taken: {folder}/{name} exists");
+    }
+    Ok(())
+}
+
+/// A free name made from `title`, numbered if another problem has the same.
+pub fn choose(workspace: &Workspace, title: &str, task: &Task) -> Result<String> {
+    let stem = slug(title);
+    let numbered = (2..100).map(|number| format!("{stem}-{number}"));
+    for name in [stem.clone()].into_iter().chain(numbered) {
+        if ensure_available(workspace, &name).is_ok() {
+            return Ok(name);
+        }
+        let manifest =
+            fs::read_to_string(workspace.root().join("crates").join(&name).join("Cargo.toml"));
+        let manifest = manifest.ok().and_then(|text| text.parse::<toml_edit::DocumentMut>().ok());
+        let is_same = |manifest: toml_edit::DocumentMut| {
+            let package = manifest.get("package")?;
+            let url =
+                package.get("metadata")?.get("judge")?.get("url").and_then(|url| url.as_str());
+            Some(package.get("description")?.as_str()? == task.name && url == task.url.as_deref())
+        };
+        ensure!(
+            manifest.and_then(is_same) != Some(true),
+            "{:?} is already imported: crates/{name} exists",
+            task.name
+        );
+    }
+    bail!("every name for {title:?} is taken; give one")
+}
+
+fn slug(title: &str) -> String {
+    let ascii = deunicode::deunicode_with_tofu(title, " ").to_ascii_lowercase().replace('\'', "");
+    let mut words: Vec<&str> =
+        ascii.split(|it: char| !it.is_ascii_alphanumeric()).filter(|it| !it.is_empty()).collect();
+    if words.first().is_none_or(|word| word.starts_with(|first: char| first.is_ascii_digit())) {
+        words.insert(0, "problem");
+    }
+    let name: String = words.join("-").chars().take(48).collect();
+    name.trim_end_matches('-').to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn titles_in_any_script_become_names() {
+        for (title, name) in [
+            ("A. Watermelon", "a-watermelon"),
+            ("Б. Арбуз", "b-arbuz"),
+            ("食物链", "shi-wu-lian"),
+            ("1000: A+B", "problem-1000-a-b"),
+            ("../../Johnny's", "johnnys"),
+            ("???", "problem"),
+        ] {
+            assert_eq!(super::slug(title), name);
+        }
+    }
+}

@@ -63,6 +63,28 @@ pub fn is_provided(of_trait: &str, method: &str) -> bool {
     entry.is_some_and(|required| !is_in(required, method))
 }
 
+/// Whether so many standard functions ask for the trait that a call need not show it.
+pub fn is_common_bound(of_trait: &str) -> bool {
+    is_in(
+        "AsMut AsRef Borrow Clone Copy Debug Default Display DoubleEndedIterator Eq ExactSizeIterator \
+        FusedIterator Hash IntoIterator Iterator Ord PartialEq PartialOrd Read Write",
+        of_trait,
+    )
+}
+
+pub fn supertraits(of_trait: &str) -> &'static str {
+    match of_trait {
+        "Copy" => "Clone",
+        "DerefMut" => "Deref",
+        "DoubleEndedIterator" | "ExactSizeIterator" | "FusedIterator" => "Iterator",
+        "Eq" => "PartialEq",
+        "Error" => "Debug Display",
+        "Ord" => "Eq PartialOrd",
+        "PartialOrd" => "PartialEq",
+        _ => "",
+    }
+}
+
 /// The traits that an operator may call.
 pub fn operator_traits(operator: &str) -> &'static str {
     match operator {
@@ -113,7 +135,8 @@ pub fn method_traits(method: &str) -> &'static str {
         "cmp" | "min" | "max" | "clamp" => "Ord",
         "partial_cmp" | "lt" | "le" | "gt" | "ge" => "PartialOrd",
         "hash" => "Hash",
-        "fmt" => "Debug",
+        "fmt" | "unwrap" | "expect" => "Debug",
+        "eprint" | "eprintln" | "format" | "panic" | "print" | "println" | "write" | "writeln" => "Binary LowerExp LowerHex Octal UpperExp UpperHex",
         _ => "",
     }
 }

@@ -46,8 +46,11 @@ pub fn reference_edits(sites: &[Site], program: &Program) -> Edits {
                 edits.respell(first.id, call("branch", "{("));
                 node.parts().take(1).for_each(|test| edits.wrap(test.id, "", ")"));
                 node.children_of(ELSE_KW).for_each(|keyword| edits.respell(keyword.id, ""));
-                let is_after_else = node.is_in(IF_EXPR) && node.parent().and_then(|it| it.parts().next()).is_some_and(|it| it.id != node.id);
-                edits.wrap(node.id, if is_after_else { "{" } else { "" }, if is_after_else { "}}" } else { "}" });
+                edits.wrap(node.id, "", "}");
+                // A macro call cannot follow `else`, nor end an arm without a comma.
+                if node.is_in(IF_EXPR) || node.is_in(MATCH_ARM) {
+                    edits.wrap(node.id, "{", "}");
+                }
             }
             Construct::Closure => {
                 let (Some(inputs), Some(body)) = (node.child(PARAM_LIST), node.parts().last()) else { continue };
@@ -65,7 +68,7 @@ pub fn reference_edits(sites: &[Site], program: &Program) -> Edits {
 fn block(block: Node, opening: &str, edits: &mut Edits) {
     let Some(list) = block.child(STMT_LIST) else { return };
     let is_demanded = block.parent().is_some_and(|it| {
-        matches!(it.kind(), FN | LET_ELSE | CLOSURE_EXPR | CONST_ARG | CONST_BLOCK_PAT | LOOP_EXPR)
+        matches!(it.kind(), FN | LET_ELSE | CLOSURE_EXPR | CONST_ARG | CONST_BLOCK_PAT | LOOP_EXPR | MATCH_ARM)
             || (matches!(it.kind(), IF_EXPR | WHILE_EXPR | FOR_EXPR) && it.parts().next().is_some_and(|first| first.id != block.id))
     });
     if is_demanded || block.has(ATTR) {

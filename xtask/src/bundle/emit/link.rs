@@ -79,12 +79,13 @@ impl<'a> Linker<'a> {
     }
 
     pub fn edits(&self, live: &Live) -> Edits {
-        let mut edits = Edits::default();
+        let (mut edits, users) = (Edits::default(), self.users_of_names(live));
         for id in self.graph.items(live) {
             let node = self.program().node(id);
             for (path, head, scope) in &self.graph.references(id).anchors {
                 match node.kind() {
                     EXTERN_CRATE if path.start == Start::Crates => self.extern_crate(id, &mut edits),
+                    _ if self.may_stay_crate_wide(path, &users) => {}
                     _ => self.anchor(path, *head, *scope, &mut edits),
                 }
             }
@@ -97,6 +98,30 @@ impl<'a> Linker<'a> {
         }
         edits.merge(&self.program().edits);
         edits
+    }
+
+    /// For each name in the live code, the crate that has it, unless several do.
+    fn users_of_names(&self, live: &Live) -> FxHashMap<&'static str, Option<CrateId>> {
+        let mut users = FxHashMap::default();
+        for id in self.graph.items(live) {
+            let krate = Some(self.program().index[id].krate);
+            self.program().walk_own(id, &mut |node| {
+                let Some(token) = node.token().filter(|it| matches!(it.kind, IDENT | STRING)) else { return };
+                let captured = format_names(token.text).into_iter().map(|range| &token.text[range]);
+                for name in captured.chain((token.kind == IDENT).then(|| token.name())) {
+                    users.entry(name).and_modify(|user| *user = krate.filter(|_| *user == krate)).or_insert(krate);
+                }
+            });
+        }
+        users
+    }
+
+    /// Whether the `crate` of a `pub(crate)` can stay, since no other crate has the item's name.
+    fn may_stay_crate_wide(&self, path: &Path, users: &FxHashMap<&str, Option<CrateId>>) -> bool {
+        let first = path.names.first().filter(|it| it.1.text == "crate" && path.names.len() == 1);
+        let visibility = first.and_then(|it| self.program().tree.node(it.0).ancestors().find(|it| it.kind() == VISIBILITY));
+        let declaration = visibility.filter(|it| !it.is_expanded()).and_then(Node::parent);
+        declaration.is_some_and(|it| matches!(it.kind(), FN | CONST | STATIC | RECORD_FIELD | STRUCT | ENUM | TYPE_ALIAS) && it.name().is_some_and(|name| users.get(name).is_some_and(Option::is_some)))
     }
 
     /// The name by which the standard crate that `name` means can be had everywhere.
@@ -169,11 +194,16 @@ impl<'a> Linker<'a> {
     /// Gives a path to a call whose bare name would no longer find its macro.
     fn macro_name(&self, node: Node, edits: &mut Edits) {
         let (program, call) = (self.program(), &self.program().calls[&node.id]);
-        let Some(path) = node.child(PATH).map(Path::of).filter(|path| path.bare_name().is_some()) else { return };
-        let (leaf, name) = (program.tree.node(path.names[0].0), path.last_name());
+        let Some(path) = node.child(PATH).map(Path::of) else { return };
+        let (leaves, name) = (Vec::from_iter(path.names.iter().map(|it| program.tree.node(it.0))), path.last_name());
+        let exports: Vec<Option<&str>> = call.found.items().map(|it| self.export_name(it)).collect();
+        if let ([root, last], [Some(export)]) = (&leaves[..], &exports[..]) && root.first().text == "$crate" {
+            edits.replace(&[*root], "crate");
+            return edits.replace(&[*last], *export);
+        }
+        let ([leaf], Some(_)) = (&leaves[..], path.bare_name()) else { return };
         let is_shadowed = call.krate != CrateId::BINARY && call.lookup != Lookup::Text && self.leaking.contains(name);
         let is_imported = call.lookup == Lookup::Path && !call.found.via.is_empty();
-        let exports: Vec<Option<&str>> = call.found.items().map(|it| self.export_name(it)).collect();
         let new = match (&exports[..], &call.found.targets[..]) {
             ([], [Target::Foreign(id), ..]) if is_shadowed || call.lookup == Lookup::Prelude => format!("{}::{name}", self.home(*id)),
             ([], _) if is_shadowed && standard::is_macro(name) => format!("::std::{}", leaf.first().text),
@@ -182,6 +212,6 @@ impl<'a> Linker<'a> {
             // No one path means all of these macros, so the call has to give way to its expansions.
             _ => return edits.wrap(node.id, "", ""),
         };
-        edits.replace(&[leaf], new);
+        edits.replace(&[*leaf], new);
     }
 }

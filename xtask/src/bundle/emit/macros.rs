@@ -32,7 +32,7 @@ impl Votes {
                 let vote = match edits.replacement(node.id) {
                     Some(new) if new.is_portable => Vote::Replace(new.text.clone()),
                     Some(_) => Vote::Split,
-                    None if is_removed || is_added(token) => return,
+                    None if is_removed => return,
                     None => Vote::Unchanged,
                 };
                 let earlier = votes.0.entry(token.origin).or_insert_with(|| vote.clone());
@@ -45,7 +45,7 @@ impl Votes {
     }
 
     pub fn replacement(&self, token: &Token) -> Option<&str> {
-        match self.0.get(&token.origin).filter(|_| !is_added(token))? {
+        match self.0.get(&token.origin)? {
             Vote::Replace(text) => Some(text),
             _ => None,
         }
@@ -54,11 +54,6 @@ impl Votes {
     pub fn is_split(&self, token: &Token) -> bool {
         self.0.get(&token.origin) == Some(&Vote::Split)
     }
-}
-
-/// The brackets around a doc comment's text share an origin, and are never edited.
-fn is_added(token: &Token) -> bool {
-    matches!(token.kind, POUND | L_BRACK | R_BRACK)
 }
 
 /// Visits what a live expansion compiles to, and what `cfg` removed from it.
@@ -102,10 +97,13 @@ impl Inspector<'_> {
         for expansion in &program.calls[&call.id].expansions {
             contents.is_altered |= expansion.rule.is_none_or(|(definition, _)| {
                 let (node, index) = (program.node(definition), &program.index);
-                let written_in = node.first().edition;
+                let rules = node.child(TOKEN_TREE).map(Node::tokens).unwrap_or_default();
+                let written_in = rules.first().map_or(self.edition, |it| it.edition);
                 let is_out_of_reach = index.ancestors(definition).skip(1).any(|it| index[it].kind != ItemKind::Module && !self.live.contains(it));
-                // Rules that a macro wrote, or of 2015, are not plain tokens of the bundle's edition.
-                node.is_expanded() || is_out_of_reach || written_in == Edition::E2015 || (expansion.depends_on_edition && written_in != self.edition)
+                // Rules that a macro has put together would lose their hygiene and their grouping.
+                let is_composed = node.is_expanded() && rules.iter().any(|it| it.fragment.is_some() || it.mark != rules[0].mark);
+                // In rules of 2015, one cannot tell which `dyn` is a keyword and which path is absolute.
+                is_composed || is_out_of_reach || written_in == Edition::E2015 || (expansion.depends_on_edition && written_in != self.edition)
             });
             self.inspect(program.tree.node(expansion.root), &mut contents);
         }

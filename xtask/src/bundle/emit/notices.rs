@@ -38,7 +38,7 @@ pub fn notices(packages: &[&Package]) -> String {
                     it.0 == paragraph && paragraph.len() > 100 && !is_copyright(&paragraph)
                 }) {
                     Some((_, earlier)) => same_as = Some(*earlier),
-                    None if paragraph.is_empty() => {}
+                    None if paragraph.is_empty() || paragraph == format!("{licence} License") => {}
                     None => {
                         lines.push(format!("  {paragraph}"));
                         seen.push((paragraph, &package.name));

@@ -24,6 +24,8 @@ pub struct Plan {
     pub edition: Edition,
     pub(super) kept_calls: FxHashSet<NodeId>,
     pub(super) kept_rules: BTreeSet<(ItemId, usize)>,
+    /// The macros that some kept call finds by a path or an import, under their own name.
+    pub(super) imported_macros: BTreeSet<ItemId>,
     pub(super) votes: Votes,
 }
 
@@ -33,7 +35,7 @@ impl Plan {
         let mut edits = linker.edits(live);
         linker.graph.items(live).for_each(|id| edits.merge(&linker.graph.references(id).renames));
         edits.merge(more);
-        Self { live: live.clone(), edits, edition, kept_calls: FxHashSet::default(), kept_rules: BTreeSet::new(), votes: Votes::default() }
+        Self { live: live.clone(), edits, edition, kept_calls: FxHashSet::default(), kept_rules: BTreeSet::new(), imported_macros: BTreeSet::new(), votes: Votes::default() }
     }
 
     /// With the calls that can stay and are worth it.
@@ -55,11 +57,11 @@ impl Plan {
             let affected: Vec<ItemId> = clashing.extract_if(.., |id| related(*id).any(|it| is_expanded(&it))).collect();
             if affected.is_empty() {
                 let mut live = live.clone();
-                keep_macros(program, &kept_calls, &mut live);
+                let imported_macros = keep_macros(program, &kept_calls, &edits, &mut live);
                 let mut edits = linker.edits(&live);
                 edits.merge(&renames);
                 edits.merge(more);
-                return Self { live, edits, edition, kept_calls, kept_rules, votes };
+                return Self { live, edits, edition, kept_calls, kept_rules, imported_macros, votes };
             }
             for id in affected {
                 renames.merge(&graph.references(id).renames);
@@ -157,16 +159,23 @@ fn choose<'a>(mut calls: Vec<Node<'a>>, mut inspector: Inspector) -> (FxHashSet<
 }
 
 /// Adds the macros that the kept calls need, and the imports and modules that lead to them.
-fn keep_macros(program: &Program, kept_calls: &FxHashSet<NodeId>, live: &mut Live) {
+/// Returns those that are still called by their own name.
+fn keep_macros(program: &Program, kept_calls: &FxHashSet<NodeId>, edits: &Edits, live: &mut Live) -> BTreeSet<ItemId> {
+    let mut imported = BTreeSet::new();
     for &call in &BTreeSet::from_iter(kept_calls.iter().copied()) {
         let call = program.tree.node(call);
         let reason = program.owner(call).map_or(Reason::Root, Reason::NamedBy);
-        for found in call.find_all(MACRO_CALL).iter().filter_map(|it| Some(&program.calls.get(&it.id)?.found)) {
-            for needed in found.items().chain(found.via.iter().copied()).flat_map(|it| program.index.ancestors(it)) {
+        for inner in call.find_all(MACRO_CALL) {
+            let Some(found) = program.calls.get(&inner.id).map(|it| &it.found) else { continue };
+            let name = inner.child(PATH).and_then(|it| it.leaves().pop());
+            let is_by_path = name.is_some_and(|it| edits.replacement(it.id).is_none());
+            imported.extend(found.items().filter(|_| is_by_path));
+            for needed in found.items().chain(found.via.iter().copied().filter(|_| is_by_path)).flat_map(|it| program.index.ancestors(it)) {
                 live.insert(needed, reason);
             }
         }
     }
+    imported
 }
 
 /// The dead items that are better kept, because the call that defines them is much shorter than

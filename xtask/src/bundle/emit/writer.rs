@@ -65,13 +65,15 @@ pub struct Writer<'a> {
     /// Text that goes right before the next token, after that token's spacing.
     pending: Vec<(String, NodeId)>,
     last: Option<Token>,
+    /// The last token is in a list of generic arguments, so a `>` there ends the list.
+    closed_generics: bool,
     /// The comments that outlast removed code, which stand in for the next token's first line.
     rescued: Option<String>,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(spacing: Spacing, aligned_with: Option<&'a Printed>) -> Self {
-        Self { spacing, aligned_with, printed: Printed::default(), pending: Vec::new(), last: None, rescued: None }
+        Self { spacing, aligned_with, printed: Printed::default(), pending: Vec::new(), last: None, closed_generics: false, rescued: None }
     }
 
     pub fn finish(self) -> Printed {
@@ -118,7 +120,8 @@ impl<'a> Writer<'a> {
     }
 
     /// `keeps_space` asks for a space where the source has one, even when minifying.
-    pub fn token(&mut self, leaf: NodeId, token: &Token, text: &str, keeps_space: bool) {
+    pub fn token(&mut self, node: Node, text: &str, keeps_space: bool) {
+        let (leaf, token) = (node.id, node.first());
         let is_joint = self.last.is_some_and(|last| last.is_joint) && self.pending.is_empty();
         if !is_joint {
             self.gap(leaf, token, text, keeps_space);
@@ -126,12 +129,15 @@ impl<'a> Writer<'a> {
         self.flush_pending();
         // `7 .max(a)` and `7.max(a)` are the same tokens, but `t.0 .$field` and `t.0.$field` are not.
         let follows_number = self.last.is_some_and(|last| last.kind == INT_NUMBER && !last.is_followed_by(token) || last.kind == INT_NUMBER && !token.gap.is_empty());
-        if follows_number && text == "." && self.printed.text.ends_with(|it: char| it.is_ascii_digit()) {
+        if follows_number && text == "." && !token.is_joint && self.printed.text.ends_with(|it: char| it.is_ascii_digit()) {
             self.raw(" ");
         }
-        self.piece(text, leaf, is_joint);
+        // The parser splits `>>` and `>=` where a list of generic arguments ends.
+        let closes_twice = self.closed_generics && self.printed.text.ends_with('>') && text.starts_with(['>', '=']) && !node.is_in(BIN_EXPR) && !token.is_joint;
+        self.piece(text, leaf, is_joint || closes_twice);
         if !text.is_empty() {
             self.last = Some(*token);
+            self.closed_generics = node.is_in(GENERIC_ARG_LIST);
         }
     }
 

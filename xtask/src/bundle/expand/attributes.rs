@@ -63,12 +63,7 @@ impl Loader<'_> {
                 return self.open_cfg_attr(id, condition, inner, context);
             }
             _ if is_in(FOR_THE_ROOT, name) && attribute.has(BANG) => program.root_attributes.push((context.krate, attribute.text())),
-            // Where the macro call stays, so does the attribute, but it need not say anything.
-            ("doc", _) if is_spare(name) => {
-                if let [_, _, text] = leaves[..] {
-                    program.edits.respell(text.id, "\"\"");
-                }
-            }
+            _ if is_spare(name) && attribute.is_expanded() => blank(attribute, &mut program.edits),
             _ if is_spare(name) => {}
             _ => return Predicate::Known(true),
         }
@@ -122,5 +117,17 @@ impl Loader<'_> {
         let program = &mut self.program;
         let leaves: Vec<Node> = leaves.iter().map(|&leaf| program.tree.node(leaf)).collect();
         Predicate::settle(&leaves, &program.index.project[context.krate].cfgs, &mut program.edits)
+    }
+}
+
+/// Takes a spare attribute out of the macro or the call that it was written in, in case they stay.
+/// One that the macro has put together stays, but need not say anything or read any file.
+fn blank(attribute: Node, edits: &mut Edits) {
+    let (whole, meta) = (attribute.leaves(), attribute.meta());
+    match &meta[..] {
+        _ if Edits::is_portable(&whole) => edits.replace(&whole, ""),
+        [_, _, text] if text.kind() == STRING => edits.respell(text.id, "\"\""),
+        [_, equals, value @ ..] if equals.kind() == EQ && value.iter().any(|it| matches!(it.first().text, "include_str" | "env")) => edits.replace(value, "\"\""),
+        _ => {}
     }
 }

@@ -61,6 +61,7 @@ impl Predicate {
 
     fn combine(parts: impl IntoIterator<Item = Self>, neutral: bool, join: fn(Vec<Self>) -> Self) -> Self {
         let mut parts: Vec<Self> = parts.into_iter().filter(|it| *it != Self::Known(neutral)).collect();
+        parts.dedup();
         match parts.len() {
             0 => Self::Known(neutral),
             _ if parts.contains(&Self::Known(!neutral)) => Self::Known(!neutral),

@@ -115,6 +115,7 @@ impl Rustc {
             Emit::Code => command.args(FOR_CODE).arg("-o").arg(&output),
             Emit::File(path) => command.arg("-o").arg(path),
         };
+        let t0 = std::time::Instant::now();
         let finished = command.output().with_context(|| format!("cannot run {}", self.program.display()))?;
         let stderr = String::from_utf8_lossy(&finished.stderr);
         let diagnostics: Vec<Diagnostic> = stderr.lines().filter_map(Diagnostic::from_json).collect();
@@ -123,6 +124,7 @@ impl Rustc {
             Emit::Code if finished.status.success() => Code::read(&String::from_utf8_lossy(&std::fs::read(output)?)),
             _ => Code::default(),
         };
+        if std::env::var_os("DUMP").is_some() { eprintln!("RUSTC {} bytes, {} fns, {:?}, {} diags", text.len(), code.functions.len(), t0.elapsed(), diagnostics.len()); }
         Ok(Outcome { diagnostics, code })
     }
 }

@@ -123,6 +123,23 @@ impl<'a> Graph<'a> {
         self.members.get(name).map_or(&[], Vec::as_slice)
     }
 
+    /// Whether rustc compiles the item on this machine.
+    pub fn is_seen(&self, id: ItemId) -> bool {
+        self.machine.sees_all(self.program.conditions_of(self.program.node(id)))
+    }
+
+    /// What those who use an item can meet through it, without naming it themselves.
+    pub fn signature(&self, id: ItemId) -> impl Iterator<Item = ItemId> {
+        let index = &self.program.index;
+        let uses = self.references(id).uses.iter().filter(|it| it.is_in_signature).map(|it| it.item);
+        let owner = match index[id].kind {
+            ItemKind::Alias => None,
+            ItemKind::Variant => index[id].parent,
+            _ => index.holder(id),
+        };
+        uses.filter(|it| !index.imports.contains_key(it)).chain(owner)
+    }
+
     /// Whether a member belongs to a trait, or to a type that lives.
     pub fn could_be_called(&self, member: ItemId, live: &Live) -> bool {
         let inherent = self.program.index.holder(member).and_then(|holder| self.impls.get(&holder));

@@ -30,6 +30,8 @@ pub struct Use {
     pub is_seen: bool,
     /// It is outside any body, so those who use the item can meet it too.
     pub is_in_signature: bool,
+    /// Code that rustc does see may get it on another machine in place of something else.
+    pub may_differ: bool,
 }
 
 /// A name that only types can resolve, as in `x.name()` or `T::name`.
@@ -62,6 +64,7 @@ struct Walker<'a> {
     locals: Locals,
     /// The depth of `locals` at which the current pattern began.
     pattern: usize,
+    is_item_seen: bool,
     is_seen: bool,
     is_in_body: bool,
     found: References,
@@ -70,6 +73,7 @@ struct Walker<'a> {
 impl References {
     pub fn of(item: ItemId, program: &Program, machine: &Machine) -> Self {
         let (node, index) = (program.node(item), &program.index);
+        let is_seen = machine.sees_all(program.conditions_of(node));
         let mut walker = Walker {
             program,
             machine,
@@ -77,7 +81,8 @@ impl References {
             scope: index[item].inside.filter(|_| node.kind() == MODULE).unwrap_or(index[item].scope),
             locals: Locals::default(),
             pattern: 0,
-            is_seen: machine.sees_all(program.conditions_of(node)),
+            is_item_seen: is_seen,
+            is_seen,
             is_in_body: false,
             found: Self::default(),
         };
@@ -177,9 +182,18 @@ impl Walker<'_> {
         (self.scope, self.is_in_body) = (scope, was_in_body);
     }
 
+    /// A trait fixes the signatures of its impls' functions for all machines.
+    fn implements_trait(&self) -> bool {
+        let holder = self.program.index.holder(self.item).and_then(|it| Header::of(self.program.node(it)));
+        self.program.node(self.item).kind() == FN && holder.is_some_and(|it| it.of_trait.is_some())
+    }
+
     fn add(&mut self, found: &Found, at: Node) {
+        let is_choice = found.via.iter().any(|&it| self.program.index[it].is_conditional) && found.targets.len() > 1;
+        let leaks = !self.is_seen && if self.is_in_body { self.is_item_seen } else { !self.implements_trait() };
         for item in found.via.iter().copied().chain(found.items()) {
-            self.found.uses.push(Use { item, is_seen: self.is_seen, is_in_signature: !self.is_in_body });
+            let may_differ = is_choice || leaks;
+            self.found.uses.push(Use { item, is_seen: self.is_seen, is_in_signature: !self.is_in_body, may_differ });
         }
         for target in &found.targets {
             if let Target::Foreign(id) = target {

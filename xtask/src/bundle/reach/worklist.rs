@@ -12,7 +12,10 @@ use crate::bundle::syntax::*;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Fact {
     Live(ItemId),
+    /// Code for another machine can get hold of it.
     Exposed(ItemId),
+    /// On another machine it may stand where something else does here.
+    Substitute(ItemId),
 }
 
 /// How much a mention of a member's name says.
@@ -38,6 +41,7 @@ struct Walk<'a> {
     graph: &'a Graph<'a>,
     choices: &'a Choices,
     live: Live,
+    substitutes: FxHashSet<ItemId>,
     queue: VecDeque<Fact>,
     rules: Vec<Rule>,
     /// The rules to look at again when a fact comes to hold.
@@ -52,6 +56,7 @@ impl Graph<'_> {
             graph: self,
             choices,
             live: Live { reasons: vec![None; self.references.len()], exposed: FxHashSet::default() },
+            substitutes: FxHashSet::default(),
             queue: VecDeque::new(),
             rules: Vec::new(),
             waiting: FxHashMap::default(),
@@ -77,6 +82,7 @@ impl Walk<'_> {
         match fact {
             Fact::Live(id) => self.live.contains(id),
             Fact::Exposed(id) => self.live.exposed.contains(&id),
+            Fact::Substitute(id) => self.substitutes.contains(&id),
         }
     }
 
@@ -84,6 +90,7 @@ impl Walk<'_> {
         let is_new = match fact {
             Fact::Live(id) => !self.choices.held_back.contains(&id) && self.live.insert(id, reason),
             Fact::Exposed(id) => self.live.exposed.insert(id),
+            Fact::Substitute(id) => self.substitutes.insert(id),
         };
         self.queue.extend(is_new.then_some(fact));
     }
@@ -126,6 +133,14 @@ impl Walk<'_> {
             _ => return,
         };
         self.add_rule(needs, Fact::Live(id), None);
+
+        // Who has a type also has its `Deref::Target` and the like, and who has a trait has the
+        // traits that its blanket impls ask for.
+        let (header, is_alias) = (of_trait(id).or(index.holder(id).and_then(of_trait)), index[id].kind == ItemKind::Alias);
+        if let Some(header) = header.filter(|it| is_alias || (index[id].kind == ItemKind::Impl && it.types.is_empty())) {
+            let about = header.types.first().unwrap_or(&header.traits).iter().copied().map(Fact::Exposed);
+            self.add_rule(vec![any_live(&[id]), about.collect()], Fact::Exposed(id), None);
+        }
     }
 
     fn any_named_type(&self, id: ItemId, otherwise: ItemId) -> Vec<Fact> {
@@ -137,21 +152,26 @@ impl Walk<'_> {
 
     fn finish(&mut self) {
         while let Some(fact) = self.queue.pop_front() {
-            let id = match fact {
-                Fact::Live(id) => self.follow(id),
-                Fact::Exposed(id) => self.expose_signature(id),
-            };
+            let (Fact::Live(id) | Fact::Exposed(id) | Fact::Substitute(id)) = fact;
+            match fact {
+                Fact::Live(_) => self.follow(id),
+                Fact::Exposed(_) => self.graph.signature(id).for_each(|it| self.establish(Fact::Exposed(it), Reason::Root)),
+                Fact::Substitute(_) => self.graph.signature(id).for_each(|it| self.establish(Fact::Substitute(it), Reason::Root)),
+            }
             for rule in self.waiting.remove(&fact).unwrap_or_default() {
                 self.apply(rule, Reason::ComesWith(id));
             }
         }
     }
 
-    fn follow(&mut self, id: ItemId) -> ItemId {
+    fn follow(&mut self, id: ItemId) {
         let (graph, index) = (self.graph, &self.graph.program.index);
         let (references, calls) = (graph.references(id), self.choices.calls.get(&id));
         for used in &references.uses {
             self.keep(used.item, Reason::NamedBy(id), !used.is_seen);
+            if used.may_differ {
+                self.establish(Fact::Substitute(used.item), Reason::Root);
+            }
         }
         for &callee in calls.into_iter().flatten() {
             self.keep(callee, Reason::CalledBy(id), references.shares_variables);
@@ -169,6 +189,8 @@ impl Walk<'_> {
         for mention in &references.mentions {
             let weight = match calls {
                 _ if !mention.is_seen => Weight::Unseen,
+                // Where the member that rustc picked is missing, any other may step in.
+                Some(calls) if calls.iter().any(|&it| index[it].name == mention.name && self.is_conditional(it)) => Weight::Open,
                 Some(_) if mention.qualifier != Qualifier::OfType => Weight::Settled,
                 _ => Weight::Open,
             };
@@ -177,17 +199,6 @@ impl Walk<'_> {
                 self.keep_traits(id, mention, weight);
             }
         }
-        id
-    }
-
-    fn expose_signature(&mut self, id: ItemId) -> ItemId {
-        let index = &self.graph.program.index;
-        let uses = self.graph.references(id).uses.iter().filter(|it| it.is_in_signature).map(|it| it.item);
-        let owner = index.holder(id).or(index[id].parent.filter(|_| index[id].kind == ItemKind::Variant));
-        for exposed in uses.filter(|it| !index.imports.contains_key(it)).chain(owner) {
-            self.establish(Fact::Exposed(exposed), Reason::Root);
-        }
-        id
     }
 
     fn is_conditional(&self, id: ItemId) -> bool {
@@ -216,10 +227,11 @@ impl Walk<'_> {
             }
             // With a header that we cannot follow, the name alone has to do.
             let mut needs = Vec::from_iter(inherent.is_none_or(|it| !it.types.is_empty()).then(|| any_live(owners)));
-            if weight == Weight::Settled && !self.is_conditional(member) {
-                needs.push(owners.iter().copied().map(Fact::Exposed).collect());
-            } else if weight == Weight::Unseen {
+            if weight == Weight::Unseen {
+                needs.extend((!needs.is_empty()).then(|| owners.iter().copied().map(Fact::Exposed).collect()));
                 self.add_rule(needs.clone(), Fact::Exposed(member), None);
+            } else if weight == Weight::Settled && graph.is_seen(member) {
+                needs.push(owners.iter().copied().map(Fact::Substitute).collect());
             }
             self.add_rule(needs, Fact::Live(member), Some(Reason::CalledBy(caller)));
         }
@@ -241,7 +253,7 @@ impl Walk<'_> {
                         graph.members_named(mention.name).iter().any(|&it| is_member_of(it, id))
                             && (weight != Weight::Settled
                                 || calls.iter().any(|&it| is_member_of(it, id))
-                                || candidate.via.iter().chain([&id]).any(|&it| self.is_conditional(it)))
+                                || !candidate.via.iter().chain([&id]).all(|&it| graph.is_seen(it)))
                     }
                     _ => true,
                 };

@@ -5,8 +5,9 @@
 //! emits the same code with it as without it.
 
 use anyhow::Result;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::blame::Provider;
 use super::{Examiner, Trial, View};
 use crate::bundle::emit;
 use crate::bundle::index::{Header, ItemId, ItemKind};
@@ -16,22 +17,24 @@ use crate::bundle::reach::Live;
 use crate::bundle::standard::{self, is_in};
 use crate::bundle::syntax::*;
 
-/// Traits that the compiler itself acts on, for all code that touches the type.
-const ALWAYS_KEPT: &str = "Copy Drop Send Sync Unpin";
-
 impl Examiner<'_> {
     pub fn remove_unused_impls(&mut self) -> Result<()> {
-        let before = self.settle(Emit::Code, None)?;
+        let before = self.settle(Emit::Code)?;
+        if std::env::var_os("DUMP").is_some() { for id in self.graph.items(&before.live) { let r = self.graph.references(id); let p = self.program(); if !self.graph.machine.sees_all(p.conditions_of(p.node(id))) || r.shares_variables || r.uses.iter().any(|it| !it.is_seen) { eprintln!("UNSEEN {} {} {}", self.graph.title(id), r.shares_variables, p.sources.place(p.node(id).first().origin).rsplit('/').next().unwrap()); } } eprintln!("EXPOSED {:?}", before.live.exposed.iter().filter(|it| matches!(self.program().index[**it].kind, ItemKind::Type | ItemKind::Trait)).map(|it| self.graph.title(*it)).collect::<Vec<_>>()); }
         let with_all = self.choices.clone();
         self.choices.held_back.extend(self.unused(&before));
         // Each round gives back more, and the last one everything.
         for round in 0.. {
-            let Ok(after) = self.without_errors().and_then(|()| self.settle(Emit::Code, Some(&before.printed))) else { break };
+            let Ok((after, candidate)) = self.make_it_compile().and_then(|()| self.compile_both_ways(Some(&before.printed))) else { break };
             let differences = before.codes().zip(after.codes()).flat_map(|(one, other)| one.differences(other));
             let names: FxHashSet<&str> = differences.flat_map(|it| it.split(|it: char| !it.is_alphanumeric() && it != '_')).collect();
             if std::env::var_os("DUMP").is_some() { for (a, b) in before.codes().zip(after.codes()) { eprintln!("DIFF {:?}", a.differences(b).take(10).collect::<Vec<_>>()); } }
-            if names.is_empty() && before.outcomes.len() == after.outcomes.len() {
-                self.checked = Some(after);
+            let known = self.choices.held_back.len();
+            self.spare_what_other_machines_need()?;
+            if self.choices.held_back.len() < known {
+                continue;
+            } else if names.is_empty() {
+                self.checked = Some((after, candidate));
                 return Ok(());
             } else if !self.restore_for_differences(&names, round) {
                 break;
@@ -41,20 +44,53 @@ impl Examiner<'_> {
         Ok(())
     }
 
-    /// Puts back what the code needs in order to compile.
-    fn without_errors(&mut self) -> Result<()> {
-        let index = &self.program().index;
-        loop {
+    /// Puts back what the code needs in order to compile, and what is shorter to keep than to remove.
+    fn make_it_compile(&mut self) -> Result<()> {
+        let live = loop {
+            let live = self.spare_what_other_machines_need()?;
+            if !self.restore_implied(&live) {
+                let trial = self.check_libraries(live)?;
+                if !trial.has_errors() || !self.repair(&trial) {
+                    break trial.live;
+                }
+            }
+        };
+        let without = self.choices.clone();
+        if self.restore(emit::adoptable(self.graph, &live)) {
             let live = self.learn_calls()?;
-            // Without the solver's bodies the text, and so the cached answer, outlasts most edits.
-            let is_solvers = |&id: &ItemId| index[id].krate == CrateId::BINARY && self.can_skip_body(id);
-            let skipped = self.graph.items(&live).filter(is_solvers).collect();
-            let trial = self.try_as_written(live, View { skipped_bodies: Some(&skipped), ..View::default() }, Emit::Nothing, &[])?;
-            if !trial.has_errors() || !self.repair(&trial) {
-                self.restore(emit::adoptable(self.graph, &trial.live));
-                return Ok(());
+            if self.check_libraries(live)?.has_errors() {
+                self.choices = without;
             }
         }
+        Ok(())
+    }
+
+    /// Without the solver's bodies the text, and so the cached answer, outlasts most edits.
+    fn check_libraries(&mut self, live: Live) -> Result<Trial> {
+        let is_solvers = |&id: &ItemId| self.program().index[id].krate == CrateId::BINARY && self.can_skip_body(id);
+        let skipped = self.graph.items(&live).filter(is_solvers).collect();
+        self.try_as_written(live, View { skipped_bodies: Some(&skipped), ..View::default() }, Emit::Nothing, &[])
+    }
+
+    /// Puts back what the live impls plainly need, which saves asking rustc once for each level of
+    /// supertraits. Says whether there was any.
+    fn restore_implied(&mut self, live: &Live) -> bool {
+        let (graph, index) = (self.graph, &self.program().index);
+        let mut by_trait: FxHashMap<Option<&str>, Vec<Provider>> = FxHashMap::default();
+        for suspect in index.ids().filter(|id| self.choices.held_back.contains(id)).filter_map(|id| self.provider(id)) {
+            by_trait.entry(suspect.bound.of_trait.name()).or_default().push(suspect);
+        }
+        let (mut open, mut found) = (Vec::from_iter(graph.items(live).filter_map(|id| self.provider(id))), Vec::new());
+        while let Some(Provider { id, bound }) = open.pop() {
+            for implied in bound.implied(id, graph, live) {
+                let suspects = by_trait.entry(implied.of_trait.name()).or_default();
+                for suspect in suspects.extract_if(.., |it| implied.fits(&it.bound)) {
+                    found.push(suspect.id);
+                    open.push(suspect);
+                }
+            }
+        }
+        self.restore(found)
     }
 
     /// The impls, derives and overrides of which rustc emitted no function.
@@ -63,23 +99,15 @@ impl Examiner<'_> {
         let lines = trial.codes().flat_map(|code| &code.functions).filter_map(|it| it.line);
         let owners = lines.filter_map(|line| program.owner(program.tree.node(trial.printed.node_at_line(line, 1)?)));
         let emitted: FxHashSet<ItemId> = owners.flat_map(|id| index.ancestors(id)).collect();
-        let elsewhere = self.names_called_elsewhere(&trial.live);
         let is_removable = |&id: &ItemId| match index[id].kind {
-            ItemKind::Impl | ItemKind::Derive => self.is_removable_impl(id, &trial.live),
-            ItemKind::Function => self.is_override(id) && !elsewhere.contains(index[id].name),
+            ItemKind::Impl | ItemKind::Derive => self.is_removable_impl(id),
+            ItemKind::Function => self.is_override(id),
             _ => false,
         };
-        let is_seen = |&id: &ItemId| self.graph.machine.sees_all(program.conditions_of(program.node(id)));
-        self.graph.items(&trial.live).filter(|id| !emitted.contains(id)).filter(is_removable).filter(is_seen).collect()
+        self.graph.items(&trial.live).filter(|id| !emitted.contains(id)).filter(is_removable).filter(|&id| self.graph.is_seen(id)).collect()
     }
 
-    /// The methods that code for another machine names.
-    fn names_called_elsewhere(&self, live: &Live) -> FxHashSet<&'static str> {
-        let mentions = self.graph.items(live).flat_map(|id| &self.graph.references(id).mentions);
-        mentions.filter(|it| !it.is_seen).map(|it| it.name).collect()
-    }
-
-    fn trait_name(&self, id: ItemId) -> Option<&'static str> {
+    pub(super) fn trait_name(&self, id: ItemId) -> Option<&'static str> {
         let program = self.program();
         match program.index[id].kind {
             ItemKind::Derive => Some(program.index[id].name),
@@ -87,14 +115,13 @@ impl Examiner<'_> {
         }
     }
 
-    fn is_removable_impl(&self, id: ItemId, live: &Live) -> bool {
+    fn is_removable_impl(&self, id: ItemId) -> bool {
         let index = &self.program().index;
-        // rustc's evidence is about this machine, so what other code can get hold of stays whole.
-        let about = match self.graph.impls.get(&id) {
-            Some(header) => header.types.first().unwrap_or(&header.traits).clone(),
-            None => Vec::from_iter(index[id].parent),
-        };
-        self.trait_name(id).is_some_and(|name| !is_in(ALWAYS_KEPT, name)) && !about.iter().any(|it| live.exposed.contains(it))
+        // These two are a few bytes as derives, and nearly always needed.
+        let is_trivial = index[id].kind == ItemKind::Derive && is_in("Clone Copy", index[id].name);
+        // So is an impl that only lends a trait's provided methods to every type.
+        let is_for_all = index.children(id).is_empty() && self.provider(id).is_some_and(|it| it.bound.self_type.name().is_none());
+        self.trait_name(id).is_some_and(|name| name != "Drop") && !is_trivial && !is_for_all
     }
 
     fn is_override(&self, id: ItemId) -> bool {
@@ -112,10 +139,7 @@ impl Examiner<'_> {
         let index = &self.program().index;
         let impl_of = |id: ItemId| index.holder(id).unwrap_or(id);
         let mut held_back: Vec<ItemId> = self.choices.held_back.iter().copied().filter(|&id| index[id].kind != ItemKind::Import).collect();
-        held_back.retain(|&id| {
-            let suspects = self.suspects([impl_of(id)].into_iter());
-            suspects.iter().any(|it| it.bound.self_type.name().is_none_or(|name| names.contains(name)))
-        });
+        held_back.retain(|&id| self.provider(impl_of(id)).is_some_and(|it| it.bound.self_type.name().is_none_or(|name| names.contains(name))));
         let is_marker = |&id: &ItemId| match index[id].kind {
             ItemKind::Derive => is_in("Eq PartialEq", index[id].name),
             kind => kind == ItemKind::Impl && index.children(id).iter().all(|&it| index[it].kind != ItemKind::Function || self.is_override(it)),
@@ -123,8 +147,6 @@ impl Examiner<'_> {
         if round < 2 && held_back.iter().any(is_marker) {
             held_back.retain(is_marker);
         }
-        let has_any = !held_back.is_empty();
-        self.restore(held_back);
-        has_any
+        self.restore(held_back)
     }
 }

@@ -6,10 +6,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 
 use super::{Examiner, Trial, View};
 use crate::bundle::editions::{self, Construct, Site};
+use crate::bundle::emit::Printed;
 use crate::bundle::index::ItemId;
 use crate::bundle::oracle::{Emit, Traces};
 use crate::bundle::syntax::*;
@@ -29,11 +30,10 @@ impl<'a> Examiner<'a> {
     /// Returns the rewritings that the live code needs.
     pub fn keep_meaning(&mut self) -> Result<Edits> {
         let live = self.learn_calls()?;
-        let sites = editions::sites(self.graph, &live, self.edition);
-        if sites.is_empty() {
+        if editions::sites(self.graph, &live, self.edition).is_empty() {
             return Ok(Edits::default());
         }
-        let (reference, mut candidate) = self.compile_both_ways(&sites)?;
+        let (reference, mut candidate) = self.checked.take().map_or_else(|| self.compile_both_ways(None), Ok)?;
         let sites = editions::sites(self.graph, &reference.live, self.edition);
         let mut states: Vec<State> = sites.iter().map(|site| self.first_state(site, &reference)).collect();
         loop {
@@ -60,18 +60,21 @@ impl<'a> Examiner<'a> {
         }
     }
 
-    /// The reference, and if it could be had at the same time, the code with nothing rewritten.
-    fn compile_both_ways(&mut self, sites: &[Site]) -> Result<(Trial, Option<Trial>)> {
-        if let Some(reference) = self.checked.take() {
-            return Ok((reference, None));
-        }
-        let (live, edits) = (self.live(), self.as_written(sites)?);
-        let printed = [View { edits, ..View::default() }, View::default()].map(|view| self.print(&live, &view));
-        let outcomes = self.ask(&[&printed[0].text, &printed[1].text], Emit::Code, &[])?;
+    /// The code as it was written, and in the bundle's edition if that could be had side by side.
+    pub(super) fn compile_both_ways(&mut self, aligned_with: Option<&Printed>) -> Result<(Trial, Option<Trial>)> {
+        let live = self.learn_calls()?;
+        let sites = editions::sites(self.graph, &live, self.edition);
+        let views = [View { edits: self.as_written(&sites)?, aligned_with, ..View::default() }, View::default()];
+        let printed: Vec<Printed> = views.iter().take(if sites.is_empty() { 1 } else { 2 }).map(|view| self.print(&live, view)).collect();
+        let outcomes = self.ask(&Vec::from_iter(printed.iter().map(|it| it.text.as_str())), Emit::Code, &[])?;
         let mut trials = printed.into_iter().zip(outcomes).map(|(printed, outcomes)| Trial { live: live.clone(), printed, outcomes });
-        match trials.next().filter(|reference| !reference.has_errors()) {
-            Some(reference) => Ok((reference, trials.next())),
-            None => Ok((self.settle(Emit::Code, None)?, None)),
+        let reference = trials.next().context("rustc was not asked")?;
+        if !reference.has_errors() {
+            Ok((reference, trials.next()))
+        } else if self.repair(&reference) {
+            self.compile_both_ways(aligned_with)
+        } else {
+            Err(self.refusal(reference.errors(), &reference.printed))
         }
     }
 

@@ -5,6 +5,8 @@
 
 mod blame;
 mod calls;
+mod complaint;
+mod elsewhere;
 mod fixes;
 mod impls;
 mod lints;
@@ -47,8 +49,8 @@ pub struct Examiner<'a> {
     fixed: HashSet<(NodeId, String)>,
     /// The items whose calls rustc could not tell, since they do not compile.
     unchecked: FxHashSet<ItemId>,
-    /// The code of the live items as they were written, if the last step left it.
-    checked: Option<Trial>,
+    /// What `compile_both_ways` gave for the live items, if the last step has asked already.
+    checked: Option<(Trial, Option<Trial>)>,
     /// The editions whose helper macros have been compiled into `scratch`.
     helpers: BTreeSet<Edition>,
     scratch: TempDir,
@@ -186,10 +188,10 @@ let outcome = rustc.libraries(libraries).with(&helpers).compile(text, emit)?;
     }
 
     /// Compiles the live code as it was written, repairing it until there is no error.
-    fn settle(&mut self, emit: Emit, aligned_with: Option<&Printed>) -> Result<Trial> {
+    fn settle(&mut self, emit: Emit) -> Result<Trial> {
         loop {
             let live = self.learn_calls()?;
-            let trial = self.try_as_written(live, View { aligned_with, ..View::default() }, emit, &[])?;
+            let trial = self.try_as_written(live, View::default(), emit, &[])?;
             if !trial.has_errors() {
                 return Ok(trial);
             } else if !self.repair(&trial) {
@@ -201,7 +203,7 @@ let outcome = rustc.libraries(libraries).with(&helpers).compile(text, emit)?;
     /// Looks for the cause of errors that the finished file has, and says whether it found one.
     pub fn reconsider(&mut self) -> Result<bool> {
         let before = self.repairs();
-        self.settle(Emit::Nothing, None)?;
+        self.settle(Emit::Nothing)?;
         Ok(self.repairs() > before)
     }
 

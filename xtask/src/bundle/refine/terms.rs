@@ -2,6 +2,8 @@
 
 use crate::bundle::expand::Program;
 use crate::bundle::index::{Header, ImportForm, ItemId, ItemKind, Namespace, ScopeId, is_generic_parameter};
+use crate::bundle::reach::{Graph, Live};
+use crate::bundle::standard;
 use crate::bundle::syntax::*;
 use crate::judges::Edition;
 
@@ -9,6 +11,8 @@ use crate::judges::Edition;
 pub enum Term {
     /// A generic parameter, or a type that we cannot follow.
     Any,
+    /// `Self`.
+    Itself,
     Named(&'static str, Vec<Term>),
 }
 
@@ -26,8 +30,8 @@ impl Term {
     /// Reads a type as rustc quotes it.
     pub fn quoted(text: &str) -> Option<Self> {
         let (mut plain, mut depth) = (String::new(), 0);
-        // `{integer}` and `{closure@…}` are types that no code can write.
-        for character in text.chars() {
+        // `{closure@…}` is a type that no code can write.
+        for character in text.replace("{integer}", "i32").replace("{float}", "f64").chars() {
             depth += i32::from(character == '{');
             plain.extend(if depth == 0 { Some(character) } else { (character == '{').then_some('_') });
             depth -= i32::from(character == '}');
@@ -65,6 +69,7 @@ impl Term {
             let aliased = |id: ItemId| program.node(id).child(EQ)?.next().filter(|_| depth < 16);
             let first_import = resolution.found.via.iter().filter_map(|it| index.imports.get(it)).find(|it| it.path.last_name() != name && path.names.len() == 1);
             match items[..] {
+                _ if name == "Self" => return Self::Itself,
                 _ if is_generic_parameter(node, &path) || resolution.len < path.names.len() => return Self::Any,
                 [id] if index[id].kind == ItemKind::Alias => return aliased(id).map_or(Self::Any, |it| Self::of(it, Some((program, index[id].scope)), depth + 1)),
                 [id] => name = index[id].name,
@@ -91,9 +96,25 @@ impl Term {
         }
     }
 
+    /// What a method call on this type also tries.
+    pub fn referent(&self) -> Option<&Self> {
+        match self {
+            Self::Named("&" | "&mut" | "Box" | "Rc", inner) => inner.first(),
+            _ => None,
+        }
+    }
+
+    fn with_self(self, self_type: &Self) -> Self {
+        match self {
+            Self::Itself => self_type.clone(),
+            Self::Named(name, arguments) => Self::Named(name, arguments.into_iter().map(|it| it.with_self(self_type)).collect()),
+            Self::Any => self,
+        }
+    }
+
     pub fn names(&self) -> Vec<&'static str> {
         match self {
-            Self::Any => Vec::new(),
+            Self::Any | Self::Itself => Vec::new(),
             Self::Named(name, arguments) => arguments.iter().flat_map(Self::names).chain([*name]).collect(),
         }
     }
@@ -108,15 +129,56 @@ impl Bound {
             return Some(Self { self_type, of_trait: Term::Named(item.name, Vec::new()) });
         }
         let (header, place) = (Header::of(program.node(id))?, Some((program, item.scope)));
-        Some(Self { self_type: Term::of(header.self_type, place, 0), of_trait: Term::of(header.of_trait?, place, 0) })
+        let self_type = Term::of(header.self_type, place, 0);
+        Some(Self { of_trait: Term::of(header.of_trait?, place, 0).with_self(&self_type), self_type })
+    }
+
+    /// What the impl `id`, which provides this bound, cannot compile without: its trait's
+    /// supertraits, and the bounds on its associated types.
+    pub fn implied(&self, id: ItemId, graph: &Graph, live: &Live) -> Vec<Self> {
+        let (program, index) = (graph.program, &graph.program.index);
+        let bounds_on = |declaration: ItemId, self_type: Term| {
+            let bounds = program.node(declaration).child(TYPE_BOUND_LIST).into_iter().flat_map(Node::parts);
+            let traits = bounds.filter_map(|it| it.find_all(PATH_TYPE).into_iter().next());
+            let traits = traits.map(move |it| Term::of(it, Some((program, index[declaration].scope)), 0).with_self(&self.self_type));
+            traits.map(move |of_trait| Self { self_type: self_type.clone(), of_trait })
+        };
+        let traits = graph.impls.get(&id).map_or(&[][..], |it| &it.traits);
+        let mut implied: Vec<Self> = traits.iter().flat_map(|&it| bounds_on(it, self.self_type.clone())).collect();
+        for &member in index.children(id) {
+            if let Some(value) = program.node(member).child(EQ).and_then(Node::next).filter(|_| index[member].kind == ItemKind::Alias) {
+                let value = Term::of(value, Some((program, index[member].scope)), 0).with_self(&self.self_type);
+                implied.extend(graph.implemented(member).into_iter().filter(|&it| live.contains(it)).flat_map(|it| bounds_on(it, value.clone())));
+            }
+        }
+        if let (Term::Named(name, arguments), []) = (&self.of_trait, traits) {
+            let above = standard::supertraits(name).split_whitespace().map(|it| Term::Named(it, arguments.clone()));
+            implied.extend(above.map(|of_trait| Self { self_type: self.self_type.clone(), of_trait }));
+        }
+        // A bound with a parameter in it is met by the caller, or by impls that we cannot pick out.
+        implied.retain(|it| it.self_type.name().is_some() && matches!(&it.of_trait, Term::Named(_, arguments) if !arguments.contains(&Term::Any)));
+        implied
+    }
+
+    /// The trait's first argument, which for an operator is the type itself unless it says otherwise.
+    pub fn argument(&self) -> &Term {
+        match &self.of_trait {
+            Term::Named(_, arguments) => arguments.first().unwrap_or(&self.self_type),
+            other => other,
+        }
+    }
+
+    pub fn with_argument(&self, argument: &Term) -> Self {
+        let of_trait = self.of_trait.name().map_or(Term::Any, |name| Term::Named(name, vec![argument.clone()]));
+        Self { self_type: self.self_type.clone(), of_trait }
+    }
+
+    /// Whether the two are of one trait for one type, so that only an argument can decide.
+    pub fn is_rival_of(&self, other: &Self) -> bool {
+        self.of_trait.name() == other.of_trait.name() && self.self_type == other.self_type
     }
 
     pub fn fits(&self, other: &Self) -> bool {
-        // An operator's trait has the type itself as its argument, unless it says otherwise.
-        let argument = |bound: &Self| match &bound.of_trait {
-            Term::Named(_, arguments) => arguments.first().unwrap_or(&bound.self_type).clone(),
-            Term::Any => Term::Any,
-        };
-        self.of_trait.fits(&other.of_trait) && self.self_type.fits(&other.self_type) && argument(self).fits(&argument(other))
+        self.of_trait.fits(&other.of_trait) && self.self_type.fits(&other.self_type) && self.argument().fits(other.argument())
     }
 }

@@ -20,11 +20,15 @@ pub struct Edits {
 }
 
 impl Edits {
+    /// Whether some leaves were written side by side, and no macro has taken them apart since.
+    pub fn is_portable(leaves: &[Node]) -> bool {
+        leaves.iter().all(|leaf| !leaf.first().is_loose)
+            && leaves.windows(2).all(|pair| pair[0].first().is_followed_by(pair[1].first()))
+    }
+
     /// Puts `text` in the place of neighbouring leaves.
     pub fn replace(&mut self, leaves: &[Node], text: impl Into<String>) {
-        let is_portable = leaves.iter().all(|leaf| !leaf.first().is_loose)
-            && leaves.windows(2).all(|pair| pair[0].first().is_followed_by(pair[1].first()));
-        let mut text = text.into();
+        let (is_portable, mut text) = (Self::is_portable(leaves), text.into());
         for leaf in leaves {
             self.replacements.insert(leaf.id, Replacement { text: std::mem::take(&mut text), is_portable });
         }

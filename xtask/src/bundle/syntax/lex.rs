@@ -111,10 +111,9 @@ impl Lexer {
             (STRING, intern(&format!("{content:?}"))),
             (R_BRACK, "]"),
         ];
-        for (kind, text) in rest.into_iter().skip(usize::from(!is_inner)) {
+        for ((kind, text), part) in rest.into_iter().zip(1..).skip(usize::from(!is_inner)) {
             let mut token = pound.beside(kind, text);
-            // The literal is edited on its own, so it needs an origin of its own.
-            token.origin.offset += u32::from(kind == STRING);
+            token.origin.part = part;
             self.tokens.push(token);
         }
     }

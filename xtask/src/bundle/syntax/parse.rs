@@ -27,12 +27,16 @@ pub fn parser_edition(edition: Edition) -> ra_ap_parser::Edition {
 /// The parser's view of some tokens, and the edition to read them in.
 pub fn parser_input<'a>(tokens: impl Iterator<Item = &'a Token>) -> (Input, ra_ap_parser::Edition) {
     let (mut input, mut oldest) = (Input::with_capacity(64), Edition::E2024);
-    for token in tokens {
+    let mut tokens = tokens.peekable();
+    while let Some(token) = tokens.next() {
         oldest = oldest.min(token.edition);
         if token.kind == IDENT {
             let keyword = SyntaxKind::from_contextual_keyword(token.text, parser_edition(token.edition));
-            // rust-analyzer has a syntax of its own that opens with `builtin`.
-            input.push_ident(keyword.filter(|&it| it != BUILTIN_KW).unwrap_or(IDENT));
+            // The parser would take the macro `safe!` for a keyword, and has a syntax of its own
+            // that opens with `builtin`.
+            let is_path = tokens.peek().is_some_and(|next| matches!(next.kind, BANG | COLON));
+            let is_keyword = |&it: &SyntaxKind| it != BUILTIN_KW && (!is_path || matches!(it, MACRO_RULES_KW | DYN_KW));
+            input.push_ident(keyword.filter(is_keyword).unwrap_or(IDENT));
         } else {
             input.push(token.kind);
             if token.is_joint {

@@ -16,6 +16,8 @@ use crate::text;
 pub struct Origin {
     file: u32,
     pub offset: u32,
+    /// Tells apart the tokens of the attribute that a doc comment stands for.
+    pub(super) part: u8,
 }
 
 struct File {
@@ -44,8 +46,10 @@ impl Sources {
     pub fn read(&mut self, path: &Path, owner: CrateId, edition: Edition) -> Result<Vec<Token>> {
         let content = std::fs::read_to_string(path)
             .with_context(|| format!("cannot read {}", text::short(path)))?;
-        let content = intern(&content.trim_start_matches('\u{FEFF}').replace("\r\n", "\n"));
-        let start = Origin { file: self.0.len() as u32, offset: 0 };
+        // A line end closes any last comment, which would otherwise run on into what follows it.
+        let content = content.trim_start_matches('\u{FEFF}').replace("\r\n", "\n");
+        let content = intern(&format!("{}\n", content.trim_end()));
+        let start = Origin { file: self.0.len() as u32, ..Origin::default() };
         self.0.push(File { path: path.to_owned(), content, owner });
         Ok(lex(content, start, edition))
     }

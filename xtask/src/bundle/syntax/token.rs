@@ -80,7 +80,8 @@ impl Token {
     pub fn is_followed_by(&self, next: &Self) -> bool {
         let mut expected = self.origin;
         expected.offset += (self.text.len() + next.gap.len()) as u32;
-        expected == next.origin && self.mark == next.mark
+        let is_same_comment = next.origin.part > 0 && next.origin.offset == self.origin.offset;
+        (expected == next.origin || is_same_comment) && self.mark == next.mark
     }
 }
 

@@ -4,6 +4,9 @@ use super::{Printer, Spacing, attribute};
 use crate::bundle::expand::Predicate;
 use crate::bundle::syntax::*;
 
+/// A type or a pattern cannot have a `cfg`, so rustc is made to refuse the bundle at this call.
+const NO_CHOICE: &str = r#"compile_error!("the judge's cfgs pick this macro, and it cannot stay a call")"#;
+
 impl Printer<'_> {
     /// Whether a statement is a call that is printed as statements, which end in their own `;`.
     pub(super) fn is_expanded_statement(&self, statement: Node) -> bool {
@@ -20,27 +23,30 @@ impl Printer<'_> {
     pub(super) fn expansions(&mut self, call: Node) {
         // The comments of a macro's rules would be repeated with every call.
         let spacing = self.writer.spacing;
-        self.writer.token(call.id, &Token { is_joint: false, ..*call.first() }, "", false);
+        self.writer.token(call, "", false);
         if spacing == Spacing::AsWritten {
             self.writer.spacing = Spacing::Lines;
         }
         let is_choice = call.children_of(MACRO_ITEMS).any(|root| self.program.conditions.contains_key(&root.id));
-        match self.program.calls[&call.id].position {
-            Position::Items | Position::Statements => self.in_sequence(call),
-            Position::Expression if is_choice => {
+        let facts = &self.program.calls[&call.id];
+        let is_seen = |root: &Node| self.linker.graph.machine.sees_all(self.program.conditions.get(&root.id));
+        let seen: Vec<Node> = call.children_of(MACRO_ITEMS).filter(is_seen).collect();
+        match (facts.position, &seen[..]) {
+            (Position::Items | Position::Statements, _) => self.in_sequence(call),
+            (_, &[root]) if !is_choice || (spacing == Spacing::LinePerToken && !facts.stays) => self.in_place(root, call),
+            (Position::Expression, _) => {
                 self.writer.before_next("({", call.id);
                 self.in_sequence(call);
                 self.writer.append("})", call.id);
             }
-            _ => self.in_place(call),
+            (_, &[root, ..]) if spacing == Spacing::LinePerToken => self.in_place(root, call),
+            _ => self.writer.append(NO_CHOICE, call.id),
         }
         self.writer.spacing = spacing;
     }
 
-    /// An expression, a pattern or a type. Of several, only this machine's can be written here.
-    fn in_place(&mut self, call: Node) {
-        let is_seen = |root: &Node| self.linker.graph.machine.sees_all(self.program.conditions.get(&root.id));
-        let Some(root) = call.children_of(MACRO_ITEMS).find(is_seen) else { return };
+    /// An expression, a pattern or a type. 
+    fn in_place(&mut self, root: Node, call: Node) {
         for part in root.children() {
             let [open, close] = delimiters(part, call.parent().unwrap_or(call));
             self.writer.before_next(open, call.id);

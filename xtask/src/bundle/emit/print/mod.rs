@@ -32,12 +32,14 @@ pub struct Printer<'a> {
     writer: Writer<'a>,
     /// The last token is one that `stringify!` prints.
     was_spelled: bool,
+    /// The last impl has been left open for the members of the next.
+    is_impl_open: bool,
 }
 
 impl<'a> Printer<'a> {
     pub fn print(linker: &'a Linker<'a>, plan: &'a Plan, shape: &'a Shape<'a>) -> Printed {
         let (program, writer) = (linker.graph.program, Writer::new(shape.binary, shape.aligned_with));
-        let mut printer = Self { linker, program, plan, shape, writer, was_spelled: false };
+        let mut printer = Self { linker, program, plan, shape, writer, was_spelled: false, is_impl_open: false };
         let index = &program.index;
         let root = |id| Some(index[index.root(id)?].item).filter(|&it| plan.live.contains(it));
         let libraries: Vec<ItemId> = index.project.ids().skip(1).filter_map(root).collect();
@@ -79,10 +81,34 @@ impl<'a> Printer<'a> {
             (Some(token), _) => self.leaf(node, token, self.plan.edits.replacement(node.id).map(|it| &*it.text)),
             (_, MACRO_CALL) if node.has(MACRO_ITEMS) => self.call(node),
             (_, MACRO_RULES) => self.definition(node),
+            (_, IMPL) if self.writer.spacing == Spacing::Minified => self.joined_impl(node),
             (_, BLOCK_EXPR) if self.is_skipped(node) => self.writer.append("{loop{}}", node.id),
             _ => self.children(node),
         }
         wrapper.into_iter().for_each(|[_, after]| self.writer.append(after, node.id));
+    }
+
+    /// Prints inherent impls that follow each other under one header as one impl.
+    fn joined_impl(&mut self, node: Node) {
+        let header = |it: Node| it.children().filter(|it| it.kind() != ASSOC_ITEM_LIST).map(Node::text).collect::<Vec<_>>();
+        let is_plain = |it: Node| it.kind() == IMPL && !it.has(FOR_KW) && !it.is_expanded() && it.child(ASSOC_ITEM_LIST).is_some_and(|it| !it.has(ATTR));
+        let next = std::iter::successors(node.next(), |it| it.next()).find(|&it| self.is_live(it));
+        let goes_on = next.is_some_and(|next| is_plain(node) && is_plain(next) && header(node) == header(next));
+        let is_open = std::mem::replace(&mut self.is_impl_open, false);
+        for child in node.children().filter(|&it| self.is_live(it)).collect::<Vec<_>>() {
+            if child.kind() != ASSOC_ITEM_LIST {
+                if !is_open {
+                    self.node(child);
+                }
+                continue;
+            }
+            for member in child.children() {
+                if self.is_live(member) && !(is_open && member.kind() == L_CURLY) && !(goes_on && member.kind() == R_CURLY) {
+                    self.node(member);
+                }
+            }
+        }
+        self.is_impl_open = goes_on;
     }
 
     fn is_skipped(&self, body: Node) -> bool {
@@ -123,7 +149,7 @@ impl<'a> Printer<'a> {
         let Some(list) = comma.parent().filter(|_| self.writer.spacing == Spacing::Minified) else { return false };
         let following = |it: Node<'_>| std::iter::successors(it.next(), |it| it.next()).find(|&it| it.kind() != COMMA && self.is_live(it)).map(Node::kind);
         match list.kind() {
-            TUPLE_EXPR | TUPLE_PAT | TUPLE_TYPE => false,
+            TUPLE_EXPR | TUPLE_PAT | TUPLE_TYPE if list.parts().count() < 2 => false,
             TOKEN_TREE => list.has(PATH_TYPE) && following(comma) == Some(R_PAREN),
             MATCH_ARM => {
                 let is_block = list.parts().last().is_some_and(|it| it.kind() == BLOCK_EXPR && self.plan.edits.wrapper(it.id).is_none());
@@ -145,7 +171,7 @@ impl<'a> Printer<'a> {
         };
         let is_spelled = self.program.spelled.contains(&token.origin);
         let keeps_space = std::mem::replace(&mut self.was_spelled, is_spelled) || is_spelled;
-        self.writer.token(leaf.id, token, respelled.as_deref().or(replacement).unwrap_or(token.text), keeps_space);
+        self.writer.token(leaf, respelled.as_deref().or(replacement).unwrap_or(token.text), keeps_space);
     }
 
     /// Tokens that a macro has yet to expand.
@@ -157,8 +183,8 @@ impl<'a> Printer<'a> {
         let Some(id) = self.program.index.at(node.id) else { return };
         for child in node.children() {
             match (child.kind(), self.linker.export_name(id)) {
-                (ATTR, Some(_)) if node.attribute("macro_export").is_some_and(|it| it.id == child.id) => self.writer.token(child.id, child.first(), "#[macro_export]", false),
-                (NAME, Some(name)) => self.writer.token(child.id, child.first(), name, false),
+                (ATTR, Some(_)) if node.attribute("macro_export").is_some_and(|it| it.id == child.id) => self.writer.token(child, "#[macro_export]", false),
+                (NAME, Some(name)) => self.writer.token(child, name, false),
                 (TOKEN_TREE, _) => self.rules(id, &child.leaves()),
                 _ => self.node(child),
             }
@@ -187,10 +213,7 @@ impl<'a> Printer<'a> {
     fn exports(&mut self, body: Node) {
         let index = &self.program.index;
         let Some(root) = body.parent().and_then(|it| index.at(it.id)).filter(|&it| index[it].parent.is_none()) else { return };
-        let kept = self.program.macros.keys().filter(|&&it| index[it].krate == index[root].krate && self.plan.live.contains(it));
-        let mut kept: Vec<ItemId> = kept.copied().collect();
-        kept.sort_unstable();
-        for id in kept {
+        for &id in self.plan.imported_macros.iter().filter(|&&it| index[it].krate == index[root].krate) {
             if let Some(new) = self.linker.export_name(id) {
                 let condition = Predicate::all(self.program.conditions_of(self.program.node(id)).into_iter().cloned());
                 let name = self.program.node(id).name_leaf().map_or("", |it| it.first().text);

@@ -24,7 +24,7 @@ pub fn show_needed_delimiters(tokens: &mut Vec<Token>) {
             && !matches!(kind_after, SEMICOLON | COMMA | R_PAREN | R_BRACK)
             && (kind_after != R_CURLY || outermost(inside).next() == Some(LET_KW))
             && inside.iter().rfind(is_plain).is_some_and(|last| last.kind != SEMICOLON);
-        let may_be_value = fragment == Fragment::Path || (fragment == Fragment::Ty && kind_after == L_CURLY);
+        let may_be_value = fragment == Fragment::Path || (fragment == Fragment::Ty && kind_after == L_CURLY && !matches!(before, THIN_ARROW | FOR_KW | IMPL_KW));
         (tokens[open].kind, tokens[open].text) = left;
         (tokens[close].kind, tokens[close].text) = right;
         if lacks_semicolon {
@@ -41,6 +41,7 @@ fn kind_before(tokens: &[Token]) -> SyntaxKind {
     match (plain.next().map(|it| it.kind), plain.next().filter(|it| it.is_joint).map(|it| it.kind)) {
         (None, _) => SEMICOLON,
         (Some(R_ANGLE), Some(EQ)) => FAT_ARROW,
+        (Some(R_ANGLE), Some(MINUS)) => THIN_ARROW,
         (Some(EQ), Some(_)) => EQ2,
         (Some(L_ANGLE), Some(_)) => SHL,
         (Some(kind), _) => kind,
@@ -67,7 +68,7 @@ fn delimiters(fragment: Fragment, before: SyntaxKind, inside: &[Token], after: O
     let has = |kind| outermost(inside).any(|it| it == kind);
     let needs_parentheses = match fragment {
         // `x as $t < y` must not open a list of generic arguments.
-        Fragment::Ty => (has(PLUS) && matches!(before, AMP | MUT_KW | CONST_KW | LIFETIME_IDENT | R_ANGLE)) || (before == AS_KW && next == L_ANGLE),
+        Fragment::Ty => (has(PLUS) && matches!(before, AMP | MUT_KW | CONST_KW | LIFETIME_IDENT)) || (before == AS_KW && next == L_ANGLE),
         Fragment::Pat | Fragment::PatParam => {
             (has(PIPE) && !(matches!(next, EQ | COMMA | R_PAREN | IF_KW) && matches!(before, L_CURLY | R_CURLY | COMMA | L_PAREN)))
                 || (has(DOT2) && outermost(inside).count() > 1 && matches!(before, AMP | MUT_KW))

@@ -9,8 +9,8 @@ use cargo_metadata::Package;
 use serde::Deserialize;
 
 use crate::judges::Edition;
-use crate::text;
 use crate::process::Limits;
+use crate::text;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]

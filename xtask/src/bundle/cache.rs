@@ -85,7 +85,8 @@ mod tests {
 
         fs::copy(path("one"), path("two")).unwrap();
         assert_eq!(cache.get::<[u8; 1]>(&"two"), None);
-        fs::write(path("one"), fs::read_to_string(path("one")).unwrap().replace("[17]", "[18]")).unwrap();
+        fs::write(path("one"), fs::read_to_string(path("one")).unwrap().replace("[17]", "[18]"))
+            .unwrap();
         assert_eq!(cache.get::<[u8; 1]>(&"one"), None);
     }
 }

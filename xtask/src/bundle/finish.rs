@@ -1,7 +1,10 @@
 //! Fits the live code to the size limit, and has the judge's compiler take the file.
 
+use std::path::PathBuf;
+
 use anyhow::{Result, bail};
 use rayon::prelude::*;
+use tempfile::TempDir;
 
 use super::emit::{self, Allowed, Layout, Linker, Minified, Plan, Printed};
 use super::expand::JUDGE_SWITCH;
@@ -9,8 +12,23 @@ use super::oracle::{Emit, Outcome, Rustc};
 use super::project::CrateId;
 use super::reach::Graph;
 use super::refine::{self, Examiner};
+use super::request::Request;
 use super::syntax::Edits;
-use super::{Bundle, Request, explain, refusals};
+use super::{explain, refusals};
+use crate::judges::Edition;
+
+/// A file that has compiled, and the program that it compiled to.
+pub struct Bundle {
+    pub source: String,
+    pub executable: PathBuf,
+    pub edition: Edition,
+    pub minified: Minified,
+    /// The name and version of each crate that the judge has to have.
+    pub excluded: Vec<String>,
+    /// The version of the compiler that took it.
+    pub rustc: String,
+    _folder: TempDir,
+}
 
 pub struct Finisher<'a> {
     request: &'a Request<'a>,
@@ -25,12 +43,21 @@ pub struct Finisher<'a> {
 }
 
 impl<'a> Finisher<'a> {
-    pub fn new(request: &'a Request<'a>, linker: &'a Linker<'a>, mut examiner: Examiner<'a>, own: &Rustc, excluded: Vec<CrateId>) -> Result<Self> {
-        let (Request { binary, settings, observer, name, .. }, project) = (request, linker.graph.program.index.project);
+    pub fn new(
+        request: &'a Request<'a>,
+        linker: &'a Linker<'a>,
+        mut examiner: Examiner<'a>,
+        own: &Rustc,
+        excluded: Vec<CrateId>,
+    ) -> Result<Self> {
+        let (Request { binary, settings, observer, name, .. }, project) =
+            (request, linker.graph.program.index.project);
         let build = |rustc| project.build(&excluded, binary, settings, rustc, *observer);
         examiner.libraries = build(None)?;
         let rustc = match &settings.rustc {
-            Some(path) => Rustc::new(path.clone(), binary.workspace_root)?.libraries(&build(Some(path))?),
+            Some(path) => {
+                Rustc::new(path.clone(), binary.workspace_root)?.libraries(&build(Some(path))?)
+            }
             None => own.libraries(&examiner.libraries),
         };
         Ok(Self {
@@ -55,7 +82,8 @@ impl<'a> Finisher<'a> {
     fn plan(&mut self) -> Result<Plan> {
         let mut live = self.examiner.learn_calls()?;
         // Once impls have been removed, nothing may be added that rustc's evidence did not cover.
-        let adopted = if self.has_fewer_impls { Vec::new() } else { emit::adoptable(self.graph(), &live) };
+        let adopted =
+            if self.has_fewer_impls { Vec::new() } else { emit::adoptable(self.graph(), &live) };
         if !adopted.is_empty() {
             self.examiner.choices.pinned.extend(adopted);
             live = self.examiner.learn_calls()?;
@@ -70,11 +98,15 @@ impl<'a> Finisher<'a> {
         loop {
             if !self.request.settings.minify || self.has_fewer_impls {
                 let plan = self.plan()?;
-                let fits = |minified| self.layout.render(&plan, minified).text.len() <= self.limit();
+                let fits =
+                    |minified| self.layout.render(&plan, minified).text.len() <= self.limit();
                 if self.minified == Minified::Nothing && !fits(Minified::Nothing) {
                     self.minified = Minified::Libraries;
                 }
-                if self.has_fewer_impls || self.minified == Minified::Nothing || self.layout.render(&plan, self.minified).text.len() <= self.limit() {
+                if self.has_fewer_impls
+                    || self.minified == Minified::Nothing
+                    || self.layout.render(&plan, self.minified).text.len() <= self.limit()
+                {
                     return Ok(plan);
                 }
             }
@@ -87,7 +119,8 @@ impl<'a> Finisher<'a> {
     pub fn finish(mut self) -> Result<Bundle> {
         let (observer, program) = (self.request.observer, self.graph().program);
         let folder = tempfile::tempdir()?;
-        let executable = folder.path().join("submission").with_extension(std::env::consts::EXE_EXTENSION);
+        let executable =
+            folder.path().join("submission").with_extension(std::env::consts::EXE_EXTENSION);
         // A check is enough to learn of lints, and much quicker than compiling twice.
         let mut emit = Emit::Nothing;
         loop {
@@ -108,11 +141,25 @@ impl<'a> Finisher<'a> {
                 bail!(explain::too_large(&file, self.limit(), when_minified, self.graph()));
             }
 
-            observer.step(if matches!(emit, Emit::Nothing) { "checking the file" } else { "compiling the file" });
-            if let Some(path) = std::env::var_os("DUMP") { std::fs::write(path, &file.text)?; }
+            observer.step(if matches!(emit, Emit::Nothing) {
+                "checking the file"
+            } else {
+                "compiling the file"
+            });
             let outcomes = self.compile(&file, emit)?;
-            let has_changed = refine::heed_lints(&outcomes, &file, program, &plan.live, &mut self.examiner.choices, &mut self.layout.allowed);
-            let mut errors = outcomes.iter().flat_map(|it| &it.diagnostics).filter(|it| it.is_error && (it.lint().is_none() || !has_changed)).peekable();
+            let has_changed = refine::heed_lints(
+                &outcomes,
+                &file,
+                program,
+                &plan.live,
+                &mut self.examiner.choices,
+                &mut self.layout.allowed,
+            );
+            let mut errors = outcomes
+                .iter()
+                .flat_map(|it| &it.diagnostics)
+                .filter(|it| it.is_error && (it.lint().is_none() || !has_changed))
+                .peekable();
             if errors.peek().is_some() {
                 if !self.examiner.reconsider()? {
                     return Err(self.examiner.refusal(errors, &file));
@@ -121,7 +168,9 @@ impl<'a> Finisher<'a> {
             } else if matches!(emit, Emit::Nothing) {
                 emit = Emit::File(&executable);
             } else if !has_changed {
-                let excluded = refusals::ensure_plain_rust(self.graph(), &plan.live)?.into_iter().map(|id| &program.index.project[id]);
+                let excluded = refusals::ensure_plain_rust(self.graph(), &plan.live)?
+                    .into_iter()
+                    .map(|id| &program.index.project[id]);
                 return Ok(Bundle {
                     source: file.text,
                     executable,
@@ -138,11 +187,18 @@ impl<'a> Finisher<'a> {
     /// Compiles the file as the judge would, and checks it with the judge's switch the other way.
     fn compile(&self, file: &Printed, emit: Emit) -> Result<Vec<Outcome>> {
         let cfgs = &self.request.settings.judge.cfgs;
-        let assertions = format!("-Cdebug-assertions={}", if self.request.is_checked { "on" } else { "off" });
-        let mut runs = vec![(self.rustc.with(cfgs.iter().map(|cfg| format!("--cfg={cfg}")).chain([assertions])), emit)];
+        let assertions =
+            format!("-Cdebug-assertions={}", if self.request.is_checked { "on" } else { "off" });
+        let mut runs = vec![(
+            self.rustc.with(cfgs.iter().map(|cfg| format!("--cfg={cfg}")).chain([assertions])),
+            emit,
+        )];
         // Code that never asks compiles the same either way. The first line does not count.
         if file.text.split_once('\n').is_some_and(|it| it.1.contains(JUDGE_SWITCH)) {
-            runs.push((self.rustc.with(cfgs.is_empty().then(|| format!("--cfg={JUDGE_SWITCH}"))), Emit::Nothing));
+            runs.push((
+                self.rustc.with(cfgs.is_empty().then(|| format!("--cfg={JUDGE_SWITCH}"))),
+                Emit::Nothing,
+            ));
         }
         runs.par_iter().map(|(rustc, emit)| rustc.compile(&file.text, *emit)).collect()
     }

@@ -11,22 +11,26 @@ mod expand;
 mod explain;
 mod finish;
 mod index;
+mod observer;
 mod oracle;
 mod project;
 mod reach;
 mod refine;
 mod refusals;
+mod request;
 mod settings;
 mod standard;
 mod syntax;
-
-use std::path::PathBuf;
+#[cfg(test)]
+mod testing;
 
 use anyhow::{Result, anyhow};
-use tempfile::TempDir;
 
 pub use self::emit::{FIRST_WORDS, Minified};
+pub use self::finish::Bundle;
+pub use self::observer::Observer;
 pub use self::project::Binary;
+pub use self::request::Request;
 pub use self::settings::Settings;
 
 use self::cache::Cache;
@@ -41,76 +45,51 @@ use crate::judges::Edition;
 /// Macros that call themselves a thousand times make trees that are as deep.
 const STACK_BYTES: usize = 512 << 20;
 
-pub struct Request<'a> {
-    /// What the file is called in its first line.
-    pub name: &'a str,
-    pub binary: Binary<'a>,
-    pub settings: &'a Settings,
-    /// Compile it with debug assertions and overflow checks.
-    pub is_checked: bool,
-    pub observer: &'a dyn Observer,
-}
-
-/// Hears what the bundler is doing.
-pub trait Observer: Sync {
-    /// The last step has ended, and this one begins.
-    fn step(&self, name: &'static str);
-    /// Cargo has an error, or a warning about the binary's own code.
-    fn cargo_says(&self, text: &str);
-}
-
-/// A file that has compiled, and the program that it compiled to.
-pub struct Bundle {
-    pub source: String,
-    pub executable: PathBuf,
-    pub edition: Edition,
-    pub minified: Minified,
-    /// The name and version of each crate that the judge has to have.
-    pub excluded: Vec<String>,
-    /// The version of the compiler that took it.
-    pub rustc: String,
-    _folder: TempDir,
-}
-
 pub fn make(request: &Request) -> Result<Bundle> {
-    prepare(request, |finisher| finisher.finish())
+    on_deep_stack(|| prepare(request, |finisher| finisher.finish()))
 }
 
 /// The chain from `main` that keeps the item `name` in the bundle.
 pub fn why(request: &Request, name: &str) -> Result<String> {
-    prepare(request, |mut finisher| {
+    let explain = |mut finisher: Finisher| {
         let plan = finisher.fit()?;
         explain::why(name, finisher.graph(), &plan.live)
-    })
+    };
+    on_deep_stack(|| prepare(request, explain))
 }
 
 /// Finds what lives, and hands that to `then`.
-fn prepare<T: Send>(request: &Request, then: impl FnOnce(Finisher) -> Result<T> + Send) -> Result<T> {
-    let work = || {
-        let Request { binary, settings, observer, .. } = request;
-        observer.step("asking Cargo");
-        let rustc = Rustc::new(crate::cargo::rustc(), binary.workspace_root)?;
-        let cache = Cache::open(binary.target_folder.join("bundle-cache"));
-        let project = Project::discover(binary, settings, rustc.about("host")?, *observer)?;
+fn prepare<T>(request: &Request, then: impl FnOnce(Finisher) -> Result<T>) -> Result<T> {
+    let Request { binary, settings, observer, .. } = request;
+    observer.step("asking Cargo");
+    let rustc = Rustc::new(request.rustc.clone(), binary.workspace_root)?;
+    let cache = Cache::open(binary.target_folder.join("bundle-cache"));
+    let project = Project::discover(binary, settings, rustc.about("host")?, *observer)?;
 
-        observer.step("reading the crates");
-        let program = expand::load(&project)?;
-        let graph = Graph::new(&program, Machine::new(&rustc.ask("--print=cfg")?));
-        let linker = Linker::new(&graph);
+    observer.step("reading the crates");
+    let program = expand::load(&project)?;
+    let graph = Graph::new(&program, Machine::new(&rustc.ask("--print=cfg")?));
+    let linker = Linker::new(&graph);
 
-        observer.step("resolving calls");
-        // Which crates are inlined is not known yet, and all of them compile in the newest edition.
-        let read = project.ids().filter(|&id| program.index.root(id).is_some());
-        let newest = read.map(|id| project[id].edition).fold(Edition::E2018, Edition::max);
-        let mut examiner = Examiner::new(&linker, &rustc, &cache, newest)?;
-        let live = examiner.recall_and_learn_calls()?;
-        let excluded = refusals::ensure_plain_rust(&graph, &live)?;
-        let inlined = emit::inlined_crates(&program, &live).into_iter();
-        examiner.move_to(settings.edition_for(inlined.map(|id| project[id].edition).fold(Edition::E2015, Edition::max)));
-        then(Finisher::new(request, &linker, examiner, &rustc, excluded)?)
-    };
+    observer.step("resolving calls");
+    // Which crates are inlined is not known yet, and all of them compile in the newest edition.
+    let read = project.ids().filter(|&id| program.index.root(id).is_some());
+    let newest = read.map(|id| project[id].edition).fold(Edition::E2018, Edition::max);
+    let mut examiner = Examiner::new(&linker, &rustc, &cache, newest)?;
+    let live = examiner.recall_and_learn_calls()?;
+
+    let excluded = refusals::ensure_plain_rust(&graph, &live)?;
+    let inlined = emit::inlined_crates(&program, &live).into_iter();
+    let newest = inlined.map(|id| project[id].edition).fold(Edition::E2015, Edition::max);
+    examiner.move_to(settings.edition_for(newest));
+    then(Finisher::new(request, &linker, examiner, &rustc, excluded)?)
+}
+
+fn on_deep_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work)?;
-        thread.join().map_err(|_| anyhow!("the bundler has a fault, which the message above describes"))?
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+        let outcome = thread.spawn_scoped(scope, work)?.join();
+        outcome
+            .map_err(|_| anyhow!("the bundler has a fault, which the message above describes"))?
     })
 }

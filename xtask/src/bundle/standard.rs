@@ -136,7 +136,9 @@ pub fn method_traits(method: &str) -> &'static str {
         "partial_cmp" | "lt" | "le" | "gt" | "ge" => "PartialOrd",
         "hash" => "Hash",
         "fmt" | "unwrap" | "expect" => "Debug",
-        "eprint" | "eprintln" | "format" | "panic" | "print" | "println" | "write" | "writeln" => "Binary LowerExp LowerHex Octal UpperExp UpperHex",
+        "eprint" | "eprintln" | "format" | "panic" | "print" | "println" | "write" | "writeln" => {
+            "Binary LowerExp LowerHex Octal UpperExp UpperHex"
+        }
         _ => "",
     }
 }

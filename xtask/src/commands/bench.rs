@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
+use super::bundle;
 use crate::cargo::{Build, Profile};
 use crate::judging::jury::{GENERATOR, HELPER_LIMITS, REFERENCE};
 use crate::judging::{Case, Fault, Jury, Recipe, Source, cases};
 use crate::process::{Ending, Limits, Runner, Usage};
 use crate::workspace::{Problem, Workspace};
-use super::bundle;
 use crate::{output, text};
 
 /// Time solvers and their bundles against the cost of reading the input

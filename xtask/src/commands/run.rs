@@ -9,9 +9,9 @@ use anyhow::{Context, Result};
 
 use crate::cargo::{Build, Profile};
 use crate::judging::{Jury, Source, cases, jury};
-use crate::text;
 use crate::process::platform::{self, Process};
 use crate::process::{Ending, Runner};
+use crate::text;
 use crate::workspace::{Problem, Workspace};
 
 /// Run a solver on one input, and report its time and memory

@@ -8,9 +8,9 @@ use rayon::prelude::*;
 use crate::cargo::{Build, Profile};
 use crate::judging::jury::{CHECKER, GENERATOR, REFERENCE};
 use crate::judging::{self, Case, Fault, Jury, Recipe, Solver, Verdict};
-use crate::{output, text};
 use crate::process::Runner;
 use crate::workspace::Workspace;
+use crate::{output, text};
 
 /// Compare a solver with its reference on generated inputs
 #[derive(clap::Args)]

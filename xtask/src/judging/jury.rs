@@ -7,9 +7,9 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::{Case, Fault, Source, compare};
 use crate::cargo::Build;
-use crate::{output, text};
 use crate::process::{Ending, Finished, Limits, Runner};
 use crate::workspace::Problem;
+use crate::{output, text};
 
 pub const GENERATOR: &str = "generate";
 pub const REFERENCE: &str = "reference";

@@ -13,8 +13,8 @@ pub use cases::{Case, Recipe, Source};
 pub use jury::Jury;
 pub use verdict::{Fault, Verdict};
 
-use crate::text;
 use crate::process::{Ending, Finished, Runner};
+use crate::text;
 
 /// The exit code of a solver that refuses its input.
 const REFUSAL: i32 = 2;

@@ -2,8 +2,8 @@
 
 use console::{StyledObject, style};
 
-use crate::text;
 use crate::process::{Ending, Finished, Limits};
+use crate::text;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Verdict {

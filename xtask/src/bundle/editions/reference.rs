@@ -31,7 +31,9 @@ pub fn reference_edits(sites: &[Site], program: &Program) -> Edits {
     let mut edits = Edits::default();
     for site in sites {
         let node = program.tree.node(site.node);
-        let call = |name: &str, opening: &str| format!("::{}::{name}!{opening}", helper_crate(site.edition));
+        let call = |name: &str, opening: &str| {
+            format!("::{}::{name}!{opening}", helper_crate(site.edition))
+        };
         // Attributes have to stay in front of the macro call.
         let first = node.children().find(|it| it.kind() != ATTR).unwrap_or(node);
         match site.construct {
@@ -53,7 +55,10 @@ pub fn reference_edits(sites: &[Site], program: &Program) -> Edits {
                 }
             }
             Construct::Closure => {
-                let (Some(inputs), Some(body)) = (node.child(PARAM_LIST), node.parts().last()) else { continue };
+                let (Some(inputs), Some(body)) = (node.child(PARAM_LIST), node.parts().last())
+                else {
+                    continue;
+                };
                 let bars = inputs.children_of(PIPE).collect::<Vec<_>>();
                 bars.into_iter().for_each(|bar| edits.respell(bar.id, ")("));
                 edits.wrap(body.id, ")(", "");
@@ -68,8 +73,11 @@ pub fn reference_edits(sites: &[Site], program: &Program) -> Edits {
 fn block(block: Node, opening: &str, edits: &mut Edits) {
     let Some(list) = block.child(STMT_LIST) else { return };
     let is_demanded = block.parent().is_some_and(|it| {
-        matches!(it.kind(), FN | LET_ELSE | CLOSURE_EXPR | CONST_ARG | CONST_BLOCK_PAT | LOOP_EXPR | MATCH_ARM)
-            || (matches!(it.kind(), IF_EXPR | WHILE_EXPR | FOR_EXPR) && it.parts().next().is_some_and(|first| first.id != block.id))
+        matches!(
+            it.kind(),
+            FN | LET_ELSE | CLOSURE_EXPR | CONST_ARG | CONST_BLOCK_PAT | LOOP_EXPR | MATCH_ARM
+        ) || (matches!(it.kind(), IF_EXPR | WHILE_EXPR | FOR_EXPR)
+            && it.parts().next().is_some_and(|first| first.id != block.id))
     });
     if is_demanded || block.has(ATTR) {
         edits.wrap(list.id, &format!("{{{opening})"), "}}");

@@ -21,14 +21,23 @@ const NEW_IN_PRELUDE: [(Edition, &str, &str, &str); 5] = [
 /// errors' codes, and the likely cause.
 const NEWER_CONSTRUCTS: [(Edition, &str, &str); 4] = [
     (Edition::E2024, "E0700", "a returned `impl Trait` borrows only what it names: add `+ '_`"),
-    (Edition::E2024, "E0597", "a temporary in a block's last expression outlives the block's variables"),
-    (Edition::E2021, "E0373 E0382 E0499 E0500 E0501 E0502 E0503 E0505 E0506 E0507", "a closure captures a whole variable, not one field of it"),
+    (
+        Edition::E2024,
+        "E0597",
+        "a temporary in a block's last expression outlives the block's variables",
+    ),
+    (
+        Edition::E2021,
+        "E0373 E0382 E0499 E0500 E0501 E0502 E0503 E0505 E0506 E0507",
+        "a closure captures a whole variable, not one field of it",
+    ),
     (Edition::E2021, "E0271 E0277 E0308", "`.into_iter()` on an array yields references"),
 ];
 
 /// Why code of the edition `written` may get the error `code` in the older edition `target`.
 pub fn explain(code: &str, written: Edition, target: Edition) -> Option<String> {
-    let cause = NEWER_CONSTRUCTS.iter().find(|it| target < it.0 && it.0 <= written && is_in(it.1, code))?;
+    let cause =
+        NEWER_CONSTRUCTS.iter().find(|it| target < it.0 && it.0 <= written && is_in(it.1, code))?;
     Some(format!("before edition {}, {}", cause.0, cause.2))
 }
 
@@ -41,13 +50,30 @@ pub fn syntax_edits(graph: &Graph, live: &Live, choices: &Choices, target: Editi
             let is_before = |change| edition < change && change <= target;
             match node.kind() {
                 _ if edition == target => {}
-                MACRO_CALL if (edition < Edition::E2021) != (target < Edition::E2021) && !node.has(MACRO_ITEMS) => panic_message(node, edition, &mut edits),
+                MACRO_CALL
+                    if (edition < Edition::E2021) != (target < Edition::E2021)
+                        && !node.has(MACRO_ITEMS) =>
+                {
+                    panic_message(node, edition, &mut edits)
+                }
                 RANGE_PAT if is_before(Edition::E2021) && node.children_of(DOT).count() == 3 => {
                     edits.replace(&node.children_of(DOT).collect::<Vec<_>>(), "..=");
                 }
-                ABI if is_before(Edition::E2024) && node.parent().is_some_and(|it| it.kind() == EXTERN_BLOCK && !it.has(UNSAFE_KW)) => edits.wrap(node.id, "unsafe ", ""),
-                META if is_before(Edition::E2024) && is_in("export_name link_section no_mangle", node.first().text) => edits.wrap(node.id, "unsafe(", ")"),
-                CALL_EXPR if is_before(Edition::E2024) && changes_environment(node) => edits.wrap(node.id, "(unsafe { ", " })"),
+                ABI if is_before(Edition::E2024)
+                    && node
+                        .parent()
+                        .is_some_and(|it| it.kind() == EXTERN_BLOCK && !it.has(UNSAFE_KW)) =>
+                {
+                    edits.wrap(node.id, "unsafe ", "")
+                }
+                META if is_before(Edition::E2024)
+                    && is_in("export_name link_section no_mangle", node.first().text) =>
+                {
+                    edits.wrap(node.id, "unsafe(", ")")
+                }
+                CALL_EXPR if is_before(Edition::E2024) && changes_environment(node) => {
+                    edits.wrap(node.id, "(unsafe { ", " })")
+                }
                 FN if is_before(Edition::E2024) => list_captures(node, &mut edits),
                 _ => {}
             }
@@ -71,9 +97,14 @@ fn panic_message(call: Node, edition: Edition, edits: &mut Edits) {
         "assert" | "debug_assert" => 1,
         _ => return,
     };
-    let Some(message) = list.parts().nth(place).filter(|_| list.parts().count() == place + 1) else { return };
+    let Some(message) = list.parts().nth(place).filter(|_| list.parts().count() == place + 1)
+    else {
+        return;
+    };
     let is_literal = message.kind() == LITERAL && message.has(STRING);
-    let is_constant = call.ancestors().any(|it| matches!(it.kind(), CONST | STATIC) || (it.kind() == FN && it.has(CONST_KW)));
+    let is_constant = call
+        .ancestors()
+        .any(|it| matches!(it.kind(), CONST | STATIC) || (it.kind() == FN && it.has(CONST_KW)));
     if is_literal && !message.first().text.contains(['{', '}']) {
         return;
     }
@@ -94,12 +125,21 @@ fn changes_environment(call: Node) -> bool {
 
 /// Since 2024 a returned `impl Trait` borrows from every input, unless it lists what it uses.
 fn list_captures(function: Node, edits: &mut Edits) {
-    let (Some(inputs), Some(output)) = (function.child(PARAM_LIST), function.child(RET_TYPE)) else { return };
-    let holder = function.ancestors().skip(1).find(|it| matches!(it.kind(), IMPL | TRAIT | STMT_LIST | ITEM_LIST));
-    let is_of_trait = holder.is_some_and(|it| it.kind() == TRAIT || Header::of(it).is_some_and(|it| it.of_trait.is_some()));
+    let (Some(inputs), Some(output)) = (function.child(PARAM_LIST), function.child(RET_TYPE))
+    else {
+        return;
+    };
+    let holder = function
+        .ancestors()
+        .skip(1)
+        .find(|it| matches!(it.kind(), IMPL | TRAIT | STMT_LIST | ITEM_LIST));
+    let is_of_trait = holder.is_some_and(|it| {
+        it.kind() == TRAIT || Header::of(it).is_some_and(|it| it.of_trait.is_some())
+    });
     let lists = holder.into_iter().chain([function]).filter_map(|it| it.child(GENERIC_PARAM_LIST));
     let parameters: Vec<Node> = lists.flat_map(Node::parts).collect();
-    let borrows = inputs.tokens().iter().any(|it| matches!(it.kind, AMP | LIFETIME_IDENT)) || parameters.iter().any(|it| it.kind() == LIFETIME_PARAM);
+    let borrows = inputs.tokens().iter().any(|it| matches!(it.kind, AMP | LIFETIME_IDENT))
+        || parameters.iter().any(|it| it.kind() == LIFETIME_PARAM);
     // A parameter of the type `impl Trait` has no name to list. rustc's own fix gives it one.
     if is_of_trait || !borrows || !inputs.find_all(IMPL_TRAIT_TYPE).is_empty() {
         return;
@@ -110,13 +150,22 @@ fn list_captures(function: Node, edits: &mut Edits) {
         if bounds.any(|bound| bound.has(LIFETIME) || bound.has(USE_KW)) {
             continue;
         }
-        let is_named = |name: &str| tokens.iter().any(|it| it.text == name || it.kind == SELF_TYPE_KW);
-        let is_elided = |it: &Node| !it.has(LIFETIME) && it.ancestors().all(|it| it.kind() != PARENTHESIZED_ARG_LIST);
-        let elided = tokens.iter().any(|it| it.text == "'_") || opaque.find_all(REF_TYPE).iter().any(is_elided);
-        let lifetimes = parameters.iter().filter(|it| it.kind() == LIFETIME_PARAM).map(|it| it.first().text).filter(|it| is_named(it));
+        let is_named =
+            |name: &str| tokens.iter().any(|it| it.text == name || it.kind == SELF_TYPE_KW);
+        let is_elided = |it: &Node| {
+            !it.has(LIFETIME) && it.ancestors().all(|it| it.kind() != PARENTHESIZED_ARG_LIST)
+        };
+        let elided = tokens.iter().any(|it| it.text == "'_")
+            || opaque.find_all(REF_TYPE).iter().any(is_elided);
+        let lifetimes = parameters
+            .iter()
+            .filter(|it| it.kind() == LIFETIME_PARAM)
+            .map(|it| it.first().text)
+            .filter(|it| is_named(it));
         let others = parameters.iter().filter_map(|it| Some(it.name_leaf()?.first().text));
         let names: Vec<&str> = lifetimes.chain(elided.then_some("'_")).chain(others).collect();
-        let needs_parentheses = !opaque.is_in(RET_TYPE) && !opaque.is_in(TYPE_ARG) && !opaque.is_in(ASSOC_TYPE_ARG);
+        let needs_parentheses =
+            !opaque.is_in(RET_TYPE) && !opaque.is_in(TYPE_ARG) && !opaque.is_in(ASSOC_TYPE_ARG);
         edits.wrap(opaque.id, "", &format!(" + use<{}>", names.join(", ")));
         if needs_parentheses {
             edits.wrap(opaque.id, "(", ")");
@@ -128,11 +177,18 @@ fn list_captures(function: Node, edits: &mut Edits) {
 fn missing_from_prelude(id: ItemId, graph: &Graph, target: Edition) -> Vec<(ItemId, String)> {
     let (program, index) = (graph.program, &graph.program.index);
     let (mut missing, module) = (Vec::new(), index[index[id].scope].module);
-    let lacking = NEW_IN_PRELUDE.iter().filter(|it| target < it.0 && it.0 <= index.project[index[id].krate].edition);
+    let lacking = NEW_IN_PRELUDE
+        .iter()
+        .filter(|it| target < it.0 && it.0 <= index.project[index[id].krate].edition);
     for (_, name, from, method) in lacking {
         let mut is_used = graph.references(id).mentions.iter().any(|it| it.name == *method);
-        program.walk_own(id, &mut |node| is_used |= node.kind() == NAME_REF && node.first().text == *name);
-        if is_used && index[id].kind != ItemKind::Import && !index.resolve_name(module, name, Namespace::Types).is_certain {
+        program.walk_own(id, &mut |node| {
+            is_used |= node.kind() == NAME_REF && node.first().text == *name
+        });
+        if is_used
+            && index[id].kind != ItemKind::Import
+            && !index.resolve_name(module, name, Namespace::Types).is_certain
+        {
             missing.push((index[module].item, format!("use ::std::{from}::{name};")));
         }
     }
@@ -141,14 +197,27 @@ fn missing_from_prelude(id: ItemId, graph: &Graph, target: Edition) -> Vec<(Item
 
 /// An older crate's trait may have a method that a trait of the newer prelude has too. Calls
 /// would then be ambiguous or go to the standard one, so the crate's method gets another name.
-fn avoid_prelude_method(id: ItemId, graph: &Graph, choices: &Choices, target: Edition, edits: &mut Edits) {
+fn avoid_prelude_method(
+    id: ItemId,
+    graph: &Graph,
+    choices: &Choices,
+    target: Edition,
+    edits: &mut Edits,
+) {
     let (program, index) = (graph.program, &graph.program.index);
     let collides = |member: &ItemId| {
-        let (item, is_of_trait) = (&index[*member], index.holder(*member).is_some_and(|it| index[it].kind == ItemKind::Trait));
-        is_of_trait && NEW_IN_PRELUDE.iter().any(|it| it.3 == item.name && index.project[item.krate].edition < it.0 && it.0 <= target)
+        let (item, is_of_trait) = (
+            &index[*member],
+            index.holder(*member).is_some_and(|it| index[it].kind == ItemKind::Trait),
+        );
+        is_of_trait
+            && NEW_IN_PRELUDE.iter().any(|it| {
+                it.3 == item.name && index.project[item.krate].edition < it.0 && it.0 <= target
+            })
     };
     if collides(&id) || graph.implemented(id).iter().any(collides) {
-        edits.replace(&Vec::from_iter(program.node(id).name_leaf()), format!("{}_", index[id].name));
+        edits
+            .replace(&Vec::from_iter(program.node(id).name_leaf()), format!("{}_", index[id].name));
     }
     for mention in &graph.references(id).mentions {
         let mut members = graph.members_named(mention.name).iter().filter(|it| collides(it));

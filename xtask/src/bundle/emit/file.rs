@@ -43,26 +43,43 @@ impl Layout<'_> {
         let (program, settings) = (self.linker.graph.program, self.settings);
         let cfgs = settings.judge.cfgs.iter().map(|cfg| format!("--cfg {cfg}"));
         let flags: Vec<String> = settings.optimisation().into_iter().chain(cfgs).collect();
-        let allow = |start: &str, lints: &BTreeSet<String>| match Vec::from_iter(lints.iter().cloned()).join(", ") {
-            list if list.is_empty() => list,
-            list => format!("{start}[allow({list})]\n"),
-        };
+        let allow =
+            |start: &str, lints: &BTreeSet<String>| match Vec::from_iter(lints.iter().cloned())
+                .join(", ")
+            {
+                list if list.is_empty() => list,
+                list => format!("{start}[allow({list})]\n"),
+            };
         let shape = Shape {
-            binary: if minified == Minified::Everything { Spacing::Minified } else { Spacing::AsWritten },
-            libraries: if minified == Minified::Nothing { Spacing::Lines } else { Spacing::Minified },
+            binary: if minified == Minified::Everything {
+                Spacing::Minified
+            } else {
+                Spacing::AsWritten
+            },
+            libraries: if minified == Minified::Nothing {
+                Spacing::Lines
+            } else {
+                Spacing::Minified
+            },
             head: [
                 format!("{FIRST_WORDS}{} {} {}.rs\n", plan.edition, flags.join(" "), self.name),
                 allow("#!", &self.allowed.everywhere),
                 root_attributes(program, &plan.live, None),
             ]
             .concat(),
-            libraries_head: allow(if minified == Minified::Everything { "#" } else { "\n#" }, &self.allowed.in_libraries),
+            libraries_head: allow(
+                if minified == Minified::Everything { "#" } else { "\n#" },
+                &self.allowed.in_libraries,
+            ),
             aligned_with: None,
             skipped_bodies: None,
         };
         let mut printed = Printer::print(self.linker, plan, &shape);
-        let inlined = inlined_crates(program, &plan.live).into_iter().map(|id| &program.index.project[id]);
-        printed.text += &notices::notices(&inlined.filter_map(|it| it.third_party.as_ref()).collect::<Vec<_>>());
+        let inlined =
+            inlined_crates(program, &plan.live).into_iter().map(|id| &program.index.project[id]);
+        printed.text += &notices::notices(
+            &inlined.filter_map(|it| it.third_party.as_ref()).collect::<Vec<_>>(),
+        );
         printed
     }
 }
@@ -70,18 +87,29 @@ impl Layout<'_> {
 /// The crates that have any live item, the binary among them.
 pub fn inlined_crates(program: &Program, live: &Live) -> Vec<CrateId> {
     let index = &program.index;
-    index.project.ids().filter(|&id| index.root(id).is_some_and(|root| live.contains(index[root].item))).collect()
+    index
+        .project
+        .ids()
+        .filter(|&id| index.root(id).is_some_and(|root| live.contains(index[root].item)))
+        .collect()
 }
 
 /// What the crates' roots say about a whole crate. Of two limits, the higher counts.
-pub fn root_attributes(program: &Program, live: &Live, least_recursion_limit: Option<u64>) -> String {
+pub fn root_attributes(
+    program: &Program,
+    live: &Live,
+    least_recursion_limit: Option<u64>,
+) -> String {
     let inlined = inlined_crates(program, live);
-    let mut limits = BTreeMap::from_iter(least_recursion_limit.map(|it| ("#![recursion_limit=", it)));
+    let mut limits =
+        BTreeMap::from_iter(least_recursion_limit.map(|it| ("#![recursion_limit=", it)));
     let mut others = BTreeSet::new();
     for (_, attribute) in program.root_attributes.iter().filter(|it| inlined.contains(&it.0)) {
         let mut parts = attribute.split('"');
         match (parts.next(), parts.next().and_then(|it| it.parse::<u64>().ok())) {
-            (Some(name), Some(limit)) => _ = limits.insert(name, limit.max(limits.get(name).copied().unwrap_or(0))),
+            (Some(name), Some(limit)) => {
+                _ = limits.insert(name, limit.max(limits.get(name).copied().unwrap_or(0)))
+            }
             _ => _ = others.insert(format!("{attribute}\n")),
         }
     }

@@ -23,7 +23,8 @@ pub struct Linker<'a> {
 impl<'a> Linker<'a> {
     pub fn new(graph: &'a Graph<'a>) -> Self {
         let (program, index) = (graph.program, &graph.program.index);
-        let mut taken: FxHashSet<String> = index.ids().map(|id| index[id].name.to_owned()).collect();
+        let mut taken: FxHashSet<String> =
+            index.ids().map(|id| index[id].name.to_owned()).collect();
         let mut fresh = |mut name: String| {
             while !taken.insert(name.clone()) {
                 name.push('_');
@@ -37,7 +38,9 @@ impl<'a> Linker<'a> {
             if item.krate == CrateId::BINARY {
                 leaking.insert(item.name);
             } else if program.node(id).attribute("macro_export").is_some() {
-                exports.entry((item.krate, item.name)).or_insert_with(|| fresh(item.name.to_owned()));
+                exports
+                    .entry((item.krate, item.name))
+                    .or_insert_with(|| fresh(item.name.to_owned()));
             }
         }
         Self { graph, libraries, exports, leaking }
@@ -70,7 +73,9 @@ impl<'a> Linker<'a> {
         let index = &self.program().index;
         let depth = index.modules(scope).count() - 1;
         match (index.crate_of(scope), depth) {
-            _ if at.is_expanded() || id == CrateId::BINARY || index.root(id).is_none() => self.home(id),
+            _ if at.is_expanded() || id == CrateId::BINARY || index.root(id).is_none() => {
+                self.home(id)
+            }
             (CrateId::BINARY, 0) => format!("{}::{}", self.libraries, index.project[id].module),
             (here, 0) if here == id => "self".to_owned(),
             (here, 1..=3) if here == id => vec!["super"; depth].join("::"),
@@ -79,13 +84,14 @@ impl<'a> Linker<'a> {
     }
 
     pub fn edits(&self, live: &Live) -> Edits {
-        let (mut edits, users) = (Edits::default(), self.users_of_names(live));
+        let mut edits = Edits::default();
         for id in self.graph.items(live) {
             let node = self.program().node(id);
             for (path, head, scope) in &self.graph.references(id).anchors {
                 match node.kind() {
-                    EXTERN_CRATE if path.start == Start::Crates => self.extern_crate(id, &mut edits),
-                    _ if self.may_stay_crate_wide(path, &users) => {}
+                    EXTERN_CRATE if path.start == Start::Crates => {
+                        self.extern_crate(id, &mut edits)
+                    }
                     _ => self.anchor(path, *head, *scope, &mut edits),
                 }
             }
@@ -100,35 +106,13 @@ impl<'a> Linker<'a> {
         edits
     }
 
-    /// For each name in the live code, the crate that has it, unless several do.
-    fn users_of_names(&self, live: &Live) -> FxHashMap<&'static str, Option<CrateId>> {
-        let mut users = FxHashMap::default();
-        for id in self.graph.items(live) {
-            let krate = Some(self.program().index[id].krate);
-            self.program().walk_own(id, &mut |node| {
-                let Some(token) = node.token().filter(|it| matches!(it.kind, IDENT | STRING)) else { return };
-                let captured = format_names(token.text).into_iter().map(|range| &token.text[range]);
-                for name in captured.chain((token.kind == IDENT).then(|| token.name())) {
-                    users.entry(name).and_modify(|user| *user = krate.filter(|_| *user == krate)).or_insert(krate);
-                }
-            });
-        }
-        users
-    }
-
-    /// Whether the `crate` of a `pub(crate)` can stay, since no other crate has the item's name.
-    fn may_stay_crate_wide(&self, path: &Path, users: &FxHashMap<&str, Option<CrateId>>) -> bool {
-        let first = path.names.first().filter(|it| it.1.text == "crate" && path.names.len() == 1);
-        let visibility = first.and_then(|it| self.program().tree.node(it.0).ancestors().find(|it| it.kind() == VISIBILITY));
-        let declaration = visibility.filter(|it| !it.is_expanded()).and_then(Node::parent);
-        declaration.is_some_and(|it| matches!(it.kind(), FN | CONST | STATIC | RECORD_FIELD | STRUCT | ENUM | TYPE_ALIAS) && it.name().is_some_and(|name| users.get(name).is_some_and(Option::is_some)))
-    }
-
     /// The name by which the standard crate that `name` means can be had everywhere.
     fn standard_home(&self, krate: CrateId, name: &str) -> &'static str {
         let index = &self.program().index;
         let at_root = index.root(krate).into_iter().flat_map(|root| index.declared(root, name));
-        let renamed = at_root.filter_map(|id| index.imports.get(id)).find(|it| it.form == ImportForm::ExternCrate);
+        let renamed = at_root
+            .filter_map(|id| index.imports.get(id))
+            .find(|it| it.form == ImportForm::ExternCrate);
         // std has all that alloc has, at the same paths.
         if renamed.map_or(name, |it| it.path.last_name()) == "core" { "core" } else { "std" }
     }
@@ -137,23 +121,33 @@ impl<'a> Linker<'a> {
         let (tree, index) = (&self.program().tree, &self.program().index);
         let Some(&(first, token)) = path.names.first() else { return };
         let (first, here) = (tree.node(first), index.crate_of(scope));
-        let whole = first.ancestors().take_while(|it| !matches!(it.kind(), USE_TREE | VISIBILITY)).filter(|it| it.kind() == PATH).last();
+        let whole = first
+            .ancestors()
+            .take_while(|it| !matches!(it.kind(), USE_TREE | VISIBILITY))
+            .filter(|it| it.kind() == PATH)
+            .last();
         let is_visibility = whole.is_some_and(|it| it.is_in(VISIBILITY));
         // `self` and `super` cannot be imported under a name, as `crate` can.
-        let is_imported = whole.is_some_and(|it| it.is_in(USE_TREE) && !it.has(PATH)) && (path.names.len() == 1 || path.names[1].1.kind == SELF_KW);
+        let is_imported = whole.is_some_and(|it| it.is_in(USE_TREE) && !it.has(PATH))
+            && (path.names.len() == 1 || path.names[1].1.kind == SELF_KW);
         let path_to = |id| if is_imported { self.home(id) } else { self.path_to(id, scope, first) };
         let mut new = match head {
             Some(Target::Item(root)) => path_to(index[root].krate),
             Some(Target::Foreign(id)) => self.home(id),
             Some(Target::Standard) => format!("::{}", self.standard_home(here, token.name())),
-            None if path.start == Start::Root && token.kind == IDENT => format!("{}::{}", path_to(here), token.text),
+            None if path.start == Start::Root && token.kind == IDENT => {
+                format!("{}::{}", path_to(here), token.text)
+            }
             None => return,
         };
         if new.trim_start_matches("::") == token.text {
             return;
         }
         // Wider visibility could change what a glob brings in, or which method a call picks.
-        if is_visibility && new.contains("::") && whole.and_then(Node::parent).is_some_and(|it| !it.has(IN_KW)) {
+        if is_visibility
+            && new.contains("::")
+            && whole.and_then(Node::parent).is_some_and(|it| !it.has(IN_KW))
+        {
             new.insert_str(0, "in ");
         }
         let colons = path.colons.iter().map(|&colon| tree.node(colon));
@@ -168,10 +162,16 @@ impl<'a> Linker<'a> {
         if let Some(name) = import.macros_in_text.first().and_then(|&it| self.export_name(it)) {
             edits.replace(&[program.tree.node(first)], format!("crate::{name}"));
         }
-        let binds_first = import.path.names[1..].iter().all(|it| it.1.kind == SELF_KW) && import.form != ImportForm::Glob;
+        let binds_first = import.path.names[1..].iter().all(|it| it.1.kind == SELF_KW)
+            && import.form != ImportForm::Glob;
         let leaves = import.path.colons.iter().chain([&first]);
-        let new: String = leaves.filter_map(|&leaf| Some(edits.replacement(leaf)?.text.as_str())).collect();
-        if binds_first && !new.is_empty() && !new.ends_with(&format!("::{}", token.text)) && !program.node(id).has(RENAME) {
+        let new: String =
+            leaves.filter_map(|&leaf| Some(edits.replacement(leaf)?.text.as_str())).collect();
+        if binds_first
+            && !new.is_empty()
+            && !new.ends_with(&format!("::{}", token.text))
+            && !program.node(id).has(RENAME)
+        {
             edits.wrap(program.node(id).id, "", &format!(" as {}", token.text));
         }
     }
@@ -180,12 +180,22 @@ impl<'a> Linker<'a> {
         let (index, node) = (&self.program().index, self.program().node(id));
         let new = match index.imported(id, Namespace::Types).targets[..] {
             [Target::Item(root)] => self.home(index[root].krate),
-            [Target::Foreign(of)] if index[id].krate != CrateId::BINARY || Some(&*index.project[of].module) != node.name() => self.home(of),
+            [Target::Foreign(of)]
+                if index[id].krate != CrateId::BINARY
+                    || Some(&*index.project[of].module) != node.name() =>
+            {
+                self.home(of)
+            }
             _ => return,
         };
-        let alias = if node.has(RENAME) { String::new() } else { format!(" as {}", index[id].name) };
-        let written = node.children().filter(|it| matches!(it.kind(), EXTERN_KW | CRATE_KW | NAME_REF));
-        edits.replace(&written.flat_map(Node::leaves).collect::<Vec<_>>(), format!("use {new}{alias}"));
+        let alias =
+            if node.has(RENAME) { String::new() } else { format!(" as {}", index[id].name) };
+        let written =
+            node.children().filter(|it| matches!(it.kind(), EXTERN_KW | CRATE_KW | NAME_REF));
+        edits.replace(
+            &written.flat_map(Node::leaves).collect::<Vec<_>>(),
+            format!("use {new}{alias}"),
+        );
         if let Some(attribute) = node.attribute("macro_use") {
             edits.replace(&attribute.leaves(), "");
         }
@@ -195,20 +205,38 @@ impl<'a> Linker<'a> {
     fn macro_name(&self, node: Node, edits: &mut Edits) {
         let (program, call) = (self.program(), &self.program().calls[&node.id]);
         let Some(path) = node.child(PATH).map(Path::of) else { return };
-        let (leaves, name) = (Vec::from_iter(path.names.iter().map(|it| program.tree.node(it.0))), path.last_name());
-        let exports: Vec<Option<&str>> = call.found.items().map(|it| self.export_name(it)).collect();
-        if let ([root, last], [Some(export)]) = (&leaves[..], &exports[..]) && root.first().text == "$crate" {
+        let (leaves, name) =
+            (Vec::from_iter(path.names.iter().map(|it| program.tree.node(it.0))), path.last_name());
+        let exports: Vec<Option<&str>> =
+            call.found.items().map(|it| self.export_name(it)).collect();
+        if let ([root, last], [Some(export)]) = (&leaves[..], &exports[..])
+            && root.first().text == "$crate"
+        {
             edits.replace(&[*root], "crate");
             return edits.replace(&[*last], *export);
         }
         let ([leaf], Some(_)) = (&leaves[..], path.bare_name()) else { return };
-        let is_shadowed = call.krate != CrateId::BINARY && call.lookup != Lookup::Text && self.leaking.contains(name);
+        let is_shadowed = call.krate != CrateId::BINARY
+            && call.lookup != Lookup::Text
+            && self.leaking.contains(name);
         let is_imported = call.lookup == Lookup::Path && !call.found.via.is_empty();
         let new = match (&exports[..], &call.found.targets[..]) {
-            ([], [Target::Foreign(id), ..]) if is_shadowed || call.lookup == Lookup::Prelude => format!("{}::{name}", self.home(*id)),
-            ([], _) if is_shadowed && standard::is_macro(name) => format!("::std::{}", leaf.first().text),
-            _ if exports.is_empty() || (!is_shadowed && (is_imported || exports.iter().all(Option::is_none))) => return,
-            ([Some(first), others @ ..], _) if others.iter().all(|it| it == &Some(*first)) && !call.stays => format!("crate::{first}"),
+            ([], [Target::Foreign(id), ..]) if is_shadowed || call.lookup == Lookup::Prelude => {
+                format!("{}::{name}", self.home(*id))
+            }
+            ([], _) if is_shadowed && standard::is_macro(name) => {
+                format!("::std::{}", leaf.first().text)
+            }
+            _ if exports.is_empty()
+                || (!is_shadowed && (is_imported || exports.iter().all(Option::is_none))) =>
+            {
+                return;
+            }
+            ([Some(first), others @ ..], _)
+                if others.iter().all(|it| it == &Some(*first)) && !call.stays =>
+            {
+                format!("crate::{first}")
+            }
             // No one path means all of these macros, so the call has to give way to its expansions.
             _ => return edits.wrap(node.id, "", ""),
         };

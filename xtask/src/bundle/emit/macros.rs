@@ -28,7 +28,9 @@ impl Votes {
         let mut votes = Self::default();
         for root in calls.iter().flat_map(|call| call.children_of(MACRO_ITEMS)) {
             for_each_in_code(root, linker, live, false, &mut |node, is_removed| {
-                let Some(token) = node.token().filter(|token| token.fragment.is_none()) else { return };
+                let Some(token) = node.token().filter(|token| token.fragment.is_none()) else {
+                    return;
+                };
                 let vote = match edits.replacement(node.id) {
                     Some(new) if new.is_portable => Vote::Replace(new.text.clone()),
                     Some(_) => Vote::Split,
@@ -57,14 +59,23 @@ impl Votes {
 }
 
 /// Visits what a live expansion compiles to, and what `cfg` removed from it.
-fn for_each_in_code<'a>(node: Node<'a>, linker: &Linker, live: &Live, is_removed: bool, visit: &mut impl FnMut(Node<'a>, bool)) {
+fn for_each_in_code<'a>(
+    node: Node<'a>,
+    linker: &Linker,
+    live: &Live,
+    is_removed: bool,
+    visit: &mut impl FnMut(Node<'a>, bool),
+) {
     let (program, is_removed) = (linker.graph.program, is_removed || node.is_removed());
     if node.token().is_none() && program.index.at(node.id).is_some_and(|it| !live.contains(it)) {
         return;
     }
     visit(node, is_removed);
-    let has_raw_arguments = node.kind() == MACRO_CALL && program.calls.get(&node.id).is_some_and(|it| !it.stays);
-    for child in node.children_with_removed().filter(|it| !has_raw_arguments || it.kind() != TOKEN_TREE) {
+    let has_raw_arguments =
+        node.kind() == MACRO_CALL && program.calls.get(&node.id).is_some_and(|it| !it.stays);
+    for child in
+        node.children_with_removed().filter(|it| !has_raw_arguments || it.kind() != TOKEN_TREE)
+    {
         for_each_in_code(child, linker, live, is_removed, visit);
     }
 }
@@ -93,17 +104,25 @@ impl Inspector<'_> {
             return known;
         }
         let program = self.linker.graph.program;
-        let mut contents = Contents { is_altered: self.edits.wrapper(call.id).is_some(), is_spelled: false };
+        let mut contents =
+            Contents { is_altered: self.edits.wrapper(call.id).is_some(), is_spelled: false };
         for expansion in &program.calls[&call.id].expansions {
             contents.is_altered |= expansion.rule.is_none_or(|(definition, _)| {
                 let (node, index) = (program.node(definition), &program.index);
                 let rules = node.child(TOKEN_TREE).map(Node::tokens).unwrap_or_default();
                 let written_in = rules.first().map_or(self.edition, |it| it.edition);
-                let is_out_of_reach = index.ancestors(definition).skip(1).any(|it| index[it].kind != ItemKind::Module && !self.live.contains(it));
+                let is_out_of_reach = index
+                    .ancestors(definition)
+                    .skip(1)
+                    .any(|it| index[it].kind != ItemKind::Module && !self.live.contains(it));
                 // Rules that a macro has put together would lose their hygiene and their grouping.
-                let is_composed = node.is_expanded() && rules.iter().any(|it| it.fragment.is_some() || it.mark != rules[0].mark);
+                let is_composed = node.is_expanded()
+                    && rules.iter().any(|it| it.fragment.is_some() || it.mark != rules[0].mark);
                 // In rules of 2015, one cannot tell which `dyn` is a keyword and which path is absolute.
-                is_composed || is_out_of_reach || written_in == Edition::E2015 || (expansion.depends_on_edition && written_in != self.edition)
+                is_composed
+                    || is_out_of_reach
+                    || written_in == Edition::E2015
+                    || (expansion.depends_on_edition && written_in != self.edition)
             });
             self.inspect(program.tree.node(expansion.root), &mut contents);
         }
@@ -127,7 +146,9 @@ impl Inspector<'_> {
             contents.is_spelled |= inner.is_spelled;
         }
         for child in node.children_with_removed() {
-            if call.is_none_or(|call| child.kind() != MACRO_ITEMS && (call.stays || child.kind() != TOKEN_TREE)) {
+            if call.is_none_or(|call| {
+                child.kind() != MACRO_ITEMS && (call.stays || child.kind() != TOKEN_TREE)
+            }) {
                 self.inspect(child, contents);
             }
         }

@@ -9,6 +9,7 @@ mod plan;
 mod print;
 #[cfg(test)]
 mod tests;
+mod visibility;
 mod writer;
 
 pub use file::{Allowed, FIRST_WORDS, Layout, Minified, inlined_crates, root_attributes};

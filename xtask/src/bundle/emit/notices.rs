@@ -63,8 +63,7 @@ fn is_copyright(line: &str) -> bool {
 
 /// The crate's licence files. Where it offers MIT as a choice, that one is enough.
 fn texts(of: &Package) -> Vec<String> {
-    let entries =
-        fs::read_dir(of.manifest_path.with_file_name("")).into_iter().flatten().flatten();
+    let entries = fs::read_dir(of.manifest_path.with_file_name("")).into_iter().flatten().flatten();
     let mut files: Vec<_> = entries
         .map(|entry| (entry.file_name().to_string_lossy().to_uppercase(), entry.path()))
         .collect();

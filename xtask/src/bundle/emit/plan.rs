@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Linker;
 use super::macros::{Inspector, Votes};
+use super::{Linker, visibility};
 use crate::bundle::expand::Program;
 use crate::bundle::index::{ItemId, ItemKind, Namespace};
 use crate::bundle::project::CrateId;
@@ -35,7 +35,15 @@ impl Plan {
         let mut edits = linker.edits(live);
         linker.graph.items(live).for_each(|id| edits.merge(&linker.graph.references(id).renames));
         edits.merge(more);
-        Self { live: live.clone(), edits, edition, kept_calls: FxHashSet::default(), kept_rules: BTreeSet::new(), imported_macros: BTreeSet::new(), votes: Votes::default() }
+        Self {
+            live: live.clone(),
+            edits,
+            edition,
+            kept_calls: FxHashSet::default(),
+            kept_rules: BTreeSet::new(),
+            imported_macros: BTreeSet::new(),
+            votes: Votes::default(),
+        }
     }
 
     /// With the calls that can stay and are worth it.
@@ -45,23 +53,49 @@ impl Plan {
         edits.merge(more);
         let calls = outermost_calls(graph, live);
         let votes = Votes::count(&calls, linker, live, &edits);
-        let mut clashing: Vec<ItemId> = graph.items(live).filter(|&id| !graph.references(id).renames.is_empty()).collect();
+        let mut clashing: Vec<ItemId> =
+            graph.items(live).filter(|&id| !graph.references(id).renames.is_empty()).collect();
         let mut renames = Edits::default();
         loop {
-            let inspector = Inspector { linker, live, edits: &edits, votes: &votes, edition, known: FxHashMap::default() };
+            let inspector = Inspector {
+                linker,
+                live,
+                edits: &edits,
+                votes: &votes,
+                edition,
+                known: FxHashMap::default(),
+            };
             let (kept_calls, kept_rules) = choose(calls.clone(), inspector);
             // Hygiene is lost where an expansion is printed. If that matters in a function, all
             // calls in it and around it are expanded, and its variables get names of their own.
-            let is_expanded = |call: &Node| call.has(MACRO_ITEMS) && !call.ancestors().any(|it| kept_calls.contains(&it.id));
-            let related = |id: ItemId| program.node(id).ancestors().filter(|it| it.kind() == MACRO_CALL).chain(program.node(id).find_all(MACRO_CALL));
-            let affected: Vec<ItemId> = clashing.extract_if(.., |id| related(*id).any(|it| is_expanded(&it))).collect();
+            let is_expanded = |call: &Node| {
+                call.has(MACRO_ITEMS) && !call.ancestors().any(|it| kept_calls.contains(&it.id))
+            };
+            let related = |id: ItemId| {
+                program
+                    .node(id)
+                    .ancestors()
+                    .filter(|it| it.kind() == MACRO_CALL)
+                    .chain(program.node(id).find_all(MACRO_CALL))
+            };
+            let affected: Vec<ItemId> =
+                clashing.extract_if(.., |id| related(*id).any(|it| is_expanded(&it))).collect();
             if affected.is_empty() {
                 let mut live = live.clone();
                 let imported_macros = keep_macros(program, &kept_calls, &edits, &mut live);
                 let mut edits = linker.edits(&live);
+                visibility::widen(graph, &live, &mut edits);
                 edits.merge(&renames);
                 edits.merge(more);
-                return Self { live, edits, edition, kept_calls, kept_rules, imported_macros, votes };
+                return Self {
+                    live,
+                    edits,
+                    edition,
+                    kept_calls,
+                    kept_rules,
+                    imported_macros,
+                    votes,
+                };
             }
             for id in affected {
                 renames.merge(&graph.references(id).renames);
@@ -82,13 +116,18 @@ fn calls_in<'a>(top: Node<'a>, program: &Program, live: &Live) -> Vec<Node<'a>> 
     let mut calls = Vec::new();
     top.walk(&mut |node| {
         let is_call = node.kind() == MACRO_CALL && node.has(MACRO_ITEMS);
-        if is_call && (expanded_size(node, program, live) > 0 || program.calls[&node.id].position != Position::Items) {
+        if is_call
+            && (expanded_size(node, program, live) > 0
+                || program.calls[&node.id].position != Position::Items)
+        {
             calls.push(node);
             // The arguments of a call that may be the standard one's are code too.
             let arguments = node.child(TOKEN_TREE).filter(|_| program.calls[&node.id].stays);
             calls.extend(arguments.into_iter().flat_map(|it| calls_in(it, program, live)));
         }
-        !is_call && node.token().is_none() && program.index.at(node.id).is_none_or(|it| live.contains(it))
+        !is_call
+            && node.token().is_none()
+            && program.index.at(node.id).is_none_or(|it| live.contains(it))
     });
     calls
 }
@@ -99,13 +138,19 @@ fn size(tokens: &[Token]) -> usize {
 
 /// About how many bytes the live code in a node takes with all calls expanded.
 fn expanded_size(node: Node, program: &Program, live: &Live) -> usize {
-    let has_live_import = || node.find_all(USE_TREE).iter().any(|it| program.index.at(it.id).is_some_and(|it| live.contains(it)));
+    let has_live_import = || {
+        node.find_all(USE_TREE)
+            .iter()
+            .any(|it| program.index.at(it.id).is_some_and(|it| live.contains(it)))
+    };
     let of = |child| expanded_size(child, program, live);
     match node.token() {
         Some(token) => size(&[*token]),
         None if program.index.at(node.id).is_some_and(|it| !live.contains(it)) => 0,
         None if node.kind() == USE && !has_live_import() => 0,
-        None if node.kind() == MACRO_CALL && node.has(MACRO_ITEMS) => node.children_of(MACRO_ITEMS).map(of).sum(),
+        None if node.kind() == MACRO_CALL && node.has(MACRO_ITEMS) => {
+            node.children_of(MACRO_ITEMS).map(of).sum()
+        }
         None => node.children().map(of).sum(),
     }
 }
@@ -118,34 +163,51 @@ fn rules_behind(call: Node, program: &Program) -> BTreeSet<(ItemId, usize)> {
 
 fn size_of_rules<'a>(rules: impl Iterator<Item = &'a (ItemId, usize)>, program: &Program) -> usize {
     let of_rule = |&(definition, number): &(ItemId, usize)| {
-        let tokens = program.node(definition).child(TOKEN_TREE).map(Node::tokens).unwrap_or_default();
+        let tokens =
+            program.node(definition).child(TOKEN_TREE).map(Node::tokens).unwrap_or_default();
         // The heading of the definition is shared among its rules.
-        program.macros[&definition].ranges().nth(number).and_then(|it| tokens.get(it)).map_or(0, size) + 30
+        program.macros[&definition]
+            .ranges()
+            .nth(number)
+            .and_then(|it| tokens.get(it))
+            .map_or(0, size)
+            + 30
     };
     rules.map(of_rule).sum()
 }
 
 /// Goes down one level of expansions at a time. Calls that need the same rules share their cost.
-fn choose<'a>(mut calls: Vec<Node<'a>>, mut inspector: Inspector) -> (FxHashSet<NodeId>, BTreeSet<(ItemId, usize)>) {
+fn choose<'a>(
+    mut calls: Vec<Node<'a>>,
+    mut inspector: Inspector,
+) -> (FxHashSet<NodeId>, BTreeSet<(ItemId, usize)>) {
     let (program, live) = (inspector.linker.graph.program, inspector.live);
     let (mut kept_calls, mut kept_rules) = (FxHashSet::default(), BTreeSet::new());
     while !calls.is_empty() {
         let mut groups: BTreeMap<Option<ItemId>, Vec<Node>> = BTreeMap::new();
         for &call in &calls {
             // A fragment among the arguments is one piece only to the macro that passed it on.
-            let has_fragments = call.child(TOKEN_TREE).is_some_and(|it| it.tokens().iter().any(|it| it.fragment.is_some()));
+            let has_fragments = call
+                .child(TOKEN_TREE)
+                .is_some_and(|it| it.tokens().iter().any(|it| it.fragment.is_some()));
             if !has_fragments && !inspector.contents(call).is_altered {
                 groups.entry(program.calls[&call.id].found.items().next()).or_default().push(call);
             }
         }
         for group in groups.into_values() {
-            let rules: BTreeSet<_> = group.iter().flat_map(|&call| rules_behind(call, program)).collect();
-            let as_calls = size_of_rules(rules.difference(&kept_rules), program) + group.iter().map(|it| size(&it.tokens())).sum::<usize>();
-            let is_shorter = as_calls < group.iter().map(|&it| expanded_size(it, program, live)).sum();
+            let rules: BTreeSet<_> =
+                group.iter().flat_map(|&call| rules_behind(call, program)).collect();
+            let as_calls = size_of_rules(rules.difference(&kept_rules), program)
+                + group.iter().map(|it| size(&it.tokens())).sum::<usize>();
+            let is_shorter =
+                as_calls < group.iter().map(|&it| expanded_size(it, program, live)).sum();
             // The solver stays as its author wrote it, and a choice of macros is clumsy as text.
             let is_wanted = |&call: &Node| {
                 let facts = &program.calls[&call.id];
-                facts.krate == CrateId::BINARY || facts.stays || facts.expansions.len() > 1 || inspector.known[&call.id].is_spelled
+                facts.krate == CrateId::BINARY
+                    || facts.stays
+                    || facts.expansions.len() > 1
+                    || inspector.known[&call.id].is_spelled
             };
             if is_shorter || group.iter().any(is_wanted) {
                 kept_calls.extend(group.iter().map(|call| call.id));
@@ -153,14 +215,22 @@ fn choose<'a>(mut calls: Vec<Node<'a>>, mut inspector: Inspector) -> (FxHashSet<
             }
         }
         let expanded = calls.iter().filter(|call| !kept_calls.contains(&call.id));
-        calls = expanded.flat_map(|call| call.children_of(MACRO_ITEMS)).flat_map(|root| calls_in(root, program, live)).collect();
+        calls = expanded
+            .flat_map(|call| call.children_of(MACRO_ITEMS))
+            .flat_map(|root| calls_in(root, program, live))
+            .collect();
     }
     (kept_calls, kept_rules)
 }
 
 /// Adds the macros that the kept calls need, and the imports and modules that lead to them.
 /// Returns those that are still called by their own name.
-fn keep_macros(program: &Program, kept_calls: &FxHashSet<NodeId>, edits: &Edits, live: &mut Live) -> BTreeSet<ItemId> {
+fn keep_macros(
+    program: &Program,
+    kept_calls: &FxHashSet<NodeId>,
+    edits: &Edits,
+    live: &mut Live,
+) -> BTreeSet<ItemId> {
     let mut imported = BTreeSet::new();
     for &call in &BTreeSet::from_iter(kept_calls.iter().copied()) {
         let call = program.tree.node(call);
@@ -170,7 +240,11 @@ fn keep_macros(program: &Program, kept_calls: &FxHashSet<NodeId>, edits: &Edits,
             let name = inner.child(PATH).and_then(|it| it.leaves().pop());
             let is_by_path = name.is_some_and(|it| edits.replacement(it.id).is_none());
             imported.extend(found.items().filter(|_| is_by_path));
-            for needed in found.items().chain(found.via.iter().copied().filter(|_| is_by_path)).flat_map(|it| program.index.ancestors(it)) {
+            for needed in found
+                .items()
+                .chain(found.via.iter().copied().filter(|_| is_by_path))
+                .flat_map(|it| program.index.ancestors(it))
+            {
                 live.insert(needed, reason);
             }
         }
@@ -200,13 +274,21 @@ pub fn adoptable(graph: &Graph, live: &Live) -> Vec<ItemId> {
                 && references.uses.iter().all(|it| is_there(&it.item))
                 && graph.implemented(id).iter().all(is_there)
                 && meant.all(|member| is_there(member) || !graph.could_be_called(*member, live))
-                && imported.is_none_or(|it| it.items().next().is_none() && !it.targets.is_empty() && it.via.iter().all(is_there))
+                && imported.is_none_or(|it| {
+                    it.items().next().is_none()
+                        && !it.targets.is_empty()
+                        && it.via.iter().all(is_there)
+                })
         };
         let is_worth_it = || {
-            let as_call = size_of_rules(rules_behind(call, program).iter(), program) + size(&call.tokens());
+            let as_call =
+                size_of_rules(rules_behind(call, program).iter(), program) + size(&call.tokens());
             as_call + WORTH_DEAD_CODE < expanded_size(call, program, live)
         };
-        if !dead.is_empty() && (dead.iter().all(|it| index.imports.contains_key(it)) || is_worth_it()) && dead.iter().all(is_self_contained) {
+        if !dead.is_empty()
+            && (dead.iter().all(|it| index.imports.contains_key(it)) || is_worth_it())
+            && dead.iter().all(is_self_contained)
+        {
             adopted.extend(&dead);
         }
     }

@@ -42,7 +42,10 @@ impl Printed {
     /// The nodes of the pieces that start in `range`.
     pub fn nodes_in(&self, range: Range<usize>) -> impl Iterator<Item = NodeId> {
         let first = self.pieces.partition_point(|piece| piece.0 < range.start);
-        self.pieces[first..].iter().take_while(move |piece| piece.0 < range.end).map(|piece| piece.1)
+        self.pieces[first..]
+            .iter()
+            .take_while(move |piece| piece.0 < range.end)
+            .map(|piece| piece.1)
     }
 
     /// Lines and columns count from one.
@@ -73,7 +76,15 @@ pub struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     pub fn new(spacing: Spacing, aligned_with: Option<&'a Printed>) -> Self {
-        Self { spacing, aligned_with, printed: Printed::default(), pending: Vec::new(), last: None, closed_generics: false, rescued: None }
+        Self {
+            spacing,
+            aligned_with,
+            printed: Printed::default(),
+            pending: Vec::new(),
+            last: None,
+            closed_generics: false,
+            rescued: None,
+        }
     }
 
     pub fn finish(self) -> Printed {
@@ -112,10 +123,14 @@ impl<'a> Writer<'a> {
         }
         let (line_before, rest) = split_first_line(first.gap);
         let is_at_top = self.last.is_none() && self.rescued.is_none();
-        let apart = rest.rfind("\n\n").filter(|_| !is_at_top).or(rest.rfind('\n').filter(|_| is_at_top));
+        let apart =
+            rest.rfind("\n\n").filter(|_| !is_at_top).or(rest.rfind('\n').filter(|_| is_at_top));
         let apart = apart.map_or("", |end| rest[..end].trim_end());
-        let is_safe = |text: &&str| !text.contains("/*") && !text.contains("*/") && !text.contains("///");
-        let rescued = self.rescued.get_or_insert_with(|| Some(line_before.trim_end()).filter(is_safe).unwrap_or_default().to_owned());
+        let is_safe =
+            |text: &&str| !text.contains("/*") && !text.contains("*/") && !text.contains("///");
+        let rescued = self.rescued.get_or_insert_with(|| {
+            Some(line_before.trim_end()).filter(is_safe).unwrap_or_default().to_owned()
+        });
         rescued.push_str(Some(apart).filter(is_safe).unwrap_or_default());
     }
 
@@ -128,12 +143,23 @@ impl<'a> Writer<'a> {
         }
         self.flush_pending();
         // `7 .max(a)` and `7.max(a)` are the same tokens, but `t.0 .$field` and `t.0.$field` are not.
-        let follows_number = self.last.is_some_and(|last| last.kind == INT_NUMBER && !last.is_followed_by(token) || last.kind == INT_NUMBER && !token.gap.is_empty());
-        if follows_number && text == "." && !token.is_joint && self.printed.text.ends_with(|it: char| it.is_ascii_digit()) {
+        let follows_number = self.last.is_some_and(|last| {
+            last.kind == INT_NUMBER && !last.is_followed_by(token)
+                || last.kind == INT_NUMBER && !token.gap.is_empty()
+        });
+        if follows_number
+            && text == "."
+            && !token.is_joint
+            && self.printed.text.ends_with(|it: char| it.is_ascii_digit())
+        {
             self.raw(" ");
         }
         // The parser splits `>>` and `>=` where a list of generic arguments ends.
-        let closes_twice = self.closed_generics && self.printed.text.ends_with('>') && text.starts_with(['>', '=']) && !node.is_in(BIN_EXPR) && !token.is_joint;
+        let closes_twice = self.closed_generics
+            && self.printed.text.ends_with('>')
+            && text.starts_with(['>', '='])
+            && !node.is_in(BIN_EXPR)
+            && !token.is_joint;
         self.piece(text, leaf, is_joint || closes_twice);
         if !text.is_empty() {
             self.last = Some(*token);
@@ -152,7 +178,8 @@ impl<'a> Writer<'a> {
                     }
                     let is_whole = rest.is_empty() || first_line.contains("/*");
                     let gap = if is_whole { token.gap } else { rest };
-                    let opens_block = self.printed.text.ends_with(['{', '\n']) && gap.starts_with("\n\n");
+                    let opens_block =
+                        self.printed.text.ends_with(['{', '\n']) && gap.starts_with("\n\n");
                     self.raw(&gap[usize::from(opens_block)..]);
                 }
                 None => self.raw(token.gap),
@@ -165,11 +192,14 @@ impl<'a> Writer<'a> {
                 None if token.gap.is_empty() || self.printed.text.ends_with(' ') => {}
                 None => self.raw(" "),
             },
-            Spacing::Minified => self.raw(if keeps_space && !token.gap.is_empty() { " " } else { "" }),
+            Spacing::Minified => {
+                self.raw(if keeps_space && !token.gap.is_empty() { " " } else { "" })
+            }
             Spacing::LinePerToken if text.is_empty() && self.pending.is_empty() => {}
             Spacing::LinePerToken => {
                 let next = self.printed.line_starts.len() + 1;
-                let wanted = self.aligned_with.map_or(Some(next), |other| other.lines.get(&leaf).copied());
+                let wanted =
+                    self.aligned_with.map_or(Some(next), |other| other.lines.get(&leaf).copied());
                 self.raw(&"\n".repeat(wanted.map_or(0, |line| (line + 1).saturating_sub(next))));
                 self.printed.lines.insert(leaf, self.printed.line_starts.len());
             }
@@ -183,9 +213,17 @@ impl<'a> Writer<'a> {
     }
 
     fn piece(&mut self, text: &str, node: NodeId, is_joint: bool) {
-        let (Some(right), left) = (text.chars().next(), self.printed.text.chars().next_back()) else { return };
-        let ends_fraction = self.last.is_some_and(|last| last.kind == FLOAT_NUMBER) && left == Some('.');
-        if !is_joint && left.is_some_and(|left| would_fuse(if ends_fraction && right != '.' { '0' } else { left }, right)) {
+        let (Some(right), left) = (text.chars().next(), self.printed.text.chars().next_back())
+        else {
+            return;
+        };
+        let ends_fraction =
+            self.last.is_some_and(|last| last.kind == FLOAT_NUMBER) && left == Some('.');
+        if !is_joint
+            && left.is_some_and(|left| {
+                would_fuse(if ends_fraction && right != '.' { '0' } else { left }, right)
+            })
+        {
             self.raw(" ");
         }
         self.printed.pieces.push((self.printed.text.len(), node));
@@ -199,7 +237,8 @@ fn split_first_line(gap: &str) -> (&str, &str) {
 
 fn would_fuse(left: char, right: char) -> bool {
     // A word next to a quote or a `#` would be a literal's prefix or suffix.
-    let is_word = |it: char| it.is_alphanumeric() || !it.is_ascii() || matches!(it, '_' | '"' | '\'');
+    let is_word =
+        |it: char| it.is_alphanumeric() || !it.is_ascii() || matches!(it, '_' | '"' | '\'');
     (is_word(left) && (is_word(right) || right == '#'))
         || (left == '#' && is_word(right))
         || FUSING.iter().any(|pair| pair.starts_with(left) && pair.ends_with(right))

@@ -7,7 +7,12 @@ use crate::bundle::index::{Item, ItemId, ItemKind, Target};
 use crate::bundle::syntax::*;
 
 impl Loader<'_> {
-    pub fn visit_foreign_call(&mut self, call: NodeId, name: &str, context: &mut Context) -> Result<()> {
+    pub fn visit_foreign_call(
+        &mut self,
+        call: NodeId,
+        name: &str,
+        context: &mut Context,
+    ) -> Result<()> {
         let Some(list) = self.node(call).child(TOKEN_TREE).map(|it| it.id) else { return Ok(()) };
         let facts = &self.program.calls[&call];
         let is_standard = facts.found.targets.iter().all(|it| !matches!(it, Target::Foreign(_)));
@@ -34,11 +39,26 @@ impl Loader<'_> {
 
     /// An unknown macro is taken to define each name that follows a keyword such as `struct`.
     fn add_call_as_item(&mut self, call: NodeId, kind: ItemKind, context: &Context) -> ItemId {
-        let item = Item { is_constructor: true, is_conditional: true, ..self.describe(call, kind, context) };
+        let item = Item {
+            is_constructor: true,
+            is_conditional: true,
+            ..self.describe(call, kind, context)
+        };
         let (tokens, index) = (self.node(call).tokens(), &mut self.program.index);
         let item = index.add(item);
         for pair in tokens.windows(2).filter(|_| kind == ItemKind::UnknownCall) {
-            let defines = matches!(pair[0].kind, CONST_KW | ENUM_KW | FN_KW | MOD_KW | REF_KW | STATIC_KW | STRUCT_KW | TRAIT_KW | TYPE_KW);
+            let defines = matches!(
+                pair[0].kind,
+                CONST_KW
+                    | ENUM_KW
+                    | FN_KW
+                    | MOD_KW
+                    | REF_KW
+                    | STATIC_KW
+                    | STRUCT_KW
+                    | TRAIT_KW
+                    | TYPE_KW
+            );
             if defines && pair[1].kind == IDENT {
                 index.declare_as(context.scope, pair[1].name(), item);
             }
@@ -90,12 +110,22 @@ impl Loader<'_> {
     fn settle_loose_predicates(&mut self, list: NodeId, context: &Context) {
         let leaves = self.node(list).leaves();
         let tokens = self.node(list).tokens();
-        let is_cfg = |&at: &usize| matches!(tokens[at].text, "cfg" | "cfg_attr") && tokens[at + 1].kind == L_PAREN;
+        let is_cfg = |&at: &usize| {
+            matches!(tokens[at].text, "cfg" | "cfg_attr") && tokens[at + 1].kind == L_PAREN
+        };
         let predicate = |at: usize| {
             let arguments = &leaves[at + 2..at + tree_len(&tokens[at + 1..])];
-            Some(split_at_commas(arguments, |it| *it.first()).first()?.iter().map(|it| it.id).collect::<Vec<_>>())
+            Some(
+                split_at_commas(arguments, |it| *it.first())
+                    .first()?
+                    .iter()
+                    .map(|it| it.id)
+                    .collect::<Vec<_>>(),
+            )
         };
-        for predicate in (0..tokens.len() - 1).filter(is_cfg).filter_map(predicate).collect::<Vec<_>>() {
+        for predicate in
+            (0..tokens.len() - 1).filter(is_cfg).filter_map(predicate).collect::<Vec<_>>()
+        {
             self.settle_predicate(&predicate, context);
         }
     }
@@ -108,7 +138,8 @@ type Part<'a> = (&'a [Token], Option<Position>);
 fn cut(tokens: &[Token], kind: SyntaxKind) -> [&[Token]; 3] {
     let (mut at, mut angles) = (0, 0);
     while let Some(token) = tokens.get(at).filter(|token| token.kind != kind || angles > 0) {
-        let opens_arguments = token.kind == L_ANGLE && (angles > 0 || at == 0 || tokens[at - 1].kind == COLON);
+        let opens_arguments =
+            token.kind == L_ANGLE && (angles > 0 || at == 0 || tokens[at - 1].kind == COLON);
         angles += i32::from(opens_arguments) - i32::from(token.kind == R_ANGLE && angles > 0);
         at += if angles > 0 && token.kind == R_ANGLE { 1 } else { tree_len(&tokens[at..]) };
     }
@@ -132,7 +163,15 @@ fn matches_parts(tokens: &[Token]) -> Vec<Part<'_>> {
     let [rest, last_comma, after] = cut(rest, COMMA);
     let [pattern, keyword, guard] = cut(rest, IF_KW);
     let expression = Some(Position::Expression);
-    vec![(value, expression), (comma, None), (pattern, Some(Position::Pattern)), (keyword, None), (guard, expression), (last_comma, None), (after, None)]
+    vec![
+        (value, expression),
+        (comma, None),
+        (pattern, Some(Position::Pattern)),
+        (keyword, None),
+        (guard, expression),
+        (last_comma, None),
+        (after, None),
+    ]
 }
 
 /// In a language that we do not know, all that can be told is what looks like a path or a call.
@@ -142,7 +181,9 @@ fn paths_in(tokens: &[Token]) -> Vec<Part<'_>> {
     let is_colons = |at| kind(at) == COLON && tokens[at].is_joint;
     let (mut parts, mut at) = (Vec::new(), 0);
     while at < tokens.len() {
-        let is_member = at > 0 && (kind(at - 1) == DOT || (at > 1 && is_colons(at - 2))) && !(at > 1 && kind(at - 2) == DOT);
+        let is_member = at > 0
+            && (kind(at - 1) == DOT || (at > 1 && is_colons(at - 2)))
+            && !(at > 1 && kind(at - 2) == DOT);
         let is_absolute = is_colons(at) && is_name(at + 2) && (at == 0 || kind(at - 1) != R_ANGLE);
         let is_path = is_absolute || (is_name(at) && !is_member);
         let mut end = at + if is_absolute { 3 } else { 1 };

@@ -45,8 +45,14 @@ impl Loader<'_> {
         let (attribute, cfgs) = (program.tree.node(id), &program.index.project[context.krate].cfgs);
         let leaves = attribute.meta();
         let name = leaves.first().map_or("", |leaf| leaf.first().text);
-        let arguments = split_at_commas(leaves.get(2..leaves.len().saturating_sub(1)).unwrap_or_default(), |it| *it.first());
-        let is_spare = |name| is_in(STRICT, name) || (context.krate != CrateId::BINARY && is_in(SPARE_IN_LIBRARIES, name));
+        let arguments = split_at_commas(
+            leaves.get(2..leaves.len().saturating_sub(1)).unwrap_or_default(),
+            |it| *it.first(),
+        );
+        let is_spare = |name| {
+            is_in(STRICT, name)
+                || (context.krate != CrateId::BINARY && is_in(SPARE_IN_LIBRARIES, name))
+        };
         match (name, &arguments[..]) {
             ("test" | "bench", _) => return Predicate::Known(false),
             ("cfg", [predicate]) => {
@@ -59,10 +65,13 @@ impl Loader<'_> {
             ("cfg_attr", [predicate, inner @ ..]) => {
                 let condition = Predicate::settle(predicate, cfgs, &mut program.edits);
                 let inner = inner.iter().filter(|leaves| !is_spare(leaves[0].first().text));
-                let inner = inner.map(|leaves| leaves.iter().map(|leaf| *leaf.first()).collect()).collect();
+                let inner =
+                    inner.map(|leaves| leaves.iter().map(|leaf| *leaf.first()).collect()).collect();
                 return self.open_cfg_attr(id, condition, inner, context);
             }
-            _ if is_in(FOR_THE_ROOT, name) && attribute.has(BANG) => program.root_attributes.push((context.krate, attribute.text())),
+            _ if is_in(FOR_THE_ROOT, name) && attribute.has(BANG) => {
+                program.root_attributes.push((context.krate, attribute.text()))
+            }
             _ if is_spare(name) && attribute.is_expanded() => blank(attribute, &mut program.edits),
             _ if is_spare(name) => {}
             _ => return Predicate::Known(true),
@@ -72,8 +81,15 @@ impl Loader<'_> {
     }
 
     /// Replaces a `#[cfg_attr]` by one attribute for each of its `inner` ones that can apply.
-    fn open_cfg_attr(&mut self, id: NodeId, condition: Predicate, inner: Vec<Vec<Token>>, context: &Context) -> Predicate {
-        let (place, bang) = (*self.node(id).first(), if self.node(id).has(BANG) { "!" } else { "" });
+    fn open_cfg_attr(
+        &mut self,
+        id: NodeId,
+        condition: Predicate,
+        inner: Vec<Vec<Token>>,
+        context: &Context,
+    ) -> Predicate {
+        let (place, bang) =
+            (*self.node(id).first(), if self.node(id).has(BANG) { "!" } else { "" });
         let (before, after) = match (&condition, &inner[..]) {
             (Predicate::Known(false), _) | (_, []) => {
                 self.program.tree.remove(id);
@@ -83,7 +99,8 @@ impl Loader<'_> {
             (_, [only]) if only[0].text == "cfg" => {
                 let leaves = self.node(id).meta();
                 let start = leaves.len() - only.len() + 1;
-                let leaves: Vec<NodeId> = leaves[start..leaves.len() - 2].iter().map(|it| it.id).collect();
+                let leaves: Vec<NodeId> =
+                    leaves[start..leaves.len() - 2].iter().map(|it| it.id).collect();
                 return Predicate::any([!condition, self.settle_predicate(&leaves, context)]);
             }
             (_, [only]) if only[0].text != "cfg_attr" => return Predicate::Known(true),
@@ -101,11 +118,16 @@ impl Loader<'_> {
         };
         for meta in inner.into_iter().rev() {
             // The parser takes an attribute only with an item after it.
-            let (before, after) = (self.own_tokens(&before, &place), self.own_tokens(&format!("{after} mod m;"), &place));
+            let (before, after) = (
+                self.own_tokens(&before, &place),
+                self.own_tokens(&format!("{after} mod m;"), &place),
+            );
             let mut tokens = [before, meta, after].concat();
             tokens[0].gap = place.gap;
             let (nodes, _) = self.program.tree.parse(&tokens, Position::Items);
-            if let Some(new) = nodes.first().and_then(|&it| Some(self.node(it).find_all(ATTR).first()?.id)) {
+            if let Some(new) =
+                nodes.first().and_then(|&it| Some(self.node(it).find_all(ATTR).first()?.id))
+            {
                 self.program.tree.insert_after(id, new);
             }
         }
@@ -127,7 +149,12 @@ fn blank(attribute: Node, edits: &mut Edits) {
     match &meta[..] {
         _ if Edits::is_portable(&whole) => edits.replace(&whole, ""),
         [_, _, text] if text.kind() == STRING => edits.respell(text.id, "\"\""),
-        [_, equals, value @ ..] if equals.kind() == EQ && value.iter().any(|it| matches!(it.first().text, "include_str" | "env")) => edits.replace(value, "\"\""),
+        [_, equals, value @ ..]
+            if equals.kind() == EQ
+                && value.iter().any(|it| matches!(it.first().text, "include_str" | "env")) =>
+        {
+            edits.replace(value, "\"\"")
+        }
         _ => {}
     }
 }

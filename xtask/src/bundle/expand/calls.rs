@@ -1,14 +1,14 @@
-//! Finds the macro of each call, and expands the call.
+//! Expands each macro call.
 //!
 //! A call that the text alone does not answer has to wait, since an import further down, or one
 //! that another call defines, may give its name a meaning.
 
 use anyhow::Result;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::loader::{Context, Loader};
-use super::{Call, Expansion, Lookup, Predicate, Rules};
-use crate::bundle::index::{Found, Item, ItemId, ItemKind, Namespace, Target};
+use super::{Call, Expansion, Predicate, Rules};
+use crate::bundle::index::{Item, ItemId, ItemKind};
 use crate::bundle::standard;
 use crate::bundle::syntax::*;
 
@@ -23,25 +23,6 @@ pub enum Patience {
     None,
 }
 
-/// The `macro_rules!` macros in scope at some place in the text, as the last link of a chain.
-#[derive(Clone, Copy, Default)]
-pub struct TextScope(Option<usize>);
-
-#[derive(Default)]
-pub struct TextScopes {
-    /// A link without a macro stands for a waiting call, which may yet define some.
-    links: Vec<(Option<ItemId>, TextScope)>,
-    of_waiting_calls: FxHashMap<NodeId, usize>,
-    names: FxHashSet<&'static str>,
-}
-
-impl TextScopes {
-    fn link(&mut self, defined: Option<ItemId>, scope: &mut TextScope) {
-        self.links.push((defined, *scope));
-        *scope = TextScope(Some(self.links.len() - 1));
-    }
-}
-
 fn position_of(call: Node) -> Position {
     let Some(parent) = call.parent() else { return Position::Items };
     match parent.kind() {
@@ -49,7 +30,9 @@ fn position_of(call: Node) -> Position {
         MACRO_TYPE => Position::Type,
         MACRO_EXPR => match parent.parent() {
             Some(list) if matches!(list.kind(), EXPR_STMT | STMT_LIST) => Position::Statements,
-            Some(root) if root.kind() == MACRO_ITEMS => root.parent().map_or(Position::Expression, position_of),
+            Some(root) if root.kind() == MACRO_ITEMS => {
+                root.parent().map_or(Position::Expression, position_of)
+            }
             _ => Position::Expression,
         },
         _ => Position::Items,
@@ -62,7 +45,11 @@ impl Loader<'_> {
         let rules = Rules::new(&node.child(TOKEN_TREE).map(Node::tokens).unwrap_or_default());
         let is_exported = node.attribute("macro_export").is_some();
         let is_conditional = !self.program.conditions_of(node).is_empty();
-        let item = Item { visible_in: None, is_conditional, ..self.describe(id, ItemKind::Macro, context) };
+        let item = Item {
+            visible_in: None,
+            is_conditional,
+            ..self.describe(id, ItemKind::Macro, context)
+        };
         self.text_scopes.names.insert(item.name);
         let index = &mut self.program.index;
         let item = index.add(item);
@@ -88,11 +75,14 @@ impl Loader<'_> {
 
     pub fn expand_waiting_calls(&mut self) -> Result<()> {
         // `include!` goes before the other built-in macros, since it may define ones of their names.
-        let is_include = |call: Node| call.child(PATH).is_some_and(|it| Path::of(it).last_name() == "include");
+        let is_include =
+            |call: Node| call.child(PATH).is_some_and(|it| Path::of(it).last_name() == "include");
         loop {
             self.refresh_imports();
             if !self.retry(|_| Patience::WhileOthersExpand)?
-                && !self.retry(|call| if is_include(call) { Patience::None } else { Patience::UntilCrateIsRead })?
+                && !self.retry(|call| {
+                    if is_include(call) { Patience::None } else { Patience::UntilCrateIsRead }
+                })?
             {
                 break;
             }
@@ -127,44 +117,6 @@ impl Loader<'_> {
         Ok(has_advanced)
     }
 
-    /// The definitions of `name` in a scope of the text, back to the first that is always there.
-    fn in_text(&self, mut scope: TextScope, name: &str) -> Vec<ItemId> {
-        let (index, mut found) = (&self.program.index, Vec::new());
-        while let Some(link) = scope.0.filter(|_| self.text_scopes.names.contains(name)) {
-            let (defined, earlier) = self.text_scopes.links[link];
-            if let Some(item) = defined.filter(|&item| index[item].name == name) {
-                found.push(item);
-                if !index[item].is_conditional {
-                    break;
-                }
-            }
-            scope = earlier;
-        }
-        found
-    }
-
-    fn look_up(&self, path: &Path, context: &Context) -> (Found, Lookup) {
-        let (program, index) = (&self.program, &self.program.index);
-        let name = path.bare_name();
-        let writer = name.and_then(|name| Some(program.marks.get(&name.mark)?.0));
-        let export = writer.and_then(|it| Some((it, program.node(it).attribute("macro_export")?)));
-        if let Some((writer, _)) = export.filter(|it| it.1.text().contains("local_inner_macros"))
-            && let Some(root) = index.root(index[writer].krate)
-        {
-            return (Found { via: Vec::new(), ..index.resolve_name(root, path.last_name(), Namespace::Macros) }, Lookup::Prelude);
-        }
-        let in_text = name.map(|name| self.in_text(context.macros, name.name())).unwrap_or_default();
-        if !in_text.is_empty() || context.patience == Patience::UntilCrateIsRead {
-            return (Found { targets: in_text.into_iter().map(Target::Item).collect(), ..Found::default() }, Lookup::Text);
-        }
-        let found = index.resolve(context.scope, path, Namespace::Macros).found;
-        let used = name.filter(|_| found.items().next().is_none()).map(|name| index.macro_use(context.krate, name.name()));
-        match used.filter(|used| used.items().next().is_some() || (found.targets.is_empty() && !used.targets.is_empty())) {
-            Some(used) => (used, Lookup::Prelude),
-            None => (found, Lookup::Path),
-        }
-    }
-
     /// Expands the call or reads its arguments, unless it should wait.
     fn try_call(&mut self, id: NodeId, context: &mut Context) -> Result<bool> {
         let Some(path) = self.node(id).child(PATH).map(Path::of) else { return Ok(true) };
@@ -174,45 +126,40 @@ impl Loader<'_> {
             return Ok(false);
         }
         // Code such as `#[cfg(ONLINE_JUDGE)] macro_rules! dbg` leaves the standard one otherwise.
-        let may_be_standard = path.bare_name().is_some_and(|it| standard::is_macro(it.name())) && !choices.is_empty();
+        let may_be_standard =
+            path.bare_name().is_some_and(|it| standard::is_macro(it.name())) && !choices.is_empty();
         let stays = choices.is_empty() || (may_be_standard && !is_exhaustive(&choices));
         let position = position_of(self.node(id));
         let arguments = self.node(id).child(TOKEN_TREE).map(Node::tokens).unwrap_or_default();
-        self.program.calls.insert(id, Call { position, krate: context.krate, lookup, found, expansions: Vec::new(), stays });
+        self.program.calls.insert(
+            id,
+            Call { position, krate: context.krate, lookup, found, expansions: Vec::new(), stays },
+        );
         if stays {
             self.visit_foreign_call(id, path.last_name(), context)?;
         }
         let is_choice = stays || choices.len() > 1;
         for (definition, condition) in choices {
             let condition = is_choice.then_some(condition);
-            self.expand(id, definition, arguments.get(1..arguments.len().saturating_sub(1)).unwrap_or_default(), condition, context)?;
+            self.expand(
+                id,
+                definition,
+                arguments.get(1..arguments.len().saturating_sub(1)).unwrap_or_default(),
+                condition,
+                context,
+            )?;
         }
         Ok(true)
     }
 
-    /// Each macro that a call may mean, with the condition under which it does.
-    fn choices(&self, call: NodeId, found: &Found) -> Vec<(ItemId, Predicate)> {
-        let (program, index) = (&self.program, &self.program.index);
-        if found.items().next().is_none() {
-            return Vec::new();
-        }
-        let given = program.conditions_of(self.node(call));
-        let condition = |item: ItemId| {
-            let conditions = program.conditions_of(program.node(item)).into_iter();
-            Predicate::all(conditions.filter(|it| !given.contains(it) && !matches!(it, Predicate::Platform(..))).cloned())
-        };
-        let selector = |definition: ItemId| {
-            let leads_there = |&import: &ItemId| {
-                index.imports.contains_key(&import) && index.imported(import, Namespace::Macros).items().eq([definition])
-            };
-            let imports: Vec<Predicate> = found.via.iter().copied().filter(leads_there).map(condition).filter(|it| *it != Predicate::Known(true)).collect();
-            Predicate::all([condition(definition)].into_iter().chain((!imports.is_empty()).then(|| Predicate::any(imports))))
-        };
-        let choices = found.items().zip(Predicate::first_of(found.items().map(selector).collect()));
-        choices.filter(|choice| choice.1 != Predicate::Known(false)).collect()
-    }
-
-    fn expand(&mut self, call: NodeId, definition: ItemId, arguments: &[Token], condition: Option<Predicate>, context: &mut Context) -> Result<()> {
+    fn expand(
+        &mut self,
+        call: NodeId,
+        definition: ItemId,
+        arguments: &[Token],
+        condition: Option<Predicate>,
+        context: &mut Context,
+    ) -> Result<()> {
         let (marks, mut renamed) = (&mut self.program.marks, FxHashMap::default());
         let mut mark = |old: Mark| {
             *renamed.entry(old).or_insert_with(|| {
@@ -225,7 +172,10 @@ impl Loader<'_> {
         let Some(expanded) = expanded.filter(|_| context.depth < DEEPEST) else {
             // Another target's macro need not take what this machine's does.
             if condition.is_none() {
-                self.add_hazard(call, format!("cannot expand this call of {}!", self.program.index[definition].name));
+                self.add_hazard(
+                    call,
+                    format!("cannot expand this call of {}!", self.program.index[definition].name),
+                );
             }
             return Ok(());
         };
@@ -236,7 +186,12 @@ impl Loader<'_> {
     }
 
     /// Parses `tokens` as what a call stands for, and returns the node around them.
-    pub fn attach(&mut self, call: NodeId, mut tokens: Vec<Token>, condition: Option<Predicate>) -> NodeId {
+    pub fn attach(
+        &mut self,
+        call: NodeId,
+        mut tokens: Vec<Token>,
+        condition: Option<Predicate>,
+    ) -> NodeId {
         let position = self.program.calls[&call].position;
         if position == Position::Expression {
             tokens.pop_if(|last| last.kind == SEMICOLON);
@@ -250,7 +205,13 @@ impl Loader<'_> {
     }
 
     /// Visits an expansion as `inside` says, and lets the macros that it defines out to `context`.
-    pub fn visit_expansion(&mut self, call: NodeId, expansion: Expansion, mut inside: Context, context: &mut Context) -> Result<()> {
+    pub fn visit_expansion(
+        &mut self,
+        call: NodeId,
+        expansion: Expansion,
+        mut inside: Context,
+        context: &mut Context,
+    ) -> Result<()> {
         let root = expansion.root;
         self.program.calls.entry(call).and_modify(|call| call.expansions.push(expansion));
         inside.depth += 1;

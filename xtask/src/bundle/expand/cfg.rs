@@ -59,8 +59,13 @@ impl Predicate {
         Self::combine(parts, false, Self::Any)
     }
 
-    fn combine(parts: impl IntoIterator<Item = Self>, neutral: bool, join: fn(Vec<Self>) -> Self) -> Self {
-        let mut parts: Vec<Self> = parts.into_iter().filter(|it| *it != Self::Known(neutral)).collect();
+    fn combine(
+        parts: impl IntoIterator<Item = Self>,
+        neutral: bool,
+        join: fn(Vec<Self>) -> Self,
+    ) -> Self {
+        let mut parts: Vec<Self> =
+            parts.into_iter().filter(|it| *it != Self::Known(neutral)).collect();
         parts.dedup();
         match parts.len() {
             0 => Self::Known(neutral),
@@ -83,7 +88,8 @@ impl Predicate {
 
     /// Given what selects each of several choices, what makes each the first one selected.
     pub fn first_of(choices: Vec<Self>) -> Vec<Self> {
-        let first = |at: usize| Self::all([!Self::any(choices[..at].to_vec()), choices[at].clone()]);
+        let first =
+            |at: usize| Self::all([!Self::any(choices[..at].to_vec()), choices[at].clone()]);
         (0..choices.len()).map(first).collect()
     }
 }

@@ -6,7 +6,8 @@ use std::rc::Rc;
 use anyhow::Result;
 
 use super::Program;
-use super::calls::{Patience, TextScopes, TextScope};
+use super::calls::Patience;
+use super::lookup::{TextScope, TextScopes};
 use super::modules::Folder;
 use crate::bundle::index::{Index, ItemId, ScopeId};
 use crate::bundle::project::{CrateId, Project};
@@ -53,7 +54,12 @@ pub fn load(project: &Project) -> Result<Program<'_>> {
         root_attributes: Vec::new(),
         crate_paths: Vec::new(),
     };
-    let mut loader = Loader { program, text_scopes: TextScopes::default(), waiting: Vec::new(), bare_imports: Vec::new() };
+    let mut loader = Loader {
+        program,
+        text_scopes: TextScopes::default(),
+        waiting: Vec::new(),
+        bare_imports: Vec::new(),
+    };
     loader.load_crate(CrateId::BINARY)?;
     Ok(loader.program)
 }
@@ -64,7 +70,8 @@ impl Loader<'_> {
     }
 
     fn load_crate(&mut self, krate: CrateId) -> Result<()> {
-        let interrupted = (std::mem::take(&mut self.waiting), std::mem::take(&mut self.bare_imports));
+        let interrupted =
+            (std::mem::take(&mut self.waiting), std::mem::take(&mut self.bare_imports));
         self.visit_root(krate)?;
         self.expand_waiting_calls()?;
         (self.waiting, self.bare_imports) = interrupted;
@@ -85,7 +92,10 @@ impl Loader<'_> {
 
     pub fn visit(&mut self, id: NodeId, context: &mut Context) -> Result<()> {
         let node = self.node(id);
-        if node.token().is_some() || node.is_removed() || (node.has(ATTR) && !self.settle_attributes(id, context)) {
+        if node.token().is_some()
+            || node.is_removed()
+            || (node.has(ATTR) && !self.settle_attributes(id, context))
+        {
             return Ok(());
         }
         let node = self.node(id);
@@ -97,7 +107,8 @@ impl Loader<'_> {
                 Ok(())
             }
             USE | EXTERN_CRATE => self.visit_imports(id, context),
-            FN | CONST | STATIC | STRUCT | ENUM | UNION | TYPE_ALIAS | TRAIT | IMPL | EXTERN_BLOCK => self.visit_item(id, context),
+            FN | CONST | STATIC | STRUCT | ENUM | UNION | TYPE_ALIAS | TRAIT | IMPL
+            | EXTERN_BLOCK => self.visit_item(id, context),
             STMT_LIST => {
                 let mut inside = context.clone();
                 if let Some(owner) = context.owner.filter(|_| node.parts().any(may_declare)) {
@@ -125,7 +136,10 @@ impl Loader<'_> {
 
     fn note_dollar_crate(&mut self, token: &Token) {
         if token.text == "$crate" {
-            self.program.index.dollar_crates.insert(token.origin, self.program.sources.owner(token.origin));
+            self.program
+                .index
+                .dollar_crates
+                .insert(token.origin, self.program.sources.owner(token.origin));
         }
     }
 

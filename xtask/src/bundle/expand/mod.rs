@@ -11,6 +11,7 @@ mod calls;
 mod cfg;
 mod items;
 mod loader;
+mod lookup;
 mod modules;
 mod rules;
 #[cfg(test)]
@@ -97,7 +98,8 @@ impl Program<'_> {
     pub fn walk_own<'a>(&'a self, item: ItemId, visit: &mut impl FnMut(Node<'a>)) {
         let top = self.node(item);
         top.walk(&mut |node| {
-            let is_own = node.id == top.id || node.token().is_some() || self.index.at(node.id).is_none();
+            let is_own =
+                node.id == top.id || node.token().is_some() || self.index.at(node.id).is_none();
             if is_own {
                 visit(node);
             }

@@ -6,8 +6,9 @@ use std::rc::Rc;
 use anyhow::{Result, ensure};
 
 use super::Predicate;
-use super::calls::{Patience, TextScope};
+use super::calls::Patience;
 use super::loader::{Context, Loader};
+use super::lookup::TextScope;
 use crate::bundle::index::{Item, ItemKind};
 use crate::bundle::project::CrateId;
 use crate::bundle::syntax::*;
@@ -58,11 +59,14 @@ impl Loader<'_> {
         let head = if is_library { format!("\npub mod {}", of.module) } else { String::new() };
         let head = self.own_tokens(&head, self.node(body).first());
         let tree = &mut self.program.tree;
-        let children: Vec<NodeId> = head.into_iter().map(|token| tree.add_leaf(token)).chain([body]).collect();
+        let children: Vec<NodeId> =
+            head.into_iter().map(|token| tree.add_leaf(token)).chain([body]).collect();
         let module = tree.add(MODULE, &children);
         if let Some(platform) = &of.platform {
             self.program.edits.wrap(module, &format!("#[cfg({platform})]"), "");
-            self.program.conditions.insert(module, Predicate::Platform(platform.clone(), of.compiled.is_some()));
+            self.program
+                .conditions
+                .insert(module, Predicate::Platform(platform.clone(), of.compiled.is_some()));
         }
         if !self.settle_attributes(body, &context) {
             self.program.tree.set_children(body, &[]);
@@ -80,7 +84,10 @@ impl Loader<'_> {
     fn read_body(&mut self, context: &Context, [open, close]: [&'static str; 2]) -> Result<NodeId> {
         let (tokens, end) = self.read_file(context)?;
         let tree = &mut self.program.tree;
-        let start = Token { gap: if open.is_empty() { "" } else { " " }, ..tokens.first().unwrap_or(&end).beside(L_CURLY, open) };
+        let start = Token {
+            gap: if open.is_empty() { "" } else { " " },
+            ..tokens.first().unwrap_or(&end).beside(L_CURLY, open)
+        };
         let mut children = vec![tree.add_leaf(start)];
         children.extend(tree.parse(&tokens, Position::Items).0);
         children.push(tree.add_leaf(Token { kind: R_CURLY, text: close, ..end }));
@@ -101,10 +108,20 @@ impl Loader<'_> {
             return copies.into_iter().try_for_each(|copy| self.visit(copy, context));
         }
         let node = self.node(id);
-        let attributes: Vec<Node> = node.attributes().filter(|it| path_in(&it.meta()).is_some()).collect();
-        let path = attributes.first().and_then(|it| path_in(&it.meta())).map(|it| context.folder.base.join(it));
-        let (name, semicolon) = (node.name().unwrap_or_default(), node.child(SEMICOLON).map(|it| it.id));
-        attributes.iter().map(|it| it.id).collect::<Vec<_>>().into_iter().for_each(|it| self.program.tree.remove(it));
+        let attributes: Vec<Node> =
+            node.attributes().filter(|it| path_in(&it.meta()).is_some()).collect();
+        let path = attributes
+            .first()
+            .and_then(|it| path_in(&it.meta()))
+            .map(|it| context.folder.base.join(it));
+        let (name, semicolon) =
+            (node.name().unwrap_or_default(), node.child(SEMICOLON).map(|it| it.id));
+        attributes
+            .iter()
+            .map(|it| it.id)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|it| self.program.tree.remove(it));
 
         let mut inside = context.clone();
         let default = context.folder.plain().join(name);
@@ -129,7 +146,9 @@ impl Loader<'_> {
         }
 
         let body = self.node(id).child(ITEM_LIST).map(|it| it.id);
-        let Some(body) = body.filter(|&body| self.settle_attributes(body, context)) else { return Ok(()) };
+        let Some(body) = body.filter(|&body| self.settle_attributes(body, context)) else {
+            return Ok(());
+        };
         let item = self.describe(id, ItemKind::Module, context);
         let index = &mut self.program.index;
         let item = index.add(item);
@@ -152,7 +171,11 @@ impl Loader<'_> {
                 && let [predicate, inner] = split_at_commas(arguments, |it| *it.first())[..]
                 && let Some(path) = path_in(inner)
             {
-                choices.push((attribute.id, predicate.iter().map(|it| it.id).collect::<Vec<_>>(), path));
+                choices.push((
+                    attribute.id,
+                    predicate.iter().map(|it| it.id).collect::<Vec<_>>(),
+                    path,
+                ));
             }
         }
         choices.first()?;
@@ -168,7 +191,9 @@ impl Loader<'_> {
         let (tokens, mut copies) = (self.node(id).tokens(), Vec::new());
         for (condition, attribute) in Predicate::first_of(selectors).into_iter().zip(attributes) {
             let head = self.own_tokens(&format!("\n#[cfg({condition})]{attribute}"), &tokens[0]);
-            copies.extend(self.program.tree.parse(&[head, tokens.clone()].concat(), Position::Items).0);
+            copies.extend(
+                self.program.tree.parse(&[head, tokens.clone()].concat(), Position::Items).0,
+            );
         }
         for &copy in copies.iter().rev() {
             self.program.tree.insert_after(id, copy);

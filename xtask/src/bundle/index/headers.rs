@@ -11,7 +11,9 @@ pub struct Header<'a> {
 
 impl<'a> Header<'a> {
     pub fn of(node: Node<'a>) -> Option<Self> {
-        let is_type = |it: &Node| !matches!(it.kind(), GENERIC_PARAM_LIST | WHERE_CLAUSE | ASSOC_ITEM_LIST | VISIBILITY);
+        let is_type = |it: &Node| {
+            !matches!(it.kind(), GENERIC_PARAM_LIST | WHERE_CLAUSE | ASSOC_ITEM_LIST | VISIBILITY)
+        };
         let mut types = node.parts().filter(is_type).map(Self::unwrapped);
         let first = types.next().filter(|_| node.kind() == IMPL)?;
         Some(match types.next() {
@@ -22,7 +24,9 @@ impl<'a> Header<'a> {
 
     /// A type without the parentheses and macro calls around it.
     pub fn unwrapped(mut node: Node<'a>) -> Node<'a> {
-        while let (PAREN_TYPE | MACRO_TYPE | MACRO_CALL | MACRO_ITEMS | TYPE_ARG, Some(inner)) = (node.kind(), node.parts().last()) {
+        while let (PAREN_TYPE | MACRO_TYPE | MACRO_CALL | MACRO_ITEMS | TYPE_ARG, Some(inner)) =
+            (node.kind(), node.parts().last())
+        {
             node = inner;
         }
         node
@@ -36,7 +40,13 @@ impl Index<'_> {
         self.types_within(tree, node, scope, &mut Vec::new())
     }
 
-    fn types_within(&self, tree: &Tree, node: Node, scope: ScopeId, aliases: &mut Vec<ItemId>) -> Vec<Vec<ItemId>> {
+    fn types_within(
+        &self,
+        tree: &Tree,
+        node: Node,
+        scope: ScopeId,
+        aliases: &mut Vec<ItemId>,
+    ) -> Vec<Vec<ItemId>> {
         let mut groups = Vec::new();
         node.walk(&mut |part| {
             if part.kind() == PATH && !part.is_in(PATH) && !part.is_in(MACRO_CALL) {
@@ -54,11 +64,19 @@ impl Index<'_> {
                     [alias] if self[alias].kind == ItemKind::Alias && !aliases.contains(&alias) => {
                         aliases.push(alias);
                         let meaning = tree.node(self[alias].node).child(EQ).and_then(Node::next);
-                        groups.extend(meaning.into_iter().flat_map(|it| self.types_within(tree, it, self[alias].scope, aliases)));
+                        groups.extend(meaning.into_iter().flat_map(|it| {
+                            self.types_within(tree, it, self[alias].scope, aliases)
+                        }));
                         aliases.pop();
                     }
-                    [_, ..] if items.len() == resolution.found.targets.len()
-                        && items.iter().all(|&id| matches!(self[id].kind, ItemKind::Type | ItemKind::Trait)) => groups.push(items),
+                    [_, ..]
+                        if items.len() == resolution.found.targets.len()
+                            && items.iter().all(|&id| {
+                                matches!(self[id].kind, ItemKind::Type | ItemKind::Trait)
+                            }) =>
+                    {
+                        groups.push(items)
+                    }
                     _ => {}
                 }
             }
@@ -74,7 +92,10 @@ pub fn is_generic_parameter(node: Node, path: &Path) -> bool {
         return false;
     };
     for around in node.ancestors() {
-        let is_item = matches!(around.kind(), FN | IMPL | TRAIT | STRUCT | ENUM | UNION | TYPE_ALIAS | CONST | STATIC);
+        let is_item = matches!(
+            around.kind(),
+            FN | IMPL | TRAIT | STRUCT | ENUM | UNION | TYPE_ALIAS | CONST | STATIC
+        );
         if !is_item {
             continue;
         }
@@ -84,7 +105,12 @@ pub fn is_generic_parameter(node: Node, path: &Path) -> bool {
         }
         // Only a member sees the parameters of the item around it.
         let is_macro = |it: &Node| matches!(it.kind(), MACRO_ITEMS | MACRO_CALL);
-        if around.ancestors().skip(1).find(|it| !is_macro(it)).is_none_or(|it| it.kind() != ASSOC_ITEM_LIST) {
+        if around
+            .ancestors()
+            .skip(1)
+            .find(|it| !is_macro(it))
+            .is_none_or(|it| it.kind() != ASSOC_ITEM_LIST)
+        {
             break;
         }
     }

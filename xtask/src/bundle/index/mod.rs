@@ -1,7 +1,12 @@
 //! Every item of every crate with an id, and the names that each module and block declares.
 
+mod found;
+mod globs;
 mod headers;
+mod imports;
 mod resolve;
+#[cfg(test)]
+mod tests;
 mod traits;
 
 use std::cell::RefCell;
@@ -10,8 +15,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+pub use found::{Found, Namespace, Resolution, Target};
 pub use headers::{Header, is_generic_parameter};
-pub use resolve::{Found, Namespace, Resolution, Target};
 pub use traits::TraitInScope;
 
 use super::project::{CrateId, Project};
@@ -170,7 +175,13 @@ impl<'a> Index<'a> {
         if outer.is_none() {
             self.items[item.index()].inside = Some(id);
         }
-        self.scopes.push(Scope { item, outer, module, names: FxHashMap::default(), globs: Vec::new() });
+        self.scopes.push(Scope {
+            item,
+            outer,
+            module,
+            names: FxHashMap::default(),
+            globs: Vec::new(),
+        });
         id
     }
 

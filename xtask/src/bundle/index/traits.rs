@@ -44,9 +44,11 @@ impl Index<'_> {
                 traits.push(TraitInScope { target: Target::Item(id), via: way_here.to_vec() });
             }
             let Some(import) = self.imports.get(&id) else { continue };
-            let (found, is_glob) = (self.imported(id, Namespace::Types), import.form == ImportForm::Glob);
+            let (found, is_glob) =
+                (self.imported(id, Namespace::Types), import.form == ImportForm::Glob);
             let via = || [way_here, &found.via, &[id]].concat();
-            let looks_like_trait = is_glob || import.path.last_name().starts_with(char::is_uppercase);
+            let looks_like_trait =
+                is_glob || import.path.last_name().starts_with(char::is_uppercase);
             for &target in &found.targets {
                 let is_trait = match target {
                     Target::Item(source) if is_glob => {

@@ -50,17 +50,28 @@ struct Reader<'a> {
 
 impl Code {
     pub(super) fn read(ir: &str) -> Self {
-        let definitions = |sigil| ir.lines().filter_map(move |line: &str| line.strip_prefix(sigil)?.split_once(" = "));
-        let mut reader = Reader { constants: definitions('@').collect(), metadata: definitions('!').collect(), symbols: FxHashMap::default() };
+        let definitions = |sigil| {
+            ir.lines().filter_map(move |line: &str| line.strip_prefix(sigil)?.split_once(" = "))
+        };
+        let mut reader = Reader {
+            constants: definitions('@').collect(),
+            metadata: definitions('!').collect(),
+            symbols: FxHashMap::default(),
+        };
         let mut code = Self::default();
         for (name, value) in definitions('@').filter(|it| !is_anonymous(it.1)) {
             code.digests.insert((demangled(name), reader.digest([value])));
         }
         let mut lines = ir.lines();
         while let Some(head) = lines.find(|line| line.starts_with("define ")) {
-            let body: Vec<&str> = lines.by_ref().take_while(|&line| line != "}").filter(|line| !line.starts_with(';')).collect();
+            let body: Vec<&str> = lines
+                .by_ref()
+                .take_while(|&line| line != "}")
+                .filter(|line| !line.starts_with(';'))
+                .collect();
             let function = reader.function(head, &body);
-            code.digests.insert((function.name.clone(), reader.digest([head].into_iter().chain(body))));
+            code.digests
+                .insert((function.name.clone(), reader.digest([head].into_iter().chain(body))));
             code.functions.push(function);
         }
         code
@@ -140,11 +151,15 @@ impl<'a> Reader<'a> {
 
     fn function(&mut self, head: &'a str, body: &[&'a str]) -> Function {
         let name = self.symbol(name_after(head, "@").unwrap_or_default()).to_owned();
-        let file = name_after(head, "!dbg !").and_then(|it| self.field(self.field(it, " file: !")?, "filename: "));
-        let is_ours = file.is_some_and(|file| file.trim_matches('"').rsplit(['/', '\\']).next() == Some(FILE));
+        let file = name_after(head, "!dbg !")
+            .and_then(|it| self.field(self.field(it, " file: !")?, "filename: "));
+        let is_ours = file
+            .is_some_and(|file| file.trim_matches('"').rsplit(['/', '\\']).next() == Some(FILE));
         let line = is_ours.then(|| self.number(head, " line: "));
 
-        let label = |line: &&'a str| line.starts_with(|first: char| first != ' ').then(|| split_name(line).0);
+        let label = |line: &&'a str| {
+            line.starts_with(|first: char| first != ' ').then(|| split_name(line).0)
+        };
         let labels: FxHashMap<&str, usize> = body.iter().filter_map(label).zip(0..).collect();
         let mut blocks: Vec<Block> = Vec::new();
         for &instruction in body {
@@ -154,9 +169,17 @@ impl<'a> Reader<'a> {
             let Some(block) = blocks.last_mut() else { continue };
             block.returns |= instruction.starts_with("  ret ");
             if is_ours {
-                block.successors.extend(instruction.split("label %").skip(1).filter_map(|it| labels.get(split_name(it).0)));
+                block.successors.extend(
+                    instruction
+                        .split("label %")
+                        .skip(1)
+                        .filter_map(|it| labels.get(split_name(it).0)),
+                );
             }
-            let operation = instruction.split_once(" = ").filter(|_| instruction.starts_with("  %")).map_or(instruction.trim_start(), |it| it.1);
+            let operation = instruction
+                .split_once(" = ")
+                .filter(|_| instruction.starts_with("  %"))
+                .map_or(instruction.trim_start(), |it| it.1);
             if operation.starts_with("call ") || operation.starts_with("invoke ") {
                 block.calls.push(self.call(operation, if is_ours { body } else { &[] }));
             }
@@ -165,19 +188,33 @@ impl<'a> Reader<'a> {
     }
 
     fn call(&mut self, instruction: &'a str, body: &[&'a str]) -> Call {
-        let target = instruction.match_indices(['@', '%']).find(|&(at, _)| split_name(&instruction[at + 1..]).1.starts_with('('));
-        let (name, arguments) = target.map_or(("", ""), |(at, _)| split_name(&instruction[at + 1..]));
-        let callee = if target.is_some_and(|it| it.1 == "@") { self.symbol(name).to_owned() } else { String::new() };
+        let target = instruction
+            .match_indices(['@', '%'])
+            .find(|&(at, _)| split_name(&instruction[at + 1..]).1.starts_with('('));
+        let (name, arguments) =
+            target.map_or(("", ""), |(at, _)| split_name(&instruction[at + 1..]));
+        let callee = if target.is_some_and(|it| it.1 == "@") {
+            self.symbol(name).to_owned()
+        } else {
+            String::new()
+        };
         let subject = name_after(arguments, "%").filter(|_| callee.contains("drop_in_place"));
         let subject = subject.map(|it| self.subject(it, body)).unwrap_or_default();
-        Call { callee, line: self.number(instruction, "line: "), column: self.number(instruction, "column: "), subject }
+        Call {
+            callee,
+            line: self.number(instruction, "line: "),
+            column: self.number(instruction, "column: "),
+            subject,
+        }
     }
 
     /// Registers are numbered, so a dropped value is told by where it first appears.
     fn subject(&self, register: &str, body: &[&'a str]) -> (u32, String) {
-        let mentions = |line: &&&str| line.split('%').skip(1).any(|it| split_name(it).0 == register);
+        let mentions =
+            |line: &&&str| line.split('%').skip(1).any(|it| split_name(it).0 == register);
         let first = body.iter().filter(mentions).find(|line| line.contains("!dbg"));
-        if let Some((_, address)) = first.and_then(|line| line.split_once(&format!("%{register} = getelementptr")))
+        if let Some((_, address)) =
+            first.and_then(|line| line.split_once(&format!("%{register} = getelementptr")))
             && let Some((_, base)) = address.split_once("ptr %")
         {
             let (base, offset) = split_name(base);

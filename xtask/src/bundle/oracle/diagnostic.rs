@@ -35,7 +35,8 @@ impl Diagnostic {
         let is_error = matches!(said.level, DiagnosticLevel::Error | DiagnosticLevel::Ice);
         let primary = || said.spans.iter().filter(|span| span.is_primary);
         // A linker's error has no place, and says what is wrong in its last note.
-        let last_note = said.children.last().filter(|_| said.spans.is_empty()).map(|note| note.message.clone());
+        let last_note =
+            said.children.last().filter(|_| said.spans.is_empty()).map(|note| note.message.clone());
         let labels = said.spans.iter().filter_map(|span| span.label.clone());
         let diagnostic = Self {
             is_error,
@@ -50,7 +51,11 @@ impl Diagnostic {
             message: said.message,
         };
         // The closing count of errors has neither a place nor a note.
-        (!diagnostic.places.is_empty() || !diagnostic.notes.is_empty() || !diagnostic.code.is_empty() || !diagnostic.message.contains("previous error")).then_some(diagnostic)
+        (!diagnostic.places.is_empty()
+            || !diagnostic.notes.is_empty()
+            || !diagnostic.code.is_empty()
+            || !diagnostic.message.contains("previous error"))
+        .then_some(diagnostic)
     }
 
     /// The name of the lint that it comes from.
@@ -62,14 +67,24 @@ impl Diagnostic {
 impl Suggestion {
     fn of(note: &json::Diagnostic) -> Option<Self> {
         let change = |span| Some((place(span)?, span.suggested_replacement.clone()?));
-        let changes = note.spans.iter().map(change).collect::<Option<Vec<_>>>().filter(|it| !it.is_empty())?;
-        let is_certain = note.spans.iter().all(|it| it.suggestion_applicability == Some(Applicability::MachineApplicable));
+        let changes = note
+            .spans
+            .iter()
+            .map(change)
+            .collect::<Option<Vec<_>>>()
+            .filter(|it| !it.is_empty())?;
+        let is_certain = note
+            .spans
+            .iter()
+            .all(|it| it.suggestion_applicability == Some(Applicability::MachineApplicable));
         Some(Self { is_certain, changes })
     }
 }
 
 fn place(span: &DiagnosticSpan) -> Option<Range<usize>> {
-    Path::new(&span.file_name).ends_with(FILE).then_some(span.byte_start as usize..span.byte_end as usize)
+    Path::new(&span.file_name)
+        .ends_with(FILE)
+        .then_some(span.byte_start as usize..span.byte_end as usize)
 }
 
 fn place_or_call(span: &DiagnosticSpan) -> Option<Range<usize>> {

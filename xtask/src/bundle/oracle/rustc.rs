@@ -58,7 +58,12 @@ pub struct Outcome {
 
 impl Rustc {
     pub fn new(program: PathBuf, folder: &Path) -> Result<Self> {
-        let unknown = Self { program, folder: folder.to_owned(), version: String::new(), arguments: Vec::new() };
+        let unknown = Self {
+            program,
+            folder: folder.to_owned(),
+            version: String::new(),
+            arguments: Vec::new(),
+        };
         Ok(Self { version: unknown.ask("-vV")?, ..unknown })
     }
 
@@ -74,7 +79,9 @@ impl Rustc {
 
     pub fn libraries(&self, Libraries { named, folders }: &Libraries) -> Self {
         let named = named.iter().map(|(name, path)| format!("--extern={name}={}", path.display()));
-        self.with(named.chain(folders.iter().map(|folder| format!("-Ldependency={}", folder.display()))))
+        self.with(
+            named.chain(folders.iter().map(|folder| format!("-Ldependency={}", folder.display()))),
+        )
     }
 
     fn command(&self) -> Command {
@@ -98,7 +105,8 @@ impl Rustc {
 
     /// A line of `rustc -vV`, such as `host` or `release`.
     pub fn about(&self, key: &str) -> Result<&str> {
-        let value = self.version.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix(": "));
+        let value =
+            self.version.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix(": "));
         value.with_context(|| format!("{} is not rustc", self.program.display()))
     }
 
@@ -107,7 +115,11 @@ impl Rustc {
         let (source, output) = (scratch.path().join(FILE), scratch.path().join("output"));
         std::fs::write(&source, text)?;
         let mut command = self.command();
-        command.arg(source).args(["--error-format=json", "--json=diagnostic-short", "--diagnostic-width=9999"]);
+        command.arg(source).args([
+            "--error-format=json",
+            "--json=diagnostic-short",
+            "--diagnostic-width=9999",
+        ]);
         // Panic messages hold the file's name, which must not differ between two runs.
         command.arg(format!("--remap-path-prefix={}=", scratch.path().display()));
         match emit {
@@ -115,16 +127,21 @@ impl Rustc {
             Emit::Code => command.args(FOR_CODE).arg("-o").arg(&output),
             Emit::File(path) => command.arg("-o").arg(path),
         };
-        let t0 = std::time::Instant::now();
-        let finished = command.output().with_context(|| format!("cannot run {}", self.program.display()))?;
+        let finished =
+            command.output().with_context(|| format!("cannot run {}", self.program.display()))?;
         let stderr = String::from_utf8_lossy(&finished.stderr);
-        let diagnostics: Vec<Diagnostic> = stderr.lines().filter_map(Diagnostic::from_json).collect();
-        ensure!(finished.status.success() || diagnostics.iter().any(|it| it.is_error), "rustc failed: {stderr}");
+        let diagnostics: Vec<Diagnostic> =
+            stderr.lines().filter_map(Diagnostic::from_json).collect();
+        ensure!(
+            finished.status.success() || diagnostics.iter().any(|it| it.is_error),
+            "rustc failed: {stderr}"
+        );
         let code = match emit {
-            Emit::Code if finished.status.success() => Code::read(&String::from_utf8_lossy(&std::fs::read(output)?)),
+            Emit::Code if finished.status.success() => {
+                Code::read(&String::from_utf8_lossy(&std::fs::read(output)?))
+            }
             _ => Code::default(),
         };
-        if std::env::var_os("DUMP").is_some() { eprintln!("RUSTC {} bytes, {} fns, {:?}, {} diags", text.len(), code.functions.len(), t0.elapsed(), diagnostics.len()); }
         Ok(Outcome { diagnostics, code })
     }
 }

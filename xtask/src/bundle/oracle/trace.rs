@@ -40,9 +40,12 @@ impl<'a> Traces<'a> {
 
     /// The lines of our functions that behave otherwise than their namesakes in `other`.
     pub fn lines_that_differ(&self, other: &Traces) -> Vec<u32> {
-        let theirs: BTreeSet<(&str, Trace)> = other.ours().map(|it| (&*it.name, other.trace(it))).collect();
+        let theirs: BTreeSet<(&str, Trace)> =
+            other.ours().map(|it| (&*it.name, other.trace(it))).collect();
         // A function that only one side has is called from one that differs.
-        let differs = |it: &&Function| other.by_name.contains_key(&*it.name) && !theirs.contains(&(&*it.name, self.trace(it)));
+        let differs = |it: &&Function| {
+            other.by_name.contains_key(&*it.name) && !theirs.contains(&(&*it.name, self.trace(it)))
+        };
         self.ours().filter(differs).filter_map(|it| it.line).collect()
     }
 
@@ -53,18 +56,24 @@ impl<'a> Traces<'a> {
     /// Adds the destructors with an effect that dropping through `name` can run, in their order.
     fn destructors(&self, name: &'a str, seen: &mut FxHashSet<&'a str>, found: &mut Vec<&'a str>) {
         let function = self.by_name.get(name);
-        let dropped = name.strip_prefix('<').filter(|_| name.ends_with(" as core::ops::drop::Drop>::drop"));
-        let is_container = |it: &str| CONTAINERS.iter().any(|start| it.trim_start_matches('<').starts_with(start));
+        let dropped =
+            name.strip_prefix('<').filter(|_| name.ends_with(" as core::ops::drop::Drop>::drop"));
+        let is_container =
+            |it: &str| CONTAINERS.iter().any(|start| it.trim_start_matches('<').starts_with(start));
         if name.is_empty() || dropped.is_some_and(|it| !is_container(it)) {
             found.push(name);
-        } else if let Some(function) = function.filter(|_| !name.contains("drop_in_place::<std::io::error::") && seen.insert(name)) {
+        } else if let Some(function) = function
+            .filter(|_| !name.contains("drop_in_place::<std::io::error::") && seen.insert(name))
+        {
             for call in function.blocks.iter().flat_map(|block| &block.calls) {
                 // Only the glue of a `dyn` type calls a destructor through a pointer.
                 if !call.callee.is_empty() || name.contains("dyn ") {
                     self.destructors(&call.callee, seen, found);
                 }
             }
-        } else if function.is_none() && name.strip_prefix("core::ptr::drop_in_place::<").is_some_and(|it| !is_container(it)) {
+        } else if function.is_none()
+            && name.strip_prefix("core::ptr::drop_in_place::<").is_some_and(|it| !is_container(it))
+        {
             found.push(name);
         }
     }
@@ -72,46 +81,66 @@ impl<'a> Traces<'a> {
     /// What a call does that can be observed, and what tells it from others that do the same.
     fn describe(&self, call: &'a Call) -> Option<(String, (u32, String))> {
         let callee = call.callee.as_str();
-        let is_drop = callee.starts_with("core::ptr::drop_in_place") || callee.ends_with(" as core::ops::drop::Drop>::drop");
+        let is_drop = callee.starts_with("core::ptr::drop_in_place")
+            || callee.ends_with(" as core::ops::drop::Drop>::drop");
         if is_drop {
             let mut found = Vec::new();
             self.destructors(callee, &mut FxHashSet::default(), &mut found);
             return (!found.is_empty()).then(|| (found.join(", "), call.subject.clone()));
         }
         // Before edition 2021, an array's `.into_iter()` is its `.iter()`.
-        let borrows = (callee.starts_with("<&[") && callee.ends_with("::into_iter")) || (callee.starts_with("<[") && callee.ends_with("]>::iter"));
+        let borrows = (callee.starts_with("<&[") && callee.ends_with("::into_iter"))
+            || (callee.starts_with("<[") && callee.ends_with("]>::iter"));
         let name = if borrows { "iter" } else { callee };
-        (!callee.starts_with("llvm.")).then(|| (format!("call {name}"), (if name.ends_with("iter") { 0 } else { call.line }, String::new())))
+        (!callee.starts_with("llvm.")).then(|| {
+            (
+                format!("call {name}"),
+                (if name.ends_with("iter") { 0 } else { call.line }, String::new()),
+            )
+        })
     }
 
     fn trace(&self, function: &'a Function) -> Trace {
-        let described: Vec<Vec<_>> = function.blocks.iter().map(|it| it.calls.iter().filter_map(|it| self.describe(it)).collect()).collect();
+        let described: Vec<Vec<_>> = function
+            .blocks
+            .iter()
+            .map(|it| it.calls.iter().filter_map(|it| self.describe(it)).collect())
+            .collect();
         let mut alike: BTreeMap<&str, BTreeSet<&(u32, String)>> = BTreeMap::new();
         for (action, place) in described.iter().flatten() {
             alike.entry(action).or_default().insert(place);
         }
-        let step = |(action, place): &(String, (u32, String))| (action.clone(), alike[&**action].range::<&_, _>(..place).count());
-        let steps: Vec<Vec<Step>> = described.iter().map(|block| block.iter().map(step).collect()).collect();
+        let step = |(action, place): &(String, (u32, String))| {
+            (action.clone(), alike[&**action].range::<&_, _>(..place).count())
+        };
+        let steps: Vec<Vec<Step>> =
+            described.iter().map(|block| block.iter().map(step).collect()).collect();
 
         // The first steps that can be met from the start of any of some blocks.
         let first_from = |blocks: &[usize]| {
-            let (mut open, mut seen, mut first) = (blocks.to_vec(), FxHashSet::default(), Vec::new());
+            let (mut open, mut seen, mut first) =
+                (blocks.to_vec(), FxHashSet::default(), Vec::new());
             first.extend(blocks.is_empty().then(Step::default));
             while let Some(block) = open.pop() {
                 match (steps[block].first(), &function.blocks[block].successors) {
                     _ if !seen.insert(block) => {}
                     (Some(step), _) => first.push(step.clone()),
-                    (None, next) if next.is_empty() => first.extend(function.blocks[block].returns.then(Step::default)),
+                    (None, next) if next.is_empty() => {
+                        first.extend(function.blocks[block].returns.then(Step::default))
+                    }
                     (None, next) => open.extend(next),
                 }
             }
             first
         };
-        let mut trace: Trace = first_from(&[0]).into_iter().map(|first| (Step::default(), first)).collect();
+        let mut trace: Trace =
+            first_from(&[0]).into_iter().map(|first| (Step::default(), first)).collect();
         for (block, steps) in function.blocks.iter().zip(&steps) {
             trace.extend(steps.windows(2).map(|pair| (pair[0].clone(), pair[1].clone())));
             if let Some(last) = steps.last() {
-                trace.extend(first_from(&block.successors).into_iter().map(|next| (last.clone(), next)));
+                trace.extend(
+                    first_from(&block.successors).into_iter().map(|next| (last.clone(), next)),
+                );
             }
         }
         trace

@@ -6,9 +6,12 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::camino::Utf8Path;
 use cargo_metadata::diagnostic::DiagnosticLevel;
-use cargo_metadata::{Artifact, BuildScript, Message, Metadata, MetadataCommand, Package, PackageId, Target};
+use cargo_metadata::{
+    Artifact, BuildScript, Message, Metadata, MetadataCommand, Package, PackageId, Target,
+};
 
-use crate::bundle::{Observer, Settings};
+use crate::bundle::observer::Observer;
+use crate::bundle::settings::Settings;
 
 /// A binary of a workspace.
 pub struct Binary<'a> {
@@ -30,7 +33,10 @@ impl Binary<'_> {
     /// Cargo on the binary's package, with the workspace's own configuration and toolchain.
     fn cargo(&self, verb: &str, settings: &Settings) -> Command {
         let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-        command.current_dir(self.workspace_root).args([verb, "--package", &self.package.id.repr]).args(&settings.feature_flags);
+        command
+            .current_dir(self.workspace_root)
+            .args([verb, "--package", &self.package.id.repr])
+            .args(&settings.feature_flags);
         command
     }
 
@@ -43,7 +49,12 @@ impl Binary<'_> {
         command
     }
 
-    pub(super) fn run(&self, mut command: Command, host: &str, observer: &dyn Observer) -> Result<Build> {
+    pub(super) fn run(
+        &self,
+        mut command: Command,
+        host: &str,
+        observer: &dyn Observer,
+    ) -> Result<Build> {
         let output = command.output().context("cannot run cargo")?;
         let mut build = Build { host: host.to_owned(), artifacts: Vec::new(), scripts: Vec::new() };
         for message in Message::parse_stream(&output.stdout[..]) {
@@ -51,7 +62,10 @@ impl Binary<'_> {
                 Message::CompilerArtifact(artifact) => build.artifacts.push(artifact),
                 Message::BuildScriptExecuted(script) => build.scripts.push(script),
                 // A library's warnings are of no use to someone who is submitting a solver.
-                Message::CompilerMessage(said) if said.message.level == DiagnosticLevel::Error || said.target.src_path == self.target.src_path => {
+                Message::CompilerMessage(said)
+                    if said.message.level == DiagnosticLevel::Error
+                        || said.target.src_path == self.target.src_path =>
+                {
                     said.message.rendered.iter().for_each(|text| observer.cargo_says(text));
                 }
                 _ => {}
@@ -67,14 +81,29 @@ impl Binary<'_> {
     /// With all features, so that every dependency that the build can have used has its edge.
     pub(super) fn metadata(&self) -> Result<Metadata> {
         let mut command = MetadataCommand::new();
-        Ok(command.current_dir(self.workspace_root).other_options(["--all-features".to_owned()]).exec()?)
+        Ok(command
+            .current_dir(self.workspace_root)
+            .other_options(["--all-features".to_owned()])
+            .exec()?)
     }
 
     /// `cargo tree` for all targets: the one source on crates that this machine does not build.
     pub(super) fn tree(&self, settings: &Settings) -> Result<String> {
         let mut command = self.cargo("tree", settings);
-        let output = command.args(["--target=all", "--edges=normal", "--prefix=none", "--format={p}|{f}|", "--color=never"]).output()?;
-        ensure!(output.status.success(), "cargo tree failed: {}", String::from_utf8_lossy(&output.stderr));
+        let output = command
+            .args([
+                "--target=all",
+                "--edges=normal",
+                "--prefix=none",
+                "--format={p}|{f}|",
+                "--color=never",
+            ])
+            .output()?;
+        ensure!(
+            output.status.success(),
+            "cargo tree failed: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     }
 }
@@ -87,7 +116,9 @@ impl Build {
     pub fn artifact(&self, package: &PackageId, root: &Path) -> Option<&Artifact> {
         self.artifacts.iter().find(|it| {
             let is_same = it.package_id == *package && it.target.src_path == root;
-            is_same && (it.target.is_proc_macro() || it.filenames.iter().any(|file| self.is_for_target(file)))
+            is_same
+                && (it.target.is_proc_macro()
+                    || it.filenames.iter().any(|file| self.is_for_target(file)))
         })
     }
 

@@ -9,7 +9,8 @@ use ra_ap_parser::SyntaxKind;
 
 use super::cargo::Build;
 use super::{Binary, Crate, CrateId, Project, environment};
-use crate::bundle::{Observer, Settings};
+use crate::bundle::observer::Observer;
+use crate::bundle::settings::Settings;
 
 struct Discovery<'a> {
     binary: &'a Binary<'a>,
@@ -20,10 +21,16 @@ struct Discovery<'a> {
 }
 
 impl Project {
-    pub fn discover(binary: &Binary, settings: &Settings, host: &str, observer: &dyn Observer) -> Result<Self> {
+    pub fn discover(
+        binary: &Binary,
+        settings: &Settings,
+        host: &str,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
         let build = binary.run(binary.build_command("check", settings, host), host, observer)?;
         let (metadata, tree) = rayon::join(|| binary.metadata(), || binary.tree(settings));
-        let crates = Discovery { binary, settings, build, metadata: metadata?, tree: tree? }.walk()?;
+        let crates =
+            Discovery { binary, settings, build, metadata: metadata?, tree: tree? }.walk()?;
         for name in &settings.exclude_by_name {
             let is_known = crates[1..].iter().any(|it| is_named(&it.name, &it.target_name, name));
             ensure!(is_known, "--exclude {name:?} names none of its dependencies");
@@ -39,11 +46,13 @@ fn library_of(package: &Package) -> Option<&Target> {
         .find(|it| it.is_lib() || it.is_rlib() || it.is_dylib() || it.is_proc_macro())
 }
 
-fn is_named(package: &str, target: &str, name: &str) -> bool { package == name || target == name.replace('-', "_")
+fn is_named(package: &str, target: &str, name: &str) -> bool {
+    package == name || target == name.replace('-', "_")
 }
 
 impl Discovery<'_> {
-    fn walk(&self) -> Result<Vec<Crate>> { let mut crates = vec![self.describe(self.binary.package, self.binary.target, &[])?];
+    fn walk(&self) -> Result<Vec<Crate>> {
+        let mut crates = vec![self.describe(self.binary.package, self.binary.target, &[])?];
         // For each crate, the predicates on the edges to it, or `None` for an edge without one.
         let mut conditions = vec![BTreeSet::from([None])];
         let mut next = 0;
@@ -53,14 +62,15 @@ impl Discovery<'_> {
                 let known = crates.iter().skip(1).position(|it| it.package_id == package.id);
                 let index = known.map_or(crates.len(), |index| index + 1);
                 if known.is_none() {
-                    crates.push(Crate { dependent: CrateId(next), ..self.describe(package, target, &crates[1..])? });
+                    crates.push(Crate {
+                        dependent: CrateId(next),
+                        ..self.describe(package, target, &crates[1..])?
+                    });
                     conditions.push(BTreeSet::new());
                 }
                 // A crate for this machine compiles wherever its dependents do.
-                let inherited = crates[next]
-                    .platform
-                    .clone()
-                    .filter(|_| crates[index].compiled.is_none());
+                let inherited =
+                    crates[next].platform.clone().filter(|_| crates[index].compiled.is_none());
                 conditions[index].insert(platform.or(inherited));
                 let all: Option<Vec<String>> = conditions[index].iter().cloned().collect();
                 crates[index].platform = all.map(|all| format!("any({})", all.join(", ")));
@@ -121,24 +131,31 @@ impl Discovery<'_> {
         Ok(Crate {
             module,
             edition: target.edition.as_str().parse()?,
-            third_party: (!is_member).then(|| package.clone()), is_procedural: target.is_proc_macro(),
+            third_party: (!is_member).then(|| package.clone()),
+            is_procedural: target.is_proc_macro(),
             is_excluded: !target.is_bin()
-                && self.settings.judge.exclude.iter().any(|name| is_named(&package.name, &target.name, name)),
+                && self
+                    .settings
+                    .judge
+                    .exclude
+                    .iter()
+                    .any(|name| is_named(&package.name, &target.name, name)),
             dependencies: BTreeMap::new(),
             cfgs: features.chain(script_cfgs).collect(),
-            environment: environment::of(
-                package,
-                target,
-                script,
-                compiled.as_deref(),
-            ),
+            environment: environment::of(package, target, script, compiled.as_deref()),
             native_libraries: script
                 .iter()
-                .flat_map(|it| &it.linked_libs).filter_map(|it| Some(it.as_str().rsplit('=').next()?.to_owned()))
+                .flat_map(|it| &it.linked_libs)
+                .filter_map(|it| Some(it.as_str().rsplit('=').next()?.to_owned()))
                 .collect(),
             platform: None,
             compiled,
-            dependent: CrateId::BINARY, package_id: package.id.clone(), name: package.name.to_string(), version: package.version.to_string(), target_name: target.name.replace('-', "_"), root: target.src_path.clone().into(),
+            dependent: CrateId::BINARY,
+            package_id: package.id.clone(),
+            name: package.name.to_string(),
+            version: package.version.to_string(),
+            target_name: target.name.replace('-', "_"),
+            root: target.src_path.clone().into(),
         })
     }
 }

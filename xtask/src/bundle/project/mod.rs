@@ -4,7 +4,7 @@ mod cargo;
 mod discover;
 mod environment;
 #[cfg(test)]
-pub mod sketch;
+mod sketch;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
@@ -16,8 +16,9 @@ use cargo_metadata::{Package, PackageId};
 pub use cargo::Binary;
 
 use super::cache::stamp;
+use super::observer::Observer;
 use super::oracle::Libraries;
-use super::{Observer, Settings};
+use super::settings::Settings;
 use crate::judges::Edition;
 
 /// Crates that only declare a system's own library, for every target, in megabytes of macros.
@@ -68,14 +69,25 @@ pub struct Project {
 
 impl Crate {
     pub fn can_be_inlined(&self) -> bool {
-        let is_bindings = self.third_party.is_some() && SYSTEM_BINDINGS.contains(&self.name.as_str());
+        let is_bindings =
+            self.third_party.is_some() && SYSTEM_BINDINGS.contains(&self.name.as_str());
         !self.is_excluded && !self.is_procedural && !is_bindings
     }
 
     /// All that its meaning depends on, besides the text of an inlined crate's files.
     pub fn fingerprint(&self) -> String {
         let built = self.compiled.as_deref().filter(|_| !self.can_be_inlined()).and_then(stamp);
-        format!("{:?}", (&self.package_id, self.edition, &self.dependencies, &self.cfgs, &self.environment, built))
+        format!(
+            "{:?}",
+            (
+                &self.package_id,
+                self.edition,
+                &self.dependencies,
+                &self.cfgs,
+                &self.environment,
+                built
+            )
+        )
     }
 }
 
@@ -94,7 +106,9 @@ impl Project {
 
     /// A shortest chain of dependencies from the binary.
     pub fn path_to(&self, id: CrateId) -> Vec<&str> {
-        let chain = std::iter::successors(Some(id), |&id| (id != CrateId::BINARY).then(|| self[id].dependent));
+        let chain = std::iter::successors(Some(id), |&id| {
+            (id != CrateId::BINARY).then(|| self[id].dependent)
+        });
         let mut names: Vec<&str> = chain.map(|id| self[id].name.as_str()).collect();
         names.reverse();
         names.dedup();
@@ -103,13 +117,26 @@ impl Project {
 
     /// The crates `wanted` as Cargo checked them, which is enough to check code that names them.
     pub fn checked(&self, wanted: impl Iterator<Item = CrateId>) -> Libraries {
-        let named: Vec<_> = wanted.filter_map(|id| Some((self[id].module.clone(), self[id].compiled.clone()?))).collect();
-        let files = self.crates.iter().filter_map(|it| it.compiled.as_deref()).filter(|_| !named.is_empty());
+        let named: Vec<_> = wanted
+            .filter_map(|id| Some((self[id].module.clone(), self[id].compiled.clone()?)))
+            .collect();
+        let files = self
+            .crates
+            .iter()
+            .filter_map(|it| it.compiled.as_deref())
+            .filter(|_| !named.is_empty());
         Libraries { folders: files.filter_map(|file| Some(file.parent()?.into())).collect(), named }
     }
 
     /// Builds the crates `wanted`, with Cargo's own compiler or `rustc`, to link a bundle to them.
-    pub fn build(&self, wanted: &[CrateId], binary: &Binary, settings: &Settings, rustc: Option<&Path>, observer: &dyn Observer) -> Result<Libraries> {
+    pub fn build(
+        &self,
+        wanted: &[CrateId],
+        binary: &Binary,
+        settings: &Settings,
+        rustc: Option<&Path>,
+        observer: &dyn Observer,
+    ) -> Result<Libraries> {
         if wanted.is_empty() {
             return Ok(Libraries::default());
         }
@@ -121,8 +148,12 @@ impl Project {
         let build = binary.run(command, &self.host, observer)?;
         let library = |&id: &CrateId| {
             let artifact = build.artifact(&self[id].package_id, &self[id].root);
-            let file = artifact.and_then(|it| it.filenames.iter().find(|file| file.extension() != Some("rmeta")));
-            Ok((self[id].module.clone(), file.with_context(|| format!("cannot build {}", self[id].name))?.into()))
+            let file = artifact
+                .and_then(|it| it.filenames.iter().find(|file| file.extension() != Some("rmeta")));
+            Ok((
+                self[id].module.clone(),
+                file.with_context(|| format!("cannot build {}", self[id].name))?.into(),
+            ))
         };
         let files = build.artifacts.iter().flat_map(|artifact| &artifact.filenames);
         let folders = files.filter_map(|file| Some(file.parent()?.into())).collect();

@@ -65,7 +65,13 @@ impl Locals {
             is_in_the_way |= other.name == name;
         }
         self.ribs.push(Rib::Binding(self.bindings.len()));
-        self.bindings.push(Binding { name, mark, is_conditional, is_in_the_way, leaves: vec![leaf.id] });
+        self.bindings.push(Binding {
+            name,
+            mark,
+            is_conditional,
+            is_in_the_way,
+            leaves: vec![leaf.id],
+        });
     }
 
     /// Notes a use of `name` at `leaf`, and says whether it certainly is a variable.
@@ -85,11 +91,16 @@ impl Locals {
                     }
                 }
                 Rib::Binding(_) => {}
-                Rib::Macro(item) => mark = program.marks.get(&mark).filter(|it| it.0 == item).map_or(mark, |it| it.1),
+                Rib::Macro(item) => {
+                    mark =
+                        program.marks.get(&mark).filter(|it| it.0 == item).map_or(mark, |it| it.1)
+                }
                 Rib::Block(scope) => {
                     let is_module = |&id: &ItemId| program.index[id].kind == ItemKind::Module;
                     let declared = program.index.declared(scope, name);
-                    if !declared.iter().all(is_module) && declared.iter().all(|id| !program.index.imports.contains_key(id)) {
+                    if !declared.iter().all(is_module)
+                        && declared.iter().all(|id| !program.index.imports.contains_key(id))
+                    {
                         return false;
                     }
                 }
@@ -121,7 +132,8 @@ impl Locals {
 
 fn rename(leaf: Node, old: &str, new: &str, edits: &mut Edits) {
     if leaf.kind() == STRING {
-        let mut text = edits.replacement(leaf.id).map_or(leaf.first().text, |it| &it.text).to_owned();
+        let mut text =
+            edits.replacement(leaf.id).map_or(leaf.first().text, |it| &it.text).to_owned();
         for range in format_names(&text).into_iter().rev() {
             if text[range.clone()] == *old {
                 text.replace_range(range, new);
@@ -131,9 +143,13 @@ fn rename(leaf: Node, old: &str, new: &str, edits: &mut Edits) {
     }
     edits.respell(leaf.id, new);
     // In `Point { x }`, the name is a field's too.
-    let is_part = |it: &Node| matches!(it.kind(), NAME | NAME_REF | IDENT_PAT | PATH_SEGMENT | PATH | PATH_EXPR);
+    let is_part = |it: &Node| {
+        matches!(it.kind(), NAME | NAME_REF | IDENT_PAT | PATH_SEGMENT | PATH | PATH_EXPR)
+    };
     let field = leaf.ancestors().skip(1).find(|it| !is_part(it));
-    if let Some(field) = field.filter(|it| matches!(it.kind(), RECORD_EXPR_FIELD | RECORD_PAT_FIELD) && !it.has(COLON)) {
+    if let Some(field) = field
+        .filter(|it| matches!(it.kind(), RECORD_EXPR_FIELD | RECORD_PAT_FIELD) && !it.has(COLON))
+    {
         edits.wrap(field.id, &format!("{}: ", leaf.first().text), "");
     }
 }

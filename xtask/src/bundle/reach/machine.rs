@@ -14,12 +14,15 @@ impl Machine {
     }
 
     /// Whether rustc compiles code under all of these conditions, with the switch on or off.
-    pub fn sees_all<'a>(&self, conditions: impl IntoIterator<Item = &'a Predicate> + Clone) -> bool {
+    pub fn sees_all<'a>(
+        &self,
+        conditions: impl IntoIterator<Item = &'a Predicate> + Clone,
+    ) -> bool {
         [false, true].into_iter().any(|is_judge| {
-            let is_set = |option: &str| if option == JUDGE_SWITCH { is_judge } else { self.0.contains(option) };
+            let is_set = |option: &str| {
+                if option == JUDGE_SWITCH { is_judge } else { self.0.contains(option) }
+            };
             conditions.clone().into_iter().all(|condition| condition.holds(&is_set))
         })
     }
-
-    
 }

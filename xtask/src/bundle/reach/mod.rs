@@ -9,6 +9,7 @@ mod references;
 mod roots;
 #[cfg(test)]
 mod tests;
+mod walker;
 mod worklist;
 
 use std::cell::OnceCell;
@@ -115,7 +116,10 @@ impl<'a> Graph<'a> {
 
     /// Whether an item is a member of a trait or of an inherent impl, which is what calls resolve to.
     pub fn is_declared_member(&self, id: ItemId) -> bool {
-        self.program.index.holder(id).is_some_and(|holder| self.impls.get(&holder).is_none_or(|it| it.is_inherent))
+        self.program
+            .index
+            .holder(id)
+            .is_some_and(|holder| self.impls.get(&holder).is_none_or(|it| it.is_inherent))
     }
 
     /// The members of traits and of inherent impls that have this name.
@@ -131,7 +135,8 @@ impl<'a> Graph<'a> {
     /// What those who use an item can meet through it, without naming it themselves.
     pub fn signature(&self, id: ItemId) -> impl Iterator<Item = ItemId> {
         let index = &self.program.index;
-        let uses = self.references(id).uses.iter().filter(|it| it.is_in_signature).map(|it| it.item);
+        let uses =
+            self.references(id).uses.iter().filter(|it| it.is_in_signature).map(|it| it.item);
         let owner = match index[id].kind {
             ItemKind::Alias => None,
             ItemKind::Variant => index[id].parent,
@@ -143,16 +148,26 @@ impl<'a> Graph<'a> {
     /// Whether a member belongs to a trait, or to a type that lives.
     pub fn could_be_called(&self, member: ItemId, live: &Live) -> bool {
         let inherent = self.program.index.holder(member).and_then(|holder| self.impls.get(&holder));
-        inherent.and_then(|it| it.types.first()).is_none_or(|types| types.iter().any(|&it| live.contains(it)))
+        inherent
+            .and_then(|it| it.types.first())
+            .is_none_or(|types| types.iter().any(|&it| live.contains(it)))
     }
 
     /// The members of our traits that a member of an impl implements.
     pub fn implemented(&self, member: ItemId) -> Vec<ItemId> {
         let index = &self.program.index;
-        let traits = index.holder(member).and_then(|it| self.impls.get(&it)).map_or(&[][..], |it| &it.traits);
+        let traits = index
+            .holder(member)
+            .and_then(|it| self.impls.get(&it))
+            .map_or(&[][..], |it| &it.traits);
         let named = self.members_named(index[member].name).iter().copied();
         let is_type = |id: ItemId| index[id].kind == ItemKind::Alias;
-        named.filter(|&it| is_type(it) == is_type(member) && index.holder(it).is_some_and(|it| traits.contains(&it))).collect()
+        named
+            .filter(|&it| {
+                is_type(it) == is_type(member)
+                    && index.holder(it).is_some_and(|it| traits.contains(&it))
+            })
+            .collect()
     }
 
     pub fn items<'s>(&'s self, live: &'s Live) -> impl Iterator<Item = ItemId> + 's {
@@ -165,10 +180,20 @@ impl<'a> Graph<'a> {
         let parent = || item.parent.map(|parent| self.title(parent)).unwrap_or_default();
         let spelled = |node: Node| {
             let tokens = node.tokens().into_iter().enumerate();
-            tokens.map(|(at, it)| if at == 0 || it.gap.is_empty() { it.text.to_owned() } else { format!(" {}", it.text) }).collect::<String>()
+            tokens
+                .map(|(at, it)| {
+                    if at == 0 || it.gap.is_empty() {
+                        it.text.to_owned()
+                    } else {
+                        format!(" {}", it.text)
+                    }
+                })
+                .collect::<String>()
         };
         match (Header::of(self.program.node(id)), item.kind) {
-            (Some(Header { of_trait: Some(name), self_type }), _) => format!("<{} as {}>", spelled(self_type), spelled(name)),
+            (Some(Header { of_trait: Some(name), self_type }), _) => {
+                format!("<{} as {}>", spelled(self_type), spelled(name))
+            }
             (Some(header), _) => spelled(header.self_type),
             (_, ItemKind::Derive) => format!("<{} as {}>", parent(), item.name),
             _ if item.name.is_empty() => parent(),
@@ -184,7 +209,9 @@ impl Impl {
         let types_in = |node| index.types_in(&program.tree, node, index[id].scope);
         let (mut types, mut traits) = (types_in(header.self_type), Vec::new());
         if let Some(path) = header.of_trait.and_then(|it| it.child(PATH)) {
-            let found = index.resolve(index[id].scope, &Path::of(path), super::index::Namespace::Types).found;
+            let found = index
+                .resolve(index[id].scope, &Path::of(path), super::index::Namespace::Types)
+                .found;
             // A trait that is ours on some machines and the standard one on others counts as not ours.
             if found.items().count() == found.targets.len() {
                 traits = found.items().collect();

@@ -9,7 +9,8 @@ use crate::bundle::standard::is_in;
 use crate::bundle::syntax::*;
 
 /// The attributes by which the linker or the runtime finds an item.
-const FOUND_BY_LINKER: &str = "ctor dtor export_name global_allocator link_section no_mangle panic_handler used";
+const FOUND_BY_LINKER: &str =
+    "ctor dtor export_name global_allocator link_section no_mangle panic_handler used";
 
 pub fn roots(program: &Program) -> Vec<ItemId> {
     let (index, linked) = (&program.index, linked_crates(program));
@@ -20,19 +21,34 @@ pub fn roots(program: &Program) -> Vec<ItemId> {
         linked.contains(&item.krate)
             && match item.kind {
                 ItemKind::Function | ItemKind::Constant => {
-                    let mut attributes = node.attributes().filter(|it| it.meta().first().is_some_and(|it| it.first().text != "allow"));
-                    attributes.any(|it| it.tokens().iter().any(|token| is_in(FOUND_BY_LINKER, token.text)))
+                    let mut attributes = node.attributes().filter(|it| {
+                        it.meta().first().is_some_and(|it| it.first().text != "allow")
+                    });
+                    attributes.any(|it| {
+                        it.tokens().iter().any(|token| is_in(FOUND_BY_LINKER, token.text))
+                    })
                 }
-                ItemKind::UnknownCall => item.krate == CrateId::BINARY || node.child(PATH).is_some_and(|it| Path::of(it).last_name() == "global_asm"),
+                ItemKind::UnknownCall => {
+                    item.krate == CrateId::BINARY
+                        || node
+                            .child(PATH)
+                            .is_some_and(|it| Path::of(it).last_name() == "global_asm")
+                }
                 // The macros of a crate that the judge has may count on being in scope by name.
                 ItemKind::Import => {
                     let is_excluded = |it: &Target| matches!(*it, Target::Foreign(id) if index.project[id].is_excluded);
-                    item.krate == CrateId::BINARY && node.attribute("macro_use").is_some() && index.imported(id, Namespace::Types).targets.iter().any(is_excluded)
+                    item.krate == CrateId::BINARY
+                        && node.attribute("macro_use").is_some()
+                        && index.imported(id, Namespace::Types).targets.iter().any(is_excluded)
                 }
                 _ => false,
             }
     };
-    main.items().chain(main.via.iter().copied()).chain([index[root].item]).chain(index.ids().filter(is_root)).collect()
+    main.items()
+        .chain(main.via.iter().copied())
+        .chain([index[root].item])
+        .chain(index.ids().filter(is_root))
+        .collect()
 }
 
 /// rustc links a dependency only if some path names it, even a path in dead code.
@@ -42,7 +58,12 @@ fn linked_crates(program: &Program) -> FxHashSet<CrateId> {
         let (node, from) = (program.tree.node(node), index.crate_of(scope));
         let head = match node.kind() {
             EXTERN_CRATE => index.dependency(from, node.name().unwrap_or_default()),
-            _ => index.resolve(scope, &Path::of(node), Namespace::Types).found.targets.first().copied(),
+            _ => index
+                .resolve(scope, &Path::of(node), Namespace::Types)
+                .found
+                .targets
+                .first()
+                .copied(),
         };
         if let Some(Target::Item(root)) = head {
             edges.insert((from, index[root].krate));
@@ -50,7 +71,9 @@ fn linked_crates(program: &Program) -> FxHashSet<CrateId> {
     }
     let (mut linked, mut open) = (FxHashSet::from_iter([CrateId::BINARY]), vec![CrateId::BINARY]);
     while let Some(from) = open.pop() {
-        open.extend(edges.iter().filter(|edge| edge.0 == from && linked.insert(edge.1)).map(|edge| edge.1));
+        open.extend(
+            edges.iter().filter(|edge| edge.0 == from && linked.insert(edge.1)).map(|edge| edge.1),
+        );
     }
     linked
 }

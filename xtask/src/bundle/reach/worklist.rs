@@ -55,7 +55,10 @@ impl Graph<'_> {
         let mut walk = Walk {
             graph: self,
             choices,
-            live: Live { reasons: vec![None; self.references.len()], exposed: FxHashSet::default() },
+            live: Live {
+                reasons: vec![None; self.references.len()],
+                exposed: FxHashSet::default(),
+            },
             substitutes: FxHashSet::default(),
             queue: VecDeque::new(),
             rules: Vec::new(),
@@ -110,7 +113,9 @@ impl Walk<'_> {
     fn apply(&mut self, number: usize, otherwise: Reason) {
         let rule = &self.rules[number];
         match rule.needs.iter().find(|any| !any.iter().any(|&fact| self.holds(fact))) {
-            Some(unmet) => unmet.iter().for_each(|&fact| self.waiting.entry(fact).or_default().push(number)),
+            Some(unmet) => {
+                unmet.iter().for_each(|&fact| self.waiting.entry(fact).or_default().push(number))
+            }
             None => self.establish(rule.gives, rule.reason.unwrap_or(otherwise)),
         }
     }
@@ -122,12 +127,17 @@ impl Walk<'_> {
         let of_trait = |id: ItemId| graph.impls.get(&id).filter(|it| !it.is_inherent);
         let needs = match (index[id].kind, of_trait(id), index.holder(id).and_then(of_trait)) {
             (_, Some(header), _) => {
-                let named = header.types.iter().chain((!header.traits.is_empty()).then_some(&header.traits));
+                let named = header
+                    .types
+                    .iter()
+                    .chain((!header.traits.is_empty()).then_some(&header.traits));
                 let needs: Vec<_> = named.map(|items| any_live(items)).collect();
                 // The header may name our type in a way that we cannot follow, as by a projection.
                 if needs.is_empty() { vec![self.any_named_type(id, parent)] } else { needs }
             }
-            (_, _, Some(header)) if !header.traits.is_empty() => vec![any_live(&[parent]), any_live(&graph.implemented(id))],
+            (_, _, Some(header)) if !header.traits.is_empty() => {
+                vec![any_live(&[parent]), any_live(&graph.implemented(id))]
+            }
             (ItemKind::Derive, ..) | (_, _, Some(_)) => vec![any_live(&[parent])],
             (ItemKind::UnknownCall, ..) => vec![self.any_named_type(id, parent)],
             _ => return,
@@ -136,9 +146,15 @@ impl Walk<'_> {
 
         // Who has a type also has its `Deref::Target` and the like, and who has a trait has the
         // traits that its blanket impls ask for.
-        let (header, is_alias) = (of_trait(id).or(index.holder(id).and_then(of_trait)), index[id].kind == ItemKind::Alias);
-        if let Some(header) = header.filter(|it| is_alias || (index[id].kind == ItemKind::Impl && it.types.is_empty())) {
-            let about = header.types.first().unwrap_or(&header.traits).iter().copied().map(Fact::Exposed);
+        let (header, is_alias) = (
+            of_trait(id).or(index.holder(id).and_then(of_trait)),
+            index[id].kind == ItemKind::Alias,
+        );
+        if let Some(header) = header
+            .filter(|it| is_alias || (index[id].kind == ItemKind::Impl && it.types.is_empty()))
+        {
+            let about =
+                header.types.first().unwrap_or(&header.traits).iter().copied().map(Fact::Exposed);
             self.add_rule(vec![any_live(&[id]), about.collect()], Fact::Exposed(id), None);
         }
     }
@@ -146,7 +162,9 @@ impl Walk<'_> {
     fn any_named_type(&self, id: ItemId, otherwise: ItemId) -> Vec<Fact> {
         let index = &self.graph.program.index;
         let named = self.graph.references(id).uses.iter().map(|it| it.item);
-        let types: Vec<ItemId> = named.filter(|&it| matches!(index[it].kind, ItemKind::Type | ItemKind::Trait)).collect();
+        let types: Vec<ItemId> = named
+            .filter(|&it| matches!(index[it].kind, ItemKind::Type | ItemKind::Trait))
+            .collect();
         any_live(if types.is_empty() { std::slice::from_ref(&otherwise) } else { &types })
     }
 
@@ -155,8 +173,14 @@ impl Walk<'_> {
             let (Fact::Live(id) | Fact::Exposed(id) | Fact::Substitute(id)) = fact;
             match fact {
                 Fact::Live(_) => self.follow(id),
-                Fact::Exposed(_) => self.graph.signature(id).for_each(|it| self.establish(Fact::Exposed(it), Reason::Root)),
-                Fact::Substitute(_) => self.graph.signature(id).for_each(|it| self.establish(Fact::Substitute(it), Reason::Root)),
+                Fact::Exposed(_) => self
+                    .graph
+                    .signature(id)
+                    .for_each(|it| self.establish(Fact::Exposed(it), Reason::Root)),
+                Fact::Substitute(_) => self
+                    .graph
+                    .signature(id)
+                    .for_each(|it| self.establish(Fact::Substitute(it), Reason::Root)),
             }
             for rule in self.waiting.remove(&fact).unwrap_or_default() {
                 self.apply(rule, Reason::ComesWith(id));
@@ -183,14 +207,24 @@ impl Walk<'_> {
             self.establish(Fact::Live(declared), Reason::NamedBy(id));
         }
         if references.shares_variables {
-            let types = references.uses.iter().map(|it| it.item).filter(|it| !index.imports.contains_key(it));
+            let types = references
+                .uses
+                .iter()
+                .map(|it| it.item)
+                .filter(|it| !index.imports.contains_key(it));
             types.chain([id]).for_each(|it| self.establish(Fact::Exposed(it), Reason::Root));
         }
         for mention in &references.mentions {
             let weight = match calls {
                 _ if !mention.is_seen => Weight::Unseen,
                 // Where the member that rustc picked is missing, any other may step in.
-                Some(calls) if calls.iter().any(|&it| index[it].name == mention.name && self.is_conditional(it)) => Weight::Open,
+                Some(calls)
+                    if calls
+                        .iter()
+                        .any(|&it| index[it].name == mention.name && self.is_conditional(it)) =>
+                {
+                    Weight::Open
+                }
                 Some(_) if mention.qualifier != Qualifier::OfType => Weight::Settled,
                 _ => Weight::Open,
             };
@@ -214,10 +248,16 @@ impl Walk<'_> {
         for &member in graph.members_named(mention.name) {
             let Some(holder) = index.holder(member) else { continue };
             let inherent = graph.impls.get(&holder);
-            let owners = inherent.and_then(|it| it.types.first()).map_or(std::slice::from_ref(&holder), Vec::as_slice);
+            let owners = inherent
+                .and_then(|it| it.types.first())
+                .map_or(std::slice::from_ref(&holder), Vec::as_slice);
             let is_meant = match mention.qualifier {
                 Qualifier::OfType => index[member].kind == ItemKind::Alias,
-                Qualifier::Receiver => graph.program.node(member).child(PARAM_LIST).is_some_and(|it| it.has(SELF_PARAM)),
+                Qualifier::Receiver => graph
+                    .program
+                    .node(member)
+                    .child(PARAM_LIST)
+                    .is_some_and(|it| it.has(SELF_PARAM)),
                 Qualifier::Own(owner) => inherent.is_none() || owners.contains(&owner),
                 Qualifier::Other => inherent.is_none(),
                 Qualifier::Unknown => true,
@@ -226,9 +266,14 @@ impl Walk<'_> {
                 continue;
             }
             // With a header that we cannot follow, the name alone has to do.
-            let mut needs = Vec::from_iter(inherent.is_none_or(|it| !it.types.is_empty()).then(|| any_live(owners)));
+            let mut needs = Vec::from_iter(
+                inherent.is_none_or(|it| !it.types.is_empty()).then(|| any_live(owners)),
+            );
             if weight == Weight::Unseen {
-                needs.extend((!needs.is_empty()).then(|| owners.iter().copied().map(Fact::Exposed).collect()));
+                needs.extend(
+                    (!needs.is_empty())
+                        .then(|| owners.iter().copied().map(Fact::Exposed).collect()),
+                );
                 self.add_rule(needs.clone(), Fact::Exposed(member), None);
             } else if weight == Weight::Settled && graph.is_seen(member) {
                 needs.push(owners.iter().copied().map(Fact::Substitute).collect());
@@ -240,7 +285,9 @@ impl Walk<'_> {
     /// Keeps the traits in scope that can give a mention its meaning, with their imports.
     fn keep_traits(&mut self, caller: ItemId, mention: &Mention, weight: Weight) {
         let (graph, index) = (self.graph, &self.graph.program.index);
-        let is_member_of = |member: ItemId, id: ItemId| index[member].name == mention.name && index.holder(member) == Some(id);
+        let is_member_of = |member: ItemId, id: ItemId| {
+            index[member].name == mention.name && index.holder(member) == Some(id)
+        };
         let calls = self.choices.calls.get(&caller).map_or(&[][..], Vec::as_slice);
         for scope in index.scopes(mention.scope) {
             let is_first = self.scopes_searched.insert((scope, mention.name, weight));

@@ -38,40 +38,58 @@ impl Examiner<'_> {
     /// Puts back the impls that the errors of a trial most likely miss. Says whether there were any.
     pub(super) fn restore_impls(&mut self, trial: &Trial) -> bool {
         // An unknown name or a syntax error is not for want of an impl.
-        let errors = || trial.errors().filter(|it| it.code.starts_with('E') && !it.code.starts_with("E04"));
-        let present: Vec<Provider> = self.graph.items(&trial.live).filter_map(|id| self.provider(id)).collect();
-        let complaints: Vec<Complaint> = errors().map(|error| self.complaint(error, trial, &present)).collect();
+        let errors =
+            || trial.errors().filter(|it| it.code.starts_with('E') && !it.code.starts_with("E04"));
+        let present: Vec<Provider> =
+            self.graph.items(&trial.live).filter_map(|id| self.provider(id)).collect();
+        let complaints: Vec<Complaint> =
+            errors().map(|error| self.complaint(error, trial, &present)).collect();
         let absent = self.program().index.ids().filter(|&id| !trial.live.contains(id));
-        let (held_back, mut dead): (Vec<ItemId>, Vec<ItemId>) = absent.partition(|id| self.choices.held_back.contains(id));
+        let (held_back, mut dead): (Vec<ItemId>, Vec<ItemId>) =
+            absent.partition(|id| self.choices.held_back.contains(id));
         dead.retain(|&id| self.could_be_inferred(id, &trial.live));
 
-        let mut found: BTreeSet<ItemId> = errors().flat_map(|error| self.missing_members(error, trial)).collect();
-        let guesses: [fn(&Self, &Provider, &Complaint) -> bool; 5] =
-            [Self::is_asked_for, Self::fits_partly, Self::is_called_on_quoted_type, Self::is_about_quoted_type, |_, _, _| true];
+        let mut found: BTreeSet<ItemId> =
+            errors().flat_map(|error| self.missing_members(error, trial)).collect();
+        let guesses: [fn(&Self, &Provider, &Complaint) -> bool; 5] = [
+            Self::is_asked_for,
+            Self::fits_partly,
+            Self::is_called_on_quoted_type,
+            Self::is_about_quoted_type,
+            |_, _, _| true,
+        ];
         'search: for group in [held_back, dead] {
-            let suspects: Vec<Provider> = group.into_iter().filter_map(|id| self.provider(id)).collect();
+            let suspects: Vec<Provider> =
+                group.into_iter().filter_map(|id| self.provider(id)).collect();
             for guess in guesses {
-                let is_wanted = |suspect: &&Provider| complaints.iter().any(|complaint| guess(self, suspect, complaint));
+                let is_wanted = |suspect: &&Provider| {
+                    complaints.iter().any(|complaint| guess(self, suspect, complaint))
+                };
                 found.extend(suspects.iter().filter(is_wanted).map(|it| it.id));
                 if !found.is_empty() {
                     break 'search;
                 }
             }
         }
-        if std::env::var_os("DUMP").is_some() { for e in errors() { eprintln!("  {} {} {:?}", e.code, e.message, e.detail); } eprintln!("=> {:?}", found.iter().map(|&it| self.graph.title(it)).collect::<Vec<_>>()); }
         self.restore(found)
     }
 
     /// An impl goes with any dead type in its header, yet inference may have picked that very type.
     fn could_be_inferred(&self, id: ItemId, live: &Live) -> bool {
         let is_live = |items: &Vec<ItemId>| items.iter().any(|&it| live.contains(it));
-        self.graph.impls.get(&id).is_some_and(|it| is_live(&it.traits) || (it.traits.is_empty() && it.types.iter().any(is_live)))
+        self.graph.impls.get(&id).is_some_and(|it| {
+            is_live(&it.traits) || (it.traits.is_empty() && it.types.iter().any(is_live))
+        })
     }
 
     /// An override that we took for optional may be required.
     fn missing_members(&self, error: &Diagnostic, trial: &Trial) -> Vec<ItemId> {
-        let owner = self.node_at(error.places.first(), &trial.printed).and_then(|it| self.program().owner(it));
-        let members = owner.filter(|_| error.code == "E0046").map_or(&[][..], |it| self.program().index.children(it));
+        let owner = self
+            .node_at(error.places.first(), &trial.printed)
+            .and_then(|it| self.program().owner(it));
+        let members = owner
+            .filter(|_| error.code == "E0046")
+            .map_or(&[][..], |it| self.program().index.children(it));
         members.iter().copied().filter(|it| self.choices.held_back.contains(it)).collect()
     }
 
@@ -82,8 +100,12 @@ impl Examiner<'_> {
         // With one impl of a trait left for a type, inference takes that one. The error is then
         // about an argument that does not fit it, and the impl for that argument is the one missed.
         if let Some([expected, found]) = &complaint.mismatch {
-            let is_alone = |it: &&Provider| present.iter().filter(|other| it.bound.is_rival_of(&other.bound)).count() == 1;
-            let taken = present.iter().filter(|it| it.bound.argument().name().is_some() && it.bound.argument().fits(expected));
+            let is_alone = |it: &&Provider| {
+                present.iter().filter(|other| it.bound.is_rival_of(&other.bound)).count() == 1
+            };
+            let taken = present.iter().filter(|it| {
+                it.bound.argument().name().is_some() && it.bound.argument().fits(expected)
+            });
             let taken = taken.filter(|it| self.is_called_by(it, &complaint.words)).filter(is_alone);
             let missed: Vec<Bound> = taken.map(|it| it.bound.with_argument(found)).collect();
             complaint.bounds.extend(missed);
@@ -92,8 +114,11 @@ impl Examiner<'_> {
     }
 
     fn is_asked_for(&self, suspect: &Provider, complaint: &Complaint) -> bool {
-        complaint.bounds.iter().any(|it| it.argument().name().is_some() && it.self_type.name().is_some() && it.fits(&suspect.bound))
-            || (complaint.lacks_method && self.is_called_on_quoted_type(suspect, complaint))
+        complaint.bounds.iter().any(|it| {
+            it.argument().name().is_some()
+                && it.self_type.name().is_some()
+                && it.fits(&suspect.bound)
+        }) || (complaint.lacks_method && self.is_called_on_quoted_type(suspect, complaint))
     }
 
     /// rustc quotes `_` for a type that it has not inferred yet.
@@ -103,23 +128,40 @@ impl Examiner<'_> {
 
     /// Whether a word of the code may call the impl. Any code may call a `Deref`.
     pub(super) fn is_called_by(&self, provider: &Provider, words: &[String]) -> bool {
-        let (index, name) = (&self.program().index, provider.bound.of_trait.name().unwrap_or_default());
+        let (index, name) =
+            (&self.program().index, provider.bound.of_trait.name().unwrap_or_default());
         let traits = self.graph.impls.get(&provider.id).map_or(&[][..], |it| &it.traits);
-        let members = || traits.iter().chain([&provider.id]).flat_map(|&it| index.children(it)).filter(|&&it| index[it].kind != ItemKind::Alias);
+        let members = || {
+            traits
+                .iter()
+                .chain([&provider.id])
+                .flat_map(|&it| index.children(it))
+                .filter(|&&it| index[it].kind != ItemKind::Alias)
+        };
         let calls = |word: &String| {
-            word == name || is_in(standard::operator_traits(word), name) || is_in(standard::method_traits(word), name) || members().any(|&it| index[it].name == word)
+            word == name
+                || is_in(standard::operator_traits(word), name)
+                || is_in(standard::method_traits(word), name)
+                || members().any(|&it| index[it].name == word)
         };
         is_in("Deref DerefMut", name) || words.iter().any(calls)
     }
 
     fn is_called_on_quoted_type(&self, suspect: &Provider, complaint: &Complaint) -> bool {
-        let is_quoted = |it: &Term| std::iter::successors(Some(it), |it| it.referent()).any(|it| it.name().is_some() && it.fits(&suspect.bound.self_type));
+        let is_quoted = |it: &Term| {
+            std::iter::successors(Some(it), |it| it.referent())
+                .any(|it| it.name().is_some() && it.fits(&suspect.bound.self_type))
+        };
         complaint.quoted.iter().any(is_quoted) && self.is_called_by(suspect, &complaint.words)
     }
 
     fn is_about_quoted_type(&self, suspect: &Provider, complaint: &Complaint) -> bool {
         let own = [suspect.bound.self_type.names(), suspect.bound.of_trait.names()].concat();
-        let is_quoted = complaint.quoted.iter().flat_map(Term::names).any(|it| it.starts_with(char::is_uppercase) && own.contains(&it));
+        let is_quoted = complaint
+            .quoted
+            .iter()
+            .flat_map(Term::names)
+            .any(|it| it.starts_with(char::is_uppercase) && own.contains(&it));
         is_quoted || self.is_called_by(suspect, &complaint.words)
     }
 }

@@ -28,9 +28,11 @@ impl Examiner<'_> {
             }
             // What is put back only to get this answer must not outlast it, or the bundle would
             // depend on whether the cache had the answer already.
-            let (pinned, held_back) = (self.choices.pinned.clone(), std::mem::take(&mut self.choices.held_back));
+            let (pinned, held_back) =
+                (self.choices.pinned.clone(), std::mem::take(&mut self.choices.held_back));
             self.probe()?;
-            self.choices = Choices { calls: std::mem::take(&mut self.choices.calls), pinned, held_back };
+            self.choices =
+                Choices { calls: std::mem::take(&mut self.choices.calls), pinned, held_back };
         }
     }
 
@@ -39,14 +41,22 @@ impl Examiner<'_> {
         let mut mentions = self.graph.references(id).mentions.iter();
         !self.choices.calls.contains_key(&id)
             && !self.unchecked.contains(&id)
-            && mentions.any(|it| it.is_seen && it.qualifier != Qualifier::OfType && !self.graph.members_named(it.name).is_empty())
+            && mentions.any(|it| {
+                it.is_seen
+                    && it.qualifier != Qualifier::OfType
+                    && !self.graph.members_named(it.name).is_empty()
+            })
     }
 
     /// Whether the code around a function can be checked without its body.
     pub(super) fn can_skip_body(&self, id: ItemId) -> bool {
         let (node, index) = (self.program().node(id), &self.program().index);
-        let holds_only_imports = index.children(id).iter().all(|&it| matches!(index[it].kind, ItemKind::Import | ItemKind::Macro));
-        let hides_type = node.child(RET_TYPE).is_some_and(|it| !it.find_all(IMPL_TRAIT_TYPE).is_empty());
+        let holds_only_imports = index
+            .children(id)
+            .iter()
+            .all(|&it| matches!(index[it].kind, ItemKind::Import | ItemKind::Macro));
+        let hides_type =
+            node.child(RET_TYPE).is_some_and(|it| !it.find_all(IMPL_TRAIT_TYPE).is_empty());
         node.kind() == FN && !node.has(CONST_KW) && holds_only_imports && !hides_type
     }
 
@@ -54,9 +64,13 @@ impl Examiner<'_> {
         let (graph, program) = (self.graph, self.program());
         loop {
             let live = self.live();
-            let (open, known): (Vec<ItemId>, Vec<ItemId>) = graph.items(&live).partition(|&id| self.is_open(id));
-            let skipped: FxHashSet<ItemId> = known.into_iter().filter(|&id| self.can_skip_body(id)).collect();
-            let is_callable = |&id: &ItemId| graph.is_declared_member(id) && program.index[id].kind != ItemKind::Alias;
+            let (open, known): (Vec<ItemId>, Vec<ItemId>) =
+                graph.items(&live).partition(|&id| self.is_open(id));
+            let skipped: FxHashSet<ItemId> =
+                known.into_iter().filter(|&id| self.can_skip_body(id)).collect();
+            let is_callable = |&id: &ItemId| {
+                graph.is_declared_member(id) && program.index[id].kind != ItemKind::Alias
+            };
             let members: Vec<ItemId> = graph.items(&live).filter(is_callable).collect();
             self.link_to_checked_crates(&live);
             let mut edits = Edits::default();
@@ -64,14 +78,18 @@ impl Examiner<'_> {
                 edits.wrap(program.index[member].node, &format!("#[deprecated=\"@{number}\"]"), "");
             }
             let view = View { edits, skipped_bodies: Some(&skipped), ..View::default() };
-            let trial = self.try_as_written(live, view, Emit::Nothing, &["--force-warn=deprecated"])?;
+            let trial =
+                self.try_as_written(live, view, Emit::Nothing, &["--force-warn=deprecated"])?;
             if !trial.has_errors() {
                 self.record(&open, &members, &trial);
                 return Ok(());
             } else if !self.repair(&trial) {
                 // The code with the error may yet turn out to be dead, so it is no refusal.
-                let owners = trial.errors().filter_map(|it| program.owner(self.node_at(it.places.first(), &trial.printed)?));
-                let broken: Vec<ItemId> = owners.filter(|&id| self.can_skip_body(id) && !skipped.contains(&id)).collect();
+                let owners = trial.errors().filter_map(|it| {
+                    program.owner(self.node_at(it.places.first(), &trial.printed)?)
+                });
+                let broken: Vec<ItemId> =
+                    owners.filter(|&id| self.can_skip_body(id) && !skipped.contains(&id)).collect();
                 if broken.is_empty() {
                     self.unchecked.extend(open);
                     return Ok(());
@@ -83,17 +101,25 @@ impl Examiner<'_> {
 
     /// Code that names a crate which is not inlined may yet turn out to be dead.
     fn link_to_checked_crates(&mut self, live: &Live) {
-        let named: BTreeSet<CrateId> = self.graph.items(live).flat_map(|id| &self.graph.references(id).foreign).map(|it| it.0).collect();
+        let named: BTreeSet<CrateId> = self
+            .graph
+            .items(live)
+            .flat_map(|id| &self.graph.references(id).foreign)
+            .map(|it| it.0)
+            .collect();
         if named.len() > self.libraries.named.len() {
             self.libraries = self.program().index.project.checked(named.into_iter());
         }
     }
 
     fn record(&mut self, open: &[ItemId], members: &[ItemId], trial: &Trial) {
-        let mut calls: FxHashMap<ItemId, Vec<ItemId>> = open.iter().map(|&id| (id, Vec::new())).collect();
+        let mut calls: FxHashMap<ItemId, Vec<ItemId>> =
+            open.iter().map(|&id| (id, Vec::new())).collect();
         for warning in trial.diagnostics() {
             let number = warning.message.rsplit_once('@').and_then(|it| it.1.parse::<usize>().ok());
-            let caller = self.node_at(warning.places.first(), &trial.printed).and_then(|it| self.program().owner(it));
+            let caller = self
+                .node_at(warning.places.first(), &trial.printed)
+                .and_then(|it| self.program().owner(it));
             if let Some(callees) = caller.and_then(|it| calls.get_mut(&it)) {
                 callees.extend(number.and_then(|number| members.get(number)));
             }
@@ -108,7 +134,8 @@ impl Examiner<'_> {
     /// The libraries' items, in an order that the binary has no part in.
     fn library_items(&self) -> Vec<ItemId> {
         let index = &self.program().index;
-        let mut items: Vec<ItemId> = index.ids().filter(|&id| index[id].krate != CrateId::BINARY).collect();
+        let mut items: Vec<ItemId> =
+            index.ids().filter(|&id| index[id].krate != CrateId::BINARY).collect();
         items.sort_by_key(|&id| &index.project[index[id].krate].package_id);
         items
     }
@@ -116,7 +143,9 @@ impl Examiner<'_> {
     /// All that the calls in the libraries depend on.
     fn libraries_key(&self) -> impl std::hash::Hash + use<> {
         let (program, project) = (self.program(), self.program().index.project);
-        let describe = |id: CrateId| (project[id].fingerprint(), program.sources.contents(id).collect::<Vec<_>>());
+        let describe = |id: CrateId| {
+            (project[id].fingerprint(), program.sources.contents(id).collect::<Vec<_>>())
+        };
         let mut crates: Vec<_> = project.ids().skip(1).map(describe).collect();
         crates.sort();
         (self.rustc.clone(), self.edition, crates)
@@ -126,7 +155,9 @@ impl Examiner<'_> {
     pub fn recall_and_learn_calls(&mut self) -> Result<Live> {
         let (key, items) = (self.libraries_key(), self.library_items());
         let known: Stored = self.cache.get(&key).unwrap_or_default();
-        let ids = |places: &[usize]| places.iter().filter_map(|&at| items.get(at).copied()).collect::<Vec<_>>();
+        let ids = |places: &[usize]| {
+            places.iter().filter_map(|&at| items.get(at).copied()).collect::<Vec<_>>()
+        };
         for (&caller, callees) in &known {
             let mut callees = ids(callees);
             callees.sort_unstable();
@@ -135,7 +166,12 @@ impl Examiner<'_> {
         let live = self.learn_calls()?;
 
         let places: FxHashMap<ItemId, usize> = items.iter().copied().zip(0..).collect();
-        let store = |(caller, callees): (&ItemId, &Vec<ItemId>)| Some((*places.get(caller)?, callees.iter().filter_map(|it| places.get(it).copied()).collect()));
+        let store = |(caller, callees): (&ItemId, &Vec<ItemId>)| {
+            Some((
+                *places.get(caller)?,
+                callees.iter().filter_map(|it| places.get(it).copied()).collect(),
+            ))
+        };
         let stored: Stored = self.choices.calls.iter().filter_map(store).collect();
         if stored.len() > known.len() {
             self.cache.put(&key, &stored);

@@ -37,19 +37,30 @@ impl Complaint {
         let (mut bounds, mut quoted) = (Vec::new(), Vec::new());
         for line in [&error.message].into_iter().chain(&error.notes).flat_map(|it| it.lines()) {
             let terms = terms_in(line);
-            let pairs = terms.iter().flat_map(|of_trait| terms.iter().map(move |it| (it.clone(), of_trait.clone())));
-            let written = quotes(line).filter_map(|it| it.split_once(": ")).filter_map(|(left, right)| Term::quoted(left).zip(Term::quoted(right)));
-            bounds.extend(pairs.chain(written).map(|(self_type, of_trait)| Bound { self_type, of_trait }));
+            let pairs = terms
+                .iter()
+                .flat_map(|of_trait| terms.iter().map(move |it| (it.clone(), of_trait.clone())));
+            let written = quotes(line)
+                .filter_map(|it| it.split_once(": "))
+                .filter_map(|(left, right)| Term::quoted(left).zip(Term::quoted(right)));
+            bounds.extend(
+                pairs.chain(written).map(|(self_type, of_trait)| Bound { self_type, of_trait }),
+            );
             quoted.extend(terms);
         }
         // An error about an auto trait names the field that lacks it, and only later the types around.
-        for auto in quoted.iter().filter(|it| it.name().is_some_and(|it| is_in("Send Sync Unpin", it))) {
-            bounds.extend(quoted.iter().map(|it| Bound { self_type: it.clone(), of_trait: auto.clone() }));
+        for auto in
+            quoted.iter().filter(|it| it.name().is_some_and(|it| is_in("Send Sync Unpin", it)))
+        {
+            bounds.extend(
+                quoted.iter().map(|it| Bound { self_type: it.clone(), of_trait: auto.clone() }),
+            );
         }
         bounds.retain(|it| it.of_trait.name().is_some());
         quoted.extend(bounds.iter().map(|it| it.self_type.clone()));
 
-        let (lacks_operator, lacks_method) = (is_in(OPERATOR_ERRORS, &error.code), error.code == "E0599");
+        let (lacks_operator, lacks_method) =
+            (is_in(OPERATOR_ERRORS, &error.code), error.code == "E0599");
         // Other errors point at an operand or an argument, and their cause is elsewhere in the statement.
         let statement = place.first().and_then(|it| it.ancestors().find(|it| it.is_in(STMT_LIST)));
         let words = match statement.filter(|_| !lacks_operator && !lacks_method) {
@@ -59,7 +70,11 @@ impl Complaint {
         if lacks_operator {
             bounds.extend(operator_bounds(error, &words));
         }
-        let mismatch = error.detail.as_deref().filter(|_| error.code == "E0308").and_then(|it| terms_in(it).try_into().ok());
+        let mismatch = error
+            .detail
+            .as_deref()
+            .filter(|_| error.code == "E0308")
+            .and_then(|it| terms_in(it).try_into().ok());
         Self { bounds, quoted, words, lacks_method, mismatch }
     }
 }
@@ -75,7 +90,10 @@ fn operator_bounds(error: &Diagnostic, words: &[String]) -> Vec<Bound> {
         for (at, self_type) in operands.iter().enumerate() {
             let other = if operands.len() == 2 { operands[1 - at].clone() } else { Term::Any };
             let is_unary = is_in("Deref DerefMut Neg Not", name);
-            bounds.push(Bound { self_type: self_type.clone(), of_trait: Term::Named(name, Vec::from_iter((!is_unary).then_some(other))) });
+            bounds.push(Bound {
+                self_type: self_type.clone(),
+                of_trait: Term::Named(name, Vec::from_iter((!is_unary).then_some(other))),
+            });
         }
     }
     bounds
@@ -84,6 +102,8 @@ fn operator_bounds(error: &Diagnostic, words: &[String]) -> Vec<Bound> {
 /// The names and the whole operators that some leaves spell.
 pub fn words_of(leaves: &[Node]) -> Vec<String> {
     let tokens: Vec<&Token> = leaves.iter().filter_map(|leaf| leaf.token()).collect();
-    let words = tokens.split_inclusive(|token| !token.is_joint).map(|word| word.iter().map(|it| it.name()).collect());
+    let words = tokens
+        .split_inclusive(|token| !token.is_joint)
+        .map(|word| word.iter().map(|it| it.name()).collect());
     words.collect::<BTreeSet<String>>().into_iter().collect()
 }

@@ -22,9 +22,12 @@ impl Examiner<'_> {
     pub(super) fn spare_what_other_machines_need(&mut self) -> Result<Live> {
         loop {
             let live = self.learn_calls()?;
-            let unseen: Vec<Unseen> = self.graph.items(&live).filter_map(|id| self.unseen(id, &live)).collect();
+            let unseen: Vec<Unseen> =
+                self.graph.items(&live).filter_map(|id| self.unseen(id, &live)).collect();
             let held_back = self.choices.held_back.iter().copied();
-            let needed: Vec<ItemId> = held_back.filter(|&id| unseen.iter().any(|it| self.may_be_needed(id, it))).collect();
+            let needed: Vec<ItemId> = held_back
+                .filter(|&id| unseen.iter().any(|it| self.may_be_needed(id, it)))
+                .collect();
             if needed.is_empty() {
                 return Ok(live);
             }
@@ -34,27 +37,43 @@ impl Examiner<'_> {
 
     fn unseen(&self, id: ItemId, live: &Live) -> Option<Unseen> {
         let (graph, program, references) = (self.graph, self.program(), self.graph.references(id));
-        let uses = references.uses.iter().filter(|it| !it.is_seen || references.shares_variables).map(|it| it.item);
-        let mentioned = references.mentions.iter().filter(|it| !it.is_seen || references.shares_variables);
-        let members = mentioned.flat_map(|it| graph.members_named(it.name)).copied().filter(|it| live.exposed.contains(it));
-        let mut open: Vec<ItemId> = uses.chain(members).chain(references.shares_variables.then_some(id)).collect();
+        let uses = references
+            .uses
+            .iter()
+            .filter(|it| !it.is_seen || references.shares_variables)
+            .map(|it| it.item);
+        let mentioned =
+            references.mentions.iter().filter(|it| !it.is_seen || references.shares_variables);
+        let members = mentioned
+            .flat_map(|it| graph.members_named(it.name))
+            .copied()
+            .filter(|it| live.exposed.contains(it));
+        let mut open: Vec<ItemId> =
+            uses.chain(members).chain(references.shares_variables.then_some(id)).collect();
         let mut at_hand = FxHashSet::default();
         while let Some(next) = open.pop() {
             if at_hand.insert(next) {
                 open.extend(graph.signature(next));
             }
         }
-        at_hand.iter().find(|&&it| matches!(program.index[it].kind, ItemKind::Type | ItemKind::Trait))?;
+        at_hand
+            .iter()
+            .find(|&&it| matches!(program.index[it].kind, ItemKind::Type | ItemKind::Trait))?;
 
         let mut leaves = Vec::new();
         program.walk_own(id, &mut |node| {
-            let is_operator = node.kind().is_punct() && [BIN_EXPR, PREFIX_EXPR, INDEX_EXPR, TRY_EXPR].iter().any(|&it| node.is_in(it));
+            let is_operator = node.kind().is_punct()
+                && [BIN_EXPR, PREFIX_EXPR, INDEX_EXPR, TRY_EXPR].iter().any(|&it| node.is_in(it));
             let is_word = is_operator || matches!(node.kind(), IDENT | FOR_KW);
-            leaves.extend((is_word && !graph.machine.sees_all(program.conditions_of(node))).then_some(node));
+            leaves.extend(
+                (is_word && !graph.machine.sees_all(program.conditions_of(node))).then_some(node),
+            );
         });
         for &used in &at_hand {
             program.walk_own(used, &mut |node| {
-                leaves.extend((node.kind() == TYPE_BOUND).then(|| node.find_all(IDENT)).into_iter().flatten());
+                leaves.extend(
+                    (node.kind() == TYPE_BOUND).then(|| node.find_all(IDENT)).into_iter().flatten(),
+                );
             });
         }
         Some(Unseen { at_hand, words: words_of(&leaves) })

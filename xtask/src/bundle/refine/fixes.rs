@@ -12,7 +12,10 @@ impl Examiner<'_> {
     pub(super) fn take_suggestions(&mut self, trial: &Trial) -> bool {
         let known = self.fixed.len();
         for changes in trial.errors().filter_map(edition_fix) {
-            let is_older = |it: &(Range<usize>, String)| self.node_at(Some(&it.0), &trial.printed).is_some_and(|it| it.first().edition < self.edition);
+            let is_older = |it: &(Range<usize>, String)| {
+                self.node_at(Some(&it.0), &trial.printed)
+                    .is_some_and(|it| it.first().edition < self.edition)
+            };
             if changes.iter().any(is_older) {
                 changes.iter().for_each(|(place, text)| self.change(place, text, &trial.printed));
             }
@@ -22,9 +25,12 @@ impl Examiner<'_> {
 
     fn change(&mut self, place: &Range<usize>, text: &str, printed: &Printed) {
         let (tree, text) = (&self.program().tree, text.replace('\n', " "));
-        let nodes = printed.nodes_in(place.start..place.end.max(place.start + 1)).map(|it| tree.node(it));
+        let nodes =
+            printed.nodes_in(place.start..place.end.max(place.start + 1)).map(|it| tree.node(it));
         let leaves: Vec<Node> = nodes.filter(|it| it.token().is_some()).collect();
-        let Some(anchor) = leaves.first().map(|it| it.id).or(printed.node_at(place.start)) else { return };
+        let Some(anchor) = leaves.first().map(|it| it.id).or(printed.node_at(place.start)) else {
+            return;
+        };
         match (self.fixed.insert((anchor, text.clone())), leaves.is_empty(), place.is_empty()) {
             (false, ..) => {}
             (_, true, _) => self.fixes.wrap(anchor, "", &text),

@@ -20,15 +20,20 @@ use crate::bundle::syntax::*;
 impl Examiner<'_> {
     pub fn remove_unused_impls(&mut self) -> Result<()> {
         let before = self.settle(Emit::Code)?;
-        if std::env::var_os("DUMP").is_some() { for id in self.graph.items(&before.live) { let r = self.graph.references(id); let p = self.program(); if !self.graph.machine.sees_all(p.conditions_of(p.node(id))) || r.shares_variables || r.uses.iter().any(|it| !it.is_seen) { eprintln!("UNSEEN {} {} {}", self.graph.title(id), r.shares_variables, p.sources.place(p.node(id).first().origin).rsplit('/').next().unwrap()); } } eprintln!("EXPOSED {:?}", before.live.exposed.iter().filter(|it| matches!(self.program().index[**it].kind, ItemKind::Type | ItemKind::Trait)).map(|it| self.graph.title(*it)).collect::<Vec<_>>()); }
         let with_all = self.choices.clone();
         self.choices.held_back.extend(self.unused(&before));
         // Each round gives back more, and the last one everything.
         for round in 0.. {
-            let Ok((after, candidate)) = self.make_it_compile().and_then(|()| self.compile_both_ways(Some(&before.printed))) else { break };
-            let differences = before.codes().zip(after.codes()).flat_map(|(one, other)| one.differences(other));
-            let names: FxHashSet<&str> = differences.flat_map(|it| it.split(|it: char| !it.is_alphanumeric() && it != '_')).collect();
-            if std::env::var_os("DUMP").is_some() { for (a, b) in before.codes().zip(after.codes()) { eprintln!("DIFF {:?}", a.differences(b).take(10).collect::<Vec<_>>()); } }
+            let Ok((after, candidate)) =
+                self.make_it_compile().and_then(|()| self.compile_both_ways(Some(&before.printed)))
+            else {
+                break;
+            };
+            let differences =
+                before.codes().zip(after.codes()).flat_map(|(one, other)| one.differences(other));
+            let names: FxHashSet<&str> = differences
+                .flat_map(|it| it.split(|it: char| !it.is_alphanumeric() && it != '_'))
+                .collect();
             let known = self.choices.held_back.len();
             self.spare_what_other_machines_need()?;
             if self.choices.held_back.len() < known {
@@ -67,9 +72,16 @@ impl Examiner<'_> {
 
     /// Without the solver's bodies the text, and so the cached answer, outlasts most edits.
     fn check_libraries(&mut self, live: Live) -> Result<Trial> {
-        let is_solvers = |&id: &ItemId| self.program().index[id].krate == CrateId::BINARY && self.can_skip_body(id);
+        let is_solvers = |&id: &ItemId| {
+            self.program().index[id].krate == CrateId::BINARY && self.can_skip_body(id)
+        };
         let skipped = self.graph.items(&live).filter(is_solvers).collect();
-        self.try_as_written(live, View { skipped_bodies: Some(&skipped), ..View::default() }, Emit::Nothing, &[])
+        self.try_as_written(
+            live,
+            View { skipped_bodies: Some(&skipped), ..View::default() },
+            Emit::Nothing,
+            &[],
+        )
     }
 
     /// Puts back what the live impls plainly need, which saves asking rustc once for each level of
@@ -77,10 +89,15 @@ impl Examiner<'_> {
     fn restore_implied(&mut self, live: &Live) -> bool {
         let (graph, index) = (self.graph, &self.program().index);
         let mut by_trait: FxHashMap<Option<&str>, Vec<Provider>> = FxHashMap::default();
-        for suspect in index.ids().filter(|id| self.choices.held_back.contains(id)).filter_map(|id| self.provider(id)) {
+        for suspect in index
+            .ids()
+            .filter(|id| self.choices.held_back.contains(id))
+            .filter_map(|id| self.provider(id))
+        {
             by_trait.entry(suspect.bound.of_trait.name()).or_default().push(suspect);
         }
-        let (mut open, mut found) = (Vec::from_iter(graph.items(live).filter_map(|id| self.provider(id))), Vec::new());
+        let (mut open, mut found) =
+            (Vec::from_iter(graph.items(live).filter_map(|id| self.provider(id))), Vec::new());
         while let Some(Provider { id, bound }) = open.pop() {
             for implied in bound.implied(id, graph, live) {
                 let suspects = by_trait.entry(implied.of_trait.name()).or_default();
@@ -97,14 +114,21 @@ impl Examiner<'_> {
     fn unused(&self, trial: &Trial) -> Vec<ItemId> {
         let (program, index) = (self.program(), &self.program().index);
         let lines = trial.codes().flat_map(|code| &code.functions).filter_map(|it| it.line);
-        let owners = lines.filter_map(|line| program.owner(program.tree.node(trial.printed.node_at_line(line, 1)?)));
+        let owners = lines.filter_map(|line| {
+            program.owner(program.tree.node(trial.printed.node_at_line(line, 1)?))
+        });
         let emitted: FxHashSet<ItemId> = owners.flat_map(|id| index.ancestors(id)).collect();
         let is_removable = |&id: &ItemId| match index[id].kind {
             ItemKind::Impl | ItemKind::Derive => self.is_removable_impl(id),
             ItemKind::Function => self.is_override(id),
             _ => false,
         };
-        self.graph.items(&trial.live).filter(|id| !emitted.contains(id)).filter(is_removable).filter(|&id| self.graph.is_seen(id)).collect()
+        self.graph
+            .items(&trial.live)
+            .filter(|id| !emitted.contains(id))
+            .filter(is_removable)
+            .filter(|&id| self.graph.is_seen(id))
+            .collect()
     }
 
     pub(super) fn trait_name(&self, id: ItemId) -> Option<&'static str> {
@@ -120,14 +144,17 @@ impl Examiner<'_> {
         // These two are a few bytes as derives, and nearly always needed.
         let is_trivial = index[id].kind == ItemKind::Derive && is_in("Clone Copy", index[id].name);
         // So is an impl that only lends a trait's provided methods to every type.
-        let is_for_all = index.children(id).is_empty() && self.provider(id).is_some_and(|it| it.bound.self_type.name().is_none());
+        let is_for_all = index.children(id).is_empty()
+            && self.provider(id).is_some_and(|it| it.bound.self_type.name().is_none());
         self.trait_name(id).is_some_and(|name| name != "Drop") && !is_trivial && !is_for_all
     }
 
     fn is_override(&self, id: ItemId) -> bool {
         let (program, declared) = (self.program(), self.graph.implemented(id));
         match program.index.holder(id).and_then(|holder| self.trait_name(holder)) {
-            Some(name) if declared.is_empty() => standard::is_provided(name, program.index[id].name),
+            Some(name) if declared.is_empty() => {
+                standard::is_provided(name, program.index[id].name)
+            }
             Some(_) => declared.iter().all(|&it| program.node(it).has(BLOCK_EXPR)),
             None => false,
         }
@@ -138,11 +165,26 @@ impl Examiner<'_> {
     fn restore_for_differences(&mut self, names: &FxHashSet<&str>, round: usize) -> bool {
         let index = &self.program().index;
         let impl_of = |id: ItemId| index.holder(id).unwrap_or(id);
-        let mut held_back: Vec<ItemId> = self.choices.held_back.iter().copied().filter(|&id| index[id].kind != ItemKind::Import).collect();
-        held_back.retain(|&id| self.provider(impl_of(id)).is_some_and(|it| it.bound.self_type.name().is_none_or(|name| names.contains(name))));
+        let mut held_back: Vec<ItemId> = self
+            .choices
+            .held_back
+            .iter()
+            .copied()
+            .filter(|&id| index[id].kind != ItemKind::Import)
+            .collect();
+        held_back.retain(|&id| {
+            self.provider(impl_of(id))
+                .is_some_and(|it| it.bound.self_type.name().is_none_or(|name| names.contains(name)))
+        });
         let is_marker = |&id: &ItemId| match index[id].kind {
             ItemKind::Derive => is_in("Eq PartialEq", index[id].name),
-            kind => kind == ItemKind::Impl && index.children(id).iter().all(|&it| index[it].kind != ItemKind::Function || self.is_override(it)),
+            kind => {
+                kind == ItemKind::Impl
+                    && index
+                        .children(id)
+                        .iter()
+                        .all(|&it| index[it].kind != ItemKind::Function || self.is_override(it))
+            }
         };
         if round < 2 && held_back.iter().any(is_marker) {
             held_back.retain(is_marker);

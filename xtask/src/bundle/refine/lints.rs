@@ -11,7 +11,14 @@ use crate::bundle::reach::{Choices, Live};
 
 /// Drops the imports that rustc finds unused, and allows the other lints that bundling has brought
 /// out. Says whether the file has to be printed again.
-pub fn heed_lints(outcomes: &[Outcome], printed: &Printed, program: &Program, live: &Live, choices: &mut Choices, allowed: &mut Allowed) -> bool {
+pub fn heed_lints(
+    outcomes: &[Outcome],
+    printed: &Printed,
+    program: &Program,
+    live: &Live,
+    choices: &mut Choices,
+    allowed: &mut Allowed,
+) -> bool {
     let owners = |lint: &Diagnostic| -> Vec<ItemId> {
         let nodes = lint.places.iter().flat_map(|place| printed.nodes_in(place.clone()));
         nodes.filter_map(|node| program.owner(program.tree.node(node))).collect()
@@ -19,16 +26,21 @@ pub fn heed_lints(outcomes: &[Outcome], printed: &Printed, program: &Program, li
     // We cannot tell which names of the standard library are traits, so we kept all that may be.
     let unused_in = |outcome: &Outcome| -> BTreeSet<ItemId> {
         let lints = outcome.diagnostics.iter().filter(|it| it.lint() == Some("unused_imports"));
-        lints.flat_map(owners).filter(|id| program.index[*id].kind == ItemKind::Import && !live.exposed.contains(id)).collect()
+        lints
+            .flat_map(owners)
+            .filter(|id| program.index[*id].kind == ItemKind::Import && !live.exposed.contains(id))
+            .collect()
     };
-    let unused = outcomes.iter().map(unused_in).reduce(|one, other| &one & &other).unwrap_or_default();
+    let unused =
+        outcomes.iter().map(unused_in).reduce(|one, other| &one & &other).unwrap_or_default();
     let known = choices.held_back.len();
     choices.held_back.extend(&unused);
     let mut has_changed = choices.held_back.len() > known;
 
     for diagnostic in outcomes.iter().flat_map(|outcome| &outcome.diagnostics) {
         let (Some(lint), owners) = (diagnostic.lint(), owners(diagnostic)) else { continue };
-        let is_solvers = owners.first().is_some_and(|&it| program.index[it].krate == CrateId::BINARY);
+        let is_solvers =
+            owners.first().is_some_and(|&it| program.index[it].krate == CrateId::BINARY);
         if owners.iter().any(|it| unused.contains(it)) {
             continue;
         } else if !is_solvers && allowed.in_libraries.insert(lint.to_owned()) {

@@ -33,16 +33,20 @@ impl<'a> Examiner<'a> {
         if editions::sites(self.graph, &live, self.edition).is_empty() {
             return Ok(Edits::default());
         }
-        let (reference, mut candidate) = self.checked.take().map_or_else(|| self.compile_both_ways(None), Ok)?;
+        let (reference, mut candidate) =
+            self.checked.take().map_or_else(|| self.compile_both_ways(None), Ok)?;
         let sites = editions::sites(self.graph, &reference.live, self.edition);
-        let mut states: Vec<State> = sites.iter().map(|site| self.first_state(site, &reference)).collect();
+        let mut states: Vec<State> =
+            sites.iter().map(|site| self.first_state(site, &reference)).collect();
         loop {
-            let rewritten = sites.iter().zip(&states).filter(|it| *it.1 == State::Rewritten).map(|it| it.0);
+            let rewritten =
+                sites.iter().zip(&states).filter(|it| *it.1 == State::Rewritten).map(|it| it.0);
             let edits = editions::rewrite(rewritten, self.program(), self.edition);
             let trial = match candidate.take().filter(|_| edits.is_empty()) {
                 Some(trial) => trial,
                 None => {
-                    let printed = self.print(&reference.live, &View { edits: edits.clone(), ..View::default() });
+                    let printed = self
+                        .print(&reference.live, &View { edits: edits.clone(), ..View::default() });
                     let outcomes = self.ask(&[&printed.text], Emit::Code, &[])?.remove(0);
                     Trial { live: reference.live.clone(), printed, outcomes }
                 }
@@ -51,7 +55,11 @@ impl<'a> Examiner<'a> {
             if faults.is_empty() && !trial.has_errors() {
                 return Ok(edits);
             }
-            let stuck: Vec<ItemId> = faults.iter().filter(|(owner, errors)| !self.try_next(**owner, errors, &sites, &mut states)).map(|it| *it.0).collect();
+            let stuck: Vec<ItemId> = faults
+                .iter()
+                .filter(|(owner, errors)| !self.try_next(**owner, errors, &sites, &mut states))
+                .map(|it| *it.0)
+                .collect();
             if trial.has_errors() && stuck.len() == faults.len() {
                 return Err(self.refusal(trial.errors(), &trial.printed));
             } else if let Some(&owner) = stuck.first().filter(|_| !trial.has_errors()) {
@@ -61,13 +69,28 @@ impl<'a> Examiner<'a> {
     }
 
     /// The code as it was written, and in the bundle's edition if that could be had side by side.
-    pub(super) fn compile_both_ways(&mut self, aligned_with: Option<&Printed>) -> Result<(Trial, Option<Trial>)> {
+    pub(super) fn compile_both_ways(
+        &mut self,
+        aligned_with: Option<&Printed>,
+    ) -> Result<(Trial, Option<Trial>)> {
         let live = self.learn_calls()?;
         let sites = editions::sites(self.graph, &live, self.edition);
-        let views = [View { edits: self.as_written(&sites)?, aligned_with, ..View::default() }, View::default()];
-        let printed: Vec<Printed> = views.iter().take(if sites.is_empty() { 1 } else { 2 }).map(|view| self.print(&live, view)).collect();
-        let outcomes = self.ask(&Vec::from_iter(printed.iter().map(|it| it.text.as_str())), Emit::Code, &[])?;
-        let mut trials = printed.into_iter().zip(outcomes).map(|(printed, outcomes)| Trial { live: live.clone(), printed, outcomes });
+        let views = [
+            View { edits: self.as_written(&sites)?, aligned_with, ..View::default() },
+            View::default(),
+        ];
+        let printed: Vec<Printed> = views
+            .iter()
+            .take(if sites.is_empty() { 1 } else { 2 })
+            .map(|view| self.print(&live, view))
+            .collect();
+        let outcomes =
+            self.ask(&Vec::from_iter(printed.iter().map(|it| it.text.as_str())), Emit::Code, &[])?;
+        let mut trials = printed.into_iter().zip(outcomes).map(|(printed, outcomes)| Trial {
+            live: live.clone(),
+            printed,
+            outcomes,
+        });
         let reference = trials.next().context("rustc was not asked")?;
         if !reference.has_errors() {
             Ok((reference, trials.next()))
@@ -82,13 +105,32 @@ impl<'a> Examiner<'a> {
         let node = self.program().tree.node(site.node);
         match site.construct {
             // Code for another machine cannot be compared, and this rewriting is right for any types.
-            Construct::IfLet if !self.graph.machine.sees_all(self.program().conditions_of(node)) => State::Rewritten,
+            Construct::IfLet
+                if !self.graph.machine.sees_all(self.program().conditions_of(node)) =>
+            {
+                State::Rewritten
+            }
             Construct::Iteration => {
-                let calls = reference.codes().flat_map(|it| &it.functions).filter(|it| it.line.is_some()).flat_map(|it| &it.blocks).flat_map(|it| &it.calls);
-                let mut calls = calls.filter(|it| it.callee.ends_with("::into_iter") && reference.printed.node_at_line(it.line, it.column) == Some(site.node)).peekable();
+                let calls = reference
+                    .codes()
+                    .flat_map(|it| &it.functions)
+                    .filter(|it| it.line.is_some())
+                    .flat_map(|it| &it.blocks)
+                    .flat_map(|it| &it.calls);
+                let mut calls = calls
+                    .filter(|it| {
+                        it.callee.ends_with("::into_iter")
+                            && reference.printed.node_at_line(it.line, it.column) == Some(site.node)
+                    })
+                    .peekable();
                 let is_never_run = calls.peek().is_none();
-                let changed: &[&str] = if site.edition < self.edition { &["<&["] } else { &["<[", "<alloc::boxed::Box<["] };
-                let is_changed = calls.any(|call| changed.iter().any(|start| call.callee.starts_with(start)));
+                let changed: &[&str] = if site.edition < self.edition {
+                    &["<&["]
+                } else {
+                    &["<[", "<alloc::boxed::Box<["]
+                };
+                let is_changed =
+                    calls.any(|call| changed.iter().any(|start| call.callee.starts_with(start)));
                 if is_changed || is_never_run { State::AsWritten } else { State::LeftAlone }
             }
             _ => State::AsWritten,
@@ -97,8 +139,12 @@ impl<'a> Examiner<'a> {
 
     fn faults(&self, trial: &Trial, reference: &Trial) -> Faults<'a> {
         let (program, mut faults) = (self.program(), Faults::new());
-        for node in trial.errors().filter_map(|it| self.node_at(it.places.first(), &trial.printed)) {
-            program.owner(node).into_iter().for_each(|owner| faults.entry(owner).or_default().push(node));
+        for node in trial.errors().filter_map(|it| self.node_at(it.places.first(), &trial.printed))
+        {
+            program
+                .owner(node)
+                .into_iter()
+                .for_each(|owner| faults.entry(owner).or_default().push(node));
         }
         for node in self.differences(trial, reference) {
             program.owner(node).into_iter().for_each(|owner| _ = faults.entry(owner).or_default());
@@ -108,49 +154,98 @@ impl<'a> Examiner<'a> {
 
     /// Where each function or closure that differs has its first step that does.
     fn differences(&self, trial: &Trial, reference: &Trial) -> Vec<Node<'a>> {
-        let lines = trial.codes().zip(reference.codes()).flat_map(|(ours, theirs)| Traces::of(ours).lines_that_differ(&Traces::of(theirs)));
-        let nodes: BTreeSet<NodeId> = lines.filter_map(|line| trial.printed.node_at_line(line, 1)).collect();
+        let lines = trial
+            .codes()
+            .zip(reference.codes())
+            .flat_map(|(ours, theirs)| Traces::of(ours).lines_that_differ(&Traces::of(theirs)));
+        let nodes: BTreeSet<NodeId> =
+            lines.filter_map(|line| trial.printed.node_at_line(line, 1)).collect();
         nodes.into_iter().map(|it| self.program().tree.node(it)).collect()
     }
 
     /// Changes which sites of a faulty function are rewritten, and says whether any change was left.
-    fn try_next(&self, owner: ItemId, errors: &[Node], sites: &[Site], states: &mut [State]) -> bool {
+    fn try_next(
+        &self,
+        owner: ItemId,
+        errors: &[Node],
+        sites: &[Site],
+        states: &mut [State],
+    ) -> bool {
         let own: Vec<usize> = (0..sites.len()).filter(|&at| sites[at].owner == owner).collect();
-        let in_state = |state: State, states: &[State]| own.iter().copied().filter(|&at| states[at] == state).collect::<Vec<_>>();
-        let (untried, rewritten) = (in_state(State::AsWritten, states), in_state(State::Rewritten, states));
-        let innermost = |error: &Node, among: &[usize]| error.ancestors().find_map(|it| among.iter().copied().find(|&at| sites[at].node == it.id));
+        let in_state = |state: State, states: &[State]| {
+            own.iter().copied().filter(|&at| states[at] == state).collect::<Vec<_>>()
+        };
+        let (untried, rewritten) =
+            (in_state(State::AsWritten, states), in_state(State::Rewritten, states));
+        let innermost = |error: &Node, among: &[usize]| {
+            error
+                .ancestors()
+                .find_map(|it| among.iter().copied().find(|&at| sites[at].node == it.id))
+        };
 
         // An error in the text that a rewriting added is that rewriting's fault.
-        let to_blame: Vec<usize> = errors.iter().filter(|it| it.token().is_none()).filter_map(|it| innermost(it, &rewritten)).collect();
+        let to_blame: Vec<usize> = errors
+            .iter()
+            .filter(|it| it.token().is_none())
+            .filter_map(|it| innermost(it, &rewritten))
+            .collect();
         let first_kind = untried.iter().map(|&at| sites[at].construct).min();
-        let mut to_try: Vec<usize> = untried.iter().copied().filter(|&at| Some(sites[at].construct) == first_kind).collect();
-        let near_errors: Vec<usize> = errors.iter().filter_map(|it| innermost(it, &untried)).collect();
+        let mut to_try: Vec<usize> =
+            untried.iter().copied().filter(|&at| Some(sites[at].construct) == first_kind).collect();
+        let near_errors: Vec<usize> =
+            errors.iter().filter_map(|it| innermost(it, &untried)).collect();
         if first_kind != Some(Construct::Iteration) && !near_errors.is_empty() {
             to_try = near_errors;
         }
-        let last_resort: Vec<usize> = errors.iter().filter_map(|it| innermost(it, &rewritten)).collect();
-        let changes = [(to_blame, State::LeftAlone), (to_try, State::Rewritten), (last_resort, State::LeftAlone)];
-        let Some((changed, state)) = changes.into_iter().find(|it| !it.0.is_empty()) else { return false };
+        let last_resort: Vec<usize> =
+            errors.iter().filter_map(|it| innermost(it, &rewritten)).collect();
+        let changes = [
+            (to_blame, State::LeftAlone),
+            (to_try, State::Rewritten),
+            (last_resort, State::LeftAlone),
+        ];
+        let Some((changed, state)) = changes.into_iter().find(|it| !it.0.is_empty()) else {
+            return false;
+        };
         changed.into_iter().for_each(|at| states[at] = state);
         true
     }
 
-    fn changed_meaning(&self, owner: ItemId, sites: &[Site], trial: &Trial, reference: &Trial) -> anyhow::Error {
+    fn changed_meaning(
+        &self,
+        owner: ItemId,
+        sites: &[Site],
+        trial: &Trial,
+        reference: &Trial,
+    ) -> anyhow::Error {
         let program = self.program();
         // The steps that differ are near the construct, so the one that is nearest to them is named.
         let steps = self.differences(trial, reference);
         let distance = |site: &&Site| {
             let node = program.tree.node(site.node);
-            let apart = steps.iter().map(|it| it.first().origin.offset.abs_diff(node.first().origin.offset)).min();
-            let has_no_cure = site.construct == Construct::Closure && site.edition > self.edition && node.has(MOVE_KW);
+            let apart = steps
+                .iter()
+                .map(|it| it.first().origin.offset.abs_diff(node.first().origin.offset))
+                .min();
+            let has_no_cure = site.construct == Construct::Closure
+                && site.edition > self.edition
+                && node.has(MOVE_KW);
             (!has_no_cure, apart)
         };
         let site = sites.iter().filter(|site| site.owner == owner).min_by_key(distance);
-        let (node, what, edition) = site.map_or((program.node(owner), "this function", program.node(owner).first().edition), |it| {
-            (program.tree.node(it.node), it.construct.describe(), it.edition)
-        });
-        let node = if node.kind() == BLOCK_EXPR { node.child(STMT_LIST).and_then(Node::tail).unwrap_or(node) } else { node };
-        let message = format!("{what} means one thing in edition {edition} and another in {}; give the value a `let` of its own", self.edition);
+        let (node, what, edition) = site.map_or(
+            (program.node(owner), "this function", program.node(owner).first().edition),
+            |it| (program.tree.node(it.node), it.construct.describe(), it.edition),
+        );
+        let node = if node.kind() == BLOCK_EXPR {
+            node.child(STMT_LIST).and_then(Node::tail).unwrap_or(node)
+        } else {
+            node
+        };
+        let message = format!(
+            "{what} means one thing in edition {edition} and another in {}; give the value a `let` of its own",
+            self.edition
+        );
         anyhow!(program.point_at(node, &message))
     }
 }

@@ -91,7 +91,12 @@ impl Trial {
 }
 
 impl<'a> Examiner<'a> {
-    pub fn new(linker: &'a Linker<'a>, rustc: &Rustc, cache: &'a Cache, edition: Edition) -> Result<Self> {
+    pub fn new(
+        linker: &'a Linker<'a>,
+        rustc: &Rustc,
+        cache: &'a Cache,
+        edition: Edition,
+    ) -> Result<Self> {
         Ok(Self {
             linker,
             graph: linker.graph,
@@ -142,7 +147,11 @@ impl<'a> Examiner<'a> {
             aligned_with: view.aligned_with,
             skipped_bodies: view.skipped_bodies,
         };
-        Printer::print(self.linker, &Plan::expanded(self.linker, live, self.edition, &edits), &shape)
+        Printer::print(
+            self.linker,
+            &Plan::expanded(self.linker, live, self.edition, &edits),
+            &shape,
+        )
     }
 
     /// The edits that give each construct the meaning of its own edition, with the macros they use.
@@ -150,15 +159,25 @@ impl<'a> Examiner<'a> {
         for edition in sites.iter().map(|site| site.edition) {
             if self.helpers.insert(edition) {
                 let name = editions::helper_crate(edition);
-                let rustc = self.rustc.edition(edition).with(["--crate-type=lib", "--crate-name", &name]);
-                rustc.compile(editions::HELPER_MACROS, Emit::File(&self.scratch.path().join(format!("lib{name}.rlib"))))?;
+                let rustc =
+                    self.rustc.edition(edition).with(["--crate-type=lib", "--crate-name", &name]);
+                rustc.compile(
+                    editions::HELPER_MACROS,
+                    Emit::File(&self.scratch.path().join(format!("lib{name}.rlib"))),
+                )?;
             }
         }
         Ok(editions::reference_edits(sites, self.program()))
     }
 
     /// Compiles the live code so that it means what it did in its own crates.
-    fn try_as_written(&mut self, live: Live, mut view: View, emit: Emit, flags: &[&str]) -> Result<Trial> {
+    fn try_as_written(
+        &mut self,
+        live: Live,
+        mut view: View,
+        emit: Emit,
+        flags: &[&str],
+    ) -> Result<Trial> {
         view.edits.merge(&self.as_written(&editions::sites(self.graph, &live, self.edition))?);
         let printed = self.print(&live, &view);
         let outcomes = self.ask(&[&printed.text], emit, flags)?.remove(0);
@@ -168,23 +187,31 @@ impl<'a> Examiner<'a> {
     /// Compiles each of `texts` with each setting of the judge's switch that they ask about.
     fn ask(&self, texts: &[&str], emit: Emit, flags: &[&str]) -> Result<Vec<Vec<Outcome>>> {
         let rustc = self.rustc.edition(self.edition).with(flags.iter().copied());
-        let switched = texts.iter().any(|it| it.contains(JUDGE_SWITCH)).then(|| rustc.with(["--cfg", JUDGE_SWITCH]));
+        let switched = texts
+            .iter()
+            .any(|it| it.contains(JUDGE_SWITCH))
+            .then(|| rustc.with(["--cfg", JUDGE_SWITCH]));
         let settings: Vec<Rustc> = [rustc].into_iter().chain(switched).collect();
-        let helpers = self.helpers.iter().map(|&it| format!("--extern={}", editions::helper_crate(it)));
-        let helpers: Vec<String> = helpers.chain([format!("-Lcrate={}", self.scratch.path().display())]).collect();
+        let helpers =
+            self.helpers.iter().map(|&it| format!("--extern={}", editions::helper_crate(it)));
+        let helpers: Vec<String> =
+            helpers.chain([format!("-Lcrate={}", self.scratch.path().display())]).collect();
         let (cache, libraries) = (self.cache, &self.libraries);
         let compile = |rustc: &Rustc, text: &str| {
             // What rustc says of a text alone is the same every time.
-            let key = (matches!(emit, Emit::Nothing) && libraries.named.is_empty()).then_some((rustc, text));
+            let key = (matches!(emit, Emit::Nothing) && libraries.named.is_empty())
+                .then_some((rustc, text));
             if let Some(diagnostics) = key.and_then(|key| cache.get(&key)) {
                 return Ok(Outcome { diagnostics, code: Code::default() });
             }
-            if let Some(p) = std::env::var_os("DUMP") { std::fs::write(format!("{}.ask", p.display()), text)?; }
-let outcome = rustc.libraries(libraries).with(&helpers).compile(text, emit)?;
+            let outcome = rustc.libraries(libraries).with(&helpers).compile(text, emit)?;
             key.into_iter().for_each(|key| cache.put(&key, &outcome.diagnostics));
             Ok(outcome)
         };
-        texts.par_iter().map(|text| settings.par_iter().map(|rustc| compile(rustc, text)).collect()).collect()
+        texts
+            .par_iter()
+            .map(|text| settings.par_iter().map(|rustc| compile(rustc, text)).collect())
+            .collect()
     }
 
     /// Compiles the live code as it was written, repairing it until there is no error.
@@ -221,13 +248,21 @@ let outcome = rustc.libraries(libraries).with(&helpers).compile(text, emit)?;
     }
 
     /// The first few errors, each at its place in the user's files.
-    pub fn refusal<'d>(&self, errors: impl Iterator<Item = &'d Diagnostic>, printed: &Printed) -> anyhow::Error {
+    pub fn refusal<'d>(
+        &self,
+        errors: impl Iterator<Item = &'d Diagnostic>,
+        printed: &Printed,
+    ) -> anyhow::Error {
         let mut lines: Vec<String> = Vec::new();
         for error in errors {
-            let mut message = error.detail.as_ref().map_or(error.message.clone(), |detail| format!("{}: {detail}", error.message));
+            let mut message = error
+                .detail
+                .as_ref()
+                .map_or(error.message.clone(), |detail| format!("{}: {detail}", error.message));
             if let Some(node) = self.node_at(error.places.first(), printed) {
                 let cause = editions::explain(&error.code, node.first().edition, self.edition);
-                message = self.program().point_at(node, &message) + &cause.map_or(String::new(), |it| format!("\n{it}"));
+                message = self.program().point_at(node, &message)
+                    + &cause.map_or(String::new(), |it| format!("\n{it}"));
             }
             if lines.len() < 4 && !lines.contains(&message) {
                 lines.push(message);

@@ -1,7 +1,9 @@
 //! Types and traits by their bare names, to match what an error asks for against impls' headers.
 
 use crate::bundle::expand::Program;
-use crate::bundle::index::{Header, ImportForm, ItemId, ItemKind, Namespace, ScopeId, is_generic_parameter};
+use crate::bundle::index::{
+    Header, ImportForm, ItemId, ItemKind, Namespace, ScopeId, is_generic_parameter,
+};
 use crate::bundle::reach::{Graph, Live};
 use crate::bundle::standard;
 use crate::bundle::syntax::*;
@@ -33,10 +35,15 @@ impl Term {
         // `{closure@…}` is a type that no code can write.
         for character in text.replace("{integer}", "i32").replace("{float}", "f64").chars() {
             depth += i32::from(character == '{');
-            plain.extend(if depth == 0 { Some(character) } else { (character == '{').then_some('_') });
+            plain.extend(if depth == 0 {
+                Some(character)
+            } else {
+                (character == '{').then_some('_')
+            });
             depth -= i32::from(character == '}');
         }
-        let (mut tree, mut tokens) = (Tree::default(), lex(intern(&plain), Origin::default(), Edition::E2024));
+        let (mut tree, mut tokens) =
+            (Tree::default(), lex(intern(&plain), Origin::default(), Edition::E2024));
         tokens.pop();
         match tree.parse(&tokens, Position::Type) {
             (nodes, true) => Some(Self::of(tree.node(*nodes.first()?), None, 0)),
@@ -46,7 +53,12 @@ impl Term {
 
     fn of(node: Node, place: Place, depth: u32) -> Self {
         let node = Header::unwrapped(node);
-        let parts = || node.parts().filter(|it| !matches!(it.kind(), LIFETIME | CONST_ARG)).map(|it| Self::of(it, place, depth)).collect();
+        let parts = || {
+            node.parts()
+                .filter(|it| !matches!(it.kind(), LIFETIME | CONST_ARG))
+                .map(|it| Self::of(it, place, depth))
+                .collect()
+        };
         match node.kind() {
             REF_TYPE => Self::Named(if node.has(MUT_KW) { "&mut" } else { "&" }, parts()),
             PTR_TYPE => Self::Named(if node.has(MUT_KW) { "*mut" } else { "*const" }, parts()),
@@ -55,7 +67,9 @@ impl Term {
             TUPLE_TYPE => Self::Named(intern(&format!("({})", node.parts().count())), parts()),
             DYN_TRAIT_TYPE => Self::Named("dyn", Vec::new()),
             FN_PTR_TYPE => Self::Named("fn", Vec::new()),
-            PATH_TYPE => node.child(PATH).map_or(Self::Any, |path| Self::of_path(path, place, depth)),
+            PATH_TYPE => {
+                node.child(PATH).map_or(Self::Any, |path| Self::of_path(path, place, depth))
+            }
             _ => Self::Any,
         }
     }
@@ -64,20 +78,40 @@ impl Term {
         let path = Path::of(node);
         let mut name = path.last_name();
         if let Some((program, scope)) = place {
-            let (index, resolution) = (&program.index, program.index.resolve(scope, &path, Namespace::Types));
+            let (index, resolution) =
+                (&program.index, program.index.resolve(scope, &path, Namespace::Types));
             let items: Vec<ItemId> = resolution.found.items().collect();
             let aliased = |id: ItemId| program.node(id).child(EQ)?.next().filter(|_| depth < 16);
-            let first_import = resolution.found.via.iter().filter_map(|it| index.imports.get(it)).find(|it| it.path.last_name() != name && path.names.len() == 1);
+            let first_import = resolution
+                .found
+                .via
+                .iter()
+                .filter_map(|it| index.imports.get(it))
+                .find(|it| it.path.last_name() != name && path.names.len() == 1);
             match items[..] {
                 _ if name == "Self" => return Self::Itself,
-                _ if is_generic_parameter(node, &path) || resolution.len < path.names.len() => return Self::Any,
-                [id] if index[id].kind == ItemKind::Alias => return aliased(id).map_or(Self::Any, |it| Self::of(it, Some((program, index[id].scope)), depth + 1)),
+                _ if is_generic_parameter(node, &path) || resolution.len < path.names.len() => {
+                    return Self::Any;
+                }
+                [id] if index[id].kind == ItemKind::Alias => {
+                    return aliased(id).map_or(Self::Any, |it| {
+                        Self::of(it, Some((program, index[id].scope)), depth + 1)
+                    });
+                }
                 [id] => name = index[id].name,
-                [] => name = first_import.filter(|it| it.form == ImportForm::Name).map_or(name, |it| it.path.last_name()),
+                [] => {
+                    name = first_import
+                        .filter(|it| it.form == ImportForm::Name)
+                        .map_or(name, |it| it.path.last_name())
+                }
                 _ => return Self::Any,
             }
         }
-        let arguments = node.child(PATH_SEGMENT).and_then(|it| it.child(GENERIC_ARG_LIST)).into_iter().flat_map(Node::parts);
+        let arguments = node
+            .child(PATH_SEGMENT)
+            .and_then(|it| it.child(GENERIC_ARG_LIST))
+            .into_iter()
+            .flat_map(Node::parts);
         let arguments = arguments.filter(|it| matches!(it.kind(), TYPE_ARG | CONST_ARG));
         Self::Named(name, arguments.map(|it| Self::of(it, place, depth)).collect())
     }
@@ -90,7 +124,8 @@ impl Term {
     pub fn fits(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Named(name, arguments), Self::Named(other_name, others)) => {
-                name == other_name && arguments.iter().zip(others).all(|(one, other)| one.fits(other))
+                name == other_name
+                    && arguments.iter().zip(others).all(|(one, other)| one.fits(other))
             }
             _ => true,
         }
@@ -107,7 +142,9 @@ impl Term {
     fn with_self(self, self_type: &Self) -> Self {
         match self {
             Self::Itself => self_type.clone(),
-            Self::Named(name, arguments) => Self::Named(name, arguments.into_iter().map(|it| it.with_self(self_type)).collect()),
+            Self::Named(name, arguments) => {
+                Self::Named(name, arguments.into_iter().map(|it| it.with_self(self_type)).collect())
+            }
             Self::Any => self,
         }
     }
@@ -115,7 +152,9 @@ impl Term {
     pub fn names(&self) -> Vec<&'static str> {
         match self {
             Self::Any | Self::Itself => Vec::new(),
-            Self::Named(name, arguments) => arguments.iter().flat_map(Self::names).chain([*name]).collect(),
+            Self::Named(name, arguments) => {
+                arguments.iter().flat_map(Self::names).chain([*name]).collect()
+            }
         }
     }
 }
@@ -130,7 +169,10 @@ impl Bound {
         }
         let (header, place) = (Header::of(program.node(id))?, Some((program, item.scope)));
         let self_type = Term::of(header.self_type, place, 0);
-        Some(Self { of_trait: Term::of(header.of_trait?, place, 0).with_self(&self_type), self_type })
+        Some(Self {
+            of_trait: Term::of(header.of_trait?, place, 0).with_self(&self_type),
+            self_type,
+        })
     }
 
     /// What the impl `id`, which provides this bound, cannot compile without: its trait's
@@ -138,22 +180,42 @@ impl Bound {
     pub fn implied(&self, id: ItemId, graph: &Graph, live: &Live) -> Vec<Self> {
         let (program, index) = (graph.program, &graph.program.index);
         let bounds_on = |declaration: ItemId, self_type: Term| {
-            let bounds = program.node(declaration).child(TYPE_BOUND_LIST).into_iter().flat_map(Node::parts);
+            let bounds =
+                program.node(declaration).child(TYPE_BOUND_LIST).into_iter().flat_map(Node::parts);
             let traits = bounds.filter_map(|it| it.find_all(PATH_TYPE).into_iter().next());
-            let traits = traits.map(move |it| Term::of(it, Some((program, index[declaration].scope)), 0).with_self(&self.self_type));
+            let traits = traits.map(move |it| {
+                Term::of(it, Some((program, index[declaration].scope)), 0)
+                    .with_self(&self.self_type)
+            });
             traits.map(move |of_trait| Self { self_type: self_type.clone(), of_trait })
         };
         let traits = graph.impls.get(&id).map_or(&[][..], |it| &it.traits);
-        let mut implied: Vec<Self> = traits.iter().flat_map(|&it| bounds_on(it, self.self_type.clone())).collect();
+        let mut implied: Vec<Self> =
+            traits.iter().flat_map(|&it| bounds_on(it, self.self_type.clone())).collect();
         for &member in index.children(id) {
-            if let Some(value) = program.node(member).child(EQ).and_then(Node::next).filter(|_| index[member].kind == ItemKind::Alias) {
-                let value = Term::of(value, Some((program, index[member].scope)), 0).with_self(&self.self_type);
-                implied.extend(graph.implemented(member).into_iter().filter(|&it| live.contains(it)).flat_map(|it| bounds_on(it, value.clone())));
+            if let Some(value) = program
+                .node(member)
+                .child(EQ)
+                .and_then(Node::next)
+                .filter(|_| index[member].kind == ItemKind::Alias)
+            {
+                let value = Term::of(value, Some((program, index[member].scope)), 0)
+                    .with_self(&self.self_type);
+                implied.extend(
+                    graph
+                        .implemented(member)
+                        .into_iter()
+                        .filter(|&it| live.contains(it))
+                        .flat_map(|it| bounds_on(it, value.clone())),
+                );
             }
         }
         if let (Term::Named(name, arguments), []) = (&self.of_trait, traits) {
-            let above = standard::supertraits(name).split_whitespace().map(|it| Term::Named(it, arguments.clone()));
-            implied.extend(above.map(|of_trait| Self { self_type: self.self_type.clone(), of_trait }));
+            let above = standard::supertraits(name)
+                .split_whitespace()
+                .map(|it| Term::Named(it, arguments.clone()));
+            implied
+                .extend(above.map(|of_trait| Self { self_type: self.self_type.clone(), of_trait }));
         }
         // A bound with a parameter in it is met by the caller, or by impls that we cannot pick out.
         implied.retain(|it| it.self_type.name().is_some() && matches!(&it.of_trait, Term::Named(_, arguments) if !arguments.contains(&Term::Any)));
@@ -169,7 +231,10 @@ impl Bound {
     }
 
     pub fn with_argument(&self, argument: &Term) -> Self {
-        let of_trait = self.of_trait.name().map_or(Term::Any, |name| Term::Named(name, vec![argument.clone()]));
+        let of_trait = self
+            .of_trait
+            .name()
+            .map_or(Term::Any, |name| Term::Named(name, vec![argument.clone()]));
         Self { self_type: self.self_type.clone(), of_trait }
     }
 
@@ -179,6 +244,8 @@ impl Bound {
     }
 
     pub fn fits(&self, other: &Self) -> bool {
-        self.of_trait.fits(&other.of_trait) && self.self_type.fits(&other.self_type) && self.argument().fits(other.argument())
+        self.of_trait.fits(&other.of_trait)
+            && self.self_type.fits(&other.self_type)
+            && self.argument().fits(other.argument())
     }
 }

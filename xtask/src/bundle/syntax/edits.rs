@@ -30,7 +30,8 @@ impl Edits {
     pub fn replace(&mut self, leaves: &[Node], text: impl Into<String>) {
         let (is_portable, mut text) = (Self::is_portable(leaves), text.into());
         for leaf in leaves {
-            self.replacements.insert(leaf.id, Replacement { text: std::mem::take(&mut text), is_portable });
+            self.replacements
+                .insert(leaf.id, Replacement { text: std::mem::take(&mut text), is_portable });
         }
     }
 

@@ -155,9 +155,10 @@ mod tests {
 
     #[test]
     fn an_operator_is_one_tree_and_spaced_marks_are_not() {
-        assert_eq!(trees("+= + = <<=- ..=&&& $crate::"), [
-            "+=", "+", "=", "<<=", "-", "..=", "&&", "&", "$crate", "::"
-        ]);
+        assert_eq!(
+            trees("+= + = <<=- ..=&&& $crate::"),
+            ["+=", "+", "=", "<<=", "-", "..=", "&&", "&", "$crate", "::"]
+        );
     }
 
     #[test]

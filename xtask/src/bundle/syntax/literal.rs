@@ -31,7 +31,9 @@ pub fn format_names(literal: &str) -> Vec<Range<usize>> {
         for (dollar, _) in inside.match_indices('$') {
             // A leading zero asks for padding, and is no part of the name.
             let start = inside[..dollar].trim_end_matches(is_in_name).len();
-            names.push(at + dollar - inside[start..dollar].trim_start_matches('0').len()..at + dollar);
+            names.push(
+                at + dollar - inside[start..dollar].trim_start_matches('0').len()..at + dollar,
+            );
         }
     }
     names.retain(|name| literal[name.clone()].starts_with(|first: char| !first.is_ascii_digit()));

@@ -31,11 +31,14 @@ pub fn parser_input<'a>(tokens: impl Iterator<Item = &'a Token>) -> (Input, ra_a
     while let Some(token) = tokens.next() {
         oldest = oldest.min(token.edition);
         if token.kind == IDENT {
-            let keyword = SyntaxKind::from_contextual_keyword(token.text, parser_edition(token.edition));
+            let keyword =
+                SyntaxKind::from_contextual_keyword(token.text, parser_edition(token.edition));
             // The parser would take the macro `safe!` for a keyword, and has a syntax of its own
             // that opens with `builtin`.
             let is_path = tokens.peek().is_some_and(|next| matches!(next.kind, BANG | COLON));
-            let is_keyword = |&it: &SyntaxKind| it != BUILTIN_KW && (!is_path || matches!(it, MACRO_RULES_KW | DYN_KW));
+            let is_keyword = |&it: &SyntaxKind| {
+                it != BUILTIN_KW && (!is_path || matches!(it, MACRO_RULES_KW | DYN_KW))
+            };
             input.push_ident(keyword.filter(is_keyword).unwrap_or(IDENT));
         } else {
             input.push(token.kind);
@@ -171,7 +174,8 @@ mod tests {
 
     #[test]
     fn a_2015_parameter_gets_a_name() {
-        let (text, is_valid) = parse("trait T { fn f<A>(&self, a::B<A, u8>, c: u8); }", Edition::E2015);
+        let (text, is_valid) =
+            parse("trait T { fn f<A>(&self, a::B<A, u8>, c: u8); }", Edition::E2015);
         assert_eq!((&*text, is_valid), ("traitT{fnf<A>(&self,_:a::B<A,u8>,c:u8);}", true));
     }
 }

@@ -53,7 +53,8 @@ impl Path {
         let colons = node.children().take_while(|child| child.kind() == COLON);
         if self.names.is_empty() && node.first().kind == COLON {
             self.colons = colons.map(|colon| colon.id).collect();
-            self.start = if node.first().edition == Edition::E2015 { Start::Root } else { Start::Crates };
+            self.start =
+                if node.first().edition == Edition::E2015 { Start::Root } else { Start::Crates };
         }
     }
 

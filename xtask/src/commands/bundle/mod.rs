@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 use self::progress::Progress;
 use self::settings::Overrides;
 use crate::bundle::{self, Binary, Bundle, FIRST_WORDS, Minified, Observer, Request, Settings};
-use crate::cargo::Profile;
+use crate::cargo::{self, Profile};
 use crate::workspace::{Problem, Workspace};
 use crate::{output, text};
 
@@ -44,32 +44,51 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
     let problems = select(workspace, options)?;
     let names: Vec<&str> = problems.iter().map(|problem| problem.name).collect();
     for (flag, is_given) in [("-o", options.output.is_some()), ("--why", options.why.is_some())] {
-        ensure!(!is_given || names.len() == 1, "{flag} takes one bundle; name one of {}", names.join(", "));
+        ensure!(
+            !is_given || names.len() == 1,
+            "{flag} takes one bundle; name one of {}",
+            names.join(", ")
+        );
     }
     let mut passed = true;
     for problem in &problems {
-        let (settings, progress) = (options.overrides.settings(problem)?, Progress::new(problem.name));
+        let (settings, progress) =
+            (options.overrides.settings(problem)?, Progress::new(problem.name));
         let request = request(workspace, problem, &settings, &progress);
         let result = match &options.why {
-            Some(name) => bundle::why(&request, name).map(|chain| progress.then(|| say!("{chain}"))),
+            Some(name) => {
+                bundle::why(&request, name).map(|chain| progress.then(|| say!("{chain}")))
+            }
             None => write(workspace, problem, &request, &progress, options.output.as_deref()),
         };
         let timings = progress.finish();
         if options.timings {
             tell!("{timings}");
         }
-        passed &= result.with_context(|| format!("cannot bundle {}", problem.name)).inspect_err(output::error).is_ok();
+        passed &= result
+            .with_context(|| format!("cannot bundle {}", problem.name))
+            .inspect_err(output::error)
+            .is_ok();
     }
     Ok(passed)
 }
 
 /// The problem's bundle as its judge table describes it, compiled but not yet run.
 pub fn submission(workspace: &Workspace, problem: &Problem, profile: Profile) -> Result<Bundle> {
-    let (settings, progress) = (Overrides::default().settings(problem)?, Progress::new(problem.name));
-    bundle::make(&Request { is_checked: profile == Profile::Checked, ..request(workspace, problem, &settings, &progress) })
+    let (settings, progress) =
+        (Overrides::default().settings(problem)?, Progress::new(problem.name));
+    bundle::make(&Request {
+        is_checked: profile == Profile::Checked,
+        ..request(workspace, problem, &settings, &progress)
+    })
 }
 
-fn request<'a>(workspace: &'a Workspace, problem: &'a Problem, settings: &'a Settings, observer: &'a Progress) -> Request<'a> {
+fn request<'a>(
+    workspace: &'a Workspace,
+    problem: &'a Problem,
+    settings: &'a Settings,
+    observer: &'a Progress,
+) -> Request<'a> {
     let binary = Binary {
         workspace_root: workspace.root(),
         target_folder: workspace.target(),
@@ -77,7 +96,14 @@ fn request<'a>(workspace: &'a Workspace, problem: &'a Problem, settings: &'a Set
         package: problem.package,
         target: problem.binary,
     };
-    Request { name: problem.name, binary, settings, is_checked: false, observer }
+    Request {
+        name: problem.name,
+        binary,
+        rustc: cargo::rustc(),
+        settings,
+        is_checked: false,
+        observer,
+    }
 }
 
 fn select<'a>(workspace: &'a Workspace, options: &Options) -> Result<Vec<Problem<'a>>> {
@@ -103,7 +129,13 @@ fn select<'a>(workspace: &'a Workspace, options: &Options) -> Result<Vec<Problem
     packages.into_iter().map(|package| workspace.problem(package, options.bin.as_deref())).collect()
 }
 
-fn write(workspace: &Workspace, problem: &Problem, request: &Request, progress: &Progress, path: Option<&Path>) -> Result<()> {
+fn write(
+    workspace: &Workspace,
+    problem: &Problem,
+    request: &Request,
+    progress: &Progress,
+    path: Option<&Path>,
+) -> Result<()> {
     let default = workspace.target().join("bundle").join(format!("{}.rs", problem.name));
     let (path, bundle) = (path.unwrap_or(&default), bundle::make(request)?);
     let mut facts = facts(&bundle, request.settings);
@@ -117,7 +149,11 @@ fn write(workspace: &Workspace, problem: &Problem, request: &Request, progress: 
         std::io::Write::write_all(&mut std::io::stdout(), bundle.source.as_bytes())?;
         tell!("{}: {}", problem.name, facts.join(", "));
     } else {
-        ensure!(!is_users_source(workspace, path), "{} is a file of the workspace, not a bundle", text::short(path));
+        ensure!(
+            !is_users_source(workspace, path),
+            "{} is a file of the workspace, not a bundle",
+            text::short(path)
+        );
         output::write_file(path, bundle.source.as_bytes())?;
         say!("{}: {}", text::short(path), facts.join(", "));
     }

@@ -51,7 +51,8 @@ impl Progress {
             }
         }
         totals.push(("in all", self.elapsed()));
-        let rows = totals.iter().map(|(name, time)| format!("{:>8.2} s  {name}", time.as_secs_f64()));
+        let rows =
+            totals.iter().map(|(name, time)| format!("{:>8.2} s  {name}", time.as_secs_f64()));
         rows.collect::<Vec<_>>().join("\n")
     }
 }

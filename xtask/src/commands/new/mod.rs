@@ -11,8 +11,8 @@ use anyhow::{Context, Result};
 
 use self::companion::Task;
 use crate::judging::compare;
-use crate::{output, text};
 use crate::workspace::Workspace;
+use crate::{output, text};
 
 /// Start a problem, empty or from Competitive Companion
 #[derive(clap::Args)]

@@ -30,7 +30,11 @@ pub fn ensure_available(workspace: &Workspace, name: &str) -> Result<()> {
         spelling.as_bytes(),
         [b'c', b'o', b'm', b'1'..=b'9'] | [b'l', b'p', b't', b'1'..=b'9']
     );
-    let is_keyword = ra_ap_parser::SyntaxKind::from_keyword(&name.replace('-', "_"), ra_ap_parser::Edition::Edition2021).is_some();
+    let is_keyword = ra_ap_parser::SyntaxKind::from_keyword(
+        &name.replace('-', "_"),
+        ra_ap_parser::Edition::Edition2021,
+    )
+    .is_some();
     ensure!(
         !is_device && !is_keyword && RESERVED.split(' ').all(|it| it != spelling),
         "the name {name:?} is reserved"

@@ -46,10 +46,7 @@ pub fn create(workspace: &Workspace, name: &str, task: &Task, options: &Options)
         output::write_file(&root_path, root.to_string().as_bytes())?;
     }
 
-    say!(
-        "created {member} and fixtures/{name}, with {}",
-        text::count(task.tests.len(), "sample")
-    );
+    say!("created {member} and fixtures/{name}, with {}", text::count(task.tests.len(), "sample"));
     if task.interactive == Some(true) {
         output::warning(&format!("{name} is interactive, and cannot be tested yet"));
     }

@@ -11,11 +11,11 @@ use rayon::prelude::*;
 
 use self::report::{CaseReport, ProblemReport};
 use self::snapshot::Snapshots;
+use super::bundle;
 use crate::cargo::{Build, Profile};
 use crate::judging::{self, Case, Fault, Jury, Solver, Verdict, cases};
 use crate::process::Runner;
 use crate::workspace::{Problem, Workspace};
-use super::bundle;
 use crate::{output, text};
 
 /// Run solvers on their fixtures

@@ -5,8 +5,8 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use crate::judging::{Fault, Verdict};
-use crate::text;
 use crate::process::Usage;
+use crate::text;
 
 /// Failures past this many are only named.
 const DETAILED: usize = 8;

@@ -11,9 +11,9 @@ use anyhow::{Context, Result, anyhow};
 
 use super::report::CaseReport;
 use crate::judging::{Case, Fault, Source, Verdict, cases};
-use crate::{output, text};
 use crate::process::{Ending, Finished};
 use crate::workspace::Problem;
+use crate::{output, text};
 
 /// `--bless` starts no snapshot that is longer than this many bytes.
 const LONGEST_NEW: usize = 4096;
@@ -67,9 +67,8 @@ impl Snapshots {
         }
         output::write_file(&self.path(case, "snap.new"), file.as_bytes())?;
         let same = pinned.lines().zip(found.lines()).take_while(|(a, b)| a == b).count();
-        let line = |text: &str| {
-            text::excerpt(text.lines().nth(same).unwrap_or("(nothing)").as_bytes(), 1)
-        };
+        let line =
+            |text: &str| text::excerpt(text.lines().nth(same).unwrap_or("(nothing)").as_bytes(), 1);
         Ok(Some(Verdict::Snapshot.because(format!(
             "right, but unlike its snapshot; take it with --bless or `cargo insta review`\n- {}\n+ {}",
             line(&pinned),

@@ -5,7 +5,8 @@ use crate::bundle::expand::Predicate;
 use crate::bundle::syntax::*;
 
 /// A type or a pattern cannot have a `cfg`, so rustc is made to refuse the bundle at this call.
-const NO_CHOICE: &str = r#"compile_error!("the judge's cfgs pick this macro, and it cannot stay a call")"#;
+const NO_CHOICE: &str =
+    r#"compile_error!("the judge's cfgs pick this macro, and it cannot stay a call")"#;
 
 impl Printer<'_> {
     /// Whether a statement is a call that is printed as statements, which end in their own `;`.
@@ -16,8 +17,15 @@ impl Printer<'_> {
 
     /// Whether an attribute belongs to a call that is not printed, whose expansions then carry it.
     pub(super) fn is_on_expanded_call(&self, attribute: Node) -> bool {
-        let call = attribute.parent().filter(|it| it.kind() == MACRO_EXPR).and_then(|it| it.child(MACRO_CALL));
-        call.is_some_and(|it| it.has(MACRO_ITEMS) && !self.plan.kept_calls.contains(&it.id) && self.program.calls[&it.id].position == Position::Statements)
+        let call = attribute
+            .parent()
+            .filter(|it| it.kind() == MACRO_EXPR)
+            .and_then(|it| it.child(MACRO_CALL));
+        call.is_some_and(|it| {
+            it.has(MACRO_ITEMS)
+                && !self.plan.kept_calls.contains(&it.id)
+                && self.program.calls[&it.id].position == Position::Statements
+        })
     }
 
     pub(super) fn expansions(&mut self, call: Node) {
@@ -27,13 +35,18 @@ impl Printer<'_> {
         if spacing == Spacing::AsWritten {
             self.writer.spacing = Spacing::Lines;
         }
-        let is_choice = call.children_of(MACRO_ITEMS).any(|root| self.program.conditions.contains_key(&root.id));
+        let is_choice = call
+            .children_of(MACRO_ITEMS)
+            .any(|root| self.program.conditions.contains_key(&root.id));
         let facts = &self.program.calls[&call.id];
-        let is_seen = |root: &Node| self.linker.graph.machine.sees_all(self.program.conditions.get(&root.id));
+        let is_seen =
+            |root: &Node| self.linker.graph.machine.sees_all(self.program.conditions.get(&root.id));
         let seen: Vec<Node> = call.children_of(MACRO_ITEMS).filter(is_seen).collect();
         match (facts.position, &seen[..]) {
             (Position::Items | Position::Statements, _) => self.in_sequence(call),
-            (_, &[root]) if !is_choice || (spacing == Spacing::LinePerToken && !facts.stays) => self.in_place(root, call),
+            (_, &[root]) if !is_choice || (spacing == Spacing::LinePerToken && !facts.stays) => {
+                self.in_place(root, call)
+            }
             (Position::Expression, _) => {
                 self.writer.before_next("({", call.id);
                 self.in_sequence(call);
@@ -45,7 +58,7 @@ impl Printer<'_> {
         self.writer.spacing = spacing;
     }
 
-    /// An expression, a pattern or a type. 
+    /// An expression, a pattern or a type.
     fn in_place(&mut self, root: Node, call: Node) {
         for part in root.children() {
             let [open, close] = delimiters(part, call.parent().unwrap_or(call));
@@ -59,10 +72,13 @@ impl Printer<'_> {
     fn in_sequence(&mut self, call: Node) {
         let facts = &self.program.calls[&call.id];
         for root in call.children_of(MACRO_ITEMS) {
-            let is_hidden = |it: &Node| matches!(it.kind(), MACRO_ITEMS | MACRO_CALL | MACRO_EXPR | EXPR_STMT);
+            let is_hidden =
+                |it: &Node| matches!(it.kind(), MACRO_ITEMS | MACRO_CALL | MACRO_EXPR | EXPR_STMT);
             let is_own = |it: &Node| facts.position != Position::Expression || it.id == root.id;
             let around = root.ancestors().take_while(is_hidden).take_while(is_own);
-            let condition = attribute(&Predicate::all(around.filter_map(|it| self.program.conditions.get(&it.id)).cloned()));
+            let condition = attribute(&Predicate::all(
+                around.filter_map(|it| self.program.conditions.get(&it.id)).cloned(),
+            ));
             for part in root.parts() {
                 if self.is_live(part) {
                     self.element(part, &condition);
@@ -70,9 +86,17 @@ impl Printer<'_> {
             }
         }
         if facts.stays {
-            let others = Predicate::any(facts.expansions.iter().filter_map(|it| self.program.conditions.get(&it.root)).cloned());
+            let others = Predicate::any(
+                facts
+                    .expansions
+                    .iter()
+                    .filter_map(|it| self.program.conditions.get(&it.root))
+                    .cloned(),
+            );
             self.writer.before_next(&format!("{}{{::std::", attribute(&!others)), call.id);
-            call.children().filter(|it| matches!(it.kind(), PATH | BANG | TOKEN_TREE)).for_each(|it| self.node(it));
+            call.children()
+                .filter(|it| matches!(it.kind(), PATH | BANG | TOKEN_TREE))
+                .for_each(|it| self.node(it));
             self.writer.append(if self.ends_statement(call) { ";}" } else { "}" }, call.id);
         }
     }
@@ -83,11 +107,14 @@ impl Printer<'_> {
             MACRO_EXPR => part.child(MACRO_CALL),
             kind => Some(part).filter(|_| kind == MACRO_CALL),
         };
-        if inner.is_some_and(|it| it.has(MACRO_ITEMS) && !self.plan.kept_calls.contains(&it.id)) && !self.is_in_expression(part) {
+        if inner.is_some_and(|it| it.has(MACRO_ITEMS) && !self.plan.kept_calls.contains(&it.id))
+            && !self.is_in_expression(part)
+        {
             return self.node(part);
         }
         // Few kinds of expression can have an attribute, and a block is one.
-        let needs_block = !condition.is_empty() && (part.is_expression() || (inner.is_none() && part.kind() == EXPR_STMT));
+        let needs_block = !condition.is_empty()
+            && (part.is_expression() || (inner.is_none() && part.kind() == EXPR_STMT));
         self.writer.before_next(condition, part.id);
         self.writer.before_next(if needs_block { "{" } else { "" }, part.id);
         self.node(part);
@@ -104,23 +131,45 @@ impl Printer<'_> {
 
     /// Whether the last expression of an expansion is, through the calls around it, a statement.
     fn ends_statement(&self, part: Node) -> bool {
-        let mut around = part.ancestors().skip(1).skip_while(|it| matches!(it.kind(), MACRO_ITEMS | MACRO_CALL | MACRO_EXPR));
+        let mut around = part
+            .ancestors()
+            .skip(1)
+            .skip_while(|it| matches!(it.kind(), MACRO_ITEMS | MACRO_CALL | MACRO_EXPR));
         around.next().is_some_and(|it| it.kind() == EXPR_STMT)
     }
 }
 
 /// What has to go around `part` for it to stay one piece in the place of `call`.
 fn delimiters(part: Node, call: Node) -> [&'static str; 2] {
-    let around = call.ancestors().skip(1).find(|it| !matches!(it.kind(), MACRO_ITEMS | MACRO_CALL | MACRO_EXPR));
+    let around = call
+        .ancestors()
+        .skip(1)
+        .find(|it| !matches!(it.kind(), MACRO_ITEMS | MACRO_CALL | MACRO_EXPR));
     let around = around.map_or(ERROR, Node::kind);
-    let is_delimited = matches!(around, ARG_LIST | ARRAY_EXPR | CONST | PAREN_EXPR | RECORD_EXPR_FIELD | STATIC | TOKEN_TREE | TUPLE_EXPR | META | MATCH_ARM)
-        || (around == LET_STMT && call.next().is_none_or(|it| it.kind() != LET_ELSE));
+    let is_delimited = matches!(
+        around,
+        ARG_LIST
+            | ARRAY_EXPR
+            | CONST
+            | PAREN_EXPR
+            | RECORD_EXPR_FIELD
+            | STATIC
+            | TOKEN_TREE
+            | TUPLE_EXPR
+            | META
+            | MATCH_ARM
+    ) || (around == LET_STMT
+        && call.next().is_none_or(|it| it.kind() != LET_ELSE));
     match part.kind() {
         OR_PAT | RANGE_PAT | DYN_TRAIT_TYPE if around != MATCH_ARM => ["(", ")"],
         LITERAL | MACRO_EXPR => ["", ""],
         _ if !part.is_expression() || is_delimited => ["", ""],
         _ if around == CONST_ARG => ["{", "}"],
-        ARRAY_EXPR | CALL_EXPR | METHOD_CALL_EXPR | PAREN_EXPR | PATH_EXPR | TUPLE_EXPR if part.find_all(L_CURLY).is_empty() => ["", ""],
+        ARRAY_EXPR | CALL_EXPR | METHOD_CALL_EXPR | PAREN_EXPR | PATH_EXPR | TUPLE_EXPR
+            if part.find_all(L_CURLY).is_empty() =>
+        {
+            ["", ""]
+        }
         _ => ["(", ")"],
     }
 }

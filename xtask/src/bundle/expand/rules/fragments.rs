@@ -21,7 +21,9 @@ pub fn len(fragment: Fragment, tokens: &[Token]) -> Option<usize> {
         (Fragment::Ident, _) => return one_tree(first.is_word()),
         (Fragment::Lifetime, _) => return one_tree(first.kind == LIFETIME_IDENT),
         (Fragment::Block, earlier) => return one_tree(earlier.is_some() || first.kind == L_CURLY),
-        (Fragment::Literal, _) if first.kind == MINUS => return Some(1 + len(fragment, &tokens[1..])?),
+        (Fragment::Literal, _) if first.kind == MINUS => {
+            return Some(1 + len(fragment, &tokens[1..])?);
+        }
         (Fragment::Literal, _) => return one_tree(first.is_literal()),
         (Fragment::Expr | Fragment::Expr2021, _) if first.kind == LET_KW => return None,
         (Fragment::Expr2021, _) if matches!(first.kind, UNDERSCORE | CONST_KW) => return None,
@@ -44,8 +46,12 @@ pub fn len(fragment: Fragment, tokens: &[Token]) -> Option<usize> {
 /// Whether `expr` or `pat` would take other tokens here if the macro were of another edition.
 pub fn depends_on_edition(fragment: Fragment, tokens: &[Token], len: Option<usize>) -> bool {
     match fragment {
-        Fragment::Expr | Fragment::Expr2021 => tokens.first().is_some_and(|it| matches!(it.kind, UNDERSCORE | CONST_KW)),
-        Fragment::Pat | Fragment::PatParam => tokens.iter().take(len.unwrap_or(0) + 1).any(|it| it.kind == PIPE),
+        Fragment::Expr | Fragment::Expr2021 => {
+            tokens.first().is_some_and(|it| matches!(it.kind, UNDERSCORE | CONST_KW))
+        }
+        Fragment::Pat | Fragment::PatParam => {
+            tokens.iter().take(len.unwrap_or(0) + 1).any(|it| it.kind == PIPE)
+        }
         _ => false,
     }
 }
@@ -99,7 +105,9 @@ fn parse(entry: &PrefixEntryPoint, tokens: &[Token]) -> Option<usize> {
     while let Some(token) = tokens.get(at) {
         if let Some(fragment) = token.fragment {
             at += tree_len(&tokens[at..]);
-            shown.extend(stand_in(fragment).iter().map(|&kind| (token.beside(kind, "_"), at, depth)));
+            shown.extend(
+                stand_in(fragment).iter().map(|&kind| (token.beside(kind, "_"), at, depth)),
+            );
         } else {
             (at, depth) = (at + 1, depth + i32::from(token.opens()) - i32::from(token.closes()));
             shown.push((*token, at, depth));

@@ -12,7 +12,9 @@ const BRACES: [(SyntaxKind, &str); 2] = [(L_CURLY, "{"), (R_CURLY, "}")];
 pub fn show_needed_delimiters(tokens: &mut Vec<Token>) {
     // From the back, so that a fragment has its final form before the one around it is judged.
     for open in (0..tokens.len()).rev() {
-        let Some(fragment) = tokens[open].fragment.filter(|_| tokens[open].opens()) else { continue };
+        let Some(fragment) = tokens[open].fragment.filter(|_| tokens[open].opens()) else {
+            continue;
+        };
         let close = open + tree_len(&tokens[open..]) - 1;
         let is_plain = |token: &&Token| token.fragment.is_none();
         let before = kind_before(&tokens[..open]);
@@ -24,7 +26,10 @@ pub fn show_needed_delimiters(tokens: &mut Vec<Token>) {
             && !matches!(kind_after, SEMICOLON | COMMA | R_PAREN | R_BRACK)
             && (kind_after != R_CURLY || outermost(inside).next() == Some(LET_KW))
             && inside.iter().rfind(is_plain).is_some_and(|last| last.kind != SEMICOLON);
-        let may_be_value = fragment == Fragment::Path || (fragment == Fragment::Ty && kind_after == L_CURLY && !matches!(before, THIN_ARROW | FOR_KW | IMPL_KW));
+        let may_be_value = fragment == Fragment::Path
+            || (fragment == Fragment::Ty
+                && kind_after == L_CURLY
+                && !matches!(before, THIN_ARROW | FOR_KW | IMPL_KW));
         (tokens[open].kind, tokens[open].text) = left;
         (tokens[close].kind, tokens[close].text) = right;
         if lacks_semicolon {
@@ -38,7 +43,8 @@ pub fn show_needed_delimiters(tokens: &mut Vec<Token>) {
 /// The kind of the last token, where the end of a longer operator does not pass for `=` or `>`.
 fn kind_before(tokens: &[Token]) -> SyntaxKind {
     let mut plain = tokens.iter().rev().filter(|token| token.fragment.is_none());
-    match (plain.next().map(|it| it.kind), plain.next().filter(|it| it.is_joint).map(|it| it.kind)) {
+    match (plain.next().map(|it| it.kind), plain.next().filter(|it| it.is_joint).map(|it| it.kind))
+    {
         (None, _) => SEMICOLON,
         (Some(R_ANGLE), Some(EQ)) => FAT_ARROW,
         (Some(R_ANGLE), Some(MINUS)) => THIN_ARROW,
@@ -63,19 +69,31 @@ fn outermost(mut tokens: &[Token]) -> impl Iterator<Item = SyntaxKind> {
     })
 }
 
-fn delimiters(fragment: Fragment, before: SyntaxKind, inside: &[Token], after: Option<&Token>) -> [(SyntaxKind, &'static str); 2] {
+fn delimiters(
+    fragment: Fragment,
+    before: SyntaxKind,
+    inside: &[Token],
+    after: Option<&Token>,
+) -> [(SyntaxKind, &'static str); 2] {
     let next = after.map_or(SEMICOLON, |it| it.kind);
     let has = |kind| outermost(inside).any(|it| it == kind);
     let needs_parentheses = match fragment {
         // `x as $t < y` must not open a list of generic arguments.
-        Fragment::Ty => (has(PLUS) && matches!(before, AMP | MUT_KW | CONST_KW | LIFETIME_IDENT)) || (before == AS_KW && next == L_ANGLE),
+        Fragment::Ty => {
+            (has(PLUS) && matches!(before, AMP | MUT_KW | CONST_KW | LIFETIME_IDENT))
+                || (before == AS_KW && next == L_ANGLE)
+        }
         Fragment::Pat | Fragment::PatParam => {
-            (has(PIPE) && !(matches!(next, EQ | COMMA | R_PAREN | IF_KW) && matches!(before, L_CURLY | R_CURLY | COMMA | L_PAREN)))
+            (has(PIPE)
+                && !(matches!(next, EQ | COMMA | R_PAREN | IF_KW)
+                    && matches!(before, L_CURLY | R_CURLY | COMMA | L_PAREN)))
                 || (has(DOT2) && outermost(inside).count() > 1 && matches!(before, AMP | MUT_KW))
         }
         Fragment::Expr | Fragment::Expr2021 | Fragment::Literal => {
-            let is_generic_argument = (before == L_ANGLE && matches!(next, COMMA | R_ANGLE)) || (before == COMMA && next == R_ANGLE);
-            let is_literal = outermost(inside).skip_while(|&it| it == MINUS).all(SyntaxKind::is_literal);
+            let is_generic_argument = (before == L_ANGLE && matches!(next, COMMA | R_ANGLE))
+                || (before == COMMA && next == R_ANGLE);
+            let is_literal =
+                outermost(inside).skip_while(|&it| it == MINUS).all(SyntaxKind::is_literal);
             if is_generic_argument && !is_literal && outermost(inside).count() > 1 {
                 return BRACES;
             }
@@ -86,7 +104,11 @@ fn delimiters(fragment: Fragment, before: SyntaxKind, inside: &[Token], after: O
     if needs_parentheses { PARENTHESES } else { NONE }
 }
 
-fn expression_needs_parentheses(before: SyntaxKind, inside: &[Token], after: Option<&Token>) -> bool {
+fn expression_needs_parentheses(
+    before: SyntaxKind,
+    inside: &[Token],
+    after: Option<&Token>,
+) -> bool {
     let next = after.map_or(SEMICOLON, |it| it.kind);
     let is_range = after.is_some_and(|it| it.kind == DOT && it.is_joint);
     let is_postfix = matches!(next, DOT | L_PAREN | L_BRACK | QUESTION) && !is_range;
@@ -96,8 +118,24 @@ fn expression_needs_parentheses(before: SyntaxKind, inside: &[Token], after: Opt
     let goes_on_after_block = kinds.windows(2).any(|pair| pair[0] == L_CURLY && pair[1] != ELSE_KW);
     let binds_tightly = |&kind: &SyntaxKind| {
         kind.is_literal()
-            || matches!(kind, IDENT | COLON2 | DOT | BANG | QUESTION | L_PAREN | L_BRACK | AWAIT_KW | UNDERSCORE
-                | SELF_KW | SELF_TYPE_KW | SUPER_KW | CRATE_KW | TRUE_KW | FALSE_KW)
+            || matches!(
+                kind,
+                IDENT
+                    | COLON2
+                    | DOT
+                    | BANG
+                    | QUESTION
+                    | L_PAREN
+                    | L_BRACK
+                    | AWAIT_KW
+                    | UNDERSCORE
+                    | SELF_KW
+                    | SELF_TYPE_KW
+                    | SUPER_KW
+                    | CRATE_KW
+                    | TRUE_KW
+                    | FALSE_KW
+            )
     };
     match kinds[..] {
         // A negative number may be a pattern, where it takes no parentheses.
@@ -106,12 +144,22 @@ fn expression_needs_parentheses(before: SyntaxKind, inside: &[Token], after: Opt
         [.., DOT, _] if next == L_PAREN => true,
         [first, ..] if first != BANG && kinds.iter().all(binds_tightly) => false,
         // `{ $e next(); }` has two statements if `$e` ends in a block.
-        _ if starts_statement && ends_in_block && after.is_some_and(|it| it.is_word() && it.kind != AS_KW) => false,
+        _ if starts_statement
+            && ends_in_block
+            && after.is_some_and(|it| it.is_word() && it.kind != AS_KW) =>
+        {
+            false
+        }
         // A statement that opens with a block would end after it.
-        [L_CURLY | IF_KW | MATCH_KW | UNSAFE_KW | LOOP_KW, ..] if starts_statement && goes_on_after_block => true,
+        [L_CURLY | IF_KW | MATCH_KW | UNSAFE_KW | LOOP_KW, ..]
+            if starts_statement && goes_on_after_block =>
+        {
+            true
+        }
         _ => {
             // After the `=` of an `if let`, the next token is a `{`, so that place does not count.
-            let is_opened = starts_statement || matches!(before, L_PAREN | L_BRACK | COMMA | FAT_ARROW | EQ);
+            let is_opened =
+                starts_statement || matches!(before, L_PAREN | L_BRACK | COMMA | FAT_ARROW | EQ);
             !(is_opened && matches!(next, R_PAREN | R_BRACK | R_CURLY | COMMA | SEMICOLON))
         }
     }

@@ -25,7 +25,13 @@ impl Matcher<'_> {
     }
 
     /// Matches `pattern` from the token `at`, to the very end if `is_last`. Returns where it ended.
-    fn sequence(&mut self, pattern: &[Piece], mut at: usize, is_last: bool, bindings: &mut Bindings) -> Option<usize> {
+    fn sequence(
+        &mut self,
+        pattern: &[Piece],
+        mut at: usize,
+        is_last: bool,
+        bindings: &mut Bindings,
+    ) -> Option<usize> {
         for (index, piece) in pattern.iter().enumerate() {
             match piece {
                 Piece::Token(token) => at = self.tokens(&[*token], at)?,
@@ -38,10 +44,13 @@ impl Matcher<'_> {
                 }
                 Piece::Repetition { pieces, separator, at_least, at_most } => {
                     // As many turns as still let the rest of the pattern match.
-                    let (mut turns, known) = (self.turns(pieces, separator, *at_most, at), bindings.len());
+                    let (mut turns, known) =
+                        (self.turns(pieces, separator, *at_most, at), bindings.len());
                     while turns.len() >= *at_least {
                         let after = turns.last().map_or(at, |turn| turn.1);
-                        if let Some(end) = self.sequence(&pattern[index + 1..], after, is_last, bindings) {
+                        if let Some(end) =
+                            self.sequence(&pattern[index + 1..], after, is_last, bindings)
+                        {
                             gather(pieces, turns.into_iter().map(|turn| turn.0), bindings);
                             return Some(end);
                         }
@@ -56,11 +65,19 @@ impl Matcher<'_> {
     }
 
     /// Every turn that a repetition can make from `at`, each with the place where it ends.
-    fn turns(&mut self, pieces: &[Piece], separator: &[Token], at_most: usize, at: usize) -> Vec<(Bindings, usize)> {
+    fn turns(
+        &mut self,
+        pieces: &[Piece],
+        separator: &[Token],
+        at_most: usize,
+        at: usize,
+    ) -> Vec<(Bindings, usize)> {
         let (mut turns, mut next) = (Vec::new(), Some(at));
         while let Some(start) = next.filter(|_| turns.len() < at_most) {
             let mut turn = Bindings::new();
-            let Some(end) = self.sequence(pieces, start, false, &mut turn).filter(|&end| end > start) else {
+            let Some(end) =
+                self.sequence(pieces, start, false, &mut turn).filter(|&end| end > start)
+            else {
                 break;
             };
             turns.push((turn, end));
@@ -72,7 +89,9 @@ impl Matcher<'_> {
     fn tokens(&self, wanted: &[Token], at: usize) -> Option<usize> {
         let found = self.input.get(at..at + wanted.len())?;
         let is_same = |(wanted, found): (&Token, &Token)| {
-            found.fragment.is_none() && wanted.text == found.text && wanted.is_joint == found.is_joint
+            found.fragment.is_none()
+                && wanted.text == found.text
+                && wanted.is_joint == found.is_joint
         };
         wanted.iter().zip(found).all(is_same).then_some(at + wanted.len())
     }

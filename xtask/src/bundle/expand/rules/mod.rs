@@ -25,9 +25,18 @@ struct Rule {
 enum Piece {
     Token(Token),
     /// `$name`, which in a pattern also has a fragment.
-    Variable { dollar: Token, name: Token, fragment: Option<Fragment> },
+    Variable {
+        dollar: Token,
+        name: Token,
+        fragment: Option<Fragment>,
+    },
     /// `$(…)*`, where `at_least` and `at_most` count its turns.
-    Repetition { pieces: Vec<Piece>, separator: Vec<Token>, at_least: usize, at_most: usize },
+    Repetition {
+        pieces: Vec<Piece>,
+        separator: Vec<Token>,
+        at_least: usize,
+        at_most: usize,
+    },
 }
 
 pub struct Expanded {
@@ -49,7 +58,11 @@ impl Rules {
             };
             let (pattern, _arrow, body) = (next_tree(), next_tree(), next_tree());
             at += usize::from(tokens.get(at).is_some_and(|token| token.kind == SEMICOLON));
-            rules.push(Rule { pattern: pieces(pattern, true), body: pieces(body, false), range: start..at });
+            rules.push(Rule {
+                pattern: pieces(pattern, true),
+                body: pieces(body, false),
+                range: start..at,
+            });
         }
         Self(rules)
     }
@@ -60,10 +73,15 @@ impl Rules {
     }
 
     /// Applies the first rule that takes `arguments`. `mark` gives the body's tokens their marks.
-    pub fn expand(&self, arguments: &[Token], mark: &mut dyn FnMut(Mark) -> Mark) -> Option<Expanded> {
+    pub fn expand(
+        &self,
+        arguments: &[Token],
+        mark: &mut dyn FnMut(Mark) -> Mark,
+    ) -> Option<Expanded> {
         let mut matcher = matcher::Matcher { input: arguments, depends_on_edition: false };
         let mut rules = self.0.iter().enumerate();
-        let (rule, bindings) = rules.find_map(|(at, rule)| Some((at, matcher.whole(&rule.pattern)?)))?;
+        let (rule, bindings) =
+            rules.find_map(|(at, rule)| Some((at, matcher.whole(&rule.pattern)?)))?;
         let mut tokens = transcribe::transcribe(&self.0[rule].body, &bindings, arguments, mark);
         grouping::show_needed_delimiters(&mut tokens);
         Some(Expanded { tokens, rule, depends_on_edition: matcher.depends_on_edition })
@@ -75,13 +93,24 @@ fn pieces(mut tokens: &[Token], is_pattern: bool) -> Vec<Piece> {
     loop {
         let (piece, rest) = match tokens {
             [] => return list,
-            [dollar, name, colon, kind, rest @ ..] if is_pattern && dollar.kind == DOLLAR && colon.kind == COLON && name.is_word() => {
-                (Piece::Variable { dollar: *dollar, name: *name, fragment: Some(fragment(kind)) }, rest)
+            [dollar, name, colon, kind, rest @ ..]
+                if is_pattern && dollar.kind == DOLLAR && colon.kind == COLON && name.is_word() =>
+            {
+                (
+                    Piece::Variable {
+                        dollar: *dollar,
+                        name: *name,
+                        fragment: Some(fragment(kind)),
+                    },
+                    rest,
+                )
             }
             [dollar, name, rest @ ..] if dollar.kind == DOLLAR && name.is_word() => {
                 (Piece::Variable { dollar: *dollar, name: *name, fragment: None }, rest)
             }
-            [dollar, open, ..] if dollar.kind == DOLLAR && open.kind == L_PAREN => repetition(&tokens[1..], is_pattern),
+            [dollar, open, ..] if dollar.kind == DOLLAR && open.kind == L_PAREN => {
+                repetition(&tokens[1..], is_pattern)
+            }
             [token, rest @ ..] => (Piece::Token(*token), rest),
         };
         list.push(piece);
@@ -101,7 +130,10 @@ fn repetition(tokens: &[Token], is_pattern: bool) -> (Piece, &[Token]) {
         _ => (0, usize::MAX),
     };
     let pieces = pieces(group.get(1..group.len() - 1).unwrap_or_default(), is_pattern);
-    (Piece::Repetition { pieces, separator: separator.to_vec(), at_least, at_most }, rest.get(1..).unwrap_or_default())
+    (
+        Piece::Repetition { pieces, separator: separator.to_vec(), at_least, at_most },
+        rest.get(1..).unwrap_or_default(),
+    )
 }
 
 fn fragment(kind: &Token) -> Fragment {

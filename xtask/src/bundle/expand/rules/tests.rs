@@ -17,13 +17,20 @@ fn text(rules: &'static str, arguments: &'static str) -> String {
 
 #[test]
 fn the_first_rule_that_takes_everything_wins() {
-    let rules = "{ ($a:ident) => { one }; ($($a:ident),+ $(,)?) => { $($a)-* }; ($op:tt) => { tt } }";
-    assert_eq!(["a", "a, b,", "+=", "+ ="].map(|it| text(rules, it)), ["one", "a-b", "tt", "no rule"]);
+    let rules =
+        "{ ($a:ident) => { one }; ($($a:ident),+ $(,)?) => { $($a)-* }; ($op:tt) => { tt } }";
+    assert_eq!(
+        ["a", "a, b,", "+=", "+ ="].map(|it| text(rules, it)),
+        ["one", "a-b", "tt", "no rule"]
+    );
 }
 
 #[test]
 fn repetitions_nest_and_give_back_a_turn() {
-    assert_eq!(text("{ ($($k:ident: $($v:literal)*);*) => { $($($k $v)*)|* } }", "a: 1 -2; b:"), "a1a-2|");
+    assert_eq!(
+        text("{ ($($k:ident: $($v:literal)*);*) => { $($($k $v)*)|* } }", "a: 1 -2; b:"),
+        "a1a-2|"
+    );
     assert_eq!(text("{ ($(a)* a b) => { yes } }", "a a b"), "yes");
 }
 
@@ -53,12 +60,17 @@ fn a_fragment_stays_one_piece() {
 #[test]
 fn a_later_macro_cannot_look_into_a_fragment() {
     let passed_on = expand("{ ($e:expr) => { $e } }", &tokens("a")).unwrap();
-    let picked = expand("{ (a) => { token }; ($i:ident) => { name }; ($t:tt) => { tree } }", &passed_on);
+    let picked =
+        expand("{ (a) => { token }; ($i:ident) => { name }; ($t:tt) => { tree } }", &passed_on);
     assert_eq!(picked.unwrap()[0].text, "tree");
 }
 
 #[test]
 fn only_the_bodys_own_tokens_are_marked() {
-    let marks: Vec<u32> = expand("{ ($a:ident) => { x $a } }", &tokens("x")).unwrap().iter().map(|it| it.mark.0).collect();
+    let marks: Vec<u32> = expand("{ ($a:ident) => { x $a } }", &tokens("x"))
+        .unwrap()
+        .iter()
+        .map(|it| it.mark.0)
+        .collect();
     assert_eq!(marks, [1, 0]);
 }

@@ -12,7 +12,12 @@ struct Transcriber<'a> {
 
 type InForce<'a> = [(&'static str, &'a Binding)];
 
-pub fn transcribe(body: &[Piece], bindings: &Bindings, input: &[Token], mark: &mut dyn FnMut(Mark) -> Mark) -> Vec<Token> {
+pub fn transcribe(
+    body: &[Piece],
+    bindings: &Bindings,
+    input: &[Token],
+    mark: &mut dyn FnMut(Mark) -> Mark,
+) -> Vec<Token> {
     let mut transcriber = Transcriber { input, mark, output: Vec::new() };
     let bindings: Vec<_> = bindings.iter().map(|(name, binding)| (*name, binding)).collect();
     transcriber.pieces(body, &bindings);
@@ -28,12 +33,18 @@ impl Transcriber<'_> {
         for piece in pieces {
             match piece {
                 Piece::Token(token) => self.own(token),
-                Piece::Variable { dollar, name, .. } => match bindings.iter().find(|it| it.0 == name.name()) {
-                    Some((_, Binding::One(range, fragment))) => self.fragment(dollar, &self.input[range.clone()], *fragment),
-                    // The variable belongs to a macro that this one defines.
-                    _ => [dollar, name].into_iter().for_each(|token| self.own(token)),
-                },
-                Piece::Repetition { pieces, separator, .. } => self.repetition(pieces, separator, bindings),
+                Piece::Variable { dollar, name, .. } => {
+                    match bindings.iter().find(|it| it.0 == name.name()) {
+                        Some((_, Binding::One(range, fragment))) => {
+                            self.fragment(dollar, &self.input[range.clone()], *fragment)
+                        }
+                        // The variable belongs to a macro that this one defines.
+                        _ => [dollar, name].into_iter().for_each(|token| self.own(token)),
+                    }
+                }
+                Piece::Repetition { pieces, separator, .. } => {
+                    self.repetition(pieces, separator, bindings)
+                }
             }
         }
     }
@@ -49,7 +60,9 @@ impl Transcriber<'_> {
             separator.iter().filter(|_| turn > 0).for_each(|token| self.own(token));
             match (pieces, &lists[0].1[turn]) {
                 // `$($t)*` passes its tokens on untouched, however many they are.
-                ([Piece::Variable { dollar, .. }], Binding::One(range, Fragment::Tt)) if separator.is_empty() => {
+                ([Piece::Variable { dollar, .. }], Binding::One(range, Fragment::Tt))
+                    if separator.is_empty() =>
+                {
                     let start = self.output.len();
                     self.output.extend(&self.input[range.clone()]);
                     if turn == 0 {
@@ -58,7 +71,10 @@ impl Transcriber<'_> {
                 }
                 _ => {
                     let of_turn = lists.iter().map(|(name, turns)| (*name, &turns[turn]));
-                    self.pieces(pieces, &of_turn.chain(bindings.iter().copied()).collect::<Vec<_>>());
+                    self.pieces(
+                        pieces,
+                        &of_turn.chain(bindings.iter().copied()).collect::<Vec<_>>(),
+                    );
                 }
             }
         }
@@ -66,7 +82,8 @@ impl Transcriber<'_> {
 
     fn fragment(&mut self, dollar: &Token, tokens: &[Token], fragment: Fragment) {
         let is_bare = matches!(fragment, Fragment::Tt | Fragment::Ident | Fragment::Lifetime);
-        let is_wrapped = tokens.first().is_some_and(|it| it.fragment.is_some()) && tree_len(tokens) == tokens.len();
+        let is_wrapped = tokens.first().is_some_and(|it| it.fragment.is_some())
+            && tree_len(tokens) == tokens.len();
         let mut tokens = tokens.to_vec();
         if let [token] = &mut tokens[..] {
             token.is_loose |= is_bare;

@@ -1,0 +1,75 @@
+//! What a minified text can leave out besides spacing. No name changes, since judges ban obfuscation.
+
+use super::{Printer, Spacing};
+use crate::bundle::syntax::*;
+
+impl Printer<'_> {
+    /// Prints inherent impls that follow each other under one header as one impl.
+    pub(super) fn joined_impl(&mut self, node: Node) {
+        let header = |it: Node| {
+            it.children()
+                .filter(|it| it.kind() != ASSOC_ITEM_LIST)
+                .map(Node::text)
+                .collect::<Vec<_>>()
+        };
+        let is_plain = |it: Node| {
+            it.kind() == IMPL
+                && !it.has(FOR_KW)
+                && !it.is_expanded()
+                && it.child(ASSOC_ITEM_LIST).is_some_and(|it| !it.has(ATTR))
+        };
+        let next = std::iter::successors(node.next(), |it| it.next()).find(|&it| self.is_live(it));
+        let goes_on = next
+            .is_some_and(|next| is_plain(node) && is_plain(next) && header(node) == header(next));
+        let is_open = std::mem::replace(&mut self.is_impl_open, false);
+        for child in node.children().filter(|&it| self.is_live(it)).collect::<Vec<_>>() {
+            if child.kind() != ASSOC_ITEM_LIST {
+                if !is_open {
+                    self.node(child);
+                }
+                continue;
+            }
+            for member in child.children() {
+                if self.is_live(member)
+                    && !(is_open && member.kind() == L_CURLY)
+                    && !(goes_on && member.kind() == R_CURLY)
+                {
+                    self.node(member);
+                }
+            }
+        }
+        self.is_impl_open = goes_on;
+    }
+
+    /// `use a::{b};`, once the rest of the list has gone.
+    pub(super) fn has_needless_braces(&self, list: Node) -> bool {
+        let mut live = list.parts().filter(|&it| list.kind() == USE_TREE_LIST && self.is_live(it));
+        self.writer.spacing == Spacing::Minified
+            && live.next().is_some_and(|it| it.first().kind != SELF_KW)
+            && live.next().is_none()
+    }
+
+    /// A comma before `)` may make a tuple, and an unknown macro may count on any.
+    pub(super) fn is_spare_comma(&self, comma: Node) -> bool {
+        let Some(list) = comma.parent().filter(|_| self.writer.spacing == Spacing::Minified) else {
+            return false;
+        };
+        let following = |it: Node<'_>| {
+            std::iter::successors(it.next(), |it| it.next())
+                .find(|&it| it.kind() != COMMA && self.is_live(it))
+                .map(Node::kind)
+        };
+        match list.kind() {
+            TUPLE_EXPR | TUPLE_PAT | TUPLE_TYPE if list.parts().count() < 2 => false,
+            TOKEN_TREE => list.has(PATH_TYPE) && following(comma) == Some(R_PAREN),
+            MATCH_ARM => {
+                let is_block = list.parts().last().is_some_and(|it| {
+                    it.kind() == BLOCK_EXPR && self.plan.edits.wrapper(it.id).is_none()
+                });
+                let next = list.next().map_or(R_CURLY, |it| it.first().kind);
+                next == R_CURLY || (is_block && !matches!(next, DOT | L_PAREN | L_BRACK))
+            }
+            _ => matches!(following(comma), Some(R_PAREN | R_BRACK | R_CURLY | R_ANGLE) | None),
+        }
+    }
+}

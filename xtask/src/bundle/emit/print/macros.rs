@@ -1,0 +1,105 @@
+//! Prints the macros that stay, with the rules that are used, and their calls.
+
+use super::{Printer, Spacing, attribute};
+use crate::bundle::expand::Predicate;
+use crate::bundle::index::ItemId;
+use crate::bundle::syntax::*;
+use crate::judges::Edition;
+
+impl Printer<'_> {
+    /// Tokens that a macro has yet to expand.
+    fn written(&mut self, leaf: Node) {
+        self.leaf(leaf, leaf.first(), self.plan.votes.replacement(leaf.first()));
+    }
+
+    pub(super) fn definition(&mut self, node: Node) {
+        let Some(id) = self.program.index.at(node.id) else { return };
+        for child in node.children() {
+            match (child.kind(), self.linker.export_name(id)) {
+                (ATTR, Some(_))
+                    if node.attribute("macro_export").is_some_and(|it| it.id == child.id) =>
+                {
+                    self.writer.token(child, "#[macro_export]", false)
+                }
+                (NAME, Some(name)) => self.writer.token(child, name, false),
+                (TOKEN_TREE, _) => self.rules(id, &child.leaves()),
+                _ => self.node(child),
+            }
+        }
+    }
+
+    fn rules(&mut self, definition: ItemId, leaves: &[Node]) {
+        let ranges = self.program.macros[&definition].ranges().enumerate();
+        let mut kept: Vec<_> = ranges
+            .filter(|it| self.plan.kept_rules.contains(&(definition, it.0)))
+            .map(|it| it.1)
+            .collect();
+        // A macro for another machine may have matched no call here, and must still have a rule.
+        if kept.is_empty() {
+            kept.push(1..leaves.len() - 1);
+        }
+        for at in [0].into_iter().chain(kept.into_iter().flatten()).chain([leaves.len() - 1]) {
+            let token = leaves[at].first();
+            let is_fragment =
+                at >= 3 && leaves[at - 1].kind() == COLON && leaves[at - 3].kind() == DOLLAR;
+            match token.text {
+                "pat"
+                    if is_fragment
+                        && token.edition < Edition::E2021
+                        && self.plan.edition >= Edition::E2021 =>
+                {
+                    self.leaf(leaves[at], token, Some("pat_param"))
+                }
+                "expr_2021" if is_fragment && self.plan.edition < Edition::E2024 => {
+                    self.leaf(leaves[at], token, Some("expr"))
+                }
+                _ => self.written(leaves[at]),
+            }
+        }
+    }
+
+    /// At the end of a library, gives its exported macros their own names back.
+    pub(super) fn exports(&mut self, body: Node) {
+        let index = &self.program.index;
+        let Some(root) =
+            body.parent().and_then(|it| index.at(it.id)).filter(|&it| index[it].parent.is_none())
+        else {
+            return;
+        };
+        for &id in
+            self.plan.imported_macros.iter().filter(|&&it| index[it].krate == index[root].krate)
+        {
+            if let Some(new) = self.linker.export_name(id) {
+                let condition = Predicate::all(
+                    self.program.conditions_of(self.program.node(id)).into_iter().cloned(),
+                );
+                let name = self.program.node(id).name_leaf().map_or("", |it| it.first().text);
+                let (line_break, raw) = (
+                    if self.writer.spacing == Spacing::Lines { "\n" } else { "" },
+                    if name == "gen" { "r#" } else { "" },
+                );
+                self.writer.append(
+                    &format!(
+                        "{line_break}{}pub use crate::{new} as {raw}{name};",
+                        attribute(&condition)
+                    ),
+                    body.id,
+                );
+            }
+        }
+    }
+
+    pub(super) fn call(&mut self, node: Node) {
+        if !self.plan.kept_calls.contains(&node.id) {
+            return self.expansions(node);
+        }
+        for child in node.children().filter(|it| it.kind() != MACRO_ITEMS) {
+            match child.kind() {
+                TOKEN_TREE if !self.program.calls[&node.id].stays => {
+                    child.leaves().into_iter().for_each(|it| self.written(it))
+                }
+                _ => self.node(child),
+            }
+        }
+    }
+}

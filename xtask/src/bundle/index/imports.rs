@@ -1,0 +1,85 @@
+//! Follows an import to what it means, and remembers the answer.
+
+use std::rc::Rc;
+
+use super::{Found, ImportForm, Index, ItemId, Namespace, Resolution, Target};
+use crate::bundle::standard;
+
+/// The lookups that are under way or done, so that a cycle of imports ends.
+#[derive(Default)]
+pub(super) struct Search {
+    imports: Vec<(ItemId, Namespace)>,
+    met_cycle: bool,
+}
+
+impl Index<'_> {
+    /// What an import brings in, or for a glob the modules and enums that it reads.
+    pub fn imported(&self, id: ItemId, namespace: Namespace) -> Rc<Found> {
+        self.import(id, namespace, &mut Search::default())
+    }
+
+    /// The crate that an import's path starts at, which in `use name;` is not the import itself.
+    pub fn head_of_import(&self, id: ItemId) -> Option<Target> {
+        let mut search = Search { imports: vec![(id, Namespace::Types)], met_cycle: false };
+        self.resolve_path(self[id].scope, &self.imports[&id].path, Namespace::Types, &mut search)
+            .head
+    }
+
+    pub(super) fn import(
+        &self,
+        id: ItemId,
+        namespace: Namespace,
+        search: &mut Search,
+    ) -> Rc<Found> {
+        let key = (id, namespace);
+        if search.imports.contains(&key) {
+            // An import never means itself, so meeting only that one spoils no other answer.
+            search.met_cycle |= search.imports.last() != Some(&key);
+            return Rc::default();
+        } else if let Some(found) = self.resolved_imports.borrow().get(&key) {
+            return found.clone();
+        }
+        let met_cycle_before = std::mem::take(&mut search.met_cycle);
+        search.imports.push(key);
+        let found = Rc::new(self.follow(id, namespace, search));
+        search.imports.pop();
+        // An answer that was cut short may be missing a target, unless one was found for certain.
+        if !search.met_cycle || search.imports.is_empty() || found.is_certain {
+            self.resolved_imports.borrow_mut().insert(key, found.clone());
+        }
+        search.met_cycle |= met_cycle_before;
+        found
+    }
+
+    fn follow(&self, id: ItemId, namespace: Namespace, search: &mut Search) -> Found {
+        let (item, import) = (&self[id], &self.imports[&id]);
+        match (import.form, namespace) {
+            (ImportForm::ExternCrate, Namespace::Types) => {
+                return self
+                    .dependency(item.krate, import.path.last_name())
+                    .map(Found::one)
+                    .unwrap_or_default();
+            }
+            (ImportForm::Name, Namespace::Macros) if !import.macros_in_text.is_empty() => {
+                let targets = import.macros_in_text.iter().copied().map(Target::Item).collect();
+                return Found { targets, via: Vec::new(), is_certain: true };
+            }
+            (ImportForm::Name, _) | (_, Namespace::Types) => {}
+            _ => return Found::default(),
+        }
+        let Resolution { mut found, len, .. } =
+            self.resolve_path(item.scope, &import.path, namespace, search);
+        if len < import.path.names.len() {
+            return Found::default();
+        }
+        // Of most outside names we cannot tell the namespace. A type is the safe guess, since it
+        // keeps a crate of the same name out, and a wrong guess elsewhere would hide an item.
+        let is_function = found.targets == [Target::Standard]
+            && import.form == ImportForm::Name
+            && len > 2
+            && standard::is_function(import.path.last_name());
+        let likely = if is_function { Namespace::Values } else { Namespace::Types };
+        found.is_certain &= namespace == likely || found.items().next().is_some();
+        found
+    }
+}

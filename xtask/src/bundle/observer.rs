@@ -1,0 +1,8 @@
+//! How the bundler tells of its work without printing.
+
+pub trait Observer: Sync {
+    /// The last step has ended, and this one begins.
+    fn step(&self, name: &'static str);
+    /// Cargo has an error, or a warning about the binary's own code.
+    fn cargo_says(&self, text: &str);
+}

@@ -1,0 +1,304 @@
+//! Reads the code of one item, with its variables in scope, and collects its `References`.
+
+mod paths;
+
+use super::Machine;
+use super::locals::Locals;
+use super::references::{Mention, Qualifier, References, Use};
+use crate::bundle::expand::Program;
+use crate::bundle::index::{
+    Found, Header, ItemId, ItemKind, Namespace, Resolution, ScopeId, Target,
+};
+use crate::bundle::standard;
+use crate::bundle::syntax::*;
+
+struct Walker<'a> {
+    program: &'a Program<'a>,
+    machine: &'a Machine,
+    item: ItemId,
+    scope: ScopeId,
+    locals: Locals,
+    /// The depth of `locals` at which the current pattern began.
+    pattern: usize,
+    is_item_seen: bool,
+    is_seen: bool,
+    is_in_body: bool,
+    found: References,
+}
+
+impl References {
+    pub fn of(item: ItemId, program: &Program, machine: &Machine) -> Self {
+        let (node, index) = (program.node(item), &program.index);
+        let is_seen = machine.sees_all(program.conditions_of(node));
+        let mut walker = Walker {
+            program,
+            machine,
+            item,
+            scope: index[item]
+                .inside
+                .filter(|_| node.kind() == MODULE)
+                .unwrap_or(index[item].scope),
+            locals: Locals::default(),
+            pattern: 0,
+            is_item_seen: is_seen,
+            is_seen,
+            is_in_body: false,
+            found: Self::default(),
+        };
+        match index[item].kind {
+            ItemKind::Import => walker.import(node),
+            ItemKind::Macro | ItemKind::Variant => {}
+            _ => walker.contents(node),
+        }
+        Self { renames: walker.locals.renames(node, &program.tree), ..walker.found }
+    }
+}
+
+impl Walker<'_> {
+    fn import(&mut self, node: Node) {
+        let index = &self.program.index;
+        let declaration = node.ancestors().find(|it| matches!(it.kind(), USE | EXTERN_CRATE));
+        declaration.and_then(|it| it.child(VISIBILITY)).into_iter().for_each(|it| self.walk(it));
+        let path = &index.imports[&self.item].path;
+        self.found.anchors.push((path.clone(), index.head_of_import(self.item), self.scope));
+    }
+
+    fn walk(&mut self, node: Node) {
+        if node.token().is_some() {
+            return;
+        } else if let Some(item) = self.program.index.at(node.id) {
+            if node.kind() == MACRO_RULES {
+                self.locals.define_macro(item);
+            }
+            return;
+        }
+        let was_seen = self.is_seen;
+        if let Some(condition) = self.program.conditions.get(&node.id) {
+            self.is_seen &= self.machine.sees_all([condition]);
+            self.found.shares_variables |= !self.is_seen && node.kind() == LET_STMT;
+        }
+        self.contents(node);
+        self.is_seen = was_seen;
+    }
+
+    fn children(&mut self, node: Node) {
+        node.children().for_each(|child| self.walk(child));
+    }
+
+    fn contents(&mut self, node: Node) {
+        let (depth, scope, was_in_body) = (self.locals.depth(), self.scope, self.is_in_body);
+        match node.kind() {
+            USE => {}
+            ATTR => self.attribute(node),
+            PATH => self.path(node),
+            IDENT_PAT => self.name_pattern(node),
+            MACRO_CALL => self.call(node),
+            METHOD_CALL_EXPR | ASSOC_TYPE_ARG => {
+                let qualifier = if node.kind() == ASSOC_TYPE_ARG {
+                    Qualifier::OfType
+                } else {
+                    Qualifier::Receiver
+                };
+                node.name_leaf().into_iter().for_each(|leaf| self.mention(leaf.id, qualifier));
+                self.children(node);
+            }
+            LABEL => {
+                node.leaves().first().into_iter().for_each(|&it| self.locals.bind(it, depth, false))
+            }
+            LIFETIME if node.is_in(BREAK_EXPR) || node.is_in(CONTINUE_EXPR) => {
+                node.leaves()
+                    .into_iter()
+                    .for_each(|it| _ = self.locals.refer(it.first().name(), it, self.program));
+            }
+            // The variables of these patterns are not in scope in the value that they match.
+            LET_STMT | LET_EXPR | FOR_EXPR => {
+                let pattern = node.parts().find(|part| part.kind() != LABEL).map(|it| it.id);
+                let body = node.parts().last().filter(|_| node.kind() == FOR_EXPR).map(|it| it.id);
+                let (last, first): (Vec<Node>, Vec<Node>) =
+                    node.children().partition(|it| [pattern, body].contains(&Some(it.id)));
+                first.into_iter().for_each(|child| self.walk(child));
+                self.pattern = self.locals.depth();
+                last.into_iter().for_each(|child| self.walk(child));
+            }
+            IF_EXPR => {
+                for child in node.children() {
+                    if child.kind() == ELSE_KW {
+                        self.locals.leave(depth);
+                    }
+                    self.walk(child);
+                }
+            }
+            STMT_LIST => {
+                if let Some(&block) = self.program.index.blocks.get(&node.id) {
+                    self.scope = block;
+                    self.locals.enter_block(block);
+                }
+                // What a function hides behind `impl Trait` is met by its callers all the same.
+                let returns = self.program.node(self.item).child(RET_TYPE);
+                self.is_in_body =
+                    was_in_body || returns.is_none_or(|it| it.find_all(IMPL_TRAIT_TYPE).is_empty());
+                self.children(node);
+            }
+            PARAM_LIST | MATCH_ARM => {
+                self.pattern = depth;
+                self.children(node);
+            }
+            _ => self.children(node),
+        }
+        if matches!(
+            node.kind(),
+            STMT_LIST
+                | BLOCK_EXPR
+                | CLOSURE_EXPR
+                | MATCH_ARM
+                | IF_EXPR
+                | WHILE_EXPR
+                | FOR_EXPR
+                | LOOP_EXPR
+                | FN_PTR_TYPE
+        ) {
+            self.locals.leave(depth);
+        }
+        (self.scope, self.is_in_body) = (scope, was_in_body);
+    }
+
+    /// A trait fixes the signatures of its impls' functions for all machines.
+    fn implements_trait(&self) -> bool {
+        let holder =
+            self.program.index.holder(self.item).and_then(|it| Header::of(self.program.node(it)));
+        self.program.node(self.item).kind() == FN && holder.is_some_and(|it| it.of_trait.is_some())
+    }
+
+    fn add(&mut self, found: &Found, at: Node) {
+        let is_choice = found.via.iter().any(|&it| self.program.index[it].is_conditional)
+            && found.targets.len() > 1;
+        let leaks = !self.is_seen
+            && if self.is_in_body { self.is_item_seen } else { !self.implements_trait() };
+        for item in found.via.iter().copied().chain(found.items()) {
+            let may_differ = is_choice || leaks;
+            self.found.uses.push(Use {
+                item,
+                is_seen: self.is_seen,
+                is_in_signature: !self.is_in_body,
+                may_differ,
+            });
+        }
+        for target in &found.targets {
+            if let Target::Foreign(id) = target {
+                self.found.foreign.push((*id, at.id));
+            }
+        }
+    }
+
+    fn mention(&mut self, leaf: NodeId, qualifier: Qualifier) {
+        let name = self.program.tree.node(leaf).first().name();
+        self.found.mentions.push(Mention {
+            name,
+            leaf,
+            qualifier,
+            scope: self.scope,
+            is_seen: self.is_seen,
+        });
+    }
+
+    fn anchor(&mut self, path: &Path, head: Option<Target>) {
+        if head.is_some() || path.start == Start::Root {
+            self.found.anchors.push((path.clone(), head, self.scope));
+        }
+    }
+
+    /// Says whether the name is a variable.
+    fn variable(&mut self, name: &str, leaf: Node) -> bool {
+        let is_variable = name == "self" || self.locals.refer(name, leaf, self.program);
+        self.found.shares_variables |= is_variable && !self.is_seen;
+        is_variable
+    }
+
+    fn attribute(&mut self, attribute: Node) {
+        let Some(meta) = attribute.child(META) else { return };
+        if let Some(path) = meta.child(PATH) {
+            self.macro_path(path);
+        }
+        meta.parts().filter(|it| it.is_expression()).for_each(|value| self.walk(value));
+    }
+
+    /// An attribute or a derive, which may be a procedural macro.
+    fn macro_path(&mut self, node: Node) {
+        let (path, index) = (Path::of(node), &self.program.index);
+        let Resolution { mut found, head, .. } =
+            index.resolve(self.scope, &path, Namespace::Macros);
+        if let Some(name) = path.bare_name().filter(|_| found.targets.is_empty()) {
+            found = index.macro_use(index[self.item].krate, name.name());
+        }
+        let is_builtin = path.bare_name().is_some_and(|it| standard::is_builtin(it.name()));
+        if found.items().next().is_none()
+            && !(is_builtin && found.targets.iter().any(|it| *it != Target::Standard))
+        {
+            self.add(&found, node);
+            self.anchor(&path, head);
+        }
+    }
+
+    fn call(&mut self, node: Node) {
+        let Some(call) = self.program.calls.get(&node.id) else { return };
+        node.children_of(ATTR).for_each(|it| self.walk(it));
+        if let Some(path) = node.child(PATH).map(Path::of) {
+            self.anchor(
+                &path,
+                self.program.index.resolve(self.scope, &path, Namespace::Macros).head,
+            );
+        }
+        if let Some(list) = node.child(TOKEN_TREE).filter(|_| call.stays) {
+            let depth = self.locals.depth();
+            if call.expansions.is_empty() {
+                self.add(&call.found, node);
+            }
+            for argument in list.children() {
+                self.pattern = depth;
+                self.argument(argument);
+            }
+            self.locals.leave(depth);
+        }
+        node.children_of(MACRO_ITEMS).for_each(|root| self.walk(root));
+    }
+
+    fn argument(&mut self, argument: Node) {
+        match (argument.kind(), argument.child(STRING)) {
+            (LITERAL, Some(literal)) => {
+                let text = literal.first().text;
+                for name in format_names(text).into_iter().map(|range| &text[range]) {
+                    if !self.variable(name, literal) {
+                        self.add(
+                            &self.program.index.resolve_name(self.scope, name, Namespace::Values),
+                            literal,
+                        );
+                    }
+                }
+            }
+            // A name that was left unparsed follows a `.` or a `::`.
+            (IDENT, _) => self.mention(argument.id, Qualifier::Unknown),
+            _ => self.walk(argument),
+        }
+    }
+
+    /// A lone name in a pattern binds a variable, unless it is that of a constant or a variant.
+    fn name_pattern(&mut self, node: Node) {
+        let (index, Some(leaf)) = (&self.program.index, node.name_leaf()) else { return };
+        let name = leaf.first().name();
+        let found = index.resolve_name(self.scope, name, Namespace::Values);
+        let is_ours = found.items().any(|id| index[id].kind != ItemKind::Function);
+        if node.children().count() == 1
+            && (is_ours || (name.starts_with(char::is_uppercase) && !found.targets.is_empty()))
+        {
+            self.add(&found, node);
+        }
+        if !is_ours && name != "None" {
+            let statement = node.ancestors().find(|it| matches!(it.kind(), LET_STMT | STMT_LIST));
+            let is_conditional = statement.is_some_and(|it| {
+                it.kind() == LET_STMT && self.program.conditions.contains_key(&it.id)
+            });
+            self.locals.bind(leaf, self.pattern.min(self.locals.depth()), is_conditional);
+        }
+        self.children(node);
+    }
+}

@@ -1,0 +1,19 @@
+//! What the bundler is asked to make.
+
+use std::path::PathBuf;
+
+use super::observer::Observer;
+use super::project::Binary;
+use super::settings::Settings;
+
+pub struct Request<'a> {
+    /// What the file is called in its first line.
+    pub name: &'a str,
+    pub binary: Binary<'a>,
+    /// The compiler that Cargo uses.
+    pub rustc: PathBuf,
+    pub settings: &'a Settings,
+    /// Compile it with debug assertions and overflow checks.
+    pub is_checked: bool,
+    pub observer: &'a dyn Observer,
+}

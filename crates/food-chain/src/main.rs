@@ -19,10 +19,8 @@ fn main() -> ExitCode {
 #[cfg(not(feature = "terminal"))]
 fn main() -> ExitCode {
     cli::finish(cli::accept(League::read(std::io::stdin(), FORMAT)).and_then(|league| {
-        let chain = league.wins().smallest_cycle_by_subsets();
-        chain
-            .map(answer)
-            .map_err(|_| cli::Failure::Refused("this build takes up to 20 teams".into()))
+        let too_many = cli::Failure::Refused("this build takes up to 20 teams".into());
+        league.wins().smallest_cycle_by_subsets().map(answer).or(Err(too_many))
     }))
 }
 

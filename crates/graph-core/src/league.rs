@@ -45,7 +45,7 @@ impl League {
         let mut wins = self.home_wins.clone();
         let teams = 0..wins.vertex_count();
         for host in teams.clone() {
-            for guest in teams.clone().filter(|&guest| self.won_away(guest, host)) {
+            for guest in teams.clone().filter(|&guest| self.home_losses.has_arc(host, guest)) {
                 words::insert(wins.row_mut(guest), host);
             }
         }

@@ -65,7 +65,8 @@ impl Cache {
             fs::create_dir_all(&self.folder)?;
             let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
             write!(file, "{}\n{json}", digest(&(&name, json.as_str())))?;
-            Ok(drop(file.persist(self.folder.join(name))?))
+            file.persist(self.folder.join(name))?;
+            Ok(())
         };
         _ = write();
     }

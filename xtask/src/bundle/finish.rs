@@ -95,25 +95,24 @@ impl<'a> Finisher<'a> {
 
     /// Shrinks the file as far as `--minify` or the limit demands, which may not be far enough.
     pub fn fit(&mut self) -> Result<Plan> {
-        loop {
-            if !self.request.settings.minify || self.has_fewer_impls {
-                let plan = self.plan()?;
-                let fits =
-                    |minified| self.layout.render(&plan, minified).text.len() <= self.limit();
-                if self.minified == Minified::Nothing && !fits(Minified::Nothing) {
-                    self.minified = Minified::Libraries;
-                }
-                if self.has_fewer_impls
-                    || self.minified == Minified::Nothing
-                    || self.layout.render(&plan, self.minified).text.len() <= self.limit()
-                {
-                    return Ok(plan);
-                }
+        if self.minified != Minified::Everything && !self.has_fewer_impls {
+            let (plan, limit) = (self.plan()?, self.limit());
+            let size = |minified| self.layout.render(&plan, minified).text.len();
+            if self.minified == Minified::Nothing && size(Minified::Nothing) <= limit {
+                return Ok(plan);
             }
+            self.minified = Minified::Libraries;
+            // A close fit is shrunk too, so that a last fix made in the judge's editor still fits.
+            if size(Minified::Libraries) <= limit - limit / 10 {
+                return Ok(plan);
+            }
+        }
+        if !self.has_fewer_impls {
             self.request.observer.step("removing unused impls");
             self.examiner.remove_unused_impls()?;
             (self.has_fewer_impls, self.rewritings) = (true, None);
         }
+        self.plan()
     }
 
     pub fn finish(mut self) -> Result<Bundle> {

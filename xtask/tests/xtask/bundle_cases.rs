@@ -1,68 +1,72 @@
 //! Each file in `tests/cases` is a workspace whose package `app` must bundle, plain and minified.
 //!
-//! A line `--- PATH` starts a file, and the line end before it belongs to no file. `expected.txt`
-//! is what Cargo's own build prints. `flags.txt` has more arguments, and `refusal.txt` the phrases
-//! of a refusal. Names with `never_called` or `test_only_` must go, and `judge_decides_` must stay.
+//! `expected.txt` is what Cargo's own build prints, which is checked too. `flags.txt` has more
+//! arguments, and `refusal.txt` the phrases of a refusal. Names with `never_called`, `NeverUsed` or
+//! `test_only_` must go, `unneeded_impl_` must go when minified, and `judge_decides_` must stay.
 
 use crate::scratch::{Scratch, run_bundle};
 
-fn check(archive: &str) -> [String; 2] {
-    let scratch = Scratch::empty();
-    for file in format!("\n{archive}").split("\n--- ").skip(1) {
-        let (path, content) = file.split_once('\n').unwrap();
-        scratch.write(path, content);
+/// `most_bytes` binds the minified bundle.
+fn check(archive: &str, most_bytes: usize) {
+    let scratch = Scratch::unpack(archive);
+    let optional = |name| std::fs::read_to_string(scratch.path(name)).ok();
+    let flags = optional("flags.txt").unwrap_or_default();
+    if let Some(expected) = optional("expected.txt") {
+        assert_eq!(scratch.run_with_cargo("app"), expected);
     }
-    let optional = |name| std::fs::read_to_string(scratch.path(name)).unwrap_or_default();
-    let (flags, refusal) = (optional("flags.txt"), optional("refusal.txt"));
-    [None, Some("--minify")].map(|minify| {
-        let arguments: Vec<&str> = ["bundle", "app", "-o", "-"]
-            .into_iter()
-            .chain(flags.split_whitespace())
-            .chain(minify)
-            .collect();
-        if !refusal.is_empty() {
+    for minify in [None, Some("--minify")] {
+        let mut arguments = vec!["bundle", "app", "-o", "-"];
+        arguments.extend(flags.split_whitespace().chain(minify));
+        if let Some(refusal) = optional("refusal.txt") {
             let outcome = scratch.run(&arguments).expect(1, &refusal.lines().collect::<Vec<_>>());
             assert_eq!(outcome.stdout, "");
-            return String::new();
+            continue;
         }
         let source = scratch.run(&arguments).expect(0, &[]).stdout;
         assert_eq!(run_bundle(&source), scratch.read("expected.txt"));
-        for gone in ["never_called", "test_only_", "my contest", ".cargo"] {
+        assert!(minify.is_none() || source.len() <= most_bytes, "{} bytes", source.len());
+
+        let gone = ["never_called", "NeverUsed", "test_only_", "my contest", ".cargo"];
+        for gone in gone.into_iter().chain(minify.map(|_| "unneeded_impl_")) {
             assert!(!source.contains(gone), "{gone} is in:\n{source}");
         }
         let code = archive.lines().filter(|line| !line.starts_with("# "));
-        for name in code.flat_map(|line| line.split(|it: char| !it.is_alphanumeric() && it != '_'))
-        {
-            assert!(
-                !name.starts_with("judge_decides_") || source.contains(name),
-                "no {name} in:\n{source}"
-            );
+        let names = code.flat_map(|line| line.split(|it: char| !it.is_alphanumeric() && it != '_'));
+        for name in names.filter(|name| name.starts_with("judge_decides_")) {
+            assert!(source.contains(name), "no {name} in:\n{source}");
         }
-        source
-    })
+    }
 }
 
 macro_rules! cases {
-    ($($(#[$attribute:meta])* $name:ident)*) => {
+    ($($(#[$attribute:meta])* $name:ident $(<= $most_bytes:literal)?)*) => {
         const LISTED: &[&str] = &[$(stringify!($name)),*];
         $(
             #[test]
             $(#[$attribute])*
             fn $name() {
-                check(include_str!(concat!("../cases/", stringify!($name), ".txt")));
+                let archive = include_str!(concat!("../cases/", stringify!($name), ".txt"));
+                check(archive, [$($most_bytes,)? usize::MAX][0]);
             }
         )*
     };
 }
 
 cases! {
+    allocator_linked_by_import
+    allocator_not_linked
     build_script_output
     cfg_test_and_target
     dead_behind_judge_cfg
+    dead_beside_target_cfg
     dead_drop_and_allocator
+    dead_generated_method
+    dead_impl_in_const
     dead_implicit_uses
     dead_macro_calls
     dead_method_dispatch
+    dead_operator_macro
+    dead_shares_a_name
     dead_traits_and_inference
     dead_variants_and_fields
     dependency_renames
@@ -72,58 +76,67 @@ cases! {
     editions_2015_lib
     editions_2018_lib
     editions_2024_gen
+    editions_arms_without_commas
     editions_down_to_2018
     editions_drop_order
+    editions_if_let_by_flag
+    editions_if_let_down
+    editions_if_let_up
     editions_macro_from_older
+    editions_tail_down
     features_optional_deps
+    impls_that_matter_unnamed
     include_and_env
     lib_and_bin
+    macro_chosen_by_the_judge
+    macro_declares_a_module
     macro_defines_items
     macro_dollar_crate
+    macro_extern_crate
+    macro_fragment_grouping
     macro_generators
+    macro_given_a_crate_name
+    macro_hygiene_when_expanded
+    macro_include_beside_caller
+    macro_pub_crate
     macro_same_name
     macro_scopes
+    macro_shadowed_in_binary
     minify_literals
     minify_token_gaps
+    modules_conditional_path
     modules_files_and_path
     names_like_crates
     no_std_inner_attributes
     paths_and_visibility
     refused_behind_judge_cfg
-    refused_drop_order
+    refused_closure_capture
     refused_let_chain
     refused_local_path
     refused_native_library
     refused_procedural_macro
     refused_system_bindings
     registry_ac_library
+    registry_bitvec <= 64_000
     registry_itertools
-    #[ignore = "takes minutes"] registry_num_bigint
+    #[ignore = "slow"] registry_num_bigint <= 90_000
+    registry_num_gcd <= 15_000
     registry_num_traits
-    #[ignore = "takes minutes"] registry_petgraph
+    registry_ordered_float <= 20_000
+    #[ignore = "slow"] registry_petgraph <= 100_000
     registry_proconio
     registry_rand
-    #[ignore = "takes minutes"] registry_rayon
+    #[ignore = "slow"] registry_rayon
     registry_small_crates
     source_crlf_bom_shebang
+    source_oddities
     unreached_macro_and_native
     visibility_picks_method
-}
-
-#[test]
-fn registry_bitvec() {
-    let [plain, minified] = check(include_str!("../cases/registry_bitvec.txt"));
-    assert!(minified.len() <= 250_000, "{} bytes", minified.len());
-    for source in [plain, minified] {
-        assert!(
-            source.contains("// bitvec 1.0.1, licence: MIT")
-                && source.contains("Permission is hereby granted")
-        );
-    }
+    visibility_unsafe_trait
 }
 
 #[test]
 fn every_case_has_a_test() {
     let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases")).unwrap();
-    assert_eq!(files.count(), LISTED.len() + ["registry_bitvec"].len());
+    assert_eq!(files.count(), LISTED.len());
 }

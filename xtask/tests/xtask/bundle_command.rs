@@ -168,5 +168,64 @@ fn a_program_on_graph_cores_rows_gets_bitvec_and_not_rayon() {
     );
     let source = scratch.run(&["bundle", "-o", "-"]).expect(0, &["mod bitvec"]).stdout;
     assert!(!source.contains("rayon"));
+    assert!(source.contains("// bitvec 1.") && source.contains("Permission is hereby granted"));
     assert_eq!(run_bundle(&source), "[3, 69]");
+}
+
+#[test]
+fn why_prints_a_chain_and_timings_print_each_step() {
+    let scratch = with_library(&format!("{HELPER}pub fn spare() {{}}\n"));
+    let chain = ["sum::main (crates/sum/src/main.rs:", "names helper::total (helper/src/lib.rs:1:"];
+    scratch.run(&["bundle", "--why", "total"]).expect(0, &chain);
+    scratch.run(&["bundle", "--why", "helper::spare"]).expect(0, &["not in the bundle"]);
+    scratch.run(&["bundle", "--why", "totla"]).expect(1, &["totla"]);
+    assert!(!scratch.path(BUNDLE).exists());
+    scratch.run(&["bundle", "--timings"]).expect(0, &["s  asking Cargo", "s  compiling the file"]);
+}
+
+#[test]
+fn a_refusal_for_size_names_the_largest_item_and_only_advice_that_helps() {
+    let table = format!("pub const TABLE: [i64; 500] = {:?};", [0; 500]);
+    let scratch = with_library(&(table + &HELPER.replace("sum()", "sum::<i64>() + TABLE[0]")));
+    let minified = scratch.run(&["bundle", "--minify", "-o", "-"]).expect(0, &[]).stdout.len();
+    let refusal = |limit: usize| {
+        let outcome = scratch.run(&["bundle", "--size-limit", &limit.to_string()]);
+        outcome.expect(1, &["largest items:", "  helper::TABLE\n"]).stderr
+    };
+    assert!(refusal(minified).contains(&format!("--minify would make it {minified} bytes")));
+    assert!(!refusal(minified - 1).contains("--minify") && !refusal(500).contains("--exclude"));
+}
+
+#[test]
+fn the_solvers_warnings_are_printed_and_a_librarys_are_not() {
+    let scratch = with_library(&HELPER.replace("    numbers", "    let in_library = 1;\nnumbers"));
+    scratch.edit("crates/sum/src/main.rs", "fn main() {", "fn main() { let in_solver = 1;");
+    assert!(!scratch.run(&["bundle"]).expect(0, &["in_solver"]).stderr.contains("in_library"));
+}
+
+#[test]
+fn the_cache_never_changes_a_byte() {
+    let library = "pub struct A; pub struct B;
+        impl A { pub fn zero(&self) -> i64 { 0 } }
+        impl B { pub fn zero(&self) -> i64 { 1 - 1 } }
+        pub fn total(all: impl Iterator<Item = i64>) -> i64 { (A, B).0.zero() + all.sum::<i64>() }";
+    let (scratch, arguments) = (with_library(library), ["bundle", "--minify", "-o", "-"]);
+    let bundle = || scratch.run(&arguments).expect(0, &[]).stdout;
+    let cold = std::thread::scope(|scope| {
+        let [one, other] = [(); 2].map(|()| scope.spawn(bundle)).map(|it| it.join().unwrap());
+        assert_eq!(one, other);
+        one
+    });
+    assert!(!cold.contains("1-1") && bundle() == cold);
+
+    let entries = std::fs::read_dir(scratch.path("target/bundle-cache")).unwrap();
+    let entries: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
+    assert!(!entries.is_empty());
+    for path in entries {
+        std::fs::write(&path, std::fs::read_to_string(&path).unwrap().replace('[', "[1,")).unwrap();
+    }
+    assert_eq!(bundle(), cold);
+
+    scratch.edit("helper/src/lib.rs", ".0.zero", ".1.zero");
+    assert!(bundle().contains("1-1"));
 }

@@ -2,6 +2,7 @@
 
 mod bundle_cases;
 mod bundle_command;
+mod differential;
 mod import;
 mod own_problems;
 mod scratch;

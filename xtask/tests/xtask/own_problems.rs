@@ -22,7 +22,7 @@ fn bundles_fit_and_compile_without_a_warning() {
     let old = old.iter().flat_map(|rustc| [(rustc.as_str(), "2018"), (rustc, "2021")]);
     let compilers: Vec<_> = old.chain([("rustc", "2021"), ("rustc", "2024")]).collect();
     let scratch = Scratch::empty();
-    for (problem, limit) in [("food-chain", 16_000), ("gosu", 64_000), ("ice-cream", 64_000)] {
+    for (problem, limit) in [("food-chain", 15_000), ("gosu", 64_000), ("ice-cream", 64_000)] {
         let source = run(&["bundle", problem, "-o", "-"]).expect(0, &["cases passed"]).stdout;
         assert!(source.len() <= limit && !source.contains("bitvec") && !source.contains("rayon"));
         assert!(source.matches("allow(").count() == 1 && source.contains("#[allow(dead_code)]"));

@@ -34,6 +34,16 @@ impl Scratch {
         Self(tempfile::Builder::new().prefix("my contest ").tempdir().unwrap())
     }
 
+    /// In `archive`, a line `--- PATH` starts a file, and the line end before it belongs to none.
+    pub fn unpack(archive: &str) -> Self {
+        let scratch = Self::empty();
+        for file in format!("\n{archive}").split("\n--- ").skip(1) {
+            let (path, content) = file.split_once('\n').unwrap();
+            scratch.write(path, content);
+        }
+        scratch
+    }
+
     pub fn workspace() -> Self {
         let scratch = Self::empty();
         scratch.write("Cargo.toml", "[workspace]\nresolver = \"2\"\nmembers = []\n");
@@ -79,6 +89,14 @@ impl Scratch {
 
     pub fn run(&self, arguments: &[&str]) -> Outcome {
         Outcome::of(&mut self.command(arguments))
+    }
+
+    /// What a package prints as Cargo builds it for release. Optimising would only cost time.
+    pub fn run_with_cargo(&self, package: &str) -> String {
+        let mut command = Command::new(env!("CARGO"));
+        command.current_dir(self.0.path()).env_remove("CARGO_TARGET_DIR");
+        command.args(["run", "--release", "--config=profile.release.opt-level=0", "-qp", package]);
+        Outcome::of(&mut command).expect(0, &[]).stdout
     }
 }
 

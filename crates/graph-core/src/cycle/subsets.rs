@@ -35,7 +35,7 @@ struct Paths {
     arcs_to: [Block; MAX_VERTICES],
     /// The vertices with an arc to 0, as words that hold only the empty set.
     closing: Block,
-    high_count: usize,
+    high_len: usize,
     /// The words of the high vertices. The rest of a block is cheaper to work out than to store.
     high_words: Vec<u64>,
 }
@@ -43,16 +43,16 @@ struct Paths {
 impl Paths {
     fn new(graph: &Digraph) -> Self {
         let arcs_to = |to: usize| from_fn(|from| u64::from(graph.has_arc(from + 1, to)));
-        let high_count = graph.vertex_count().saturating_sub(1 + LOW);
+        let high_len = graph.vertex_count().saturating_sub(1 + LOW);
         let mut paths = Self {
             arcs_to: from_fn(|to| arcs_to(to + 1).map(u64::wrapping_neg)),
             closing: arcs_to(0),
-            high_count,
-            high_words: vec![0; (high_count << high_count) / 2],
+            high_len,
+            high_words: vec![0; (high_len << high_len) / 2],
         };
-        for high in 0..1 << high_count {
+        for high in 0..1 << high_len {
             let onward = paths.onward(high);
-            for bit in bits(high ^ ((1 << high_count) - 1)) {
+            for bit in words::ones(!high as u64 % (1 << high_len)) {
                 let slot = paths.slot(high, bit);
                 paths.high_words[slot] = onward[LOW + bit];
             }
@@ -63,7 +63,7 @@ impl Paths {
     /// Where the word of high vertex `bit` lies, for the block of `high` with that vertex added.
     fn slot(&self, high: usize, bit: usize) -> usize {
         let below = (1 << bit) - 1;
-        (bit << (self.high_count - 1)) | ((high >> 1) & !below) | (high & below)
+        (bit << (self.high_len - 1)) | ((high >> 1) & !below) | (high & below)
     }
 
     /// For each vertex, the sets of block `high` that a path can cover after leaving it.
@@ -72,7 +72,7 @@ impl Paths {
         let spread = |onward: &mut [u64], to: usize, sets: u64| {
             onward.iter_mut().zip(&self.arcs_to[to]).for_each(|(word, arc)| *word |= sets & arc);
         };
-        for bit in bits(high) {
+        for bit in words::ones(high as u64) {
             spread(&mut onward, LOW + bit, self.high_words[self.slot(high, bit)]);
         }
         let with = |vertex: usize, sets: u64| {
@@ -99,10 +99,6 @@ impl Paths {
     fn continues(&self, vertex: usize, set: usize) -> bool {
         (self.onward(set >> LOW)[vertex] >> (set % 64)) & 1 == 1
     }
-}
-
-fn bits(set: usize) -> impl Iterator<Item = usize> {
-    words::ones(set as u64)
 }
 
 impl Digraph {
@@ -132,7 +128,7 @@ fn smallest_cycle(graph: &Digraph) -> Option<Vec<usize>> {
         let fits = |&next: &usize| {
             graph.has_arc(cycle[index], next + 1) && paths.continues(next, left ^ (1 << next))
         };
-        let next = bits(left).find(fits)?;
+        let next = words::ones(left as u64).find(fits)?;
         left ^= 1 << next;
         cycle.push(next + 1);
     }

@@ -4,7 +4,7 @@
 
 use std::io::Read;
 
-use super::characters::{is_blank, is_delimiter, is_diagonal, is_gap, is_line_end};
+use super::characters::*;
 use super::count::read_count;
 use super::source::Source;
 use super::{Format, Parsed, ReadError, Row};
@@ -93,7 +93,7 @@ impl<'a> Rows<'a> {
         let expected = match self.source.peek() {
             None if column == 0 => format!("row {row} of {len}"),
             Some(found) if !is_gap(found) && column == self.index => {
-                "'-' or 'X' on the diagonal".to_owned()
+                "'-' or 'X' on the diagonal".into()
             }
             Some(found) if !is_gap(found) => self.format.describe(),
             _ => format!("cell {} of {len} in row {row}", column + 1),
@@ -104,14 +104,13 @@ impl<'a> Rows<'a> {
     /// Allows the next row of a one-line table to follow, or a remark after the last row.
     fn read_row_end(&mut self) -> Result<(), ReadError> {
         let has_gap = self.source.skip_while(|found| is_gap(found) && !is_line_end(found));
-        let is_last = self.index + 1 == self.len;
         let format = self.format;
         let is_cell = |&found: &char| is_diagonal(found) || format.meaning(found).is_some();
         let ends_well = match self.source.peek() {
             None => true,
             Some(found) if is_line_end(found) => true,
             Some(_) if !has_gap => false,
-            Some(_) if is_last => {
+            Some(_) if self.index + 1 == self.len => {
                 let after_cells = self.source.ahead(self.len + 1).find(|found| !is_cell(found));
                 after_cells.is_some_and(|found| !is_gap(found))
             }

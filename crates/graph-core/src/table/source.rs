@@ -87,7 +87,7 @@ impl<'a> Source<'a> {
             // 0xA0 is the no-break space of the Windows code pages.
             [byte @ (0..=0x7F | 0xA0), ..] => (char::from(*byte), 1),
             bytes => match String::from_utf8_lossy(bytes).chars().next()? {
-                char::REPLACEMENT_CHARACTER => (char::REPLACEMENT_CHARACTER, 1),
+                found @ char::REPLACEMENT_CHARACTER => (found, 1),
                 found => (found, found.len_utf8()),
             },
         })
@@ -129,12 +129,11 @@ impl<'a> Source<'a> {
     /// The error for the next character.
     pub(super) fn unexpected(&mut self, expected: String) -> ReadError {
         let found = match self.peek() {
-            None => "the end of the input".to_owned(),
-            Some('\n') => "the end of the line".to_owned(),
+            None => "the end of the input".into(),
+            Some('\n') => "the end of the line".into(),
             Some(found) => format!("{found:?}"),
         };
-        let malformed =
-            ReadError::Malformed { line: self.line, column: self.column, expected, found };
-        self.check().err().unwrap_or(malformed)
+        let Self { line, column, .. } = *self;
+        self.check().err().unwrap_or(ReadError::Malformed { line, column, expected, found })
     }
 }

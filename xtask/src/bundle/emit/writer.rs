@@ -144,8 +144,7 @@ impl<'a> Writer<'a> {
         self.flush_pending();
         // `7 .max(a)` and `7.max(a)` are the same tokens, but `t.0 .$field` and `t.0.$field` are not.
         let follows_number = self.last.is_some_and(|last| {
-            last.kind == INT_NUMBER && !last.is_followed_by(token)
-                || last.kind == INT_NUMBER && !token.gap.is_empty()
+            last.kind == INT_NUMBER && !(last.is_followed_by(token) && token.gap.is_empty())
         });
         if follows_number
             && text == "."

@@ -1,0 +1,139 @@
+//! Random workspaces whose crates share all their names, and print each drop and each dispatch.
+
+use fastrand::Rng;
+
+pub const EDITIONS: [&str; 3] = ["2018", "2021", "2024"];
+
+/// What every crate has. `#` becomes a random number, and a line after `?` is there half the time.
+const ITEMS: &str = r#"
+pub struct Noisy(pub u32);
+impl Drop for Noisy { fn drop(&mut self) { print!("drop{} ", self.0) } }
+impl Noisy {
+    pub fn get(&self) -> u32 { print!("get{} ", self.0); self.0 }
+    pub fn odd(&self) -> Option<u32> { Some(self.get()).filter(|it| it % 2 == 1) }
+    pub fn never_called(&self) {}
+}
+pub trait Score {
+    fn score(&self) -> u32 { # }
+    fn twice(&self) -> u32 { 2 * self.score() }
+}
+impl Score for u32 {}
+impl Score for &u32 { fn score(&self) -> u32 { # } }
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plain(pub u32);
+? impl Eq for Plain {}
+? impl Plain { pub fn score(&self) -> u32 { # } }
+impl Score for Plain {
+?   fn score(&self) -> u32 { self.0 + # }
+?   fn twice(&self) -> u32 { # }
+}
+impl std::ops::Add<u32> for Plain { type Output = u32; fn add(self, n: u32) -> u32 { self.0 + n + # } }
+impl std::ops::Add<u8> for Plain { type Output = u8; fn add(self, n: u8) -> u8 { n } }
+pub struct Wrapper(pub Plain);
+impl std::ops::Deref for Wrapper { type Target = Plain; fn deref(&self) -> &Plain { &self.0 } }
+? impl Score for Wrapper {}
+pub struct Countdown(pub u32);
+impl Iterator for Countdown {
+    type Item = u32;
+    fn next(&mut self) -> Option<u32> { self.0 = self.0.checked_sub(1)?; Some(self.0) }
+?   fn nth(&mut self, _: usize) -> Option<u32> { print!("nth "); self.next() }
+}
+#[macro_export]
+macro_rules! double { ($e:expr) => {{ let x = #; $crate::first(x) + $e * 2 % 97 }} }
+#[macro_export]
+macro_rules! guarded { ($e:expr) => { if let Some(x) = $crate::Noisy(#).odd() { x } else { $e } } }
+macro_rules! define {
+    ($x:ident; $($name:ident = $e:expr),*) => { $(
+        pub fn $name($x: u32) -> u32 { let x = #; (x + $e * 3) % 97 }
+    )* };
+}
+define!(x; first = x + #, second = x ^ #, never_called = x);
+"#;
+
+/// Expressions of the type `u32`. `@` is an inner one, and `~` a crate that is in reach.
+const FORMS: [&str; 22] = [
+    "~::Noisy(#).get()",
+    "~::Noisy(@).get()",
+    "(@ + @) % 97",
+    "({ let _guard = ~::Noisy(#); @ })",
+    "({ let x = @; let _guard = ~::Noisy(x); ~::Noisy(#).get() + @ })",
+    "(if let Some(x) = ~::Noisy(@).odd() { @ } else { @ })",
+    "(if x > # { @ } else if let Some(x) = ~::Noisy(#).odd() { x } else { @ })",
+    "(match ~::Noisy(@).odd() { Some(x) => @, None => { @ } })",
+    "({ let mut sum = 0; for x in 0..3 {
+        if let Some(_) = ~::Noisy(x).odd() { continue } else { sum += @ }
+    } sum })",
+    "({ let pair = (~::Noisy(#), @); let f = || pair.1 + @; f() })",
+    "({ let pair = (~::Noisy(#), ~::Noisy(#)); let x = { let f = || drop(pair.0); f(); @ }; x })",
+    "({ use ~::Score; [@, 1u32].into_iter().map(|it| Score::score(&it)).sum::<u32>() })",
+    "({ use ~::Score; ~::Plain(@).score() + 0u32.twice() })",
+    "({ use ~::Score; ~::Wrapper(~::Plain(@)).twice() })",
+    "(&~::Plain(@) as &dyn ~::Score).twice()",
+    "(~::Plain(#) + (@) as u32)",
+    "~::Countdown(5).skip(2).map(|x| @).sum::<u32>()",
+    "~::double!(@ + 1)",
+    "~::guarded!(@)",
+    "~::second(@)",
+    "(if cfg!(windows) { ~::first(#) } else { @ })",
+    "({ print!(\"{x}:{:?} \", ~::Plain(@), x = x); x })",
+];
+
+/// The crates are `app`, `lib1` and so on, and each depends on all after it.
+pub fn workspace(random: &mut Rng) -> String {
+    let libraries: Vec<String> = (1..=random.usize(1..=3)).map(|it| format!("lib{it}")).collect();
+    let mut archive =
+        "--- Cargo.toml\n[workspace]\nresolver = \"2\"\nmembers = [\"app\"]\n".to_owned();
+    for (at, name) in ["app".to_owned()].iter().chain(&libraries).enumerate() {
+        let (edition, later) = (random.choice(EDITIONS).unwrap(), &libraries[at..]);
+        archive += &format!("\n--- {name}/Cargo.toml\n[package]\nname = {name:?}\n");
+        archive += &format!("edition = {edition:?}\n[dependencies]\n");
+        archive.extend(later.iter().map(|it| format!("{it} = {{ path = \"../{it}\" }}\n")));
+        archive += &format!("\n--- {name}/src/{}.rs\n", if at == 0 { "main" } else { "lib" });
+        archive += &Writer { random, dependencies: later }.source(at == 0);
+    }
+    archive
+}
+
+struct Writer<'a> {
+    random: &'a mut Rng,
+    dependencies: &'a [String],
+}
+
+impl Writer<'_> {
+    fn source(&mut self, is_binary: bool) -> String {
+        let mut source = "#![allow(warnings)]".to_owned();
+        for line in ITEMS.lines() {
+            if !line.starts_with('?') || self.random.bool() {
+                source += &(self.fill(line.trim_start_matches('?'), 0) + "\n");
+            }
+        }
+        let onward = self.dependencies.first().map_or(String::new(), |it| format!("{it}::run(x);"));
+        source +=
+            &self.fill(&format!("pub fn run(x: u32) -> u32 {{ {onward} work::job(@) }}\n"), 3);
+        source += &self.fill("pub mod work { pub fn job(x: u32) -> u32 { let x = @; @ } }\n", 3);
+        if is_binary {
+            source += "fn main() { println!(\"{} {}\", run(1), run(2)) }\n";
+        }
+        source
+    }
+
+    /// Inner expressions nest at most `depth` deep.
+    fn fill(&mut self, form: &str, depth: u32) -> String {
+        let own = "crate".to_owned();
+        let krate = self.random.choice(self.dependencies.iter().chain([&own]).collect::<Vec<_>>());
+        let mut text = String::new();
+        for (at, character) in form.char_indices() {
+            match character {
+                '#' if !form[at..].starts_with("#[") => text += &self.random.u32(..40).to_string(),
+                '~' => text += krate.unwrap(),
+                '@' if depth == 0 => text += "x",
+                '@' => {
+                    let inner = self.random.choice(FORMS).unwrap();
+                    text += &self.fill(inner, depth - 1);
+                }
+                other => text.push(other),
+            }
+        }
+        text
+    }
+}

@@ -10,7 +10,7 @@ use super::emit::{self, Allowed, Layout, Linker, Minified, Plan, Printed};
 use super::expand::JUDGE_SWITCH;
 use super::oracle::{Emit, Outcome, Rustc};
 use super::project::CrateId;
-use super::reach::Graph;
+use super::reach::{Graph, Live};
 use super::refine::{self, Examiner};
 use super::request::Request;
 use super::syntax::Edits;
@@ -120,15 +120,19 @@ impl<'a> Finisher<'a> {
         let folder = tempfile::tempdir()?;
         let executable =
             folder.path().join("submission").with_extension(std::env::consts::EXE_EXTENSION);
-        // A check is enough to learn of lints, and much quicker than compiling twice.
+        // The file changes once its lints are known, and a check is the quickest way to those.
         let mut emit = Emit::Nothing;
         loop {
             let plan = self.fit()?;
             if self.rewritings.is_none() {
                 observer.step("comparing editions");
                 let known = self.examiner.repairs();
-                let rewritings = self.examiner.keep_meaning()?;
-                let is_outdated = !rewritings.is_empty() || self.examiner.repairs() != known;
+                let (rewritings, trial) = self.examiner.keep_meaning()?;
+                let mut is_outdated = !rewritings.is_empty() || self.examiner.repairs() != known;
+                if let Some(trial) = trial {
+                    is_outdated |= self.heed_lints(&trial.outcomes, &trial.printed, &trial.live);
+                    emit = Emit::File(&executable);
+                }
                 self.rewritings = Some(rewritings);
                 if is_outdated {
                     continue;
@@ -146,14 +150,7 @@ impl<'a> Finisher<'a> {
                 "compiling the file"
             });
             let outcomes = self.compile(&file, emit)?;
-            let has_changed = refine::heed_lints(
-                &outcomes,
-                &file,
-                program,
-                &plan.live,
-                &mut self.examiner.choices,
-                &mut self.layout.allowed,
-            );
+            let has_changed = self.heed_lints(&outcomes, &file, &plan.live);
             let mut errors = outcomes
                 .iter()
                 .flat_map(|it| &it.diagnostics)
@@ -181,6 +178,12 @@ impl<'a> Finisher<'a> {
                 });
             }
         }
+    }
+
+    fn heed_lints(&mut self, outcomes: &[Outcome], printed: &Printed, live: &Live) -> bool {
+        let program = self.graph().program;
+        let (choices, allowed) = (&mut self.examiner.choices, &mut self.layout.allowed);
+        refine::heed_lints(outcomes, printed, program, live, choices, allowed)
     }
 
     /// Compiles the file as the judge would, and checks it with the judge's switch the other way.

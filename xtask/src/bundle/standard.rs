@@ -52,6 +52,16 @@ pub fn is_macro(name: &str) -> bool {
     is_in(MACROS, name)
 }
 
+/// Which argument of a standard macro is its format string.
+pub fn format_string_at(name: &str) -> Option<usize> {
+    let by_place = [
+        "eprint eprintln format format_args panic print println todo unimplemented unreachable",
+        "assert debug_assert write writeln",
+        "assert_eq assert_ne debug_assert_eq debug_assert_ne",
+    ];
+    by_place.iter().position(|macros| is_in(macros, name))
+}
+
 /// Whether code can use the name without importing it.
 pub fn is_builtin(name: &str) -> bool {
     [MACROS, DERIVES, ATTRIBUTES, PRELUDE].iter().any(|list| is_in(list, name))

@@ -59,6 +59,7 @@ cases! {
     cfg_test_and_target
     dead_behind_judge_cfg
     dead_beside_target_cfg
+    dead_calls_that_no_path_shows
     dead_drop_and_allocator
     dead_generated_method
     dead_impl_in_const
@@ -76,7 +77,9 @@ cases! {
     editions_2015_lib
     editions_2018_lib
     editions_2024_gen
+    editions_2024_syntax_down
     editions_arms_without_commas
+    editions_boxed_slice_up
     editions_down_to_2018
     editions_drop_order
     editions_if_let_by_flag
@@ -98,6 +101,7 @@ cases! {
     macro_given_a_crate_name
     macro_hygiene_when_expanded
     macro_include_beside_caller
+    macro_names_that_are_no_variables
     macro_pub_crate
     macro_same_name
     macro_scopes

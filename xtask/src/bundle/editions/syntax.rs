@@ -71,6 +71,8 @@ pub fn syntax_edits(graph: &Graph, live: &Live, choices: &Choices, target: Editi
                 {
                     edits.wrap(node.id, "unsafe(", ")")
                 }
+                // Judges of older editions may lack the 2024 spellings.
+                EXTERN_BLOCK | META if edition == Edition::E2024 => drop_unsafe(node, &mut edits),
                 CALL_EXPR if is_before(Edition::E2024) && changes_environment(node) => {
                     edits.wrap(node.id, "(unsafe { ", " })")
                 }
@@ -114,6 +116,15 @@ fn panic_message(call: Node, edition: Edition, edits: &mut Edits) {
         edits.wrap(message.id, "\"{:?}\", ::std::panic::panic_any(", ") as ()");
     } else {
         edits.wrap(message.id, "\"{}\", ", "");
+    }
+}
+
+/// Takes the `unsafe` off an attribute, and off a block unless an item in it is marked as well.
+fn drop_unsafe(node: Node, edits: &mut Edits) {
+    let items = node.child(EXTERN_ITEM_LIST).into_iter().flat_map(Node::parts);
+    if node.has(UNSAFE_KW) && !items.into_iter().any(|it| it.has(SAFE_KW) || it.has(UNSAFE_KW)) {
+        let spare = node.children().filter(|it| matches!(it.kind(), UNSAFE_KW | L_PAREN | R_PAREN));
+        spare.for_each(|leaf| edits.replace(&[leaf], ""));
     }
 }
 

@@ -12,15 +12,13 @@ use crate::judges::Edition;
 pub(super) const FILE: &str = "bundle.rs";
 
 /// Unoptimised code for each function that the program can run, under names that say its types.
-/// The paths of unwinding are left out, since they only mirror the others.
-const FOR_CODE: [&str; 8] = [
+const FOR_CODE: [&str; 7] = [
     "--emit=llvm-ir",
     "-Copt-level=0",
     "-Cdebuginfo=line-tables-only",
     "-Cno-prepopulate-passes",
     "-Csymbol-mangling-version=v0",
     "-Ccodegen-units=1",
-    "-Cpanic=abort",
     "-Coverflow-checks=off",
 ];
 

@@ -88,8 +88,9 @@ impl<'a> Traces<'a> {
             self.destructors(callee, &mut FxHashSet::default(), &mut found);
             return (!found.is_empty()).then(|| (found.join(", "), call.subject.clone()));
         }
-        // Before edition 2021, an array's `.into_iter()` is its `.iter()`.
-        let borrows = (callee.starts_with("<&[") && callee.ends_with("::into_iter"))
+        // In older editions, `.into_iter()` on an array or a boxed slice is its `.iter()`.
+        let is_borrowed = callee.starts_with("<&[") || callee.starts_with("<&alloc::boxed::Box<[");
+        let borrows = (is_borrowed && callee.ends_with("::into_iter"))
             || (callee.starts_with("<[") && callee.ends_with("]>::iter"));
         let name = if borrows { "iter" } else { callee };
         (!callee.starts_with("llvm.")).then(|| {

@@ -27,8 +27,11 @@ impl Project {
         host: &str,
         observer: &dyn Observer,
     ) -> Result<Self> {
-        let build = binary.run(binary.build_command("check", settings, host), host, observer)?;
-        let (metadata, tree) = rayon::join(|| binary.metadata(), || binary.tree(settings));
+        let (build, (metadata, tree)) = rayon::join(
+            || binary.run(binary.build_command("check", settings, host), host, observer),
+            || (binary.metadata(), binary.tree(settings)),
+        );
+        let build = build?;
         let crates =
             Discovery { binary, settings, build, metadata: metadata?, tree: tree? }.walk()?;
         for name in &settings.exclude_by_name {

@@ -109,6 +109,16 @@ impl Locals {
         false
     }
 
+    /// Notes that `name` means an item here, whatever variables are in scope.
+    pub fn make_way_for(&mut self, name: &Token) {
+        for rib in &self.ribs {
+            if let &Rib::Binding(id) = rib {
+                let binding = &mut self.bindings[id];
+                binding.is_in_the_way |= binding.name == name.name() && binding.mark != name.mark;
+            }
+        }
+    }
+
     /// The new names within the code of `item`.
     pub fn renames(&self, item: Node, tree: &Tree) -> Edits {
         let mut edits = Edits::default();

@@ -10,7 +10,9 @@ pub struct Machine(BTreeSet<String>);
 impl Machine {
     /// Takes what `rustc --print cfg` prints.
     pub fn new(cfgs: &str) -> Self {
-        Self(cfgs.lines().filter(|&line| line != "debug_assertions").map(str::to_owned).collect())
+        let cfgs = cfgs.lines().filter(|&it| it != "debug_assertions" && !it.starts_with("panic="));
+        // rustc is asked without unwinding, whose paths would only mirror the others in its code.
+        Self(cfgs.chain([r#"panic="abort""#]).map(str::to_owned).collect())
     }
 
     /// Whether rustc compiles code under all of these conditions, with the switch on or off.

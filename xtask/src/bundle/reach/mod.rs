@@ -13,7 +13,7 @@ mod walker;
 mod worklist;
 
 use std::cell::OnceCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -21,7 +21,7 @@ pub use machine::Machine;
 pub use references::{Qualifier, References};
 
 use super::expand::Program;
-use super::index::{Header, ItemId, ItemKind};
+use super::index::{Header, ItemId, ItemKind, is_generic_parameter};
 use super::syntax::*;
 
 /// What is known of a program's items, whichever of them turn out to live.
@@ -33,6 +33,8 @@ pub struct Graph<'a> {
     /// The members of traits and of inherent impls, by name.
     members: FxHashMap<&'static str, Vec<ItemId>>,
     roots: Vec<ItemId>,
+    /// The impls that a call can pick though no code names their trait's arguments.
+    inferable: Vec<ItemId>,
 }
 
 /// Our own items in the header of an impl. Each list holds what one path may mean.
@@ -42,6 +44,8 @@ pub struct Impl {
     pub traits: Vec<ItemId>,
     /// Those of the type that it is for come first, outermost first.
     pub types: Vec<Vec<ItemId>>,
+    /// How many of `types` are in the type that it is for. The others are its trait's arguments.
+    pub in_self_type: usize,
 }
 
 /// What later steps have learnt from rustc.
@@ -101,13 +105,30 @@ impl<'a> Graph<'a> {
             impls: index.ids().filter_map(|id| Some((id, Impl::of(id, program)?))).collect(),
             members: FxHashMap::default(),
             roots: roots::roots(program),
+            inferable: Vec::new(),
         };
+        graph.inferable = graph.find_inferable();
         for id in index.ids() {
             if graph.is_declared_member(id) {
                 graph.members.entry(index[id].name).or_default().push(id);
             }
         }
         graph
+    }
+
+    /// Inference fills in a trait's arguments where only one of its impls can apply to a type.
+    fn find_inferable(&self) -> Vec<ItemId> {
+        let mut rivals: BTreeMap<_, Vec<ItemId>> = BTreeMap::new();
+        for (&id, facts) in self.impls.iter().filter(|it| !it.1.traits.is_empty()) {
+            let Some(header) = Header::of(self.program.node(id)) else { continue };
+            // Among impls for a parameter, the bounds may leave one.
+            let path = header.self_type.child(PATH);
+            let is_blanket = path.is_some_and(|it| is_generic_parameter(it, &Path::of(it)));
+            let key = (&facts.traits, header.self_type.text(), is_blanket.then_some(id));
+            rivals.entry(key).or_default().push(id);
+        }
+        let alone = rivals.into_values().filter(|it| it.len() == 1).flatten();
+        alone.filter(|id| self.impls[id].types.len() > self.impls[id].in_self_type).collect()
     }
 
     pub fn references(&self, id: ItemId) -> &References {
@@ -208,6 +229,7 @@ impl Impl {
         let (header, index) = (Header::of(program.node(id))?, &program.index);
         let types_in = |node| index.types_in(&program.tree, node, index[id].scope);
         let (mut types, mut traits) = (types_in(header.self_type), Vec::new());
+        let in_self_type = types.len();
         if let Some(path) = header.of_trait.and_then(|it| it.child(PATH)) {
             let found = index
                 .resolve(index[id].scope, &Path::of(path), super::index::Namespace::Types)
@@ -218,6 +240,6 @@ impl Impl {
             }
             types.extend(path.child(PATH_SEGMENT).into_iter().flat_map(types_in));
         }
-        Some(Self { is_inherent: header.of_trait.is_none(), traits, types })
+        Some(Self { is_inherent: header.of_trait.is_none(), traits, types, in_self_type })
     }
 }

@@ -67,6 +67,7 @@ impl Graph<'_> {
             scopes_searched: FxHashSet::default(),
         };
         self.program.index.ids().for_each(|id| walk.add_standing_rule(id));
+        self.inferable.iter().for_each(|&id| walk.add_rule_for_inferable(id));
         self.roots.iter().for_each(|&root| walk.establish(Fact::Live(root), Reason::Root));
         walk.finish();
         // These come second, so that an item with a better reason gets that one.
@@ -157,6 +158,16 @@ impl Walk<'_> {
                 header.types.first().unwrap_or(&header.traits).iter().copied().map(Fact::Exposed);
             self.add_rule(vec![any_live(&[id]), about.collect()], Fact::Exposed(id), None);
         }
+    }
+
+    /// Without such an impl, a call of its trait's method could go to another method in silence.
+    fn add_rule_for_inferable(&mut self, id: ItemId) {
+        let (header, index) = (&self.graph.impls[&id], &self.graph.program.index);
+        let members = header.traits.iter().flat_map(|&it| index.children(it));
+        let methods = members.filter(|&&it| index[it].kind == ItemKind::Function);
+        let mut needs = vec![methods.copied().map(Fact::Live).collect()];
+        needs.extend(header.types[..header.in_self_type].iter().map(|it| any_live(it)));
+        self.add_rule(needs, Fact::Live(id), None);
     }
 
     fn any_named_type(&self, id: ItemId, otherwise: ItemId) -> Vec<Fact> {

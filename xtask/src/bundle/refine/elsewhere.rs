@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::Examiner;
 use super::complaint::words_of;
 use crate::bundle::index::{ItemId, ItemKind};
-use crate::bundle::reach::Live;
+use crate::bundle::reach::{Graph, Live};
 use crate::bundle::standard;
 use crate::bundle::syntax::*;
 
@@ -94,4 +94,35 @@ impl Examiner<'_> {
         // Nothing shows which overrides the standard library would call.
         about.iter().any(|it| unseen.at_hand.contains(it)) && (id != of_impl || is_called())
     }
+}
+
+/// rustc emits no code for the other branch of `if cfg!(…)`, which another machine takes. So the
+/// answer of a `cfg!`, or of a constant that is made from one, goes through a variable.
+pub(super) fn both_branches(graph: &Graph, live: &Live) -> Edits {
+    let (program, mut edits) = (graph.program, Edits::default());
+    let asks =
+        |node: Node| node.tokens().windows(2).any(|it| [it[0].text, it[1].text] == ["cfg", "!"]);
+    let constants = graph.items(live).filter(|&id| program.node(id).kind() == CONST);
+    let answers: FxHashSet<&str> =
+        constants.filter(|&id| asks(program.node(id))).map(|id| program.index[id].name).collect();
+    for id in graph.items(live) {
+        program.walk_own(id, &mut |node| {
+            let name = |of: Node| of.child(PATH).map(|it| Path::of(it).last_name());
+            let is_answer = match node.kind() {
+                MACRO_EXPR => node.child(MACRO_CALL).and_then(name) == Some("cfg"),
+                PATH_EXPR => {
+                    !answers.is_empty() && name(node).is_some_and(|it| answers.contains(it))
+                }
+                _ => false,
+            };
+            let is_operator = |it: &Node| matches!(it.kind(), BIN_EXPR | PREFIX_EXPR | PAREN_EXPR);
+            let user = || node.ancestors().skip(1).find(|it| !is_operator(it));
+            if is_answer
+                && user().is_some_and(|it| matches!(it.kind(), IF_EXPR | MATCH_EXPR | WHILE_EXPR))
+            {
+                edits.wrap(node.id, "({let answer=", ";answer})");
+            }
+        });
+    }
+    edits
 }

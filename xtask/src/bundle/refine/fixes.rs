@@ -1,4 +1,4 @@
-//! Takes rustc's own fixes for syntax that a newer edition rejects, such as a bare trait object.
+//! Takes rustc's own fixes for syntax that the bundle's edition rejects, such as a bare trait object.
 
 use std::ops::Range;
 
@@ -6,6 +6,7 @@ use super::{Examiner, Trial};
 use crate::bundle::emit::Printed;
 use crate::bundle::oracle::Diagnostic;
 use crate::bundle::syntax::Node;
+use crate::judges::Edition;
 
 impl Examiner<'_> {
     /// Says whether there was any to take.
@@ -18,6 +19,11 @@ impl Examiner<'_> {
             };
             if changes.iter().any(is_older) {
                 changes.iter().for_each(|(place, text)| self.change(place, text, &trial.printed));
+            }
+        }
+        for (place, bound) in trial.errors().filter_map(captured_lifetime) {
+            if self.edition < Edition::E2024 {
+                self.change(&place, &bound, &trial.printed);
             }
         }
         self.fixed.len() > known
@@ -52,4 +58,14 @@ fn edition_fix(error: &Diagnostic) -> Option<&[(Range<usize>, String)]> {
         }
     });
     fix.map(|it| it.changes.as_slice())
+}
+
+/// Before 2024, a returned `impl Trait` has to say what it borrows. rustc suggests `use<'a>`, which
+/// the judges of those editions may not have, so a lone lifetime becomes a plain bound.
+fn captured_lifetime(error: &Diagnostic) -> Option<(Range<usize>, String)> {
+    let mut changes = error.suggestions.iter().flat_map(|it| &it.changes);
+    let (place, text) = changes.find(|it| error.code == "E0700" && it.1.starts_with(" + "))?;
+    let mut lifetimes = text.split(['<', '>', ',', ' ']).filter(|it| it.starts_with('\''));
+    let (only, None) = (lifetimes.next()?, lifetimes.next()) else { return None };
+    Some((place.clone(), format!(" + {only}")))
 }

@@ -15,6 +15,10 @@ use crate::bundle::index::ItemId;
 use crate::bundle::oracle::{Emit, Traces};
 use crate::bundle::syntax::*;
 
+/// The warnings of these runs spare the finished file a check of its own. Those that are left out
+/// would be about the expansion of macros.
+const WITH_LINTS: &[&str] = &["-Adead_code", "-Aunused_parens", "-Aunused_braces"];
+
 #[derive(Clone, Copy, PartialEq)]
 enum State {
     AsWritten,
@@ -27,11 +31,12 @@ enum State {
 type Faults<'a> = BTreeMap<ItemId, Vec<Node<'a>>>;
 
 impl<'a> Examiner<'a> {
-    /// Returns the rewritings that the live code needs.
-    pub fn keep_meaning(&mut self) -> Result<Edits> {
+    /// Returns the rewritings that the live code needs, and the last text that rustc took if it
+    /// had to be asked.
+    pub fn keep_meaning(&mut self) -> Result<(Edits, Option<Trial>)> {
         let live = self.learn_calls()?;
         if editions::sites(self.graph, &live, self.edition).is_empty() {
-            return Ok(Edits::default());
+            return Ok((Edits::default(), self.checked.take().map(|it| it.0)));
         }
         let (reference, mut candidate) =
             self.checked.take().map_or_else(|| self.compile_both_ways(None), Ok)?;
@@ -47,13 +52,13 @@ impl<'a> Examiner<'a> {
                 None => {
                     let printed = self
                         .print(&reference.live, &View { edits: edits.clone(), ..View::default() });
-                    let outcomes = self.ask(&[&printed.text], Emit::Code, &[])?.remove(0);
+                    let outcomes = self.ask(&[&printed.text], Emit::Code, WITH_LINTS)?.remove(0);
                     Trial { live: reference.live.clone(), printed, outcomes }
                 }
             };
             let faults = self.faults(&trial, &reference);
             if faults.is_empty() && !trial.has_errors() {
-                return Ok(edits);
+                return Ok((edits, Some(trial)));
             }
             let stuck: Vec<ItemId> = faults
                 .iter()
@@ -84,8 +89,11 @@ impl<'a> Examiner<'a> {
             .take(if sites.is_empty() { 1 } else { 2 })
             .map(|view| self.print(&live, view))
             .collect();
-        let outcomes =
-            self.ask(&Vec::from_iter(printed.iter().map(|it| it.text.as_str())), Emit::Code, &[])?;
+        let outcomes = self.ask(
+            &Vec::from_iter(printed.iter().map(|it| it.text.as_str())),
+            Emit::Code,
+            WITH_LINTS,
+        )?;
         let mut trials = printed.into_iter().zip(outcomes).map(|(printed, outcomes)| Trial {
             live: live.clone(),
             printed,
@@ -125,7 +133,7 @@ impl<'a> Examiner<'a> {
                     .peekable();
                 let is_never_run = calls.peek().is_none();
                 let changed: &[&str] = if site.edition < self.edition {
-                    &["<&["]
+                    &["<&[", "<&alloc::boxed::Box<["]
                 } else {
                     &["<[", "<alloc::boxed::Box<["]
                 };
@@ -243,7 +251,7 @@ impl<'a> Examiner<'a> {
             node
         };
         let message = format!(
-            "{what} means one thing in edition {edition} and another in {}; give the value a `let` of its own",
+            "{what} means one thing in edition {edition} and another in {}; give the value a `let` of its own, or pass `--edition {edition}` if the judge has that",
             self.edition
         );
         anyhow!(program.point_at(node, &message))

@@ -65,11 +65,11 @@ struct View<'a> {
 }
 
 /// What rustc made of one text.
-struct Trial {
-    live: Live,
-    printed: Printed,
+pub struct Trial {
+    pub live: Live,
+    pub printed: Printed,
     /// One for each setting of the judge's switch that the text asks about.
-    outcomes: Vec<Outcome>,
+    pub outcomes: Vec<Outcome>,
 }
 
 impl Trial {
@@ -100,7 +100,7 @@ impl<'a> Examiner<'a> {
         Ok(Self {
             linker,
             graph: linker.graph,
-            rustc: rustc.with(["--cap-lints=allow", "-Cdebug-assertions=off"]),
+            rustc: rustc.with(["--cap-lints=warn", "-Cdebug-assertions=off", "-Cpanic=abort"]),
             cache,
             libraries: Libraries::default(),
             edition,
@@ -137,6 +137,7 @@ impl<'a> Examiner<'a> {
 
     fn print(&self, live: &Live, view: &View) -> Printed {
         let mut edits = self.syntax_edits(live);
+        edits.merge(&elsewhere::both_branches(self.graph, live));
         edits.merge(&view.edits);
         let shape = Shape {
             binary: Spacing::LinePerToken,
@@ -180,7 +181,8 @@ impl<'a> Examiner<'a> {
     ) -> Result<Trial> {
         view.edits.merge(&self.as_written(&editions::sites(self.graph, &live, self.edition))?);
         let printed = self.print(&live, &view);
-        let outcomes = self.ask(&[&printed.text], emit, flags)?.remove(0);
+        let outcomes =
+            self.ask(&[&printed.text], emit, &[&["-Awarnings"], flags].concat())?.remove(0);
         Ok(Trial { live, printed, outcomes })
     }
 

@@ -1,5 +1,6 @@
 //! Reads the code of one item, with its variables in scope, and collects its `References`.
 
+mod calls;
 mod paths;
 
 use super::Machine;
@@ -69,6 +70,8 @@ impl Walker<'_> {
         } else if let Some(item) = self.program.index.at(node.id) {
             if node.kind() == MACRO_RULES {
                 self.locals.define_macro(item);
+            } else if self.is_in_body && node.is_expanded() {
+                self.inner_item(node);
             }
             return;
         }
@@ -79,6 +82,17 @@ impl Walker<'_> {
         }
         self.contents(node);
         self.is_seen = was_seen;
+    }
+
+    /// An item in a body cannot use the variables around it, yet they would hide the items it names.
+    fn inner_item(&mut self, node: Node) {
+        for path in node.find_all(PATH_EXPR).into_iter().filter_map(|it| it.child(PATH)) {
+            let Some(&name) = Path::of(path).bare_name() else { continue };
+            let found = self.program.index.resolve_name(self.scope, name.name(), Namespace::Values);
+            if found.items().next().is_some() {
+                self.locals.make_way_for(&name);
+            }
+        }
     }
 
     fn children(&mut self, node: Node) {
@@ -239,60 +253,22 @@ impl Walker<'_> {
         }
     }
 
-    fn call(&mut self, node: Node) {
-        let Some(call) = self.program.calls.get(&node.id) else { return };
-        node.children_of(ATTR).for_each(|it| self.walk(it));
-        if let Some(path) = node.child(PATH).map(Path::of) {
-            self.anchor(
-                &path,
-                self.program.index.resolve(self.scope, &path, Namespace::Macros).head,
-            );
-        }
-        if let Some(list) = node.child(TOKEN_TREE).filter(|_| call.stays) {
-            let depth = self.locals.depth();
-            if call.expansions.is_empty() {
-                self.add(&call.found, node);
-            }
-            for argument in list.children() {
-                self.pattern = depth;
-                self.argument(argument);
-            }
-            self.locals.leave(depth);
-        }
-        node.children_of(MACRO_ITEMS).for_each(|root| self.walk(root));
-    }
-
-    fn argument(&mut self, argument: Node) {
-        match (argument.kind(), argument.child(STRING)) {
-            (LITERAL, Some(literal)) => {
-                let text = literal.first().text;
-                for name in format_names(text).into_iter().map(|range| &text[range]) {
-                    if !self.variable(name, literal) {
-                        self.add(
-                            &self.program.index.resolve_name(self.scope, name, Namespace::Values),
-                            literal,
-                        );
-                    }
-                }
-            }
-            // A name that was left unparsed follows a `.` or a `::`.
-            (IDENT, _) => self.mention(argument.id, Qualifier::Unknown),
-            _ => self.walk(argument),
-        }
-    }
-
     /// A lone name in a pattern binds a variable, unless it is that of a constant or a variant.
     fn name_pattern(&mut self, node: Node) {
         let (index, Some(leaf)) = (&self.program.index, node.name_leaf()) else { return };
         let name = leaf.first().name();
         let found = index.resolve_name(self.scope, name, Namespace::Values);
         let is_ours = found.items().any(|id| index[id].kind != ItemKind::Function);
-        if node.children().count() == 1
-            && (is_ours || (name.starts_with(char::is_uppercase) && !found.targets.is_empty()))
-        {
+        let is_lone = node.children().count() == 1;
+        let may_be_outside = name.starts_with(char::is_uppercase) && !found.targets.is_empty();
+        if is_lone && (is_ours || may_be_outside) {
             self.add(&found, node);
         }
-        if !is_ours && name != "None" {
+        // We do not read what `use Ordering::*` brings in. But a capitalised word in a pattern that
+        // may fail is a variant by every convention, as the prelude's `None` is.
+        let is_outside =
+            name == "None" || (is_lone && may_be_outside && name.len() > 1 && may_fail(node));
+        if !is_ours && !is_outside {
             let statement = node.ancestors().find(|it| matches!(it.kind(), LET_STMT | STMT_LIST));
             let is_conditional = statement.is_some_and(|it| {
                 it.kind() == LET_STMT && self.program.conditions.contains_key(&it.id)
@@ -301,4 +277,13 @@ impl Walker<'_> {
         }
         self.children(node);
     }
+}
+
+/// Whether a name is in a pattern that need not match.
+fn may_fail(name: Node) -> bool {
+    let holds_pattern = |it: &Node| {
+        matches!(it.kind(), MATCH_ARM | LET_EXPR | TOKEN_TREE | LET_STMT | PARAM | FOR_EXPR)
+    };
+    let holder = name.ancestors().find(holds_pattern);
+    holder.is_some_and(|it| !matches!(it.kind(), LET_STMT | PARAM | FOR_EXPR) || it.has(LET_ELSE))
 }

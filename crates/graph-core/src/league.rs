@@ -42,10 +42,9 @@ impl League {
 
     /// Who beat whom in either game, in O(n²). Two teams may have beaten each other.
     pub fn wins(&self) -> Digraph {
-        let mut wins = self.home_wins.clone();
-        let teams = 0..wins.vertex_count();
-        for host in teams.clone() {
-            for guest in teams.clone().filter(|&guest| self.home_losses.has_arc(host, guest)) {
+        let (mut wins, len) = (self.home_wins.clone(), self.home_wins.vertex_count());
+        for host in 0..len {
+            for guest in (0..len).filter(|&guest| self.home_losses.has_arc(host, guest)) {
                 words::insert(wins.row_mut(guest), host);
             }
         }

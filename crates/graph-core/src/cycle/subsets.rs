@@ -37,7 +37,7 @@ struct Paths {
     closing: Block,
     high_len: usize,
     /// The words of the high vertices. The rest of a block is cheaper to work out than to store.
-    high_words: Vec<u64>,
+    table: Vec<u64>,
 }
 
 impl Paths {
@@ -48,13 +48,13 @@ impl Paths {
             arcs_to: from_fn(|to| arcs_to(to + 1).map(u64::wrapping_neg)),
             closing: arcs_to(0),
             high_len,
-            high_words: vec![0; (high_len << high_len) / 2],
+            table: vec![0; (high_len << high_len) / 2],
         };
         for high in 0..1 << high_len {
             let onward = paths.onward(high);
             for bit in words::ones(!high as u64 % (1 << high_len)) {
                 let slot = paths.slot(high, bit);
-                paths.high_words[slot] = onward[LOW + bit];
+                paths.table[slot] = onward[LOW + bit];
             }
         }
         paths
@@ -73,7 +73,7 @@ impl Paths {
             onward.iter_mut().zip(&self.arcs_to[to]).for_each(|(word, arc)| *word |= sets & arc);
         };
         for bit in words::ones(high as u64) {
-            spread(&mut onward, LOW + bit, self.high_words[self.slot(high, bit)]);
+            spread(&mut onward, LOW + bit, self.table[self.slot(high, bit)]);
         }
         let with = |vertex: usize, sets: u64| {
             (sets & (u64::MAX / ((1 << (1 << vertex)) + 1))) << (1 << vertex)

@@ -27,8 +27,8 @@ impl<'a> Rows<'a> {
         let mut source = Source::new(Box::new(input));
         let len = read_count(&mut source, format.row_limit)?;
         source.skip_while(is_gap);
-        let stride = words::needed(len);
-        let row = Row { forward: vec![0; stride], backward: vec![0; stride] };
+        let empty = vec![0; words::needed(len)];
+        let row = Row { forward: empty.clone(), backward: empty };
         Ok(Self { first_line: source.line, source, format, len, index: 0, row })
     }
 

@@ -18,7 +18,7 @@ use crate::{output, text};
 /// Make one source file to paste into a judge
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  cargo xtask bundle gosu\n  cargo xtask bundle --manifest-path ../contest/Cargo.toml --bin a --judge codeforces -o -\n  cargo xtask bundle gosu --why Tournament::read"
+    after_help = "Examples:\n  cargo xtask bundle gosu\n  cargo xtask bundle --manifest-path ../contest/Cargo.toml --bin a --judge codeforces -o -\n  cargo xtask bundle gosu --why Rows::read"
 )]
 pub struct Options {
     /// [default: every problem, else every binary package]

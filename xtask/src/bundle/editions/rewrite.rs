@@ -1,7 +1,7 @@
 //! For each kind of site, a rewriting that is meant to keep what the code did. Whether it does is
 //! for the comparison with the reference to say.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::sites::{Construct, Site, last_expression};
 use crate::bundle::expand::Program;
@@ -15,6 +15,7 @@ pub fn rewrite<'a>(
     target: Edition,
 ) -> Edits {
     let (mut edits, mut labelled) = (Edits::default(), BTreeSet::new());
+    let mut temporaries = Vec::new();
     for (number, site) in sites.enumerate() {
         let (node, is_older) = (program.tree.node(site.node), site.edition < target);
         match site.construct {
@@ -25,10 +26,11 @@ pub fn rewrite<'a>(
             Construct::Tail if !is_older => last_expression(node)
                 .into_iter()
                 .for_each(|it| edits.wrap(it.id, "let value = ", "; value")),
-            Construct::Temporary => outlive_variables(node, number, &mut edits),
+            Construct::Temporary => temporaries.push(node),
             Construct::Closure | Construct::Tail => {}
         }
     }
+    outlive_variables(&temporaries, &mut edits);
     edits
 }
 
@@ -133,14 +135,39 @@ fn capture_whole(closure: Node, edits: &mut Edits) {
     }
 }
 
-/// A variable that is declared first in a block is dropped last, as its temporaries once were.
-fn outlive_variables(temporary: Node, number: usize, edits: &mut Edits) {
-    let mut lists = temporary.ancestors().filter(|it| it.kind() == STMT_LIST);
-    let is_last_of_outer = |list: &Node| list.parent().is_some_and(|block| block.is_in(STMT_LIST));
-    if let Some(brace) = lists.find(|list| !is_last_of_outer(list)).and_then(|it| it.child(L_CURLY))
-    {
-        let name = format!("temporary_{number}");
-        edits.wrap(brace.id, "", &format!(" let mut {name};"));
-        edits.wrap(temporary.id, &format!("(*{{ {name} = "), &format!("; &mut {name} }})"));
+/// Before 2024, the temporaries of a block's last expression were dropped at the end of the
+/// statement or body around that block. Variables that are declared first in it are dropped then too.
+fn outlive_variables(temporaries: &[Node], edits: &mut Edits) {
+    let mut by_scope: BTreeMap<NodeId, (Node, Vec<Node>)> = BTreeMap::new();
+    for &temporary in temporaries {
+        if let Some(scope) = temporary.ancestors().find(|&it| ends_temporaries(it)) {
+            by_scope.entry(scope.id).or_insert((scope, Vec::new())).1.push(temporary);
+        }
     }
+    let mut numbers = 0..;
+    for (scope, mut inside) in by_scope.into_values() {
+        // A node's id is given when it is complete, which is the order in which values are made.
+        inside.sort_by_key(|it| it.id);
+        let mut declarations = String::new();
+        for (temporary, number) in inside.into_iter().zip(&mut numbers) {
+            let name = format!("temporary_{number}");
+            declarations += &format!(" let mut {name};");
+            edits.wrap(temporary.id, &format!("(*{{ {name} = "), &format!("; &mut {name} }})"));
+        }
+        match scope.child(STMT_LIST).and_then(|it| it.child(L_CURLY)) {
+            Some(brace) => edits.wrap(brace.id, "", &declarations),
+            None => edits.wrap(scope.id, &format!("{{{declarations} "), " }"),
+        }
+    }
+}
+
+/// Whether the temporaries in an expression are dropped at its end, in every edition.
+fn ends_temporaries(node: Node) -> bool {
+    node.parent().filter(|_| node.is_expression()).is_some_and(|user| match user.kind() {
+        FN | CLOSURE_EXPR | EXPR_STMT | LET_STMT | LET_ELSE | MATCH_ARM | MATCH_GUARD => true,
+        IF_EXPR | WHILE_EXPR | LOOP_EXPR => node.kind() != LET_EXPR,
+        FOR_EXPR => node.next().is_none(),
+        BIN_EXPR => user.children_of(AMP).count() == 2 || user.children_of(PIPE).count() == 2,
+        _ => false,
+    })
 }

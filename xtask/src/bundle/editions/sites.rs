@@ -123,7 +123,7 @@ fn may_have_temporaries(expression: Node) -> bool {
     has_any
 }
 
-/// The values in an expression that may be borrowed, and so be dropped as temporaries, outer first.
+/// The values in an expression that may be borrowed, and so be dropped as temporaries.
 fn temporaries(expression: Node) -> Vec<Node> {
     let mut found = Vec::new();
     expression.walk(&mut |node| {
@@ -147,7 +147,5 @@ fn temporaries(expression: Node) -> Vec<Node> {
                 CLOSURE_EXPR | BLOCK_EXPR | MATCH_ARM_LIST | WHILE_EXPR | FOR_EXPR
             )
     });
-    // Their variables are declared in the order in which they are made, which is the reverse.
-    found.sort_by_key(|it| std::cmp::Reverse(it.id));
     found
 }

@@ -38,15 +38,30 @@ impl<'a> Traces<'a> {
         Self { code, by_name: code.functions.iter().map(|it| (it.name.as_str(), it)).collect() }
     }
 
-    /// The lines of our functions that behave otherwise than their namesakes in `other`.
+    /// For each of our functions that behaves otherwise than its namesake in `other`, a line in it:
+    /// that of a value which is dropped at another moment, or else its first.
     pub fn lines_that_differ(&self, other: &Traces) -> Vec<u32> {
-        let theirs: BTreeSet<(&str, Trace)> =
-            other.ours().map(|it| (&*it.name, other.trace(it))).collect();
-        // A function that only one side has is called from one that differs.
-        let differs = |it: &&Function| {
-            other.by_name.contains_key(&*it.name) && !theirs.contains(&(&*it.name, self.trace(it)))
+        let mut theirs: FxHashMap<&str, Vec<Trace>> = FxHashMap::default();
+        other.ours().for_each(|it| theirs.entry(&it.name).or_default().push(other.trace(it).0));
+        let line_in = |function: &'a Function| {
+            // A function that only one side has is called from one that differs.
+            let (theirs, (ours, drops)) = (theirs.get(&*function.name)?, self.trace(function));
+            let moved = |step: &&Step| {
+                let around = |trace: &Trace, side: fn(&(Step, Step)) -> &Step| {
+                    trace.iter().filter(|it| side(it) == *step).cloned().collect::<Vec<_>>()
+                };
+                around(&ours, |it| &it.0) != around(&theirs[0], |it| &it.0)
+                    && around(&ours, |it| &it.1) != around(&theirs[0], |it| &it.1)
+            };
+            let line = || drops.keys().find(moved).map(|it| drops[it]).or(function.line);
+            (!theirs.contains(&ours)).then(line)?
         };
-        self.ours().filter(differs).filter_map(|it| it.line).collect()
+        self.ours().filter_map(line_in).collect()
+    }
+
+    /// The lines of the values whose drop can be observed.
+    pub fn dropped(&self) -> Vec<u32> {
+        self.ours().flat_map(|it| self.trace(it).1.into_values()).collect()
     }
 
     fn ours(&self) -> impl Iterator<Item = &'a Function> {
@@ -101,7 +116,8 @@ impl<'a> Traces<'a> {
         })
     }
 
-    fn trace(&self, function: &'a Function) -> Trace {
+    /// Also returns the line of each dropped value.
+    fn trace(&self, function: &'a Function) -> (Trace, BTreeMap<Step, u32>) {
         let described: Vec<Vec<_>> = function
             .blocks
             .iter()
@@ -144,6 +160,8 @@ impl<'a> Traces<'a> {
                 );
             }
         }
-        trace
+        let drops =
+            described.iter().flatten().filter(|it| !it.0.starts_with("call ") && it.1.0 > 0);
+        (trace, drops.map(|it| (step(it), it.1.0)).collect())
     }
 }

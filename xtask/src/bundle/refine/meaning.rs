@@ -41,8 +41,10 @@ impl<'a> Examiner<'a> {
         let (reference, mut candidate) =
             self.checked.take().map_or_else(|| self.compile_both_ways(None), Ok)?;
         let sites = editions::sites(self.graph, &reference.live, self.edition);
+        let dropped = reference.codes().flat_map(|code| Traces::of(code).dropped());
+        let dropped = dropped.filter_map(|line| reference.printed.node_at_line(line, 1)).collect();
         let mut states: Vec<State> =
-            sites.iter().map(|site| self.first_state(site, &reference)).collect();
+            sites.iter().map(|site| self.first_state(site, &reference, &dropped)).collect();
         loop {
             let rewritten =
                 sites.iter().zip(&states).filter(|it| *it.1 == State::Rewritten).map(|it| it.0);
@@ -109,7 +111,8 @@ impl<'a> Examiner<'a> {
         }
     }
 
-    fn first_state(&self, site: &Site, reference: &Trial) -> State {
+    /// `dropped` has the leaves at which the values with a destructor are made.
+    fn first_state(&self, site: &Site, reference: &Trial, dropped: &BTreeSet<NodeId>) -> State {
         let node = self.program().tree.node(site.node);
         match site.construct {
             // Code for another machine cannot be compared, and this rewriting is right for any types.
@@ -141,6 +144,12 @@ impl<'a> Examiner<'a> {
                     calls.any(|call| changed.iter().any(|start| call.callee.starts_with(start)));
                 if is_changed || is_never_run { State::AsWritten } else { State::LeftAlone }
             }
+            Construct::Temporary => {
+                let made_at = node.name_leaf().or(node.leaves().first().copied());
+                let is_dropped =
+                    [Some(node), made_at].iter().flatten().any(|it| dropped.contains(&it.id));
+                if is_dropped { State::AsWritten } else { State::LeftAlone }
+            }
             _ => State::AsWritten,
         }
     }
@@ -160,7 +169,7 @@ impl<'a> Examiner<'a> {
         faults
     }
 
-    /// Where each function or closure that differs has its first step that does.
+    /// A node in each function or closure that differs, as near to the cause as can be told.
     fn differences(&self, trial: &Trial, reference: &Trial) -> Vec<Node<'a>> {
         let lines = trial
             .codes()
@@ -227,18 +236,26 @@ impl<'a> Examiner<'a> {
         reference: &Trial,
     ) -> anyhow::Error {
         let program = self.program();
-        // The steps that differ are near the construct, so the one that is nearest to them is named.
-        let steps = self.differences(trial, reference);
+        let dropped = self.differences(trial, reference);
+        // A construct that holds the dropped value as a temporary is to blame, or else a closure.
         let distance = |site: &&Site| {
             let node = program.tree.node(site.node);
-            let apart = steps
-                .iter()
-                .map(|it| it.first().origin.offset.abs_diff(node.first().origin.offset))
-                .min();
-            let has_no_cure = site.construct == Construct::Closure
-                && site.edition > self.edition
-                && node.has(MOVE_KW);
-            (!has_no_cure, apart)
+            let makes_temporaries = match site.construct {
+                Construct::IfLet => node.child(LET_EXPR),
+                Construct::Tail => node.child(STMT_LIST).and_then(Node::tail),
+                _ => None,
+            };
+            let depth_in = |part: Node| {
+                let in_statement = |it: &Node| !matches!(it.kind(), LET_STMT | EXPR_STMT);
+                let depth = |it: &Node| {
+                    it.ancestors().take_while(in_statement).position(|it| it.id == part.id)
+                };
+                dropped.iter().filter_map(depth).min()
+            };
+            let offset = node.first().origin.offset;
+            let apart = dropped.iter().map(|it| it.first().origin.offset.abs_diff(offset)).min();
+            let depth = makes_temporaries.and_then(depth_in).unwrap_or(usize::MAX);
+            (depth, site.construct != Construct::Closure, apart)
         };
         let site = sites.iter().filter(|site| site.owner == owner).min_by_key(distance);
         let (node, what, edition) = site.map_or(

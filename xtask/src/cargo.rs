@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result};
 use cargo_metadata::{Artifact, Message, Target};
 
+use crate::cargo_config::package_spec;
 use crate::workspace::{Problem, Workspace};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -70,7 +71,7 @@ impl Build {
         command
             .args(["--profile", if profile == Profile::Checked { "checked" } else { "release" }]);
         for (problem, target) in targets {
-            command.args(["--package", &problem.package.id.repr]);
+            command.args(["--package", &package_spec(problem.package)]);
             command.args([if target.is_bin() { "--bin" } else { "--example" }, &target.name]);
         }
         Self::run(&mut command)
@@ -82,9 +83,4 @@ impl Build {
         let path = self.artifacts.iter().filter(is_wanted).find_map(|it| it.executable.clone());
         Ok(path.with_context(|| format!("{} does not compile", target.name))?.into())
     }
-}
-
-/// The compiler that Cargo uses.
-pub fn rustc() -> PathBuf {
-    std::env::var_os("RUSTC").map_or("rustc".into(), PathBuf::from)
 }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use cargo_metadata::Package;
 use serde::Deserialize;
 
-use crate::judges::Edition;
+use crate::judges::{Edition, System};
 use crate::process::Limits;
 use crate::text;
 
@@ -30,6 +30,7 @@ pub struct JudgeTable {
     pub size_limit: Option<usize>,
     pub rustc: Option<PathBuf>,
     pub exclude: Option<Vec<String>>,
+    pub system: Option<System>,
 }
 
 impl JudgeTable {

@@ -1,9 +1,10 @@
-//! The judges' profiles in `judges.toml`, and `xtask judges`, which lists them.
+//! The judges' profiles in `judges.toml`.
 
 use std::fmt;
 use std::str::FromStr;
 
 use anyhow::{Context, Result, anyhow};
+use cargo_metadata::semver::Version;
 use serde::Deserialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
@@ -43,11 +44,46 @@ impl TryFrom<serde_json::Value> for Edition {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum System {
+    Linux,
+    Windows,
+}
+
+/// A crate of the public registry that a judge has installed.
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+pub struct Installed {
+    pub name: String,
+    /// A version that is known only in part counts as the oldest that it may be.
+    pub version: Version,
+    /// Beyond the default ones.
+    pub features: Vec<String>,
+}
+
+impl TryFrom<String> for Installed {
+    type Error = anyhow::Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        let mut words = text.split(' ').map(str::to_owned);
+        let (name, version) = words.next().zip(words.next()).context("a crate needs a version")?;
+        let version = version.parse().or_else(|_| format!("{version}.0").parse())?;
+        Ok(Self { name, version, features: words.collect() })
+    }
+}
+
+/// The `80` of a Rust release such as `1.80` or `1.80.1`.
+pub fn minor_version(release: &str) -> Option<u32> {
+    release.split('.').nth(1)?.parse().ok()
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Judge {
     pub name: String,
-    hosts: Vec<String>,
+    pub hosts: Vec<String>,
+    pub system: Option<System>,
     pub rustc: String,
     /// Oldest first.
     pub editions: Vec<Edition>,
@@ -55,11 +91,17 @@ pub struct Judge {
     pub cfgs: Vec<String>,
     /// How it optimises, if not with `-O`.
     pub flags: Option<Vec<String>>,
-    /// Crates that it has installed.
-    pub exclude: Vec<String>,
+    pub crates: Vec<Installed>,
 }
 
-fn all() -> Result<Vec<Judge>> {
+impl Judge {
+    /// How it calls rustc, apart from the edition and its `cfg`s.
+    pub fn optimisation(&self) -> Vec<String> {
+        self.flags.clone().unwrap_or(vec!["-O".to_owned()])
+    }
+}
+
+pub fn all() -> Result<Vec<Judge>> {
     #[derive(Deserialize)]
     struct File {
         judge: Vec<Judge>,
@@ -82,20 +124,21 @@ pub fn at_url(url: &str) -> Result<Option<Judge>> {
     Ok(all()?.into_iter().find(serves))
 }
 
-pub fn list() -> Result<()> {
-    say!("{:16} {:6} {:11} {:>10}  notes", "judge", "rustc", "edition", "size limit");
-    for judge in all()? {
-        let editions: Vec<String> = judge.editions.iter().map(Edition::to_string).collect();
-        let limit = judge.size_limit.map_or("unknown".to_owned(), |bytes| bytes.to_string());
-        let mut notes = judge.flags.unwrap_or_default();
-        notes.extend(judge.cfgs.iter().map(|cfg| format!("--cfg {cfg}")));
-        notes.extend(judge.exclude.iter().map(|name| format!("--exclude {name}")));
-        let (name, rustc, editions) = (judge.name, judge.rustc, editions.join(", "));
-        say!(
-            "{}",
-            format!("{name:16} {rustc:6} {editions:11} {limit:>10}  {}", notes.join(" "))
-                .trim_end()
-        );
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_judge_is_known_by_its_mirrors_and_not_by_a_longer_name() {
+        let name = |url| at_url(url).unwrap().map(|judge| judge.name);
+        for (url, judge) in [
+            ("https://m1.codeforces.com/contest/1", "codeforces"),
+            ("https://codeforc.es/contest/1", "codeforces"),
+            ("https://contest.ucup.ac/contest/1", "qoj"),
+            ("https://yukicoder.me/problems/no/1", "yukicoder"),
+        ] {
+            assert_eq!(name(url).as_deref(), Some(judge));
+        }
+        assert_eq!(name("https://notcodeforces.com"), None);
     }
-    Ok(())
 }

@@ -7,6 +7,7 @@ mod output;
 
 mod bundle;
 mod cargo;
+mod cargo_config;
 mod commands;
 mod judge_table;
 mod judges;
@@ -50,9 +51,7 @@ enum Command {
     Stress(stress::Options),
     Bench(bench::Options),
     Bundle(commands::bundle::Options),
-    /// List the judges that a bundle can be made for
-    #[command(after_help = "Example:\n  cargo xtask judges")]
-    Judges,
+    Judges(commands::judges::Options),
     #[command(hide = true)]
     Warden {
         scratch: PathBuf,
@@ -75,7 +74,7 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
         Command::Stress(options) => stress::run(&workspace()?, &options)?,
         Command::Bench(options) => bench::run(&workspace()?, &options)?,
         Command::Bundle(options) => commands::bundle::run(&workspace()?, &options)?,
-        Command::Judges => judges::list().map(|()| true)?,
+        Command::Judges(options) => commands::judges::run(&options)?,
         Command::Warden { scratch } => process::warden::serve(&scratch).map(|()| true)?,
     };
     Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })

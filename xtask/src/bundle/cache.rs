@@ -52,23 +52,31 @@ impl Cache {
         digest(&(self.tool, key))
     }
 
-    pub fn get<T: DeserializeOwned>(&self, key: &impl Hash) -> Option<T> {
+    pub fn get_bytes(&self, key: &impl Hash) -> Option<Vec<u8>> {
         let name = self.name(key);
-        let entry = fs::read_to_string(self.folder.join(&name)).ok()?;
-        let (checksum, json) = entry.split_once('\n')?;
-        (checksum == digest(&(name, json))).then(|| serde_json::from_str(json).ok())?
+        let mut checksum = fs::read(self.folder.join(&name)).ok()?;
+        let bytes = checksum.split_off(name.len().min(checksum.len()));
+        (checksum == digest(&(name, &bytes[..])).as_bytes()).then_some(bytes)
     }
 
-    pub fn put(&self, key: &impl Hash, value: &impl Serialize) {
+    pub fn put_bytes(&self, key: &impl Hash, bytes: &[u8]) {
         let write = || -> anyhow::Result<()> {
-            let (name, json) = (self.name(key), serde_json::to_string(value)?);
+            let name = self.name(key);
             fs::create_dir_all(&self.folder)?;
             let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
-            write!(file, "{}\n{json}", digest(&(&name, json.as_str())))?;
+            file.write_all(&[digest(&(&name, bytes)).as_bytes(), bytes].concat())?;
             file.persist(self.folder.join(name))?;
             Ok(())
         };
         _ = write();
+    }
+
+    pub fn get<T: DeserializeOwned>(&self, key: &impl Hash) -> Option<T> {
+        serde_json::from_slice(&self.get_bytes(key)?).ok()
+    }
+
+    pub fn put(&self, key: &impl Hash, value: &impl Serialize) {
+        serde_json::to_vec(value).into_iter().for_each(|json| self.put_bytes(key, &json));
     }
 }
 

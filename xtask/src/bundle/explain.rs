@@ -121,10 +121,8 @@ pub fn too_large(file: &Printed, limit: usize, when_minified: usize, graph: &Gra
     if when_minified <= limit {
         advice.push(format!("--minify would make it {when_minified} bytes."));
     }
-    let is_enough = |&(&id, &bytes): &(&CrateId, &usize)| {
-        project[id].third_party.as_ref().is_some_and(|it| it.source.is_some())
-            && size - bytes <= limit
-    };
+    let is_enough =
+        |&(&id, &bytes): &(&CrateId, &usize)| project[id].is_fetched() && size - bytes <= limit;
     advice.extend(by_crate.iter().filter(is_enough).map(|it| {
         format!("If the judge has {0}, `--exclude {0}` is enough.", project[*it.0].name)
     }));

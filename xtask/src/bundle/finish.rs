@@ -7,28 +7,17 @@ use rayon::prelude::*;
 use tempfile::TempDir;
 
 use super::emit::{self, Allowed, Layout, Linker, Minified, Plan, Printed};
-use super::expand::JUDGE_SWITCH;
 use super::oracle::{Emit, Outcome, Rustc};
 use super::project::CrateId;
 use super::reach::{Graph, Live};
 use super::refine::{self, Examiner};
+use super::report::{Bundle, Crates};
 use super::request::Request;
 use super::syntax::Edits;
-use super::{explain, refusals};
-use crate::judges::Edition;
-
-/// A file that has compiled, and the program that it compiled to.
-pub struct Bundle {
-    pub source: String,
-    pub executable: PathBuf,
-    pub edition: Edition,
-    pub minified: Minified,
-    /// The name and version of each crate that the judge has to have.
-    pub excluded: Vec<String>,
-    /// The version of the compiler that took it.
-    pub rustc: String,
-    _folder: TempDir,
-}
+use super::toolchain::{self, AgeCheck};
+use super::{cautions, explain, refusals, system};
+use crate::cargo_config::CargoConfig;
+use crate::judges::minor_version;
 
 pub struct Finisher<'a> {
     request: &'a Request<'a>,
@@ -40,6 +29,7 @@ pub struct Finisher<'a> {
     has_fewer_impls: bool,
     /// What keeps the meaning of code from other editions, once that has been worked out.
     rewritings: Option<Edits>,
+    warnings: Vec<String>,
 }
 
 impl<'a> Finisher<'a> {
@@ -47,22 +37,44 @@ impl<'a> Finisher<'a> {
         request: &'a Request<'a>,
         linker: &'a Linker<'a>,
         mut examiner: Examiner<'a>,
-        own: &Rustc,
-        excluded: Vec<CrateId>,
+        (own, config): (&Rustc, &CargoConfig),
+        needs_judges_crates: bool,
     ) -> Result<Self> {
-        let (Request { binary, settings, observer, name, .. }, project) =
-            (request, linker.graph.program.index.project);
-        let build = |rustc| project.build(&excluded, binary, settings, rustc, *observer);
+        let Request { binary, settings, observer, name, .. } = request;
+        let (judge, program) = (&settings.judge, linker.graph.program);
+        let project = program.index.project;
+        // A macro of one of the judge's crates may name any other of them.
+        let is_wanted = |&id: &CrateId| project[id].is_on_judge() && project[id].compiled.is_some();
+        let wanted: Vec<CrateId> =
+            project.ids().filter(|_| needs_judges_crates).filter(is_wanted).collect();
+        let build = |rustc| project.build(&wanted, binary, settings, rustc, *observer);
+        let with_libraries =
+            |it: &Rustc| anyhow::Ok(it.libraries(&build(Some(it.program().to_owned()))?));
         examiner.libraries = build(None)?;
+
+        let mut warnings = cautions::own_build(program, config, judge)?;
+        let has_edition = toolchain::has_edition(judge, examiner.edition);
+        if !has_edition {
+            warnings.push(format!(
+                "{} has rustc {}, which lacks edition 2024",
+                judge.name, judge.rustc
+            ));
+        }
         let rustc = match &settings.rustc {
-            Some(path) => {
-                Rustc::new(path.clone(), binary.workspace_root)?.libraries(&build(Some(path))?)
+            Some(path) => Some(with_libraries(&Rustc::new(path.clone(), binary.workspace_root)?)?),
+            None if judge.name.is_empty() || !has_edition || toolchain::is_judges(own, judge) => {
+                None
             }
-            None => own.libraries(&examiner.libraries),
+            None => toolchain::find(judge, config, binary.workspace_root)
+                .as_ref()
+                .map(with_libraries)
+                .transpose()?,
         };
+        let rustc = rustc.unwrap_or_else(|| own.libraries(&examiner.libraries));
         Ok(Self {
+            warnings,
             request,
-            rustc: rustc.edition(examiner.edition).with(settings.optimisation()),
+            rustc: rustc.edition(examiner.edition).with(settings.judge.optimisation()),
             examiner,
             layout: Layout { name, settings, linker, allowed: Allowed::default() },
             minified: if settings.minify { Minified::Everything } else { Minified::Nothing },
@@ -116,7 +128,7 @@ impl<'a> Finisher<'a> {
     }
 
     pub fn finish(mut self) -> Result<Bundle> {
-        let (observer, program) = (self.request.observer, self.graph().program);
+        let (observer, judge) = (self.request.observer, &self.request.settings.judge);
         let folder = tempfile::tempdir()?;
         let executable =
             folder.path().join("submission").with_extension(std::env::consts::EXE_EXTENSION);
@@ -149,7 +161,18 @@ impl<'a> Finisher<'a> {
             } else {
                 "compiling the file"
             });
-            let outcomes = self.compile(&file, emit)?;
+            let age_check = self.age_check().filter(|_| !matches!(emit, Emit::Nothing));
+            let (runs, ask_clippy) =
+                (self.runs(&file, emit), age_check.as_ref().map(|it| it.task(judge)));
+            let (outcomes, too_new) = rayon::join(
+                || {
+                    runs.par_iter()
+                        .map(|(rustc, emit)| rustc.compile(&file.text, *emit))
+                        .collect::<Result<_>>()
+                },
+                || ask_clippy.and_then(|ask| ask()),
+            );
+            let outcomes: Vec<Outcome> = outcomes?;
             let has_changed = self.heed_lints(&outcomes, &file, &plan.live);
             let mut errors = outcomes
                 .iter()
@@ -158,24 +181,17 @@ impl<'a> Finisher<'a> {
                 .peekable();
             if errors.peek().is_some() {
                 if !self.examiner.reconsider()? {
-                    return Err(self.examiner.refusal(errors, &file));
+                    let compiler = format!(" with rustc {}", self.rustc.about("release")?);
+                    return Err(self.examiner.refusal(errors, &file, &compiler));
                 }
                 self.rewritings = None;
             } else if matches!(emit, Emit::Nothing) {
                 emit = Emit::File(&executable);
             } else if !has_changed {
-                let excluded = refusals::ensure_plain_rust(self.graph(), &plan.live)?
-                    .into_iter()
-                    .map(|id| &program.index.project[id]);
-                return Ok(Bundle {
-                    source: file.text,
-                    executable,
-                    edition: plan.edition,
-                    minified: self.minified,
-                    excluded: excluded.map(|it| format!("{} {}", it.name, it.version)).collect(),
-                    rustc: self.rustc.about("release")?.to_owned(),
-                    _folder: folder,
-                });
+                if let Some((check, found)) = age_check.zip(too_new) {
+                    self.warnings.extend(check.warnings(&found, judge, self.graph().program));
+                }
+                return self.hand_over(&plan, file, executable, folder);
             }
         }
     }
@@ -186,22 +202,60 @@ impl<'a> Finisher<'a> {
         refine::heed_lints(outcomes, printed, program, live, choices, allowed)
     }
 
-    /// Compiles the file as the judge would, and checks it with the judge's switch the other way.
-    fn compile(&self, file: &Printed, emit: Emit) -> Result<Vec<Outcome>> {
-        let cfgs = &self.request.settings.judge.cfgs;
-        let assertions =
-            format!("-Cdebug-assertions={}", if self.request.is_checked { "on" } else { "off" });
-        let mut runs = vec![(
-            self.rustc.with(cfgs.iter().map(|cfg| format!("--cfg={cfg}")).chain([assertions])),
-            emit,
-        )];
-        // Code that never asks compiles the same either way. The first line does not count.
-        if file.text.split_once('\n').is_some_and(|it| it.1.contains(JUDGE_SWITCH)) {
-            runs.push((
-                self.rustc.with(cfgs.is_empty().then(|| format!("--cfg={JUDGE_SWITCH}"))),
-                Emit::Nothing,
-            ));
-        }
-        runs.par_iter().map(|(rustc, emit)| rustc.compile(&file.text, *emit)).collect()
+    /// How to compile the file as the judge would, and to check it with the judge's switches set in
+    /// each other way.
+    fn runs<'e>(&self, file: &Printed, emit: Emit<'e>) -> Vec<(Rustc, Emit<'e>)> {
+        let cfgs = self.request.settings.judge.cfgs.iter().map(|cfg| format!("--cfg={cfg}"));
+        let cfgs: Vec<String> = cfgs.collect();
+        let assertions = if self.request.is_checked { "on" } else { "off" };
+        let as_judge = self.rustc.with(&cfgs).with([format!("-Cdebug-assertions={assertions}")]);
+
+        // The first line names the judge's `cfg`s, whether or not the code asks about them.
+        let code = file.text.split_once('\n').map_or("", |it| it.1);
+        let mut others = self.graph().program.settings_for(code);
+        let asked: Vec<String> =
+            cfgs.into_iter().filter(|it| others.concat().contains(it)).collect();
+        others.retain(|it| *it != asked);
+        let others = others.into_iter().map(|it| (self.rustc.with(it), Emit::Nothing));
+        [(as_judge, emit)].into_iter().chain(others).collect()
+    }
+
+    /// What to ask clippy, if the final check is made with a newer compiler than the judge's.
+    fn age_check(&self) -> Option<AgeCheck> {
+        let judge = &self.request.settings.judge;
+        let is_newer =
+            minor_version(self.rustc.about("release").ok()?)? > minor_version(&judge.rustc)?;
+        is_newer.then(|| {
+            let (printed, rustc) =
+                self.examiner.expanded(self.rewritings.clone().unwrap_or_default());
+            AgeCheck {
+                printed,
+                rustc: rustc.with(judge.cfgs.iter().map(|cfg| format!("--cfg={cfg}"))),
+            }
+        })
+    }
+
+    fn hand_over(
+        mut self,
+        plan: &Plan,
+        file: Printed,
+        executable: PathBuf,
+        folder: TempDir,
+    ) -> Result<Bundle> {
+        let (graph, project) = (self.graph(), self.graph().program.index.project);
+        system::ensure_it_has(&self.request.settings.judge, graph, &plan.live)?;
+        let on_judge = refusals::ensure_plain_rust(graph, &plan.live)?;
+        let inlined = emit::inlined_crates(graph.program, &plan.live);
+        self.warnings.extend(cautions::split_types(project, &on_judge, &inlined));
+        Ok(Bundle {
+            source: file.text,
+            executable,
+            edition: plan.edition,
+            minified: self.minified,
+            rustc: self.rustc.about("release")?.to_owned(),
+            crates: Crates::new(project, &on_judge, &inlined),
+            warnings: self.warnings,
+            _folder: folder,
+        })
     }
 }

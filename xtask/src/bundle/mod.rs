@@ -5,6 +5,7 @@
 //! put the steps in order. Nothing here prints or writes the file.
 
 mod cache;
+mod cautions;
 mod editions;
 mod emit;
 mod expand;
@@ -13,23 +14,27 @@ mod finish;
 mod index;
 mod observer;
 mod oracle;
+mod procedural;
 mod project;
 mod reach;
 mod refine;
 mod refusals;
+mod report;
 mod request;
 mod settings;
 mod standard;
 mod syntax;
+mod system;
 #[cfg(test)]
 mod testing;
+mod toolchain;
 
 use anyhow::{Result, anyhow};
 
 pub use self::emit::{FIRST_WORDS, Minified};
-pub use self::finish::Bundle;
 pub use self::observer::Observer;
 pub use self::project::Binary;
+pub use self::report::Bundle;
 pub use self::request::Request;
 pub use self::settings::Settings;
 
@@ -37,9 +42,11 @@ use self::cache::Cache;
 use self::emit::Linker;
 use self::finish::Finisher;
 use self::oracle::Rustc;
+use self::procedural::Host;
 use self::project::Project;
 use self::reach::{Graph, Machine};
 use self::refine::Examiner;
+use crate::cargo_config::CargoConfig;
 use crate::judges::Edition;
 
 /// Macros that call themselves a thousand times make trees that are as deep.
@@ -62,13 +69,18 @@ pub fn why(request: &Request, name: &str) -> Result<String> {
 fn prepare<T>(request: &Request, then: impl FnOnce(Finisher) -> Result<T>) -> Result<T> {
     let Request { binary, settings, observer, .. } = request;
     observer.step("asking Cargo");
-    let rustc = Rustc::new(request.rustc.clone(), binary.workspace_root)?;
+    let config = CargoConfig::of(binary.workspace_root)?;
+    let rustc = Rustc::new(config.rustc(), binary.workspace_root)?;
     let cache = Cache::open(binary.target_folder.join("bundle-cache"));
-    let project = Project::discover(binary, settings, rustc.about("host")?, *observer)?;
+    let host = Host::new(&rustc, &cache);
+    let find_hang = |project: &Project| {
+        expand::load(project, &host).map_or(Ok(()), |it| refusals::ensure_no_hang(&it))
+    };
+    let project = Project::discover(binary, settings, rustc.about("host")?, *observer, &find_hang)?;
 
     observer.step("reading the crates");
-    let program = expand::load(&project)?;
-    let graph = Graph::new(&program, Machine::new(&rustc.ask("--print=cfg")?));
+    let program = expand::load(&project, &host)?;
+    let graph = Graph::new(&program, Machine::new(&rustc.ask("--print=cfg")?, &project.switches));
     let linker = Linker::new(&graph);
 
     observer.step("resolving calls");
@@ -78,11 +90,11 @@ fn prepare<T>(request: &Request, then: impl FnOnce(Finisher) -> Result<T>) -> Re
     let mut examiner = Examiner::new(&linker, &rustc, &cache, newest)?;
     let live = examiner.recall_and_learn_calls()?;
 
-    let excluded = refusals::ensure_plain_rust(&graph, &live)?;
+    let on_judge = refusals::ensure_plain_rust(&graph, &live)?;
     let inlined = emit::inlined_crates(&program, &live).into_iter();
     let newest = inlined.map(|id| project[id].edition).fold(Edition::E2015, Edition::max);
     examiner.move_to(settings.edition_for(newest));
-    then(Finisher::new(request, &linker, examiner, &rustc, excluded)?)
+    then(Finisher::new(request, &linker, examiner, (&rustc, &config), !on_judge.is_empty())?)
 }
 
 fn on_deep_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Error, Result, anyhow};
 
-use super::project::{CrateId, Project};
+use super::expand::Program;
+use super::index::ItemId;
+use super::project::CrateId;
 use super::reach::{Graph, Live};
 use super::standard::is_in;
 use super::syntax::*;
@@ -18,15 +20,9 @@ pub fn ensure_plain_rust(graph: &Graph, live: &Live) -> Result<Vec<CrateId>> {
     let mut excluded = BTreeSet::new();
     for id in graph.items(live) {
         for &(krate, node) in &graph.references(id).foreign {
-            if !project[krate].is_excluded {
-                let kind = if project[krate].is_procedural {
-                    "procedural macro crate"
-                } else {
-                    "native library behind"
-                };
-                let message =
-                    cannot_hold(project, krate, &format!("the {kind} {}", project[krate].name));
-                bail!(program.point_at(program.tree.node(node), &message));
+            if !project[krate].is_on_judge() {
+                let what = format!("the native library behind {}", project[krate].name);
+                return Err(cannot_hold(graph, live, program.tree.node(node), krate, &what));
             }
             excluded.insert(krate);
         }
@@ -37,9 +33,12 @@ pub fn ensure_plain_rust(graph: &Graph, live: &Live) -> Result<Vec<CrateId>> {
                 .filter(|_| program.conditions_of(node).is_empty())
                 .chain(project[krate].native_libraries.clone());
             if let Some(name) = names.find(|name| !is_in(SYSTEM_LIBRARIES, name)) {
-                bail!(program.point_at(
+                return Err(cannot_hold(
+                    graph,
+                    live,
                     node,
-                    &cannot_hold(project, krate, &format!("the native library {name}"))
+                    krate,
+                    &format!("the native library {name}"),
                 ));
             }
         }
@@ -54,6 +53,13 @@ pub fn ensure_plain_rust(graph: &Graph, live: &Live) -> Result<Vec<CrateId>> {
     }
 }
 
+/// Cargo runs a macro whether or not its code is reached, and would wait for one that hangs.
+pub fn ensure_no_hang(program: &Program) -> Result<()> {
+    let refusal =
+        |(node, message): &(NodeId, String)| program.point_at(program.tree.node(*node), message);
+    program.hang.as_ref().map_or(Ok(()), |it| Err(anyhow!(refusal(it))))
+}
+
 /// The names in a block's `#[link(name = "…")]`.
 fn linked_by(block: Node) -> impl Iterator<Item = String> {
     let links = block
@@ -65,16 +71,42 @@ fn linked_by(block: Node) -> impl Iterator<Item = String> {
     })
 }
 
-fn cannot_hold(project: &Project, krate: CrateId, what: &str) -> String {
+/// `node` needs something of `krate` that is no Rust.
+fn cannot_hold(graph: &Graph, live: &Live, node: Node, krate: CrateId, what: &str) -> Error {
+    let (program, project) = (graph.program, graph.program.index.project);
+    let (place, crates) = users_own_place(graph, live, node);
+    let is_entropy = crates.iter().any(|&it| project[it].name == "getrandom");
     let path = project.path_to(krate);
-    let advice = match path.get(1) {
-        Some(direct) => format!(
-            "Do without it (fewer features of {direct} may be enough), or pass `--exclude {direct}` if the judge has that crate"
+    let message = match path.get(1) {
+        _ if is_entropy => format!(
+            "the program reaches the system's entropy ({}), which one file cannot hold. Seed a \
+             generator instead, as in `StdRng::seed_from_u64(1)` with `SeedableRng` in scope. For a \
+             new seed in each run, take `std::hash::BuildHasher::hash_one(\
+             &std::collections::hash_map::RandomState::new(), 0)`",
+            path.join(" -> ")
         ),
-        None => "Do without it".to_owned(),
+        Some(direct) => format!(
+            "the program reaches {what} ({}), which one file cannot hold. Do without it (fewer \
+             features of {direct} may be enough), or pass `--exclude {direct}` if the judge has that crate",
+            path.join(" -> ")
+        ),
+        None => format!("the program reaches {what}, which one file cannot hold"),
     };
-    format!(
-        "the program reaches {what} ({}), which one file cannot hold. {advice}",
-        path.join(" -> ")
-    )
+    anyhow!(program.point_at(place, &message))
+}
+
+/// Goes back along the reasons to the last place in the user's own code that leads to `node`.
+/// Also returns the crates on the way.
+fn users_own_place<'a>(graph: &Graph<'a>, live: &Live, node: Node<'a>) -> (Node<'a>, Vec<CrateId>) {
+    let (program, index) = (graph.program, &graph.program.index);
+    let chain = std::iter::successors(program.owner(node), |&id| live.reason(id)?.cause());
+    let chain: Vec<ItemId> = chain.collect();
+    let is_users = |&id: &ItemId| !index.project[index[id].krate].is_fetched();
+    let place = chain.iter().position(is_users).filter(|&at| at > 0).map(|at| {
+        let (references, next) = (graph.references(chain[at]), chain[at - 1]);
+        let named = references.uses.iter().find(|it| it.item == next).map(|it| it.at);
+        let called = references.mentions.iter().find(|it| it.name == index[next].name);
+        program.tree.node(named.or(called.map(|it| it.leaf)).unwrap_or(index[chain[at]].node))
+    });
+    (place.unwrap_or(node), chain.iter().map(|&id| index[id].krate).collect())
 }

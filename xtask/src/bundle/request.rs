@@ -1,7 +1,5 @@
 //! What the bundler is asked to make.
 
-use std::path::PathBuf;
-
 use super::observer::Observer;
 use super::project::Binary;
 use super::settings::Settings;
@@ -10,8 +8,6 @@ pub struct Request<'a> {
     /// What the file is called in its first line.
     pub name: &'a str,
     pub binary: Binary<'a>,
-    /// The compiler that Cargo uses.
-    pub rustc: PathBuf,
     pub settings: &'a Settings,
     /// Compile it with debug assertions and overflow checks.
     pub is_checked: bool,

@@ -8,9 +8,11 @@ use crate::judges::{Edition, Judge};
 pub struct Settings {
     /// Its editions, size limit and installed crates are the ones in force.
     pub judge: Judge,
-    /// The crates that the user, not the profile, asked to leave out.
-    pub exclude_by_name: Vec<String>,
-    /// The compiler for the final check, if not Cargo's own.
+    /// The crates to leave to the judge on the user's word, whatever their versions.
+    pub exclude: Vec<String>,
+    /// Those of them that the command line names, each of which has to be a dependency.
+    pub exclude_by_flag: Vec<String>,
+    /// The compiler for the final check, if the user has named one.
     pub rustc: Option<PathBuf>,
     pub minify: bool,
     pub feature_flags: Vec<String>,
@@ -22,10 +24,5 @@ impl Settings {
         let editions = &self.judge.editions;
         let nearest = editions.iter().find(|&&edition| edition >= code).or(editions.last());
         nearest.copied().unwrap_or(code.max(Edition::E2018))
-    }
-
-    /// How the judge calls rustc, apart from the edition and its `cfg`s.
-    pub fn optimisation(&self) -> Vec<String> {
-        self.judge.flags.clone().unwrap_or(vec!["-O".to_owned()])
     }
 }

@@ -2,6 +2,7 @@
 
 use super::emit::{Allowed, Layout, Linker, Minified, Plan};
 use super::index::{ItemId, ItemKind};
+use super::procedural::{Batch, Expander, Failure, Hygiene, Output, Piece};
 use super::project::Project;
 use super::reach::{Choices, Graph, Live, Machine};
 use super::settings::Settings;
@@ -14,13 +15,39 @@ pub struct Example {
     pub live: Live,
 }
 
+/// Stands in for every procedural macro: it returns its input with `old` spelled `new`, and
+/// fails on a `boom`. The input has to have spaces between its tokens.
+pub struct Renamer;
+
+impl Expander for Renamer {
+    fn expand(&self, batch: &Batch) -> Vec<Output> {
+        let answer = |request: &&str| {
+            let input = request.split_once("} {").unwrap().1.strip_suffix('}').unwrap();
+            let piece = |word: &str| Piece {
+                text: word.replace("old", "new"),
+                hygiene: if word == "own" { Hygiene::Mixed } else { Hygiene::CallSite },
+                place: None,
+                is_joint: false,
+            };
+            let pieces = input.split_whitespace().map(piece).collect();
+            if input.contains("boom") {
+                Err(Failure::Other("panics".to_owned()))
+            } else {
+                Ok(pieces)
+            }
+        };
+        batch.requests.iter().map(answer).collect()
+    }
+}
+
 impl Example {
     /// See `Project::sketch`.
     pub fn of(crates: &[(&str, Edition, &str)]) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let project = Box::leak(Box::new(Project::sketch(folder.path(), crates)));
-        let program = Box::leak(Box::new(super::expand::load(project).unwrap()));
-        let graph = Box::leak(Box::new(Graph::new(program, Machine::new("unix"))));
+        let project = &*Box::leak(Box::new(Project::sketch(folder.path(), crates)));
+        let program = Box::leak(Box::new(super::expand::load(project, &Renamer).unwrap()));
+        let graph =
+            Box::leak(Box::new(Graph::new(program, Machine::new("unix", &project.switches))));
         Self { graph, live: graph.reach(&Choices::default()) }
     }
 

@@ -99,7 +99,7 @@ fn compile_floor(workspace: &Workspace, runner: &Runner) -> Result<PathBuf> {
         runner.file("floor").with_extension(std::env::consts::EXE_EXTENSION),
     );
     std::fs::write(&source, READ_FLOOR)?;
-    let mut rustc = Command::new(crate::cargo::rustc());
+    let mut rustc = Command::new(crate::cargo_config::CargoConfig::of(workspace.root())?.rustc());
     let status =
         rustc.current_dir(workspace.root()).arg("-O").arg(source).arg("-o").arg(&program).status();
     ensure!(status.context("cannot run rustc")?.success(), "cannot compile the read floor");

@@ -2,6 +2,7 @@
 
 pub mod bench;
 pub mod bundle;
+pub mod judges;
 pub mod new;
 pub mod run;
 pub mod stress;

@@ -1,6 +1,7 @@
 //! Runs programs under limits, each through a warden process.
 
 pub mod platform;
+mod talker;
 pub mod warden;
 
 use std::cell::RefCell;
@@ -13,6 +14,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
+
+pub use talker::{Heard, Talker};
 
 /// CPU time, and sizes in bytes.
 #[derive(Clone, Copy, Serialize, Deserialize)]

@@ -42,7 +42,7 @@ impl Layout<'_> {
     pub fn render(&self, plan: &Plan, minified: Minified) -> Printed {
         let (program, settings) = (self.linker.graph.program, self.settings);
         let cfgs = settings.judge.cfgs.iter().map(|cfg| format!("--cfg {cfg}"));
-        let flags: Vec<String> = settings.optimisation().into_iter().chain(cfgs).collect();
+        let flags: Vec<String> = settings.judge.optimisation().into_iter().chain(cfgs).collect();
         let allow =
             |start: &str, lints: &BTreeSet<String>| match Vec::from_iter(lints.iter().cloned())
                 .join(", ")
@@ -75,11 +75,7 @@ impl Layout<'_> {
             skipped_bodies: None,
         };
         let mut printed = Printer::print(self.linker, plan, &shape);
-        let inlined =
-            inlined_crates(program, &plan.live).into_iter().map(|id| &program.index.project[id]);
-        printed.text += &notices::notices(
-            &inlined.filter_map(|it| it.third_party.as_ref()).collect::<Vec<_>>(),
-        );
+        printed.text += &notices::notices(program, &inlined_crates(program, &plan.live));
         printed
     }
 }

@@ -168,6 +168,11 @@ impl<'a> Writer<'a> {
 
     fn gap(&mut self, leaf: NodeId, token: &Token, text: &str, keeps_space: bool) {
         match self.spacing {
+            // A procedural macro's tokens come with a space between each two, and no line breaks.
+            Spacing::AsWritten | Spacing::Lines if token.origin.is_made() && !keeps_space => {
+                let ends_line = self.last.is_some_and(|it| matches!(it.kind, SEMICOLON | L_CURLY));
+                self.raw(if ends_line { "\n" } else { "" });
+            }
             Spacing::AsWritten => match self.rescued.take() {
                 Some(rescued) => {
                     let (first_line, rest) = split_first_line(token.gap);

@@ -2,6 +2,7 @@
 //! attributes that were about a whole crate or would turn a warning into an error.
 
 use super::Predicate;
+use super::cfg::Settler;
 use super::loader::{Context, Loader};
 use crate::bundle::project::CrateId;
 use crate::bundle::standard::is_in;
@@ -42,7 +43,10 @@ impl Loader<'_> {
     /// Returns the condition that the attribute puts on its node.
     fn settle_attribute(&mut self, id: NodeId, context: &Context) -> Predicate {
         let program = &mut self.program;
-        let (attribute, cfgs) = (program.tree.node(id), &program.index.project[context.krate].cfgs);
+        let (attribute, project, krate) =
+            (program.tree.node(id), program.index.project, context.krate);
+        let mut settler =
+            Settler { project, krate, edits: &mut program.edits, asked: &mut program.asked };
         let leaves = attribute.meta();
         let name = leaves.first().map_or("", |leaf| leaf.first().text);
         let arguments = split_at_commas(
@@ -51,19 +55,20 @@ impl Loader<'_> {
         );
         let is_spare = |name| {
             is_in(STRICT, name)
+                || (name == "doc" && attribute.is_expanded())
                 || (context.krate != CrateId::BINARY && is_in(SPARE_IN_LIBRARIES, name))
         };
         match (name, &arguments[..]) {
             ("test" | "bench", _) => return Predicate::Known(false),
             ("cfg", [predicate]) => {
-                let condition = Predicate::settle(predicate, cfgs, &mut program.edits);
+                let condition = settler.settle(predicate);
                 if condition == Predicate::Known(true) {
                     program.tree.remove(id);
                 }
                 return condition;
             }
             ("cfg_attr", [predicate, inner @ ..]) => {
-                let condition = Predicate::settle(predicate, cfgs, &mut program.edits);
+                let condition = settler.settle(predicate);
                 let inner = inner.iter().filter(|leaves| !is_spare(leaves[0].first().text));
                 let inner =
                     inner.map(|leaves| leaves.iter().map(|leaf| *leaf.first()).collect()).collect();
@@ -138,7 +143,9 @@ impl Loader<'_> {
     pub fn settle_predicate(&mut self, leaves: &[NodeId], context: &Context) -> Predicate {
         let program = &mut self.program;
         let leaves: Vec<Node> = leaves.iter().map(|&leaf| program.tree.node(leaf)).collect();
-        Predicate::settle(&leaves, &program.index.project[context.krate].cfgs, &mut program.edits)
+        let (project, krate) = (program.index.project, context.krate);
+        Settler { project, krate, edits: &mut program.edits, asked: &mut program.asked }
+            .settle(&leaves)
     }
 }
 

@@ -8,7 +8,9 @@ use rustc_hash::FxHashMap;
 
 use super::loader::{Context, Loader};
 use super::{Call, Expansion, Predicate, Rules};
-use crate::bundle::index::{Item, ItemId, ItemKind};
+use crate::bundle::index::{Item, ItemId, ItemKind, Target};
+use crate::bundle::procedural::Kind;
+use crate::bundle::project::CrateId;
 use crate::bundle::standard;
 use crate::bundle::syntax::*;
 
@@ -73,23 +75,24 @@ impl Loader<'_> {
         Ok(())
     }
 
-    pub fn expand_waiting_calls(&mut self) -> Result<()> {
+    pub fn expand_waiting_calls(&mut self, krate: CrateId) -> Result<()> {
         // `include!` goes before the other built-in macros, since it may define ones of their names.
         let is_include =
             |call: Node| call.child(PATH).is_some_and(|it| Path::of(it).last_name() == "include");
+        let first_the_includes =
+            |call: Node| if is_include(call) { Patience::None } else { Patience::UntilCrateIsRead };
+        // Each way of going on is tried only once those before it have nothing left to do.
         loop {
             self.refresh_imports();
-            if !self.retry(|_| Patience::WhileOthersExpand)?
-                && !self.retry(|call| {
-                    if is_include(call) { Patience::None } else { Patience::UntilCrateIsRead }
-                })?
-            {
-                break;
+            let has_advanced = self.retry(|_| Patience::WhileOthersExpand)?
+                || self.retry(first_the_includes)?
+                || self.run_procedures(krate)?
+                || self.stop_waiting_for_attributes(krate)?
+                || self.retry(|_| Patience::None)?;
+            if !has_advanced {
+                return Ok(());
             }
         }
-        self.retry(|_| Patience::None)?;
-        self.refresh_imports();
-        Ok(())
     }
 
     fn refresh_imports(&mut self) {
@@ -120,7 +123,12 @@ impl Loader<'_> {
     /// Expands the call or reads its arguments, unless it should wait.
     fn try_call(&mut self, id: NodeId, context: &mut Context) -> Result<bool> {
         let Some(path) = self.node(id).child(PATH).map(Path::of) else { return Ok(true) };
-        let (found, lookup) = self.look_up(&path, context);
+        let (mut found, lookup) = self.look_up(&path, context);
+        // An attribute or a derive may share its name with a macro that is called.
+        found.targets.retain(|target| match *target {
+            Target::Item(id) => self.procedure(id).is_none_or(|it| it.kind == Kind::Function),
+            _ => true,
+        });
         let choices = self.choices(id, &found);
         if choices.is_empty() && context.patience != Patience::None {
             return Ok(false);
@@ -160,6 +168,17 @@ impl Loader<'_> {
         condition: Option<Predicate>,
         context: &mut Context,
     ) -> Result<()> {
+        if self.procedure(definition).is_some() {
+            if condition.is_some() {
+                let name = self.program.index[definition].name;
+                self.add_hazard(
+                    call,
+                    format!("the judge's `cfg`s decide whether {name}! is a procedural macro"),
+                );
+            }
+            self.queue_call(call, definition, arguments, context);
+            return Ok(());
+        }
         let (marks, mut renamed) = (&mut self.program.marks, FxHashMap::default());
         let mut mark = |old: Mark| {
             *renamed.entry(old).or_insert_with(|| {

@@ -1,16 +1,14 @@
 //! Conditional compilation: what the bundler settles, and what the judge's machine decides.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::fmt;
 
+use crate::bundle::project::{CrateId, Project};
 use crate::bundle::syntax::*;
 
-/// The `cfg` that judges set and Cargo does not. Code is checked both with and without it.
-pub const JUDGE_SWITCH: &str = "ONLINE_JUDGE";
-
+/// Whether the machine or the flags of a build decide the option.
 fn is_for_judge(name: &str) -> bool {
-    name.starts_with("target_")
-        || [JUDGE_SWITCH, "debug_assertions", "unix", "windows", "panic"].contains(&name)
+    name.starts_with("target_") || ["debug_assertions", "unix", "windows", "panic"].contains(&name)
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -25,32 +23,46 @@ pub enum Predicate {
     Any(Vec<Self>),
 }
 
-impl Predicate {
-    /// Reads the predicate in `leaves` for a crate with the options `cfgs`, and records the value
-    /// of each option that the judge has no say in.
-    pub fn settle(leaves: &[Node], cfgs: &BTreeSet<String>, edits: &mut Edits) -> Self {
-        let name = leaves.first().map_or("", |leaf| leaf.first().name());
+/// Reads the predicates of one crate.
+pub struct Settler<'a> {
+    pub project: &'a Project,
+    pub krate: CrateId,
+    pub edits: &'a mut Edits,
+    pub asked: &'a mut BTreeMap<String, Origin>,
+}
+
+impl Settler<'_> {
+    /// Also writes the value of each option that the judge has no say in into the text.
+    pub fn settle(&mut self, leaves: &[Node]) -> Predicate {
+        let Some(first) = leaves.first().map(|leaf| leaf.first()) else {
+            return Predicate::Known(false);
+        };
+        let name = first.name();
         if let [_, open, inside @ .., _] = leaves
             && open.kind() == L_PAREN
         {
             let parts = split_at_commas(inside, |leaf| *leaf.first());
-            let parts = parts.into_iter().map(|part| Self::settle(part, cfgs, edits));
+            let parts = parts.into_iter().map(|part| self.settle(part));
             return match name {
-                "any" => Self::any(parts),
-                "not" => !Self::all(parts),
-                _ => Self::all(parts),
+                "any" => Predicate::any(parts),
+                "not" => !Predicate::all(parts),
+                _ => Predicate::all(parts),
             };
         }
         let value = leaves.get(2).and_then(|leaf| string_value(leaf.first().text));
         let option = value.map_or(name.to_owned(), |value| format!("{name}={value:?}"));
-        if is_for_judge(name) {
-            return Self::Option(option);
+        self.asked.entry(option.clone()).or_insert(first.origin);
+        if is_for_judge(name) || self.project.switches.contains(&option) {
+            return Predicate::Option(option);
         }
-        let settled = Self::Known(name == "true" || cfgs.contains(&option));
-        edits.replace(leaves, settled.to_string());
+        let settled =
+            Predicate::Known(name == "true" || self.project[self.krate].cfgs.contains(&option));
+        self.edits.replace(leaves, settled.to_string());
         settled
     }
+}
 
+impl Predicate {
     pub fn all(parts: impl IntoIterator<Item = Self>) -> Self {
         Self::combine(parts, true, Self::All)
     }

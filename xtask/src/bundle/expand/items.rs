@@ -42,7 +42,7 @@ impl Loader<'_> {
         found.items().find_map(|module| index[module].inside).or(index.root(context.krate))
     }
 
-    pub fn visit_item(&mut self, id: NodeId, context: &Context) -> Result<()> {
+    pub fn visit_item(&mut self, id: NodeId, context: &mut Context) -> Result<()> {
         let kind = match self.node(id).kind() {
             FN => ItemKind::Function,
             CONST | STATIC => ItemKind::Constant,
@@ -67,7 +67,7 @@ impl Loader<'_> {
         }
         let mut inside = Context { owner: Some(item), ..context.clone() };
         if kind == ItemKind::Type {
-            self.add_derives(id, &inside);
+            self.add_derives(id, &inside, context);
         }
         self.visit_children(id, &mut inside)?;
 
@@ -89,7 +89,7 @@ impl Loader<'_> {
     }
 
     /// Makes each name in a `#[derive]` an item, since it is an impl like any other.
-    fn add_derives(&mut self, id: NodeId, context: &Context) {
+    fn add_derives(&mut self, id: NodeId, inside: &Context, around: &mut Context) {
         let derives = self
             .node(id)
             .children_of(ATTR)
@@ -103,8 +103,11 @@ impl Loader<'_> {
                 .parts()
                 .filter_map(|it| Some((it.id, Path::of(it.child(PATH)?).last_name())));
             for (node, name) in paths.collect::<Vec<_>>() {
-                let item = Item { name, ..self.describe(node, ItemKind::Derive, context) };
+                let item = Item { name, ..self.describe(node, ItemKind::Derive, inside) };
                 self.program.index.add(item);
+                if self.program.index.project.has_procedural_macros() {
+                    self.queue_derive(node, around);
+                }
             }
         }
     }

@@ -9,13 +9,17 @@ use super::Program;
 use super::calls::Patience;
 use super::lookup::{TextScope, TextScopes};
 use super::modules::Folder;
+use super::procedural::Procedures;
 use crate::bundle::index::{Index, ItemId, ScopeId};
+use crate::bundle::procedural::Expander;
 use crate::bundle::project::{CrateId, Project};
 use crate::bundle::syntax::*;
 
 pub struct Loader<'a> {
     pub program: Program<'a>,
     pub text_scopes: TextScopes,
+    pub expander: &'a dyn Expander,
+    pub procedures: Procedures,
     /// The calls of the current crate whose macro is not known yet.
     pub waiting: Vec<(NodeId, Context)>,
     /// The imports of the current crate that may name a macro by its place in the text.
@@ -35,11 +39,13 @@ pub struct Context {
     pub folder: Rc<Folder>,
     /// How many expansions and files deep the walk is.
     pub depth: u32,
+    /// How many of those expansions are of procedural macros.
+    pub procedures_deep: u32,
     pub patience: Patience,
 }
 
 /// Loads the binary, and each crate as the first path to it is met.
-pub fn load(project: &Project) -> Result<Program<'_>> {
+pub fn load<'a>(project: &'a Project, expander: &'a dyn Expander) -> Result<Program<'a>> {
     let program = Program {
         sources: Sources::default(),
         tree: Tree::default(),
@@ -49,13 +55,17 @@ pub fn load(project: &Project) -> Result<Program<'_>> {
         macros: Default::default(),
         marks: Default::default(),
         conditions: Default::default(),
+        asked: Default::default(),
         hazards: Vec::new(),
+        hang: None,
         spelled: Default::default(),
         root_attributes: Vec::new(),
         crate_paths: Vec::new(),
     };
     let mut loader = Loader {
         program,
+        expander,
+        procedures: Procedures::default(),
         text_scopes: TextScopes::default(),
         waiting: Vec::new(),
         bare_imports: Vec::new(),
@@ -73,7 +83,7 @@ impl Loader<'_> {
         let interrupted =
             (std::mem::take(&mut self.waiting), std::mem::take(&mut self.bare_imports));
         self.visit_root(krate)?;
-        self.expand_waiting_calls()?;
+        self.expand_waiting_calls(krate)?;
         (self.waiting, self.bare_imports) = interrupted;
         Ok(())
     }
@@ -83,7 +93,7 @@ impl Loader<'_> {
         let project = self.program.index.project;
         if let Some(&id) = project[context.krate].dependencies.get(name) {
             self.program.crate_paths.push((node, context.scope));
-            if project[id].can_be_inlined() && self.program.index.root(id).is_none() {
+            if project[id].is_read() && self.program.index.root(id).is_none() {
                 self.load_crate(id)?;
             }
         }
@@ -91,10 +101,30 @@ impl Loader<'_> {
     }
 
     pub fn visit(&mut self, id: NodeId, context: &mut Context) -> Result<()> {
-        let node = self.node(id);
-        if node.token().is_some()
-            || node.is_removed()
-            || (node.has(ATTR) && !self.settle_attributes(id, context))
+        let (node, project) = (self.node(id), self.program.index.project);
+        if node.token().is_some() || node.is_removed() {
+            return Ok(());
+        } else if !node.has(ATTR) {
+            return self.visit_settled(id, context);
+        }
+        let may_have_macro = is_item(node)
+            && project.has_procedural_macros()
+            && !project[context.krate].is_procedural();
+        if may_have_macro && let Some(copies) = self.copy_for_each_choice(id, context) {
+            return copies.into_iter().try_for_each(|copy| self.visit(copy, context));
+        }
+        if !self.settle_attributes(id, context)
+            || (may_have_macro && self.wait_for_attributes(id, context)?)
+        {
+            return Ok(());
+        }
+        self.visit_settled(id, context)
+    }
+
+    /// Visits a node whose attributes have been dealt with.
+    pub fn visit_settled(&mut self, id: NodeId, context: &mut Context) -> Result<()> {
+        if self.program.index.project[context.krate].is_procedural()
+            && !self.visit_procedure(id, context)
         {
             return Ok(());
         }
@@ -167,4 +197,23 @@ fn may_declare(statement: Node) -> bool {
         LET_STMT => false,
         kind => kind == MACRO_EXPR || !statement.is_expression(),
     }
+}
+
+/// Whether a procedural macro can be an attribute of the node.
+fn is_item(node: Node) -> bool {
+    let kinds = [
+        CONST,
+        ENUM,
+        EXTERN_BLOCK,
+        FN,
+        IMPL,
+        MACRO_RULES,
+        STATIC,
+        STRUCT,
+        TRAIT,
+        TYPE_ALIAS,
+        UNION,
+        USE,
+    ];
+    kinds.contains(&node.kind()) || (node.kind() == MODULE && node.has(ITEM_LIST))
 }

@@ -1,5 +1,6 @@
 //! Reads a binary and the crates that it names into one `Program`, as rustc's front end would:
-//! files in place of `mod` and `include!`, `cfg`s settled, and every `macro_rules!` call expanded.
+//! files in place of `mod` and `include!`, `cfg`s settled, and every call of a macro of
+//! ours expanded.
 //!
 //! The expansions are for the later steps to read. Whether a call is printed or its expansion is
 //! decided in `emit`.
@@ -13,13 +14,16 @@ mod items;
 mod loader;
 mod lookup;
 mod modules;
+mod procedural;
 mod rules;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeMap;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use cfg::{JUDGE_SWITCH, Predicate};
+pub use cfg::Predicate;
 pub use loader::load;
 pub use rules::Rules;
 
@@ -39,8 +43,12 @@ pub struct Program<'a> {
     pub marks: FxHashMap<Mark, (ItemId, Mark)>,
     /// The nodes that only some machines compile.
     pub conditions: FxHashMap<NodeId, Predicate>,
+    /// Each `cfg` option that the code asks about, with the first place that does.
+    pub asked: BTreeMap<String, Origin>,
     /// Code that cannot be bundled faithfully, which matters only if it is reached.
     pub hazards: Vec<(NodeId, String)>,
+    /// One of the hazards, if it is a procedural macro that hangs.
+    pub hang: Option<(NodeId, String)>,
     /// The tokens that `stringify!` prints, whose spacing is therefore part of the program.
     pub spelled: FxHashSet<Origin>,
     /// What a crate's root says that only the root of the bundle may say.
@@ -63,7 +71,7 @@ pub struct Call {
 
 pub struct Expansion {
     pub root: NodeId,
-    /// The macro and the number of its rule, unless the expansion is built in.
+    /// The macro and the number of its rule, unless the macro is built in or procedural.
     pub rule: Option<(ItemId, usize)>,
     /// Under another edition the rules might take the arguments differently.
     pub depends_on_edition: bool,
@@ -92,6 +100,18 @@ impl Program<'_> {
     /// The conditions of a node and of all around it.
     pub fn conditions_of(&self, node: Node) -> Vec<&Predicate> {
         node.ancestors().filter_map(|node| self.conditions.get(&node.id)).collect()
+    }
+
+    /// The `--cfg` flags for each way of setting the judge's switches that `text` asks about.
+    pub fn settings_for(&self, text: &str) -> Vec<Vec<String>> {
+        let mut settings = vec![Vec::new()];
+        for switch in &self.index.project.switches {
+            if self.asked.contains_key(switch) && text.contains(switch) {
+                let with_it = |it: &Vec<String>| [&it[..], &[format!("--cfg={switch}")]].concat();
+                settings.extend(settings.iter().map(with_it).collect::<Vec<_>>());
+            }
+        }
+        settings
     }
 
     /// Visits the code of one item, without the items inside it.

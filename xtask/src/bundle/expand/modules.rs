@@ -51,6 +51,7 @@ impl Loader<'_> {
             file: Rc::default(),
             folder: Rc::new(Folder { base: PathBuf::new(), subfolder: None }),
             depth: 0,
+            procedures_deep: 0,
             patience: Patience::UntilCrateIsRead,
         };
         context.enter_file(of.root.clone(), None);

@@ -86,10 +86,10 @@ impl Index<'_> {
     /// Whether a glob of a crate that we cannot read could be where a name comes from.
     fn may_have(&self, outside: Target, name: &str, namespace: Namespace) -> bool {
         match outside {
-            Target::Foreign(id) if self.project[id].is_procedural => {
+            Target::Foreign(id) if self.project[id].is_procedural() => {
                 namespace == Namespace::Macros && !standard::is_builtin(name)
             }
-            Target::Foreign(id) => self.project[id].is_excluded || !standard::is_builtin(name),
+            Target::Foreign(id) => self.project[id].is_on_judge() || !standard::is_builtin(name),
             _ => true,
         }
     }

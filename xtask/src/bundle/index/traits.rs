@@ -60,7 +60,7 @@ impl Index<'_> {
                     }
                     Target::Item(id) => self[id].kind == ItemKind::Trait,
                     Target::Standard => looks_like_trait,
-                    Target::Foreign(id) => looks_like_trait && self.project[id].is_excluded,
+                    Target::Foreign(id) => looks_like_trait && self.project[id].is_on_judge(),
                 };
                 if is_trait {
                     traits.push(TraitInScope { target, via: via() });

@@ -1,6 +1,7 @@
 //! Bare rustc on a text.
 
 use std::collections::BTreeSet;
+use std::env::consts::EXE_EXTENSION;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -30,6 +31,7 @@ pub struct Rustc {
     /// All that `rustc -vV` says.
     version: String,
     arguments: Vec<String>,
+    environment: Vec<(String, String)>,
 }
 
 /// Compiled crates: those that the code names, and the folders of those that they need.
@@ -61,6 +63,7 @@ impl Rustc {
             folder: folder.to_owned(),
             version: String::new(),
             arguments: Vec::new(),
+            environment: Vec::new(),
         };
         Ok(Self { version: unknown.ask("-vV")?, ..unknown })
     }
@@ -69,6 +72,23 @@ impl Rustc {
         let mut rustc = self.clone();
         rustc.arguments.extend(arguments.into_iter().map(Into::into));
         rustc
+    }
+
+    pub fn setting(&self, variables: impl IntoIterator<Item = (String, String)>) -> Self {
+        let mut rustc = self.clone();
+        rustc.environment.extend(variables);
+        rustc
+    }
+
+    pub fn program(&self) -> &Path {
+        &self.program
+    }
+
+    /// The clippy of the same toolchain, which takes what rustc does, if it is installed.
+    pub fn clippy(&self) -> Option<Self> {
+        let sysroot = PathBuf::from(self.ask("--print=sysroot").ok()?.trim());
+        let program = sysroot.join("bin/clippy-driver").with_extension(EXE_EXTENSION);
+        program.is_file().then(|| Self { program, ..self.clone() })
     }
 
     pub fn edition(&self, edition: Edition) -> Self {
@@ -82,7 +102,7 @@ impl Rustc {
         )
     }
 
-    fn command(&self) -> Command {
+    pub fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
         command.current_dir(&self.folder).args(&self.arguments);
         // A judge has none of the variables that Cargo gave this tool.
@@ -90,6 +110,7 @@ impl Rustc {
         for (name, _) in std::env::vars_os().filter(|it| it.0.to_str().is_some_and(is_from_cargo)) {
             command.env_remove(name);
         }
+        command.envs(self.environment.iter().cloned());
         command
     }
 

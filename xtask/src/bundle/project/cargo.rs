@@ -1,9 +1,11 @@
 //! Every call of Cargo that bundling makes.
 
-use std::path::Path;
+use std::io::Seek;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, bail, ensure};
 use cargo_metadata::camino::Utf8Path;
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{
@@ -12,12 +14,16 @@ use cargo_metadata::{
 
 use crate::bundle::observer::Observer;
 use crate::bundle::settings::Settings;
+use crate::cargo_config::package_spec;
+use crate::process::{Heard, Talker};
+
+/// After this long without a word from Cargo, it may be that a procedural macro hangs.
+const SILENCE: Duration = Duration::from_secs(5);
 
 /// A binary of a workspace.
 pub struct Binary<'a> {
     pub workspace_root: &'a Path,
     pub target_folder: &'a Path,
-    pub members: &'a [PackageId],
     pub package: &'a Package,
     pub target: &'a Target,
 }
@@ -35,7 +41,7 @@ impl Binary<'_> {
         let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
         command
             .current_dir(self.workspace_root)
-            .args([verb, "--package", &self.package.id.repr])
+            .args([verb, "--package", &package_spec(self.package)])
             .args(&settings.feature_flags);
         command
     }
@@ -45,37 +51,59 @@ impl Binary<'_> {
         let mut command = self.cargo(verb, settings);
         // Naming the target keeps the program's crates apart from those of build scripts.
         command.args(["--release", "--target", host, "--bin", &self.target.name]);
+        // A bundle cannot be linked to crates that were built with either of these.
+        command.args([
+            "--config=profile.release.lto=false",
+            "--config=profile.release.panic='unwind'",
+        ]);
         command.args(["--quiet", "--keep-going", "--message-format=json"]);
         command
     }
 
+    /// Whenever Cargo falls silent, `is_stuck` sees what it has made so far, and may stop it.
     pub(super) fn run(
         &self,
         mut command: Command,
         host: &str,
         observer: &dyn Observer,
+        is_stuck: &dyn Fn(&Build) -> Result<()>,
     ) -> Result<Build> {
-        let output = command.output().context("cannot run cargo")?;
+        let mut stderr = tempfile::tempfile()?;
+        let mut cargo = Talker::start(command.stderr(stderr.try_clone()?))?;
         let mut build = Build { host: host.to_owned(), artifacts: Vec::new(), scripts: Vec::new() };
-        for message in Message::parse_stream(&output.stdout[..]) {
-            match message? {
-                Message::CompilerArtifact(artifact) => build.artifacts.push(artifact),
-                Message::BuildScriptExecuted(script) => build.scripts.push(script),
-                // A library's warnings are of no use to someone who is submitting a solver.
-                Message::CompilerMessage(said)
-                    if said.message.level == DiagnosticLevel::Error
-                        || said.target.src_path == self.target.src_path =>
-                {
-                    said.message.rendered.iter().for_each(|text| observer.cargo_says(text));
+        let mut is_examined = false;
+        loop {
+            match cargo.next_line(SILENCE) {
+                Heard::Line(line) => {
+                    self.note(serde_json::from_str(&line).ok(), &mut build, observer);
+                    is_examined = false;
                 }
-                _ => {}
+                Heard::Nothing if std::mem::replace(&mut is_examined, true) => {}
+                Heard::Nothing => is_stuck(&build)?,
+                Heard::End => break,
             }
         }
-        if !output.status.success() {
-            observer.cargo_says(&String::from_utf8_lossy(&output.stderr));
+        if !cargo.succeeded()? {
+            stderr.rewind()?;
+            observer.cargo_says(&std::io::read_to_string(stderr).unwrap_or_default());
+            bail!("it does not compile");
         }
-        ensure!(output.status.success(), "it does not compile");
         Ok(build)
+    }
+
+    fn note(&self, message: Option<Message>, build: &mut Build, observer: &dyn Observer) {
+        match message {
+            Some(Message::CompilerArtifact(artifact)) => build.artifacts.push(artifact),
+            Some(Message::BuildScriptExecuted(script)) => build.scripts.push(script),
+            // A library's warnings are of no use to someone who is submitting a solver.
+            Some(Message::CompilerMessage(said))
+                if said.message.level == DiagnosticLevel::Error
+                    || said.target.src_path == self.target.src_path =>
+            {
+                said.message.rendered.iter().for_each(|text| observer.cargo_says(text));
+            }
+            _ => {}
+        }
     }
 
     /// With all features, so that every dependency that the build can have used has its edge.
@@ -122,7 +150,17 @@ impl Build {
         })
     }
 
-    pub fn script(&self, package: &PackageId) -> Option<&BuildScript> {
-        self.scripts.iter().find(|it| it.package_id == *package && self.is_for_target(&it.out_dir))
+    /// A library as it was built for procedural macros to use.
+    pub fn for_macros(&self, package: &PackageId, root: &Path) -> Option<PathBuf> {
+        let artifacts = self.artifacts.iter();
+        let artifacts =
+            artifacts.filter(|it| it.package_id == *package && it.target.src_path == root);
+        let mut files = artifacts.flat_map(|it| &it.filenames);
+        files.find(|it| !self.is_for_target(it) && it.extension() != Some("rmeta")).map(Into::into)
+    }
+
+    pub fn script(&self, package: &PackageId, is_procedural: bool) -> Option<&BuildScript> {
+        let mut scripts = self.scripts.iter().filter(|it| it.package_id == *package);
+        scripts.find(|it| self.is_for_target(&it.out_dir) != is_procedural)
     }
 }

@@ -4,41 +4,51 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use cargo_metadata::{DependencyKind, Metadata, Package, Target};
-use ra_ap_parser::SyntaxKind;
+use cargo_metadata::{DependencyKind, Metadata, NodeDep, Package, Target};
 
 use super::cargo::Build;
-use super::{Binary, Crate, CrateId, Project, environment};
+use super::{Binary, Crate, CrateId, Project, Supply, environment};
 use crate::bundle::observer::Observer;
+use crate::bundle::oracle::Libraries;
 use crate::bundle::settings::Settings;
+
+/// The `cfg` that many judges set. It is left to the judge even where no profile names it.
+const ONLINE_JUDGE: &str = "ONLINE_JUDGE";
 
 struct Discovery<'a> {
     binary: &'a Binary<'a>,
     settings: &'a Settings,
-    build: Build,
-    metadata: Metadata,
-    tree: String,
+    build: &'a Build,
+    metadata: &'a Metadata,
+    tree: &'a str,
 }
 
 impl Project {
+    /// While Cargo seems stuck, `find_hang` gets the project as far as it has been built.
     pub fn discover(
         binary: &Binary,
         settings: &Settings,
         host: &str,
         observer: &dyn Observer,
+        find_hang: &dyn Fn(&Self) -> Result<()>,
     ) -> Result<Self> {
-        let (build, (metadata, tree)) = rayon::join(
-            || binary.run(binary.build_command("check", settings, host), host, observer),
-            || (binary.metadata(), binary.tree(settings)),
-        );
-        let build = build?;
-        let crates =
-            Discovery { binary, settings, build, metadata: metadata?, tree: tree? }.walk()?;
-        for name in &settings.exclude_by_name {
-            let is_known = crates[1..].iter().any(|it| is_named(&it.name, &it.target_name, name));
-            ensure!(is_known, "--exclude {name:?} names none of its dependencies");
-        }
-        Ok(Self { crates, host: host.to_owned() })
+        let describe = |build: &Build, metadata: Result<Metadata>, tree: Result<String>| {
+            let (metadata, tree) = (&metadata?, &tree?);
+            Discovery { binary, settings, build, metadata, tree }.project(host)
+        };
+        let is_stuck =
+            |build: &Build| match build.artifacts.iter().any(|it| it.target.is_proc_macro()) {
+                true => describe(build, binary.metadata(), binary.tree(settings))
+                    .map_or(Ok(()), |it| find_hang(&it)),
+                false => Ok(()),
+            };
+        let (build, (metadata, tree)) = std::thread::scope(|scope| {
+            let graph = scope.spawn(|| (binary.metadata(), binary.tree(settings)));
+            let check = binary.build_command("check", settings, host);
+            let build = binary.run(check, host, observer, &is_stuck);
+            (build, graph.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        });
+        describe(&build?, metadata, tree)
     }
 }
 
@@ -54,8 +64,46 @@ fn is_named(package: &str, target: &str, name: &str) -> bool {
 }
 
 impl Discovery<'_> {
+    fn project(&self, host: &str) -> Result<Project> {
+        let (settings, crates) = (self.settings, self.walk()?);
+        for name in &settings.exclude_by_flag {
+            let is_known = crates[1..].iter().any(|it| is_named(&it.name, &it.target_name, name));
+            ensure!(is_known, "--exclude {name:?} names none of its dependencies");
+        }
+        let mut switches = settings.judge.cfgs.clone();
+        switches.extend(Some(ONLINE_JUDGE.to_owned()).filter(|it| !switches.contains(it)));
+        let artifact = self.build.artifact(&crates[0].package_id, &crates[0].root);
+        let mut project = Project {
+            profile: artifact.map(|it| it.profile.clone()),
+            crates,
+            switches,
+            host: host.to_owned(),
+            root: self.binary.workspace_root.to_owned(),
+        };
+        project.leave_to(&settings.judge);
+        project.name_modules();
+        Ok(project)
+    }
+
+    /// What a crate of procedural macros was linked to.
+    fn macro_libraries(&self, package: &Package) -> Libraries {
+        let nodes = self.metadata.resolve.iter().flat_map(|resolve| &resolve.nodes);
+        let edges = nodes.filter(|node| node.id == package.id).flat_map(|node| &node.deps);
+        let edges =
+            edges.filter(|it| it.dep_kinds.iter().any(|it| it.kind == DependencyKind::Normal));
+        let library = |edge: &NodeDep| {
+            let root = library_of(&self.metadata[&edge.pkg])?.src_path.as_std_path();
+            Some((edge.name.clone(), self.build.for_macros(&edge.pkg, root)?))
+        };
+        let named: Vec<_> = edges.filter_map(library).collect();
+        Libraries {
+            folders: named.iter().filter_map(|it| Some(it.1.parent()?.into())).collect(),
+            named,
+        }
+    }
+
     fn walk(&self) -> Result<Vec<Crate>> {
-        let mut crates = vec![self.describe(self.binary.package, self.binary.target, &[])?];
+        let mut crates = vec![self.describe(self.binary.package, self.binary.target)?];
         // For each crate, the predicates on the edges to it, or `None` for an edge without one.
         let mut conditions = vec![BTreeSet::from([None])];
         let mut next = 0;
@@ -67,7 +115,7 @@ impl Discovery<'_> {
                 if known.is_none() {
                     crates.push(Crate {
                         dependent: CrateId(next),
-                        ..self.describe(package, target, &crates[1..])?
+                        ..self.describe(package, target)?
                     });
                     conditions.push(BTreeSet::new());
                 }
@@ -91,7 +139,7 @@ impl Discovery<'_> {
         let mut edges: Vec<_> =
             library.map(|it| (it.name.clone(), own, None)).into_iter().collect();
         let nodes = self.metadata.resolve.iter().flat_map(|resolve| &resolve.nodes);
-        let nodes = nodes.filter(|node| node.id == own.id && !of.is_procedural);
+        let nodes = nodes.filter(|node| node.id == own.id && !of.is_procedural());
         for edge in nodes.flat_map(|node| &node.deps) {
             let package = &self.metadata[&edge.pkg];
             for kind in edge.dep_kinds.iter().filter(|it| it.kind == DependencyKind::Normal) {
@@ -114,37 +162,32 @@ impl Discovery<'_> {
         Some(features.split(',').filter(|it| !it.is_empty()).map(str::to_owned).collect())
     }
 
-    fn describe(&self, package: &Package, target: &Target, earlier: &[Crate]) -> Result<Crate> {
+    fn describe(&self, package: &Package, target: &Target) -> Result<Crate> {
         let artifact = self.build.artifact(&package.id, target.src_path.as_std_path());
         let compiled = artifact.and_then(|it| it.filenames.first()).map(PathBuf::from);
-        let script = self.build.script(&package.id);
+        let script = self.build.script(&package.id, target.is_proc_macro());
         let features =
             artifact.map(|it| it.features.clone()).or_else(|| self.features_in_tree(package));
-        let features = features.into_iter().flatten().map(|name| format!("feature={name:?}"));
+        let features = features.unwrap_or_default();
+        let feature_cfgs = features.iter().map(|name| format!("feature={name:?}"));
         let script_cfgs =
             script.iter().flat_map(|it| &it.cfgs).map(|cfg| cfg.replacen(" = ", "=", 1));
 
-        let mut module = target.name.replace('-', "_");
-        while SyntaxKind::from_keyword(&module, ra_ap_parser::Edition::LATEST).is_some()
-            || earlier.iter().any(|it| it.module == module)
-        {
-            module.push('_');
-        }
-        let is_member = self.binary.members.contains(&package.id);
+        let is_excluded =
+            |name: &String| !target.is_bin() && is_named(&package.name, &target.name, name);
         Ok(Crate {
-            module,
+            module: String::new(),
             edition: target.edition.as_str().parse()?,
-            third_party: (!is_member).then(|| package.clone()),
-            is_procedural: target.is_proc_macro(),
-            is_excluded: !target.is_bin()
-                && self
-                    .settings
-                    .judge
-                    .exclude
-                    .iter()
-                    .any(|name| is_named(&package.name, &target.name, name)),
+            package: Some(package.clone()),
+            macro_libraries: target.is_proc_macro().then(|| self.macro_libraries(package)),
+            supply: if self.settings.exclude.iter().any(is_excluded) {
+                Supply::Excluded
+            } else {
+                Supply::Inlined
+            },
             dependencies: BTreeMap::new(),
-            cfgs: features.chain(script_cfgs).collect(),
+            cfgs: feature_cfgs.chain(script_cfgs).collect(),
+            features,
             environment: environment::of(package, target, script, compiled.as_deref()),
             native_libraries: script
                 .iter()

@@ -1,7 +1,7 @@
-//! The variables that a crate's `env!` sees under Cargo.
+//! The variables that a crate's `env!` sees under Cargo, and the files that rustc read for it.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use cargo_metadata::{BuildScript, Package, Target};
 
@@ -41,10 +41,26 @@ pub fn of(
     variables
 }
 
-/// Any other variable that the crate read is in the dependency file beside its library.
+/// What rustc notes beside a library of all that it read.
+fn dependency_file(compiled: &Path) -> Option<String> {
+    let stem = compiled.file_stem()?.to_str()?;
+    let stems = [stem.strip_prefix("lib").unwrap_or(stem), stem];
+    stems
+        .iter()
+        .find_map(|it| std::fs::read_to_string(compiled.with_file_name(format!("{it}.d"))).ok())
+}
+
+/// A relative path starts at the root of the workspace.
+pub fn files_read(compiled: &Path) -> Option<Vec<PathBuf>> {
+    let file = dependency_file(compiled)?;
+    let names =
+        file.lines().filter(|it| !it.starts_with('#')).filter_map(|it| it.strip_suffix(':'));
+    Some(names.map(|it| it.replace("\\ ", " ").into()).collect())
+}
+
+/// Any other variable that the crate read.
 fn recorded(compiled: &Path) -> Option<Vec<(String, String)>> {
-    let stem = compiled.file_stem()?.to_str()?.strip_prefix("lib")?;
-    let file = std::fs::read_to_string(compiled.with_file_name(format!("{stem}.d"))).ok()?;
+    let file = dependency_file(compiled)?;
     let unescape = |value: &str| {
         let parts = value.split(r"\\").map(|part| part.replace(r"\n", "\n").replace(r"\r", "\r"));
         parts.collect::<Vec<_>>().join(r"\")

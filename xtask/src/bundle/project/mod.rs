@@ -3,17 +3,21 @@
 mod cargo;
 mod discover;
 mod environment;
+mod installed;
 #[cfg(test)]
 mod sketch;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use cargo_metadata::{Package, PackageId};
+use cargo_metadata::semver::Version;
+use cargo_metadata::{ArtifactProfile, Package, PackageId};
+use ra_ap_parser::SyntaxKind;
 
 pub use cargo::Binary;
+pub use environment::files_read;
 
 use super::cache::stamp;
 use super::observer::Observer;
@@ -31,6 +35,18 @@ impl CrateId {
     pub const BINARY: Self = Self(0);
 }
 
+/// How a crate's code gets to the judge.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Supply {
+    Inlined,
+    /// The judge has a crate of its name, which will not do for this reason.
+    InlinedBecause(String),
+    /// The judge's profile has it in this version.
+    Installed(Version),
+    /// The user says that the judge has it.
+    Excluded,
+}
+
 pub struct Crate {
     pub package_id: PackageId,
     /// Of its package.
@@ -42,13 +58,14 @@ pub struct Crate {
     pub module: String,
     pub root: PathBuf,
     pub edition: Edition,
-    /// Its package, if that is from a registry, from git, or from a folder outside the workspace.
-    pub third_party: Option<Package>,
-    pub is_procedural: bool,
-    /// The judge has it installed.
-    pub is_excluded: bool,
+    /// Only the crates of unit tests have none.
+    pub package: Option<Package>,
+    /// For a crate of procedural macros, what it is linked to.
+    pub macro_libraries: Option<Libraries>,
+    pub supply: Supply,
     /// By the names that its code knows them by.
     pub dependencies: BTreeMap<String, CrateId>,
+    pub features: Vec<String>,
     /// Its features and its build script's `cfg`s, as rustc takes them.
     pub cfgs: BTreeSet<String>,
     pub environment: BTreeMap<String, String>,
@@ -64,14 +81,37 @@ pub struct Crate {
 pub struct Project {
     /// The binary first, then by distance from it.
     crates: Vec<Crate>,
-    host: String,
+    /// The `cfg`s that a judge may set and Cargo does not. Code is checked with and without each.
+    pub switches: Vec<String>,
+    /// How Cargo builds the binary for release.
+    pub profile: Option<ArtifactProfile>,
+    pub host: String,
+    /// Of the workspace.
+    pub root: PathBuf,
 }
 
 impl Crate {
+    pub fn is_procedural(&self) -> bool {
+        self.macro_libraries.is_some()
+    }
+
+    pub fn is_on_judge(&self) -> bool {
+        matches!(self.supply, Supply::Installed(_) | Supply::Excluded)
+    }
+
+    /// Whether it is from a registry or from git, and so no code of the user's own.
+    pub fn is_fetched(&self) -> bool {
+        self.package.as_ref().is_some_and(|it| it.source.is_some())
+    }
+
+    /// Whether its source is read: to be inlined, or for the procedural macros that it defines.
+    pub fn is_read(&self) -> bool {
+        let is_bindings = self.is_fetched() && SYSTEM_BINDINGS.contains(&self.name.as_str());
+        !self.is_on_judge() && !is_bindings
+    }
+
     pub fn can_be_inlined(&self) -> bool {
-        let is_bindings =
-            self.third_party.is_some() && SYSTEM_BINDINGS.contains(&self.name.as_str());
-        !self.is_excluded && !self.is_procedural && !is_bindings
+        self.is_read() && !self.is_procedural()
     }
 
     /// All that its meaning depends on, besides the text of an inlined crate's files.
@@ -104,6 +144,25 @@ impl Project {
         (0..self.crates.len()).map(CrateId)
     }
 
+    pub fn has_procedural_macros(&self) -> bool {
+        self.crates.iter().any(|it| it.is_procedural() && it.is_read())
+    }
+
+    /// A crate on the judge keeps its own name, so those go first.
+    fn name_modules(&mut self) {
+        let mut crates: Vec<&mut Crate> = self.crates.iter_mut().skip(1).collect();
+        crates.sort_by_key(|it| !it.is_on_judge());
+        let mut taken = BTreeSet::new();
+        for of in crates {
+            of.module = of.target_name.clone();
+            while SyntaxKind::from_keyword(&of.module, ra_ap_parser::Edition::LATEST).is_some()
+                || !taken.insert(of.module.clone())
+            {
+                of.module.push('_');
+            }
+        }
+    }
+
     /// A shortest chain of dependencies from the binary.
     pub fn path_to(&self, id: CrateId) -> Vec<&str> {
         let chain = std::iter::successors(Some(id), |&id| {
@@ -134,7 +193,7 @@ impl Project {
         wanted: &[CrateId],
         binary: &Binary,
         settings: &Settings,
-        rustc: Option<&Path>,
+        rustc: Option<PathBuf>,
         observer: &dyn Observer,
     ) -> Result<Libraries> {
         if wanted.is_empty() {
@@ -145,7 +204,7 @@ impl Project {
         if let Some(rustc) = rustc {
             command.env("RUSTC", rustc).arg("--target-dir").arg(binary.target_folder.join("judge"));
         }
-        let build = binary.run(command, &self.host, observer)?;
+        let build = binary.run(command, &self.host, observer, &|_| Ok(()))?;
         let library = |&id: &CrateId| {
             let artifact = build.artifact(&self[id].package_id, &self[id].root);
             let file = artifact

@@ -1,28 +1,51 @@
-//! Which conditional code rustc can be shown on this machine.
+//! Which conditional code a machine compiles.
 
 use std::collections::BTreeSet;
 
-use crate::bundle::expand::{JUDGE_SWITCH, Predicate};
+use crate::bundle::expand::Predicate;
+use crate::judges::System;
 
-/// The `cfg`s of a release build here. The judge's switch is tried both ways on top of them.
-pub struct Machine(BTreeSet<String>);
+/// The `cfg`s of a release build, with switches that are tried both ways on top of them.
+pub struct Machine {
+    cfgs: BTreeSet<String>,
+    switches: Vec<String>,
+}
 
 impl Machine {
     /// Takes what `rustc --print cfg` prints.
-    pub fn new(cfgs: &str) -> Self {
+    pub fn new(cfgs: &str, switches: &[String]) -> Self {
         let cfgs = cfgs.lines().filter(|&it| it != "debug_assertions" && !it.starts_with("panic="));
         // rustc is asked without unwinding, whose paths would only mirror the others in its code.
-        Self(cfgs.chain([r#"panic="abort""#]).map(str::to_owned).collect())
+        let cfgs = cfgs.chain([r#"panic="abort""#]).map(str::to_owned).collect();
+        Self { cfgs, switches: switches.to_vec() }
     }
 
-    /// Whether rustc compiles code under all of these conditions, with the switch on or off.
+    /// The same processor under a judge's system, with the judge's own `cfgs` set.
+    pub fn under(&self, system: System, cfgs: &[String]) -> Self {
+        let (family, name) = match system {
+            System::Linux => ("unix", "linux"),
+            System::Windows => ("windows", "windows"),
+        };
+        let is_of_system = |it: &&String| {
+            ["unix", "windows", "target_family", "target_os"]
+                .iter()
+                .any(|start| it.starts_with(start))
+        };
+        let own =
+            [family.to_owned(), format!("target_family={family:?}"), format!("target_os={name:?}")];
+        let others = self.cfgs.iter().filter(|it| !is_of_system(it)).chain(cfgs).cloned();
+        Self { cfgs: others.chain(own).collect(), switches: Vec::new() }
+    }
+
+    /// Whether some setting of the switches has it compile code under all of these conditions.
     pub fn sees_all<'a>(
         &self,
         conditions: impl IntoIterator<Item = &'a Predicate> + Clone,
     ) -> bool {
-        [false, true].into_iter().any(|is_judge| {
-            let is_set = |option: &str| {
-                if option == JUDGE_SWITCH { is_judge } else { self.0.contains(option) }
+        (0..1 << self.switches.len()).any(|setting: u32| {
+            let is_set = |option: &str| match self.switches.iter().position(|it| it == option) {
+                Some(bit) => (setting >> bit) & 1 == 1,
+                None => self.cfgs.contains(option),
             };
             conditions.clone().into_iter().all(|condition| condition.holds(&is_set))
         })

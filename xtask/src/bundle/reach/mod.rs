@@ -71,6 +71,18 @@ pub enum Reason {
     ComesWith(ItemId),
 }
 
+impl Reason {
+    /// The item that was live first.
+    pub fn cause(self) -> Option<ItemId> {
+        match self {
+            Self::Root | Self::Pinned => None,
+            Self::NamedBy(id) | Self::CalledBy(id) | Self::Holds(id) | Self::ComesWith(id) => {
+                Some(id)
+            }
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct Live {
     reasons: Vec<Option<Reason>>,

@@ -23,6 +23,8 @@ pub struct References {
 #[derive(Clone, Copy)]
 pub struct Use {
     pub item: ItemId,
+    /// The path that names it.
+    pub at: NodeId,
     pub is_seen: bool,
     /// It is outside any body, so those who use the item can meet it too.
     pub is_in_signature: bool,

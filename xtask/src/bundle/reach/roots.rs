@@ -36,7 +36,7 @@ pub fn roots(program: &Program) -> Vec<ItemId> {
                 }
                 // The macros of a crate that the judge has may count on being in scope by name.
                 ItemKind::Import => {
-                    let is_excluded = |it: &Target| matches!(*it, Target::Foreign(id) if index.project[id].is_excluded);
+                    let is_excluded = |it: &Target| matches!(*it, Target::Foreign(id) if index.project[id].is_on_judge());
                     item.krate == CrateId::BINARY
                         && node.attribute("macro_use").is_some()
                         && index.imported(id, Namespace::Types).targets.iter().any(is_excluded)

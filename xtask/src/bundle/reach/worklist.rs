@@ -124,7 +124,10 @@ impl Walk<'_> {
     /// Some items matter without being named: they live when what they are about does.
     fn add_standing_rule(&mut self, id: ItemId) {
         let (graph, index) = (self.graph, &self.graph.program.index);
-        let Some(parent) = index[id].parent else { return };
+        // A derive that has been expanded is no longer there.
+        let Some(parent) = index[id].parent.filter(|_| !graph.program.node(id).is_removed()) else {
+            return;
+        };
         let of_trait = |id: ItemId| graph.impls.get(&id).filter(|it| !it.is_inherent);
         let needs = match (index[id].kind, of_trait(id), index.holder(id).and_then(of_trait)) {
             (_, Some(header), _) => {

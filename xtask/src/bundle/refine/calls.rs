@@ -148,7 +148,7 @@ impl Examiner<'_> {
         };
         let mut crates: Vec<_> = project.ids().skip(1).map(describe).collect();
         crates.sort();
-        (self.rustc.clone(), self.edition, crates)
+        (self.rustc.clone(), self.edition, project.switches.clone(), crates)
     }
 
     /// Like `learn_calls`, but starting from what earlier runs learnt of the same libraries.

@@ -68,7 +68,7 @@ impl<'a> Examiner<'a> {
                 .map(|it| *it.0)
                 .collect();
             if trial.has_errors() && stuck.len() == faults.len() {
-                return Err(self.refusal(trial.errors(), &trial.printed));
+                return Err(self.refusal(trial.errors(), &trial.printed, ""));
             } else if let Some(&owner) = stuck.first().filter(|_| !trial.has_errors()) {
                 return Err(self.changed_meaning(owner, &sites, &trial, &reference));
             }
@@ -107,7 +107,7 @@ impl<'a> Examiner<'a> {
         } else if self.repair(&reference) {
             self.compile_both_ways(aligned_with)
         } else {
-            Err(self.refusal(reference.errors(), &reference.printed))
+            Err(self.refusal(reference.errors(), &reference.printed, ""))
         }
     }
 

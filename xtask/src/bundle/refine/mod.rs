@@ -28,7 +28,7 @@ pub use lints::heed_lints;
 use super::cache::Cache;
 use super::editions::{self, Site};
 use super::emit::{self, Linker, Plan, Printed, Printer, Shape, Spacing};
-use super::expand::{JUDGE_SWITCH, Program};
+use super::expand::Program;
 use super::index::ItemId;
 use super::oracle::{Code, Diagnostic, Emit, Libraries, Outcome, Rustc};
 use super::reach::{Choices, Graph, Live};
@@ -68,7 +68,7 @@ struct View<'a> {
 pub struct Trial {
     pub live: Live,
     pub printed: Printed,
-    /// One for each setting of the judge's switch that the text asks about.
+    /// One for each setting of the judge's switches that the text asks about.
     pub outcomes: Vec<Outcome>,
 }
 
@@ -186,14 +186,11 @@ impl<'a> Examiner<'a> {
         Ok(Trial { live, printed, outcomes })
     }
 
-    /// Compiles each of `texts` with each setting of the judge's switch that they ask about.
+    /// Compiles each of `texts` with each setting of the judge's switches that they ask about.
     fn ask(&self, texts: &[&str], emit: Emit, flags: &[&str]) -> Result<Vec<Vec<Outcome>>> {
         let rustc = self.rustc.edition(self.edition).with(flags.iter().copied());
-        let switched = texts
-            .iter()
-            .any(|it| it.contains(JUDGE_SWITCH))
-            .then(|| rustc.with(["--cfg", JUDGE_SWITCH]));
-        let settings: Vec<Rustc> = [rustc].into_iter().chain(switched).collect();
+        let settings = self.program().settings_for(texts[0]).into_iter();
+        let settings: Vec<Rustc> = settings.map(|cfgs| rustc.with(cfgs)).collect();
         let helpers =
             self.helpers.iter().map(|&it| format!("--extern={}", editions::helper_crate(it)));
         let helpers: Vec<String> =
@@ -224,9 +221,15 @@ impl<'a> Examiner<'a> {
             if !trial.has_errors() {
                 return Ok(trial);
             } else if !self.repair(&trial) {
-                return Err(self.refusal(trial.errors(), &trial.printed));
+                return Err(self.refusal(trial.errors(), &trial.printed, ""));
             }
         }
+    }
+
+    /// The program with its macros expanded, and the compiler that takes it so.
+    pub fn expanded(&self, edits: Edits) -> (Printed, Rustc) {
+        let printed = self.print(&self.live(), &View { edits, ..View::default() });
+        (printed, self.rustc.edition(self.edition).libraries(&self.libraries))
     }
 
     /// Looks for the cause of errors that the finished file has, and says whether it found one.
@@ -249,11 +252,12 @@ impl<'a> Examiner<'a> {
         Some(self.program().tree.node(printed.node_at(place?.start)?))
     }
 
-    /// The first few errors, each at its place in the user's files.
+    /// The first few errors, each at its place in the user's files. `compiler` ends the first line.
     pub fn refusal<'d>(
         &self,
         errors: impl Iterator<Item = &'d Diagnostic>,
         printed: &Printed,
+        compiler: &str,
     ) -> anyhow::Error {
         let mut lines: Vec<String> = Vec::new();
         for error in errors {
@@ -270,6 +274,10 @@ impl<'a> Examiner<'a> {
                 lines.push(message);
             }
         }
-        anyhow!("the bundle does not compile as edition {}:\n{}", self.edition, lines.join("\n"))
+        anyhow!(
+            "the bundle does not compile as edition {}{compiler}:\n{}",
+            self.edition,
+            lines.join("\n")
+        )
     }
 }

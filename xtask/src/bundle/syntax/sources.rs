@@ -16,8 +16,22 @@ use crate::text;
 pub struct Origin {
     file: u32,
     pub offset: u32,
-    /// Tells apart the tokens of the attribute that a doc comment stands for.
-    pub(super) part: u8,
+    /// Tells apart the tokens that a doc comment stands for, or that a procedural macro has made.
+    pub(super) part: u32,
+}
+
+impl Origin {
+    /// The parts before this one are those of a doc comment's attribute.
+    const FIRST_MADE: u32 = 8;
+
+    /// The origin of the token with this number among all that procedural macros have made.
+    pub fn for_made(self, number: u32) -> Self {
+        Self { part: Self::FIRST_MADE + number, ..self }
+    }
+
+    pub fn is_made(self) -> bool {
+        self.part >= Self::FIRST_MADE
+    }
 }
 
 struct File {
@@ -52,6 +66,11 @@ impl Sources {
         let start = Origin { file: self.0.len() as u32, ..Origin::default() };
         self.0.push(File { path: path.to_owned(), content, owner });
         Ok(lex(content, start, edition))
+    }
+
+    /// Counts what a procedural macro has written among the text of a crate.
+    pub fn add_generated(&mut self, content: &'static str, owner: CrateId) {
+        self.0.push(File { path: PathBuf::new(), content, owner });
     }
 
     pub fn owner(&self, origin: Origin) -> CrateId {

@@ -63,6 +63,13 @@ impl Tree {
         }
     }
 
+    /// Makes the node `id` what `other` is, in the same place.
+    pub fn overwrite(&mut self, id: NodeId, other: NodeId) {
+        let children: Vec<NodeId> = self.node(other).children().map(|it| it.id).collect();
+        self.entry(id).kind = self.node(other).kind();
+        self.set_children(id, &children);
+    }
+
     pub fn insert_after(&mut self, sibling: NodeId, new: NodeId) {
         let entry = self.entry(sibling);
         let place = (entry.parent, entry.next_sibling.replace(new));

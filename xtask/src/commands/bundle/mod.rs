@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 use self::progress::Progress;
 use self::settings::Overrides;
 use crate::bundle::{self, Binary, Bundle, FIRST_WORDS, Minified, Observer, Request, Settings};
-use crate::cargo::{self, Profile};
+use crate::cargo::Profile;
 use crate::workspace::{Problem, Workspace};
 use crate::{output, text};
 
@@ -92,18 +92,10 @@ fn request<'a>(
     let binary = Binary {
         workspace_root: workspace.root(),
         target_folder: workspace.target(),
-        members: &workspace.metadata.workspace_members,
         package: problem.package,
         target: problem.binary,
     };
-    Request {
-        name: problem.name,
-        binary,
-        rustc: cargo::rustc(),
-        settings,
-        is_checked: false,
-        observer,
-    }
+    Request { name: problem.name, binary, settings, is_checked: false, observer }
 }
 
 fn select<'a>(workspace: &'a Workspace, options: &Options) -> Result<Vec<Problem<'a>>> {
@@ -140,14 +132,21 @@ fn write(
     let (path, bundle) = (path.unwrap_or(&default), bundle::make(request)?);
     let mut facts = facts(&bundle, request.settings);
     facts.push(format!("made in {:.1} s", progress.elapsed().as_secs_f64()));
+    progress.then(|| bundle.warnings.iter().for_each(|it| output::warning(it)));
     progress.step("running the cases");
-    facts.push(match progress.then(|| fixtures::run(workspace, problem, &bundle.executable))? {
+    facts.push(match fixtures::run(workspace, problem, &bundle.executable)? {
         0 => "no fixtures to run".to_owned(),
         passed => format!("{} passed", text::count(passed, "case")),
     });
+    let report = [facts.join(", ")]
+        .iter()
+        .chain(&bundle.crates.reasons)
+        .cloned()
+        .collect::<Vec<_>>()
+        .join("\n  ");
     if path == Path::new("-") {
         std::io::Write::write_all(&mut std::io::stdout(), bundle.source.as_bytes())?;
-        tell!("{}: {}", problem.name, facts.join(", "));
+        tell!("{}: {report}", problem.name);
     } else {
         ensure!(
             !is_users_source(workspace, path),
@@ -155,7 +154,7 @@ fn write(
             text::short(path)
         );
         output::write_file(path, bundle.source.as_bytes())?;
-        say!("{}: {}", text::short(path), facts.join(", "));
+        say!("{}: {report}", text::short(path));
     }
     Ok(())
 }
@@ -173,7 +172,12 @@ fn facts(bundle: &Bundle, Settings { judge, .. }: &Settings) -> Vec<String> {
         Minified::Everything => facts.push("minified".to_owned()),
     }
     facts.push(format!("edition {}", bundle.edition));
-    facts.extend(bundle.excluded.iter().map(|it| format!("needs the judge's {it}")));
+    match &bundle.crates.features[..] {
+        [] => {}
+        [one] => facts.push(format!("feature {one} on")),
+        several => facts.push(format!("features {} on", several.join(" and "))),
+    }
+    facts.extend(bundle.crates.on_judge.iter().map(|it| format!("needs the judge's {it}")));
     facts.push(match judge.name.is_empty() || release.starts_with(&judge.rustc) {
         true => format!("rustc {release}"),
         false => format!("rustc {release} ({} has {})", judge.name, judge.rustc),

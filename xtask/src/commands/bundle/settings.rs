@@ -49,8 +49,10 @@ impl Overrides {
             judge.editions = vec![edition];
         }
         judge.size_limit = self.size_limit.or(table.size_limit).or(judge.size_limit);
-        judge.exclude = table.exclude.clone().unwrap_or(judge.exclude);
-        judge.exclude.extend(self.exclude.iter().cloned());
+        judge.system = table.system.or(judge.system);
+        if table.exclude.is_some() {
+            judge.crates.clear();
+        }
 
         // A bare name is looked up on the PATH.
         let from = |folder: PathBuf, path: &Path| {
@@ -72,7 +74,8 @@ impl Overrides {
         let feature_flags = features.chain(switches).collect();
         Ok(Settings {
             judge,
-            exclude_by_name: self.exclude.clone(),
+            exclude: table.exclude.iter().flatten().chain(&self.exclude).cloned().collect(),
+            exclude_by_flag: self.exclude.clone(),
             rustc,
             minify: self.minify,
             feature_flags,

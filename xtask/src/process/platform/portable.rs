@@ -13,6 +13,11 @@ pub fn confine(_: &mut Command, _stack: u64, _file_size: Option<u64>) {}
 
 pub fn adopt_orphans() {}
 
+/// Ends a process and all below it.
+pub fn kill_tree(id: u32) {
+    let _ = Command::new("taskkill").args(["/T", "/F", "/PID", &id.to_string()]).output();
+}
+
 pub struct Process(Child);
 
 impl Process {

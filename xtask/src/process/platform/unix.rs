@@ -41,6 +41,21 @@ pub fn adopt_orphans() {
     let _ = sys::set_child_subreaper(Some(sys::getpid()));
 }
 
+/// Ends a process that shares our group, and with /proc also all below it.
+pub fn kill_tree(id: u32) {
+    let Some(pid) = Pid::from_raw(id as i32) else { return };
+    // A stopped process starts no other while its children are being found.
+    let _ = sys::kill_process(pid, Signal::STOP);
+    children_of(id).for_each(|child| kill_tree(child.as_raw_pid() as u32));
+    let _ = sys::kill_process(pid, Signal::KILL);
+}
+
+fn children_of(id: u32) -> impl Iterator<Item = Pid> {
+    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+    let pids = entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?));
+    pids.filter(move |&pid| status_fields(pid)(4) == Some(id.into()))
+}
+
 pub struct Process {
     pid: Pid,
     /// Readable once the process has ended.
@@ -110,12 +125,7 @@ impl Process {
     pub fn kill_descendants(&mut self) {
         let _ = sys::kill_process_group(self.pid, Signal::KILL);
         while sys::wait(WaitOptions::NOHANG).is_ok() {
-            let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
-            let pids = entries
-                .filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?));
-            for orphan in
-                pids.filter(|&pid| status_fields(pid)(4) == Some(std::process::id().into()))
-            {
+            for orphan in children_of(std::process::id()) {
                 let _ = sys::kill_process(orphan, Signal::KILL);
             }
         }

@@ -32,7 +32,8 @@ impl Printer<'_> {
         // The comments of a macro's rules would be repeated with every call.
         let spacing = self.writer.spacing;
         self.writer.token(call, "", false);
-        if spacing == Spacing::AsWritten {
+        let has_rules = self.program.calls[&call.id].expansions.iter().any(|it| it.rule.is_some());
+        if spacing == Spacing::AsWritten && has_rules {
             self.writer.spacing = Spacing::Lines;
         }
         let is_choice = call

@@ -192,6 +192,7 @@ impl Walker<'_> {
             let may_differ = is_choice || leaks;
             self.found.uses.push(Use {
                 item,
+                at: at.id,
                 is_seen: self.is_seen,
                 is_in_signature: !self.is_in_body,
                 may_differ,

@@ -1,0 +1,80 @@
+//! Where the user's own build would behave otherwise than the bundle does on the judge.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+
+use super::expand::Program;
+use super::project::{CrateId, Project, Supply};
+use crate::cargo_config::CargoConfig;
+use crate::judges::Judge;
+
+pub fn own_build(program: &Program, config: &CargoConfig, judge: &Judge) -> Result<Vec<String>> {
+    let project = program.index.project;
+    let flags = config.rustflags(&project.host)?;
+    let options = values_of(&flags, &["-C", "--codegen"]);
+    let is_on = |name: &str| {
+        let mut values = options.iter().rev().filter_map(|it| it.strip_prefix(name));
+        values.next().map(|it| ["", "=on", "=y", "=yes", "=true"].contains(&it))
+    };
+    let profile = project.profile.as_ref();
+    let assertions =
+        is_on("debug-assertions").unwrap_or(profile.is_some_and(|it| it.debug_assertions));
+    let overflow = is_on("overflow-checks").unwrap_or(profile.is_some_and(|it| it.overflow_checks));
+    let aborts = config.release_aborts() || options.contains(&"panic=abort".to_owned());
+
+    let differences = [
+        (overflow, "`overflow-checks`, but on the judge an overflow wraps"),
+        (assertions, "`debug-assertions`, but on the judge they are off"),
+        (aborts, "`panic = \"abort\"`, but on the judge a panic unwinds"),
+    ];
+    let differences = differences.into_iter().filter(|it| it.0);
+    let mut warnings: Vec<String> =
+        differences.map(|it| format!("your release build has {}", it.1)).collect();
+    for cfg in values_of(&flags, &["--cfg"]).iter().filter(|it| !judge.cfgs.contains(it)) {
+        // With no profile, nothing is known of the judge's own switch.
+        let is_unknown = judge.name.is_empty() && project.switches.contains(cfg);
+        if let Some(&origin) = program.asked.get(cfg).filter(|_| !is_unknown) {
+            let message = format!("your rustflags have `--cfg {cfg}`, but on the judge it is off");
+            warnings.push(program.sources.point_at(origin, &message));
+        }
+    }
+    Ok(warnings)
+}
+
+/// The values of a flag, whether they are written apart from it, after a `=` or right after it.
+fn values_of(flags: &[String], spellings: &[&str]) -> Vec<String> {
+    let value_at = |at: usize| match spellings.iter().find_map(|it| flags[at].strip_prefix(it))? {
+        "" => flags.get(at + 1).cloned(),
+        attached => Some(attached.trim_start_matches('=').to_owned()),
+    };
+    (0..flags.len()).filter_map(value_at).collect()
+}
+
+/// Only the user's word can leave a crate to the judge while one below it is inlined.
+pub fn split_types(project: &Project, on_judge: &[CrateId], inlined: &[CrateId]) -> Vec<String> {
+    let excluded = on_judge.iter().filter(|&&id| project[id].supply == Supply::Excluded);
+    let warn = |&id: &CrateId| {
+        let below = project.below(id, |_| true);
+        let shared = BTreeSet::from_iter(inlined.iter().filter(|it| below.contains(it)));
+        let (name, shared) = (&project[id].name, &project[**shared.first()?].name);
+        Some(format!(
+            "the judge's {name} uses the judge's {shared}, whose types are not those of the inlined \
+             one; exclude {shared} too if the judge offers it"
+        ))
+    };
+    excluded.filter_map(warn).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_flags_value_is_found_in_each_spelling() {
+        let flags =
+            ["--cfg", "a", "-Cpanic=abort", "--cfg=b=\"1\"", "-C", "lto"].map(str::to_owned);
+        assert_eq!(values_of(&flags, &["--cfg"]), ["a", "b=\"1\""]);
+        assert_eq!(values_of(&flags, &["-C"]), ["panic=abort", "lto"]);
+    }
+}

@@ -1,0 +1,192 @@
+//! Attributes and derives that may be procedural macros, and what such a macro is given.
+
+use anyhow::Result;
+
+use super::super::Predicate;
+use super::super::loader::{Context, Loader};
+use super::{Site, Use};
+use crate::bundle::index::Namespace;
+use crate::bundle::procedural::Kind;
+use crate::bundle::standard::{self, is_in};
+use crate::bundle::syntax::*;
+
+fn name_of(attribute: Node) -> &'static str {
+    attribute.meta().first().map_or("", |it| it.first().text)
+}
+
+fn is_known(name: &str) -> bool {
+    standard::is_builtin(name) || is_in("clippy diagnostic ignore rustfmt should_panic test", name)
+}
+
+fn unknown_attributes(item: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    item.children_of(ATTR).filter(|&it| !it.has(BANG) && !is_known(name_of(it)))
+}
+
+fn path_of(attribute: Node<'_>) -> Option<Node<'_>> {
+    attribute.child(META)?.child(PATH)
+}
+
+impl Loader<'_> {
+    /// Where the judge's `cfg`s decide whether an item gets an unknown attribute, replaces it by
+    /// one copy with the attribute and one without.
+    pub fn copy_for_each_choice(&mut self, id: NodeId, context: &Context) -> Option<Vec<NodeId>> {
+        let is_unknown = |inner: &&[Node]| {
+            let mut words = inner.iter().map(|it| it.first()).filter(|it| it.kind == IDENT);
+            let name = words.next().map_or("", |it| it.text);
+            !is_known(name) || (name == "derive" && words.any(|it| !is_known(it.text)))
+        };
+        let predicate_of = |attribute: Node| {
+            let leaves = Some(attribute.meta()).filter(|_| name_of(attribute) == "cfg_attr")?;
+            let parts = split_at_commas(leaves.get(2..leaves.len() - 1)?, |it| *it.first());
+            let (predicate, inner) = parts.split_first()?;
+            inner
+                .iter()
+                .any(is_unknown)
+                .then(|| predicate.iter().map(|it| it.id).collect::<Vec<_>>())
+        };
+        let predicates: Vec<_> = self.node(id).children_of(ATTR).filter_map(predicate_of).collect();
+        let mut settled =
+            predicates.into_iter().map(|it| (self.settle_predicate(&it, context), it));
+        let (condition, predicate) = settled.find(|it| !matches!(it.0, Predicate::Known(_)))?;
+
+        let (first, mut copies) = (*self.node(id).first(), Vec::new());
+        for (condition, value) in [(condition.clone(), "all()"), (!condition, "any()")] {
+            let mut tokens = self.own_tokens(&format!("\n#[cfg({condition})]"), &first);
+            for leaf in self.node(id).leaves() {
+                if leaf.id == predicate[0] {
+                    tokens.extend(self.own_tokens(value, &first));
+                }
+                tokens.extend((!predicate.contains(&leaf.id)).then(|| *leaf.first()));
+            }
+            copies.extend(self.program.tree.parse(&tokens, Position::Items).0);
+        }
+        copies.iter().rev().for_each(|&copy| self.program.tree.insert_after(id, copy));
+        self.force_expansion(id);
+        self.program.tree.remove(id);
+        Some(copies)
+    }
+
+    /// An item with an unknown attribute waits until the crate's imports are known. Says whether it does.
+    pub fn wait_for_attributes(&mut self, id: NodeId, context: &mut Context) -> Result<bool> {
+        let paths: Vec<NodeId> =
+            unknown_attributes(self.node(id)).filter_map(path_of).map(|it| it.id).collect();
+        for &path in &paths {
+            self.visit(path, context)?;
+        }
+        if !paths.is_empty() {
+            let site = self.hold_place(id, context);
+            self.procedures.items.push(site);
+        }
+        Ok(!paths.is_empty())
+    }
+
+    /// The use of the item's first attribute that is a procedural macro.
+    pub(super) fn attribute_use(&self, site: &Site) -> Option<Use> {
+        let item = self.node(site.node);
+        unknown_attributes(item).find_map(|attribute| {
+            let (path, list) = (path_of(attribute)?, attribute.child(META)?.child(TOKEN_TREE));
+            let arguments = list.map(Node::tokens).unwrap_or_default();
+            let arguments = arguments.get(1..arguments.len().saturating_sub(1)).unwrap_or_default();
+            self.use_of(path, Kind::Attribute, site, arguments, &given(item, attribute))
+        })
+    }
+
+    pub(super) fn derive_use(&self, site: &Site) -> Option<Use> {
+        let name = self.node(site.node);
+        let attribute = name.ancestors().find(|it| it.kind() == ATTR)?;
+        self.use_of(
+            name.child(PATH)?,
+            Kind::Derive,
+            site,
+            &[],
+            &given(attribute.parent()?, attribute),
+        )
+    }
+
+    fn use_of(
+        &self,
+        path: Node,
+        kind: Kind,
+        site: &Site,
+        arguments: &[Token],
+        input: &[Token],
+    ) -> Option<Use> {
+        let (index, names) = (&self.program.index, Path::of(path));
+        let found = index.resolve(site.context.scope, &names, Namespace::Macros).found;
+        let used = names.bare_name().map(|it| index.macro_use(site.context.krate, it.name()));
+        let mut meant = found.items().chain(used.iter().flat_map(|it| it.items()));
+        let definition = meant.find(|&it| self.procedure(it).is_some_and(|it| it.kind == kind))?;
+        Some(self.new_use(definition, path, site.clone(), arguments, input))
+    }
+
+    /// Puts a call with no arguments in the place of an item that `path` is an attribute of, or after
+    /// a type that it is a derive of. The macro's output becomes that call's expansion.
+    pub(super) fn call_for(&mut self, used: &Use) -> Option<NodeId> {
+        let (path, site) = (self.node(used.path), self.node(used.site.node));
+        let mut tokens = [path.tokens(), self.own_tokens("!();", path.first())].concat();
+        let attribute = path.ancestors().find(|it| it.kind() == ATTR)?;
+        let (item, is_derive) = (attribute.parent()?, site.kind() == PATH_TYPE);
+        tokens[0].gap =
+            if is_derive { "\n" } else { super::exchange::without_docs(item.first().gap) };
+        let (item, attribute) = (item.id, attribute.id);
+        let call = *self.program.tree.parse(&tokens, Position::Items).0.first()?;
+        if !is_derive {
+            self.program.tree.overwrite(item, call);
+            return Some(item);
+        }
+        self.program.tree.insert_after(item, call);
+        let condition = self.program.conditions.get(&item).cloned();
+        self.program.conditions.extend(condition.map(|it| (call, it)));
+
+        // Without the macro, rustc would know neither its name nor its helpers.
+        let helpers = &self.procedure(used.definition)?.helpers;
+        let spare =
+            self.node(item).find_all(ATTR).into_iter().filter(|&it| helpers.contains(&name_of(it)));
+        let is_last = self.node(attribute).find_all(PATH_TYPE).len() == 1;
+        let spare: Vec<NodeId> =
+            spare.map(|it| it.id).chain(is_last.then_some(attribute)).collect();
+        spare.into_iter().chain([used.site.node]).for_each(|it| self.program.tree.remove(it));
+        Some(call)
+    }
+
+    /// A derive is given a type without the parts that `cfg` removes, so the judge must have no say.
+    pub(super) fn depends_on_judge(&self, derive: NodeId) -> bool {
+        let Some(item) =
+            self.node(derive).ancestors().find(|it| matches!(it.kind(), STRUCT | ENUM | UNION))
+        else {
+            return false;
+        };
+        let mut inner = item
+            .find_all(ATTR)
+            .into_iter()
+            .filter(|it| it.parent().is_some_and(|it| it.id != item.id));
+        inner.any(|it| name_of(it) == "cfg")
+    }
+}
+
+/// The tokens of an item as rustc hands them to the macro of one of its attributes.
+fn given(item: Node, attribute: Node) -> Vec<Token> {
+    let mut tokens = Vec::new();
+    collect(item, &mut tokens, &|node| match node.kind() {
+        MACRO_ITEMS => false,
+        // We have removed some attributes as spare, which a macro may still want to see.
+        ATTR if node.is_removed() || node.parent().is_some_and(|it| it.id == item.id) => {
+            let done = if node.is_removed() { "cfg cfg_attr derive" } else { "cfg" };
+            node.id != attribute.id && !is_in(done, name_of(node))
+        }
+        _ => !node.is_removed(),
+    });
+    tokens
+}
+
+fn collect(node: Node, tokens: &mut Vec<Token>, is_given: &impl Fn(Node) -> bool) {
+    match node.token() {
+        Some(token) if !node.is_removed() => tokens.push(*token),
+        None if is_given(node) => {
+            node.children_with_removed().for_each(|it| collect(it, tokens, is_given))
+        }
+        // The doc comments before an attribute stay when the attribute goes.
+        None if node.kind() == ATTR => tokens.push(Token { text: "", ..*node.first() }),
+        _ => {}
+    }
+}

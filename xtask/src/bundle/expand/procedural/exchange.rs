@@ -1,0 +1,107 @@
+//! Writes tokens as the text of a request to a procedural macro, and reads its answer as tokens.
+
+use crate::bundle::procedural::{Hygiene, INVISIBLE, Piece};
+use crate::bundle::syntax::*;
+use crate::judges::Edition;
+
+pub struct Request {
+    pub text: String,
+    /// Each token with its offset in the text.
+    tokens: Vec<(usize, Token)>,
+}
+
+/// What the tokens that a macro makes itself are like.
+pub struct Maker<'a> {
+    /// The first token of the macro's name where it is used.
+    pub call: Token,
+    /// Of the macro's crate.
+    pub edition: Edition,
+    /// The mark of the variables that only the macro can name.
+    pub mixed: Mark,
+    /// How many tokens all macros have made so far, which gives each an origin of its own.
+    pub made: &'a mut u32,
+}
+
+/// rustc knows `$crate` by its hygiene and not by its text, so it goes as a plain keyword.
+fn spelling(token: &Token) -> &'static str {
+    if token.kind == CRATE_KW { "crate" } else { token.text }
+}
+
+/// A gap without its doc comments, which the macro has been given as attributes.
+pub fn without_docs(gap: &'static str) -> &'static str {
+    let has_docs = ["///", "//!", "/**", "/*!"].iter().any(|it| gap.contains(it));
+    if has_docs { &gap[gap.trim_end().len()..] } else { gap }
+}
+
+impl Request {
+    pub fn new(procedure: usize, arguments: &[Token], input: &[Token]) -> Self {
+        let mut request = Self { text: procedure.to_string(), tokens: Vec::new() };
+        for tokens in [arguments, input] {
+            request.text += " {";
+            for (at, token) in tokens.iter().enumerate() {
+                request.push(at.checked_sub(1).map(|it| &tokens[it]), token);
+            }
+            request.text += "}";
+        }
+        request
+    }
+
+    fn push(&mut self, last: Option<&Token>, token: &Token) {
+        // The spacing is as it was written, since a macro can see it.
+        if last.is_none_or(|last| !last.is_joint) {
+            self.text += token.gap;
+            if token.gap.is_empty() && last.is_some_and(|last| !last.is_followed_by(token)) {
+                self.text += " ";
+            }
+        }
+        match token.fragment {
+            Some(_) if token.opens() => self.text += &format!(" {INVISIBLE}("),
+            Some(_) => self.text += ")",
+            None => {
+                self.tokens.push((self.text.len(), *token));
+                self.text += spelling(token);
+            }
+        }
+    }
+
+    /// Returns the answer as text too.
+    pub fn read(&self, pieces: &[Piece], maker: Maker) -> (Vec<Token>, &'static str) {
+        let (mut text, mut starts) = (String::new(), Vec::new());
+        for piece in pieces {
+            starts.push(text.len());
+            text += &piece.text;
+            text += if piece.is_joint { "" } else { " " };
+        }
+        let text = intern(&text);
+        let lex_in = |edition| lex(text, Origin::default(), edition);
+        // Which words are keywords depends on the edition of each token.
+        let (mut tokens, others) = (lex_in(maker.edition), lex_in(maker.call.edition));
+        tokens.pop();
+        for (at, token) in tokens.iter_mut().enumerate() {
+            let piece =
+                &pieces[starts.partition_point(|&it| it <= token.origin.offset as usize) - 1];
+            let before =
+                piece.place.map_or(0, |place| self.tokens.partition_point(|it| it.0 <= place));
+            let source = before.checked_sub(1).map(|it| &self.tokens[it]);
+            let like = source.map_or(&maker.call, |it| &it.1);
+            let is_copy =
+                source.is_some_and(|it| Some(it.0) == piece.place && spelling(like) == token.text);
+            if is_copy && piece.hygiene == Hygiene::Input {
+                let gap = without_docs(like.gap);
+                *token = Token { gap, is_joint: token.is_joint, is_loose: false, ..*like };
+                continue;
+            }
+            (token.mark, token.edition) = match piece.hygiene {
+                Hygiene::Input => (like.mark, like.edition),
+                Hygiene::CallSite => (maker.call.mark, maker.edition),
+                Hygiene::Mixed => (maker.mixed, maker.edition),
+            };
+            let other =
+                others.get(at).filter(|it| it.text == token.text && it.edition == token.edition);
+            token.kind = other.map_or(token.kind, |it| it.kind);
+            *maker.made += 1;
+            token.origin = like.origin.for_made(*maker.made);
+        }
+        (tokens, text)
+    }
+}

@@ -1,0 +1,66 @@
+//! Builds a crate of procedural macros again, with the driver as one macro more.
+
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::{Batch, Kind};
+use crate::bundle::oracle::{Emit, Rustc};
+use crate::bundle::project::files_read;
+use crate::judges::Edition;
+
+/// What the crate and its new macro are called where requests are made.
+pub const CALL: &str = "macros::__serve";
+
+/// Returns the bytes of the library.
+pub fn build(batch: &Batch, rustc: &Rustc) -> Result<Vec<u8>> {
+    let (of, scratch) = (&batch.project[batch.macros], tempfile::tempdir()?);
+    let (driver, library) = (scratch.path().join("libdriver.rlib"), scratch.path().join("library"));
+    let rustc = rustc.with(["--cap-lints=allow", "--extern=proc_macro"]);
+    let for_driver =
+        rustc.edition(Edition::E2021).with(["--crate-type=lib", "--crate-name=driver"]);
+    for_driver.compile(include_str!("driver.rs"), Emit::File(&driver))?;
+
+    // The files keep their places beside one another, so that paths between them still hold.
+    let copy_of = |file: &Path| -> PathBuf {
+        let parts =
+            file.components().filter(|it| !matches!(it, Component::Prefix(_) | Component::RootDir));
+        scratch.path().join("copy").join(PathBuf::from_iter(parts))
+    };
+    let files = of.compiled.as_deref().and_then(files_read).context("Cargo has not built it")?;
+    for file in files.iter().map(|it| batch.project.root.join(it)).filter(|it| it.is_file()) {
+        fs::create_dir_all(copy_of(&file).with_file_name(""))?;
+        fs::write(copy_of(&file), fs::read(&file)?)?;
+    }
+    fs::write(copy_of(&of.root), fs::read_to_string(&of.root)? + &added_macro(batch))?;
+
+    let rustc = rustc.edition(of.edition).setting(of.environment.clone());
+    let rustc = of.macro_libraries.iter().fold(rustc, |rustc, it| rustc.libraries(it));
+    let mut command = rustc.with(of.cfgs.iter().map(|cfg| format!("--cfg={cfg}"))).command();
+    command.args(["--crate-type=proc-macro", "--crate-name", &of.target_name, "-Cstrip=debuginfo"]);
+    command.arg(format!("--extern=__driver={}", driver.display())).arg("--error-format=short");
+    let output = command.arg(copy_of(&of.root)).arg("-o").arg(&library).output()?;
+    if !output.status.success() {
+        bail!("{}", String::from_utf8_lossy(&output.stderr).lines().next().unwrap_or_default());
+    }
+    Ok(fs::read(library)?)
+}
+
+/// Within its own crate, a procedural macro is a function like any other.
+fn added_macro(batch: &Batch) -> String {
+    let calls = batch.procedures.iter().map(|it| match it.kind {
+        Kind::Attribute => format!("{},", it.function),
+        Kind::Function | Kind::Derive => format!("|_, __input| {}(__input),", it.function),
+    });
+    format!(
+        "
+        extern crate __driver;
+        extern crate proc_macro as __tokens;
+        #[proc_macro]
+        pub fn __serve(__requests: __tokens::TokenStream) -> __tokens::TokenStream {{
+            __driver::serve(__requests, &[{}])
+        }}",
+        String::from_iter(calls)
+    )
+}

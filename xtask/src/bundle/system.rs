@@ -1,0 +1,106 @@
+//! Refuses code that the judge's operating system does not have, though this machine may.
+
+use anyhow::{Result, bail};
+
+use super::expand::Predicate;
+use super::index::{ItemId, Namespace, Target};
+use super::reach::{Graph, Live};
+use super::standard::is_in;
+use super::syntax::*;
+use crate::judges::{Judge, System};
+
+/// Functions that contest code declares for fast input or a larger stack, and that Windows lacks.
+const NOT_ON_WINDOWS: &str = "fread_unlocked fwrite_unlocked getchar_unlocked getrlimit getrusage \
+    madvise mmap mprotect munmap posix_memalign putchar_unlocked sbrk setrlimit";
+
+pub fn ensure_it_has(judge: &Judge, graph: &Graph, live: &Live) -> Result<()> {
+    let Some(system) = judge.system else { return Ok(()) };
+    let (program, machine) = (graph.program, graph.machine.under(system, &judge.cfgs));
+    let is_compiled = |node: Node| {
+        // Which systems build a dependency is known only for this machine.
+        let conditions = program.conditions_of(node);
+        !conditions.iter().any(|it| matches!(it, Predicate::Platform(..)))
+            && machine.sees_all(conditions)
+    };
+    for id in graph.items(live) {
+        if let Some((node, name)) =
+            lacking(id, graph, system).into_iter().find(|it| is_compiled(it.0))
+        {
+            let guard = if system == System::Windows { "unix" } else { "windows" };
+            let message = format!(
+                "the judge runs {system:?}, which has no `{name}`; do without it, or put it \
+                 behind `#[cfg({guard})]`"
+            );
+            bail!(program.point_at(node, &message));
+        }
+    }
+    Ok(())
+}
+
+/// The places in an item that name what `system` lacks, each with that name.
+fn lacking<'a>(id: ItemId, graph: &Graph<'a>, system: System) -> Vec<(Node<'a>, String)> {
+    let (program, index) = (graph.program, &graph.program.index);
+    let node = program.node(id);
+    if node.kind() == FN && node.is_in(EXTERN_ITEM_LIST) {
+        let is_lacking = system == System::Windows && is_in(NOT_ON_WINDOWS, index[id].name);
+        return Vec::from_iter(is_lacking.then(|| (node, index[id].name.to_owned())));
+    }
+    let modules = if system == System::Windows { "fd linux macos unix" } else { "macos windows" };
+    let mut paths = Vec::from_iter(index.imports.get(&id).map(|it| it.path.clone()));
+    program.walk_own(id, &mut |part| {
+        let is_whole = part.kind() == PATH && !part.is_in(PATH) && !part.is_in(USE_TREE);
+        paths.extend(is_whole.then(|| Path::of(part)));
+    });
+    let in_path = |path: Path| {
+        let pair = path
+            .names
+            .windows(2)
+            .find(|it| it[0].1.text == "os" && is_in(modules, it[1].1.text))?;
+        let block =
+            program.tree.node(pair[1].0).ancestors().find_map(|it| index.blocks.get(&it.id));
+        let found =
+            index.resolve(*block.unwrap_or(&index[id].scope), &path, Namespace::Types).found;
+        let place = (program.tree.node(pair[1].0), format!("std::os::{}", pair[1].1.text));
+        (found.targets == [Target::Standard]).then_some(place)
+    };
+    paths.into_iter().filter_map(in_path).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bundle::testing::{Example, assert_has};
+
+    fn on_codeforces(app: &str) -> Result<()> {
+        let example = Example::new(app, "pub mod os { pub mod unix { pub fn f() {} } }");
+        ensure_it_has(&crate::judges::named("codeforces")?, example.graph, &example.live)
+    }
+
+    #[test]
+    fn what_windows_lacks_is_refused_in_any_spelling() {
+        for (app, name) in [
+            ("use std::{io, os::{unix::io::RawFd}}; fn main() { let _: RawFd; }", "std::os::unix"),
+            ("fn main() { use std::os; let _: os::fd::RawFd; }", "std::os::fd"),
+            ("#[cfg(ONLINE_JUDGE)] fn main() { let _: ::std::os::fd::RawFd; }", "std::os::fd"),
+            ("extern \"C\" { fn mmap(); } fn main() { mmap() }", "`mmap`"),
+        ] {
+            assert_has(
+                &on_codeforces(app).unwrap_err().to_string(),
+                &["root.rs:1:", "Windows", name],
+            );
+        }
+    }
+
+    #[test]
+    fn guarded_or_dead_code_and_the_users_own_modules_pass() {
+        on_codeforces(
+            "fn dead(_: std::os::fd::RawFd) {}
+            fn main() {
+                #[cfg(unix)] let _: std::os::fd::RawFd;
+                #[cfg(not(ONLINE_JUDGE))] let _: std::os::fd::RawFd;
+                lib::os::unix::f();
+            }",
+        )
+        .unwrap();
+    }
+}

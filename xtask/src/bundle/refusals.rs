@@ -80,7 +80,8 @@ fn cannot_hold(graph: &Graph, live: &Live, node: Node, krate: CrateId, what: &st
     let message = match path.get(1) {
         _ if is_entropy => format!(
             "the program reaches the system's entropy ({}), which one file cannot hold. Seed a \
-             generator instead, as in `StdRng::seed_from_u64(1)` with `SeedableRng` in scope. For a \
+             generator instead, as in `StdRng::seed_from_u64(1)` with `SeedableRng` in scope; \
+             `SmallRng` makes a far smaller file. For a \
              new seed in each run, take `std::hash::BuildHasher::hash_one(\
              &std::collections::hash_map::RandomState::new(), 0)`",
             path.join(" -> ")

@@ -89,8 +89,14 @@ impl AgeCheck {
     }
 }
 
-/// The name of the method, or the last one of the path, that ends at a leaf.
-fn name_at(leaf: Node) -> &'static str {
-    let is_named = |it: &Node| matches!(it.kind(), METHOD_CALL_EXPR | PATH_SEGMENT);
-    leaf.ancestors().find(is_named).and_then(Node::name).unwrap_or(leaf.first().text)
+/// The path or the method that ends at a leaf.
+fn name_at(leaf: Node) -> String {
+    let named = leaf.ancestors().find(|it| matches!(it.kind(), METHOD_CALL_EXPR | PATH));
+    match named {
+        Some(path) if path.kind() == PATH => {
+            let names = super::syntax::Path::of(path).names;
+            names.iter().map(|it| it.1.text).collect::<Vec<_>>().join("::")
+        }
+        call => call.and_then(Node::name).unwrap_or(leaf.first().text).to_owned(),
+    }
 }

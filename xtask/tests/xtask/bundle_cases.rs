@@ -113,12 +113,18 @@ cases! {
     names_like_crates
     no_std_inner_attributes
     paths_and_visibility
+    procedural_derive_reexported
+    procedural_fastout
+    procedural_own_macros
+    procedural_readable_and_memoise
+    #[ignore = "slow"] procedural_serde
+    procedural_thiserror
     refused_behind_judge_cfg
     refused_closure_capture
+    refused_entropy
     refused_let_chain
     refused_local_path
     refused_native_library
-    refused_procedural_macro
     refused_system_bindings
     registry_ac_library
     registry_bitvec <= 64_000
@@ -130,6 +136,8 @@ cases! {
     #[ignore = "slow"] registry_petgraph <= 100_000
     registry_proconio
     registry_rand
+    registry_rand_9_seeded
+    #[ignore = "slow"] registry_rand_seeded
     #[ignore = "slow"] registry_rayon
     registry_small_crates
     source_crlf_bom_shebang

@@ -2,6 +2,9 @@
 
 mod bundle_cases;
 mod bundle_command;
+mod bundle_judges;
+mod bundle_macros;
+mod bundle_notices;
 mod differential;
 mod import;
 mod own_problems;

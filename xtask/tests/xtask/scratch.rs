@@ -44,6 +44,29 @@ impl Scratch {
         scratch
     }
 
+    /// The package `app` of edition 2021 alone. `manifest` goes on from its `[dependencies]`.
+    pub fn app(manifest: &str, main: &str) -> Self {
+        let scratch = Self::empty();
+        let head = "[workspace]\n[package]\nname = \"app\"\nedition = \"2021\"\n[dependencies]\n";
+        scratch.write("Cargo.toml", format!("{head}{manifest}\n"));
+        scratch.write("src/main.rs", main);
+        scratch
+    }
+
+    /// Adds a library of edition 2021. `manifest` goes on from its `[package]`.
+    pub fn library(&self, folder: &str, manifest: &str, code: &str) {
+        let name = folder.rsplit('/').next().unwrap();
+        let head = format!("[package]\nname = {name:?}\nversion = \"1.0.0\"\nedition = \"2021\"\n");
+        self.write(&format!("{folder}/Cargo.toml"), head + manifest);
+        self.write(&format!("{folder}/src/lib.rs"), code);
+    }
+
+    /// Bundles to standard output, which has to succeed with each of `phrases`.
+    #[track_caller]
+    pub fn bundle(&self, flags: &[&str], phrases: &[&str]) -> Outcome {
+        self.run(&[&["bundle", "-o", "-"], flags].concat()).expect(0, phrases)
+    }
+
     pub fn workspace() -> Self {
         let scratch = Self::empty();
         scratch.write("Cargo.toml", "[workspace]\nresolver = \"2\"\nmembers = []\n");

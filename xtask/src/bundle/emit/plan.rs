@@ -258,6 +258,9 @@ pub fn adoptable(graph: &Graph, live: &Live) -> Vec<ItemId> {
     let (program, index) = (graph.program, &graph.program.index);
     let mut adopted = Vec::new();
     for call in outermost_calls(graph, live) {
+        if program.calls[&call.id].expansions.iter().any(|it| it.rule.is_none()) {
+            continue;
+        }
         let mut dead = Vec::new();
         call.walk(&mut |node| {
             dead.extend(index.at(node.id).filter(|&it| !live.contains(it)));

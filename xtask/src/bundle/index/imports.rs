@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use super::{Found, ImportForm, Index, ItemId, Namespace, Resolution, Target};
 use crate::bundle::standard;
 
@@ -10,6 +12,9 @@ use crate::bundle::standard;
 pub(super) struct Search {
     imports: Vec<(ItemId, Namespace)>,
     met_cycle: bool,
+    /// The answers that a cycle cut short. They do for this search, which would otherwise try the
+    /// globs of a module in every order.
+    provisional: FxHashMap<(ItemId, Namespace), Rc<Found>>,
 }
 
 impl Index<'_> {
@@ -20,7 +25,7 @@ impl Index<'_> {
 
     /// The crate that an import's path starts at, which in `use name;` is not the import itself.
     pub fn head_of_import(&self, id: ItemId) -> Option<Target> {
-        let mut search = Search { imports: vec![(id, Namespace::Types)], met_cycle: false };
+        let mut search = Search { imports: vec![(id, Namespace::Types)], ..Search::default() };
         self.resolve_path(self[id].scope, &self.imports[&id].path, Namespace::Types, &mut search)
             .head
     }
@@ -38,6 +43,9 @@ impl Index<'_> {
             return Rc::default();
         } else if let Some(found) = self.resolved_imports.borrow().get(&key) {
             return found.clone();
+        } else if let Some(found) = search.provisional.get(&key) {
+            search.met_cycle = true;
+            return found.clone();
         }
         let met_cycle_before = std::mem::take(&mut search.met_cycle);
         search.imports.push(key);
@@ -46,6 +54,8 @@ impl Index<'_> {
         // An answer that was cut short may be missing a target, unless one was found for certain.
         if !search.met_cycle || search.imports.is_empty() || found.is_certain {
             self.resolved_imports.borrow_mut().insert(key, found.clone());
+        } else {
+            search.provisional.insert(key, found.clone());
         }
         search.met_cycle |= met_cycle_before;
         found

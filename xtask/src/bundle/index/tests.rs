@@ -43,3 +43,10 @@ fn a_name_that_the_judges_machine_decides_means_every_choice() {
         #[cfg(unix)] pub use a::f; #[cfg(windows)] pub use b::f;";
     assert_eq!(meaning("fn main() { lib::f() }", lib), ["lib::a::f", "lib::b::f"]);
 }
+
+#[test]
+fn many_globs_of_conditional_modules_are_not_tried_in_every_order() {
+    let module = |at| format!("#[cfg(unix)] mod m{at} {{ pub fn f{at}() {{}} }} pub use m{at}::*;");
+    let lib: String = (0..30).map(module).collect();
+    assert_eq!(meaning("fn main() { lib::f7() }", &lib), ["lib::m7::f7"]);
+}

@@ -21,12 +21,14 @@ pub fn roots(program: &Program) -> Vec<ItemId> {
         linked.contains(&item.krate)
             && match item.kind {
                 ItemKind::Function | ItemKind::Constant => {
-                    let mut attributes = node.attributes().filter(|it| {
+                    // Bindings to other systems, such as WASI, carry large tables for their linkers.
+                    let of = &index.project[item.krate];
+                    let is_elsewhere = of.is_fetched() && of.compiled.is_none();
+                    let wanted = if is_elsewhere { "global_allocator" } else { FOUND_BY_LINKER };
+                    let attributes = node.attributes().filter(|it| {
                         it.meta().first().is_some_and(|it| it.first().text != "allow")
                     });
-                    attributes.any(|it| {
-                        it.tokens().iter().any(|token| is_in(FOUND_BY_LINKER, token.text))
-                    })
+                    attributes.flat_map(Node::tokens).any(|token| is_in(wanted, token.text))
                 }
                 ItemKind::UnknownCall => {
                     item.krate == CrateId::BINARY

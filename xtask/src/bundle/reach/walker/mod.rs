@@ -61,7 +61,14 @@ impl Walker<'_> {
         let declaration = node.ancestors().find(|it| matches!(it.kind(), USE | EXTERN_CRATE));
         declaration.and_then(|it| it.child(VISIBILITY)).into_iter().for_each(|it| self.walk(it));
         let path = &index.imports[&self.item].path;
-        self.found.anchors.push((path.clone(), index.head_of_import(self.item), self.scope));
+        let head = index.head_of_import(self.item);
+        self.found.anchors.push((path.clone(), head, self.scope));
+        // The import of a trait may be all that names a crate of the judge's.
+        if let Some(Target::Foreign(id)) = head
+            && index.project[id].is_on_judge()
+        {
+            self.found.foreign.push((id, node.id));
+        }
     }
 
     fn walk(&mut self, node: Node) {

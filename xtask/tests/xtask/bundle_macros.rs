@@ -1,0 +1,63 @@
+//! Procedural macros that cannot be expanded, and what stays as written around those that can.
+
+use crate::scratch::{Scratch, run_bundle};
+
+const MACROS: &str = "use proc_macro::TokenStream;
+    #[proc_macro_attribute] pub fn same(_: TokenStream, item: TokenStream) -> TokenStream { item }
+    #[proc_macro_derive(Nothing)] pub fn nothing(_: TokenStream) -> TokenStream { TokenStream::new() }
+    #[proc_macro] pub fn boom(_: TokenStream) -> TokenStream { panic!(\"no luck\") }
+    #[proc_macro] pub fn quit(_: TokenStream) -> TokenStream { std::process::abort() }
+    #[proc_macro] pub fn stall(_: TokenStream) -> TokenStream { loop { std::thread::park() } }
+    #[proc_macro] pub fn read(_: TokenStream) -> TokenStream {
+        print!(\"A macro may print.\");
+        let folder = std::env::var(\"CARGO_MANIFEST_DIR\").unwrap();
+        std::fs::read_to_string(folder + \"/value\").unwrap().parse().unwrap()
+    }";
+
+fn with_macros(main: &str) -> Scratch {
+    let scratch = Scratch::app("macros = { path = \"macros\" }", main);
+    scratch.library("macros", "[lib]\nproc-macro = true", MACROS);
+    scratch
+}
+
+#[test]
+fn untouched_code_keeps_its_comments_and_ordinary_macros_stay_calls() {
+    let main = "/// Kept.\nfn one() -> u8 {\n    1 // Also kept.\n}\n\n#[macros::same]\nfn main() {\n    println!(\"{}\", one());\n}\n";
+    let kept =
+        ["/// Kept.\nfn one() -> u8 {\n    1 // Also kept.\n}\n", "    println!(\"{}\", one());"];
+    assert!(!with_macros(main).bundle(&[], &kept).stdout.contains("macros"));
+}
+
+#[test]
+fn a_macro_that_fails_is_refused_by_name_where_it_is_reached() {
+    let scratch = with_macros("");
+    // Cargo does not compile code for the judge, so only the bundler runs these.
+    for (code, phrase) in [
+        ("#[cfg(ONLINE_JUDGE)] macros::boom!();", "`boom` of macros panics: no luck"),
+        ("#[cfg(ONLINE_JUDGE)] macros::quit!();", "`quit` of macros crashes"),
+        ("#[derive(macros::Nothing)] struct S { #[cfg(windows)] a: u8 } let _: S;", "`Nothing`"),
+    ] {
+        scratch.write("src/main.rs", format!("fn main() {{\n{code}\n}}"));
+        scratch.run(&["bundle"]).expect(1, &["cannot bundle app: src/main.rs:2:", phrase]);
+        scratch.write("src/main.rs", format!("fn main() {{}} fn dead() {{\n{code}\n}}"));
+        scratch.bundle(&[], &[]);
+    }
+}
+
+#[test]
+fn a_macro_that_hangs_is_refused_though_it_holds_up_cargo_too() {
+    let scratch = with_macros("fn main() {\nmacros::stall!();\n}");
+    scratch.run(&["bundle"]).expect(1, &["src/main.rs:2:", "`stall` of macros hangs"]);
+    // Cargo would wait for the build folder if the first one were still running.
+    scratch.write("src/main.rs", "fn main() {}");
+    scratch.bundle(&[], &[]);
+}
+
+#[test]
+fn no_answer_of_a_macro_is_cached() {
+    let scratch = with_macros("fn main() { print!(\"{}\", macros::read!()) }");
+    for value in ["1", "2"] {
+        scratch.write("value", value);
+        assert_eq!(run_bundle(&scratch.bundle(&[], &[]).stdout), value);
+    }
+}

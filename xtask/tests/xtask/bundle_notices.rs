@@ -1,0 +1,46 @@
+//! The licence notices at the end of a bundle.
+
+use crate::scratch::Scratch;
+
+const MAIN: &str = "fn main() { kit::run() }";
+const CODE: &str = "pub fn run() {}";
+
+#[test]
+fn a_vendored_crate_keeps_its_notice_and_the_users_own_needs_none() {
+    let scratch = Scratch::app("kit = { path = \"vendor/tools/kit\" }", MAIN);
+    scratch.library("vendor/tools/kit", "", CODE);
+    scratch.write("LICENSE", "Copyright 2026 The contest project\n");
+    assert!(!scratch.bundle(&[], &[]).stdout.contains("Copyright"));
+    scratch.write("vendor/tools/LICENSE", "Copyright 2026 The tools project\n");
+    scratch.bundle(&[], &["// kit 1.0.0", "//   Copyright 2026 The tools project"]);
+}
+
+#[test]
+fn a_licence_is_found_at_the_root_of_another_repository() {
+    let repository = Scratch::empty();
+    repository.write("Cargo.toml", "[workspace]\nmembers = [\"crates/kit\"]\n");
+    repository.write("LICENCE.md", "Copyright 2026 The tools project\n");
+    repository.library("crates/kit", "", CODE);
+    let dependency = format!("kit = {{ path = {:?} }}", repository.path("crates/kit"));
+    Scratch::app(&dependency, MAIN).bundle(&[], &["//   Copyright 2026 The tools project"]);
+}
+
+#[test]
+fn an_apache_crate_gets_its_holders_the_licences_place_and_a_word_on_changes() {
+    let scratch = Scratch::app("kit = { path = \"kit\" }", MAIN);
+    scratch.library(
+        "kit",
+        "license = \"Apache-2.0\"",
+        &format!("// Copyright 2026 The kit project\n{CODE}"),
+    );
+    let prose = "Copyright and Related Rights go on.\nCopyright [yyyy] [name of copyright owner]\n";
+    scratch.write("kit/LICENSE", prose.repeat(100));
+    scratch.write("kit/NOTICE", "It has parts of the box project.\n");
+    let wanted = [
+        "//   Copyright 2026 The kit project",
+        "https://www.apache.org/licenses/LICENSE-2.0",
+        "The code was changed",
+        "parts of the box project",
+    ];
+    assert_eq!(scratch.bundle(&[], &wanted).stdout.matches("Copyright").count(), 1);
+}

@@ -80,6 +80,7 @@ cases! {
     editions_2024_syntax_down
     editions_arms_without_commas
     editions_boxed_slice_up
+    editions_closures_of_two_editions
     editions_down_to_2018
     editions_drop_order
     editions_if_let_by_flag

@@ -5,6 +5,7 @@ use crate::scratch::{Scratch, run_bundle};
 const MACROS: &str = "use proc_macro::TokenStream;
     #[proc_macro_attribute] pub fn same(_: TokenStream, item: TokenStream) -> TokenStream { item }
     #[proc_macro_derive(Nothing)] pub fn nothing(_: TokenStream) -> TokenStream { TokenStream::new() }
+    #[proc_macro] pub fn pass(input: TokenStream) -> TokenStream { input }
     #[proc_macro] pub fn boom(_: TokenStream) -> TokenStream { panic!(\"no luck\") }
     #[proc_macro] pub fn quit(_: TokenStream) -> TokenStream { std::process::abort() }
     #[proc_macro] pub fn stall(_: TokenStream) -> TokenStream { loop { std::thread::park() } }
@@ -31,11 +32,12 @@ fn untouched_code_keeps_its_comments_and_ordinary_macros_stay_calls() {
 #[test]
 fn a_macro_that_fails_is_refused_by_name_where_it_is_reached() {
     let scratch = with_macros("");
-    // Cargo does not compile code for the judge, so only the bundler runs these.
+    // Cargo would fail first on a macro that panics, were it not in code for the judge.
     for (code, phrase) in [
         ("#[cfg(ONLINE_JUDGE)] macros::boom!();", "`boom` of macros panics: no luck"),
         ("#[cfg(ONLINE_JUDGE)] macros::quit!();", "`quit` of macros crashes"),
         ("#[derive(macros::Nothing)] struct S { #[cfg(windows)] a: u8 } let _: S;", "`Nothing`"),
+        ("macro_rules! m { ($e:expr) => { macros::pass!($e * 2) } } m!(1 + 2);", "in parentheses"),
     ] {
         scratch.write("src/main.rs", format!("fn main() {{\n{code}\n}}"));
         scratch.run(&["bundle"]).expect(1, &["cannot bundle app: src/main.rs:2:", phrase]);

@@ -41,22 +41,27 @@ impl<'a> Traces<'a> {
     /// For each of our functions that behaves otherwise than its namesake in `other`, a line in it:
     /// that of a value which is dropped at another moment, or else its first.
     pub fn lines_that_differ(&self, other: &Traces) -> Vec<u32> {
-        let mut theirs: FxHashMap<&str, Vec<Trace>> = FxHashMap::default();
-        other.ours().for_each(|it| theirs.entry(&it.name).or_default().push(other.trace(it).0));
-        let line_in = |function: &'a Function| {
+        let mut unmatched: FxHashMap<String, Vec<Trace>> = FxHashMap::default();
+        for function in other.ours() {
+            unmatched.entry(unnumbered(&function.name)).or_default().push(other.trace(function).0);
+        }
+        let mut odd_ones = Vec::new();
+        for function in self.ours() {
             // A function that only one side has is called from one that differs.
-            let (theirs, (ours, drops)) = (theirs.get(&*function.name)?, self.trace(function));
-            let moved = |step: &&Step| {
-                let around = |trace: &Trace, side: fn(&(Step, Step)) -> &Step| {
-                    trace.iter().filter(|it| side(it) == *step).cloned().collect::<Vec<_>>()
-                };
-                around(&ours, |it| &it.0) != around(&theirs[0], |it| &it.0)
-                    && around(&ours, |it| &it.1) != around(&theirs[0], |it| &it.1)
-            };
-            let line = || drops.keys().find(moved).map(|it| drops[it]).or(function.line);
-            (!theirs.contains(&ours)).then(line)?
+            let Some(theirs) = unmatched.get_mut(&unnumbered(&function.name)) else { continue };
+            let (trace, drops) = self.trace(function);
+            match theirs.iter().position(|it| *it == trace) {
+                Some(at) => drop(theirs.swap_remove(at)),
+                None => odd_ones.push((function, trace, drops)),
+            }
+        }
+        let line_in = |(function, ours, drops): (&Function, Trace, BTreeMap<Step, u32>)| {
+            let theirs = unmatched[&unnumbered(&function.name)].first();
+            let moved =
+                drops.iter().find(|it| theirs.is_some_and(|theirs| has_moved(it.0, &ours, theirs)));
+            moved.map(|it| *it.1).or(function.line)
         };
-        self.ours().filter_map(line_in).collect()
+        odd_ones.into_iter().filter_map(line_in).collect()
     }
 
     /// The lines of the values whose drop can be observed.
@@ -101,7 +106,8 @@ impl<'a> Traces<'a> {
         if is_drop {
             let mut found = Vec::new();
             self.destructors(callee, &mut FxHashSet::default(), &mut found);
-            return (!found.is_empty()).then(|| (found.join(", "), call.subject.clone()));
+            return (!found.is_empty())
+                .then(|| (unnumbered(&found.join(", ")), call.subject.clone()));
         }
         // In older editions, `.into_iter()` on an array or a boxed slice is its `.iter()`.
         let is_borrowed = callee.starts_with("<&[") || callee.starts_with("<&alloc::boxed::Box<[");
@@ -110,7 +116,7 @@ impl<'a> Traces<'a> {
         let name = if borrows { "iter" } else { callee };
         (!callee.starts_with("llvm.")).then(|| {
             (
-                format!("call {name}"),
+                format!("call {}", unnumbered(name)),
                 (if name.ends_with("iter") { 0 } else { call.line }, String::new()),
             )
         })
@@ -164,4 +170,18 @@ impl<'a> Traces<'a> {
             described.iter().flatten().filter(|it| !it.0.starts_with("call ") && it.1.0 > 0);
         (trace, drops.map(|it| (step(it), it.1.0)).collect())
     }
+}
+
+/// rustc numbers the closures that macros write after the others, as in `main::{closure#2}`. The
+/// reference has more macros, so its numbers are not ours.
+fn unnumbered(name: &str) -> String {
+    let mut parts = name.split('#');
+    let first = parts.next().into_iter();
+    first.chain(parts.map(|it| it.trim_start_matches(|it: char| it.is_ascii_digit()))).collect()
+}
+
+/// Whether both what comes before a step and what comes after it differ.
+fn has_moved(step: &Step, one: &Trace, other: &Trace) -> bool {
+    let changed = || one.symmetric_difference(other);
+    changed().any(|it| it.0 == *step) && changed().any(|it| it.1 == *step)
 }

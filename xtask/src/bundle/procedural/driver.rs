@@ -90,11 +90,7 @@ fn print(stream: TokenStream, start: usize) {
                     Delimiter::Parenthesis => ("(", ")"),
                     Delimiter::Bracket => ("[", "]"),
                     Delimiter::Brace => ("{", "}"),
-                    // rustc too ignores the invisible groups that a procedural macro returns.
-                    Delimiter::None => {
-                        print(group.stream(), start);
-                        continue;
-                    }
+                    Delimiter::None => ("__invisible(", ")"),
                 };
                 token(open, group.span_open(), false);
                 print(group.stream(), start);

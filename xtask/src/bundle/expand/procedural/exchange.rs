@@ -1,5 +1,6 @@
 //! Writes tokens as the text of a request to a procedural macro, and reads its answer as tokens.
 
+use super::super::rules::show_needed_delimiters;
 use crate::bundle::procedural::{Hygiene, INVISIBLE, Piece};
 use crate::bundle::syntax::*;
 use crate::judges::Edition;
@@ -55,7 +56,11 @@ impl Request {
             }
         }
         match token.fragment {
-            Some(_) if token.opens() => self.text += &format!(" {INVISIBLE}("),
+            Some(_) if token.opens() => {
+                self.text += &format!(" {INVISIBLE}");
+                self.tokens.push((self.text.len(), *token));
+                self.text += "(";
+            }
             Some(_) => self.text += ")",
             None => {
                 self.tokens.push((self.text.len(), *token));
@@ -84,9 +89,10 @@ impl Request {
                 piece.place.map_or(0, |place| self.tokens.partition_point(|it| it.0 <= place));
             let source = before.checked_sub(1).map(|it| &self.tokens[it]);
             let like = source.map_or(&maker.call, |it| &it.1);
+            token.fragment = like.fragment.filter(|_| source.map(|it| it.0) == piece.place);
             let is_copy =
                 source.is_some_and(|it| Some(it.0) == piece.place && spelling(like) == token.text);
-            if is_copy && piece.hygiene == Hygiene::Input {
+            if is_copy && piece.hygiene == Hygiene::Input && like.fragment.is_none() {
                 let gap = without_docs(like.gap);
                 *token = Token { gap, is_joint: token.is_joint, is_loose: false, ..*like };
                 continue;
@@ -102,6 +108,31 @@ impl Request {
             *maker.made += 1;
             token.origin = like.origin.for_made(*maker.made);
         }
-        (tokens, text)
+        (restore_fragments(tokens), text)
     }
+}
+
+/// Takes out the marked parentheses. Those of a fragment stay as its delimiters, without text.
+fn restore_fragments(tokens: Vec<Token>) -> Vec<Token> {
+    let (mut restored, mut open) = (Vec::<Token>::new(), Vec::new());
+    for token in tokens {
+        let is_marked = token.opens() && restored.pop_if(|it| it.text == INVISIBLE).is_some();
+        open.extend(token.opens().then_some(is_marked.then_some(token.fragment)));
+        let group =
+            if token.closes() { open.pop().flatten() } else { is_marked.then_some(token.fragment) };
+        match group {
+            Some(None) => {}
+            Some(fragment) => restored.push(Token { fragment, text: "", ..token }),
+            None => restored.push(Token { fragment: None, ..token }),
+        }
+    }
+    restored
+}
+
+/// rustc keeps a fragment in one piece only if the macro has not looked at the tokens around it,
+/// which its answer does not show. Says whether the answer could be read in two ways for that.
+pub fn hangs_on_grouping(tokens: &[Token]) -> bool {
+    let mut shown = tokens.to_vec();
+    show_needed_delimiters(&mut shown);
+    shown.iter().any(|it| it.fragment.is_some() && it.text == "(")
 }

@@ -163,6 +163,11 @@ impl Loader<'_> {
         let maker = Maker { call: name, edition, mixed, made: &mut self.procedures.tokens_made };
         let (tokens, text) = used.request.read(&pieces, maker);
         self.program.sources.add_generated(text, context.krate);
+        if exchange::hangs_on_grouping(&tokens) {
+            let why = "is given a `macro_rules!` fragment beside an operator, and rustc may or may \
+                not keep it in one piece; put the fragment in parentheses";
+            return self.fail(used, Failure::Other(why.to_owned()));
+        }
 
         let is_call = self.node(used.path).is_in(MACRO_CALL);
         let Some(call) = (if is_call { Some(node) } else { self.call_for(&used) }) else {

@@ -9,6 +9,7 @@ mod transcribe;
 
 use std::ops::Range;
 
+pub use self::grouping::show_needed_delimiters;
 use crate::bundle::syntax::*;
 use crate::judges::Edition;
 
@@ -83,7 +84,7 @@ impl Rules {
         let (rule, bindings) =
             rules.find_map(|(at, rule)| Some((at, matcher.whole(&rule.pattern)?)))?;
         let mut tokens = transcribe::transcribe(&self.0[rule].body, &bindings, arguments, mark);
-        grouping::show_needed_delimiters(&mut tokens);
+        show_needed_delimiters(&mut tokens);
         Some(Expanded { tokens, rule, depends_on_edition: matcher.depends_on_edition })
     }
 }

@@ -56,8 +56,10 @@ pub enum System {
 #[serde(try_from = "String")]
 pub struct Installed {
     pub name: String,
-    /// A version that is known only in part counts as the oldest that it may be.
-    pub version: Version,
+    /// As far as it is known, which may be only `0.8`.
+    pub version: String,
+    /// The oldest version that it may be.
+    pub oldest: Version,
     /// Beyond the default ones.
     pub features: Vec<String>,
 }
@@ -68,8 +70,8 @@ impl TryFrom<String> for Installed {
     fn try_from(text: String) -> Result<Self> {
         let mut words = text.split(' ').map(str::to_owned);
         let (name, version) = words.next().zip(words.next()).context("a crate needs a version")?;
-        let version = version.parse().or_else(|_| format!("{version}.0").parse())?;
-        Ok(Self { name, version, features: words.collect() })
+        let oldest = version.parse().or_else(|_| format!("{version}.0").parse())?;
+        Ok(Self { name, version, oldest, features: words.collect() })
     }
 }
 

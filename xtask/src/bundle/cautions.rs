@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use super::expand::Program;
-use super::project::{CrateId, Project, Supply};
+use super::project::{Crate, CrateId, Project, Supply};
 use crate::cargo_config::CargoConfig;
 use crate::judges::Judge;
 
@@ -17,10 +17,14 @@ pub fn own_build(program: &Program, config: &CargoConfig, judge: &Judge) -> Resu
         let mut values = options.iter().rev().filter_map(|it| it.strip_prefix(name));
         values.next().map(|it| ["", "=on", "=y", "=yes", "=true"].contains(&it))
     };
-    let profile = project.profile.as_ref();
+    // A profile may differ for one package.
+    let used = project
+        .ids()
+        .filter(|&id| program.index.root(id).is_some() && project[id].can_be_inlined());
+    let profiles: Vec<_> = used.filter_map(|id| project[id].profile.as_ref()).collect();
     let assertions =
-        is_on("debug-assertions").unwrap_or(profile.is_some_and(|it| it.debug_assertions));
-    let overflow = is_on("overflow-checks").unwrap_or(profile.is_some_and(|it| it.overflow_checks));
+        is_on("debug-assertions").unwrap_or(profiles.iter().any(|it| it.debug_assertions));
+    let overflow = is_on("overflow-checks").unwrap_or(profiles.iter().any(|it| it.overflow_checks));
     let aborts = config.release_aborts() || options.contains(&"panic=abort".to_owned());
 
     let differences = [
@@ -64,6 +68,22 @@ pub fn split_types(project: &Project, on_judge: &[CrateId], inlined: &[CrateId])
         ))
     };
     excluded.filter_map(warn).collect()
+}
+
+/// The checks are made with the copy that is here, which may have more in it than the judge's.
+pub fn newer_than_judges(project: &Project, on_judge: &[CrateId]) -> Vec<String> {
+    let warn = |of: &Crate| {
+        let Supply::Installed(version) = &of.supply else { return None };
+        (of.package.as_ref()?.version > version.parse().ok()?).then(|| {
+            format!(
+                "the judge has {name} {version} and the bundle was checked with {own}; to check it \
+                 with the judge's, run `cargo update {name}@{own} --precise {version}`",
+                name = of.name,
+                own = of.version,
+            )
+        })
+    };
+    on_judge.iter().filter_map(|&id| warn(&project[id])).collect()
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use super::emit::{self, Allowed, Layout, Linker, Minified, Plan, Printed};
 use super::oracle::{Emit, Outcome, Rustc};
 use super::project::CrateId;
-use super::reach::{Graph, Live};
+use super::reach::{Graph, Live, Machine};
 use super::refine::{self, Examiner};
 use super::report::{Bundle, Crates};
 use super::request::Request;
@@ -48,8 +48,6 @@ impl<'a> Finisher<'a> {
         let wanted: Vec<CrateId> =
             project.ids().filter(|_| needs_judges_crates).filter(is_wanted).collect();
         let build = |rustc| project.build(&wanted, binary, settings, rustc, *observer);
-        let with_libraries =
-            |it: &Rustc| anyhow::Ok(it.libraries(&build(Some(it.program().to_owned()))?));
         examiner.libraries = build(None)?;
 
         let mut warnings = cautions::own_build(program, config, judge)?;
@@ -60,17 +58,18 @@ impl<'a> Finisher<'a> {
                 judge.name, judge.rustc
             ));
         }
-        let rustc = match &settings.rustc {
-            Some(path) => Some(with_libraries(&Rustc::new(path.clone(), binary.workspace_root)?)?),
-            None if judge.name.is_empty() || !has_edition || toolchain::is_judges(own, judge) => {
-                None
-            }
-            None => toolchain::find(judge, config, binary.workspace_root)
-                .as_ref()
-                .map(with_libraries)
-                .transpose()?,
+        // The final check is for the compiler that the user names, else the judge's, else Cargo's.
+        let needs_judges =
+            has_edition && !judge.name.is_empty() && !toolchain::is_judges(own, judge);
+        let other = match &settings.rustc {
+            Some(path) => Some(Rustc::new(path.clone(), binary.workspace_root)?),
+            None if needs_judges => toolchain::find(judge, config, binary.workspace_root),
+            None => None,
         };
-        let rustc = rustc.unwrap_or_else(|| own.libraries(&examiner.libraries));
+        let rustc = match other {
+            Some(other) => other.libraries(&build(Some(other.program().to_owned()))?),
+            None => own.libraries(&examiner.libraries),
+        };
         Ok(Self {
             warnings,
             request,
@@ -243,10 +242,18 @@ impl<'a> Finisher<'a> {
         folder: TempDir,
     ) -> Result<Bundle> {
         let (graph, project) = (self.graph(), self.graph().program.index.project);
-        system::ensure_it_has(&self.request.settings.judge, graph, &plan.live)?;
+        let judge = &self.request.settings.judge;
+        system::ensure_it_has(judge, graph, &plan.live)?;
+        if judge.system.is_some() && Machine::OF_SYSTEM.split(' ').any(|it| file.text.contains(it))
+        {
+            let (printed, rustc) =
+                self.examiner.expanded(self.rewritings.take().unwrap_or_default());
+            system::ensure_it_compiles(judge, graph, &printed, &rustc)?;
+        }
         let on_judge = refusals::ensure_plain_rust(graph, &plan.live)?;
         let inlined = emit::inlined_crates(graph.program, &plan.live);
         self.warnings.extend(cautions::split_types(project, &on_judge, &inlined));
+        self.warnings.extend(cautions::newer_than_judges(project, &on_judge));
         Ok(Bundle {
             source: file.text,
             executable,

@@ -6,7 +6,7 @@ use anyhow::{Error, Result, anyhow};
 
 use super::expand::Program;
 use super::index::ItemId;
-use super::project::CrateId;
+use super::project::{CrateId, Supply};
 use super::reach::{Graph, Live};
 use super::standard::is_in;
 use super::syntax::*;
@@ -93,7 +93,12 @@ fn cannot_hold(graph: &Graph, live: &Live, node: Node, krate: CrateId, what: &st
         ),
         None => format!("the program reaches {what}, which one file cannot hold"),
     };
-    anyhow!(program.point_at(place, &message))
+    // The judge's own copy of a crate on the way would have been no trouble.
+    let offer = crates.iter().rev().find_map(|&id| match &project[id].supply {
+        Supply::InlinedBecause(why) => Some(format!("\n{} is inlined: {why}", project[id].name)),
+        _ => None,
+    });
+    anyhow!(program.point_at(place, &message) + &offer.unwrap_or_default())
 }
 
 /// Goes back along the reasons to the last place in the user's own code that leads to `node`.

@@ -33,11 +33,9 @@ pub struct Crates {
 
 impl Crates {
     pub(super) fn new(project: &Project, on_judge: &[CrateId], inlined: &[CrateId]) -> Self {
-        let needed = |&id: &CrateId| match (&project[id], &project[id].supply) {
-            (of, Supply::Installed(version)) if version.to_string() != of.version => {
-                format!("{} {version} (checked with {})", of.name, of.version)
-            }
-            (of, _) => format!("{} {}", of.name, of.version),
+        let needed = |&id: &CrateId| match &project[id].supply {
+            Supply::Installed(version) => format!("{} {version}", project[id].name),
+            _ => format!("{} {}", project[id].name, project[id].version),
         };
         let reason = |&id: &CrateId| match (&project[id], &project[id].supply) {
             (of, Supply::InlinedBecause(why)) => {

@@ -67,6 +67,11 @@ pub fn is_builtin(name: &str) -> bool {
     [MACROS, DERIVES, ATTRIBUTES, PRELUDE].iter().any(|list| is_in(list, name))
 }
 
+/// Whether an attribute is for a tool or for the test harness.
+pub fn is_tool(name: &str) -> bool {
+    is_in("clippy diagnostic ignore rustfmt should_panic test", name)
+}
+
 /// Whether an impl of the standard trait is known to compile without this method.
 pub fn is_provided(of_trait: &str, method: &str) -> bool {
     let entry = REQUIRED_METHODS.iter().find(|entry| entry.split(' ').next() == Some(of_trait));

@@ -2,12 +2,14 @@
 
 use anyhow::{Result, bail};
 
+use super::emit::Printed;
 use super::expand::Predicate;
 use super::index::{ItemId, Namespace, Target};
-use super::reach::{Graph, Live};
+use super::oracle::{Emit, Rustc};
+use super::reach::{Graph, Live, Machine};
 use super::standard::is_in;
 use super::syntax::*;
-use crate::judges::{Judge, System};
+use crate::judges::{Edition, Judge, System};
 
 /// Functions that contest code declares for fast input or a larger stack, and that Windows lacks.
 const NOT_ON_WINDOWS: &str = "fread_unlocked fwrite_unlocked getchar_unlocked getrlimit getrusage \
@@ -37,6 +39,57 @@ pub fn ensure_it_has(judge: &Judge, graph: &Graph, live: &Live) -> Result<()> {
     Ok(())
 }
 
+/// Has rustc check a text with the `cfg`s of the judge's system, and refuses what then fails in code
+/// that both systems compile, such as the call of a function that only this one has.
+pub fn ensure_it_compiles(
+    judge: &Judge,
+    graph: &Graph,
+    printed: &Printed,
+    rustc: &Rustc,
+) -> Result<()> {
+    let (program, Some(system)) = (graph.program, judge.system) else { return Ok(()) };
+    let (text, options) = (disguised(&printed.text), Machine::options_of(system));
+    if text == printed.text || graph.machine.sees_all([&Predicate::Option(options[0].clone())]) {
+        return Ok(());
+    }
+    let in_capitals = |option: &String| {
+        let (name, value) = option.split_at(option.find('=').unwrap_or(option.len()));
+        name.to_uppercase() + value
+    };
+    let cfgs = options.iter().map(in_capitals).chain(judge.cfgs.iter().cloned());
+    let outcome = rustc.with(cfgs.map(|it| format!("--cfg={it}"))).compile(&text, Emit::Nothing)?;
+    for error in outcome.diagnostics.iter().filter(|it| it.is_error) {
+        let node = error
+            .places
+            .first()
+            .and_then(|it| printed.node_at(it.start))
+            .map(|it| program.tree.node(it));
+        if let Some(node) = node.filter(|&it| graph.machine.sees_all(program.conditions_of(it))) {
+            bail!(program.point_at(
+                node,
+                &format!("the judge runs {system:?}, where this fails: {}", error.message)
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// rustc cannot be told that it is on another system. So the options that name the system are
+/// written in capitals, which makes them ours to set and moves no other byte.
+fn disguised(text: &str) -> String {
+    let (tokens, mut disguised) =
+        (lex(intern(text), Origin::default(), Edition::E2021), text.to_owned());
+    for at in (0..tokens.len()).filter(|&at| is_in("cfg cfg_attr", tokens[at].text)) {
+        let arguments = &tokens[at + 1 + usize::from(tokens[at + 1].kind == BANG)..];
+        for option in
+            arguments[..tree_len(arguments)].iter().filter(|it| is_in(Machine::OF_SYSTEM, it.text))
+        {
+            disguised[option.origin.offset as usize..][..option.text.len()].make_ascii_uppercase();
+        }
+    }
+    disguised
+}
+
 /// The places in an item that name what `system` lacks, each with that name.
 fn lacking<'a>(id: ItemId, graph: &Graph<'a>, system: System) -> Vec<(Node<'a>, String)> {
     let (program, index) = (graph.program, &graph.program.index);
@@ -52,16 +105,14 @@ fn lacking<'a>(id: ItemId, graph: &Graph<'a>, system: System) -> Vec<(Node<'a>, 
         paths.extend(is_whole.then(|| Path::of(part)));
     });
     let in_path = |path: Path| {
-        let pair = path
-            .names
-            .windows(2)
-            .find(|it| it[0].1.text == "os" && is_in(modules, it[1].1.text))?;
-        let block =
-            program.tree.node(pair[1].0).ancestors().find_map(|it| index.blocks.get(&it.id));
+        // The library has no other modules of these names, but a variable may well be called `fd`.
+        let of_modules = path.names.len().saturating_sub(usize::from(node.kind() != USE_TREE));
+        let &(leaf, name) = path.names[..of_modules].iter().find(|it| is_in(modules, it.1.text))?;
+        let leaf = program.tree.node(leaf);
+        let block = leaf.ancestors().find_map(|it| index.blocks.get(&it.id));
         let found =
             index.resolve(*block.unwrap_or(&index[id].scope), &path, Namespace::Types).found;
-        let place = (program.tree.node(pair[1].0), format!("std::os::{}", pair[1].1.text));
-        (found.targets == [Target::Standard]).then_some(place)
+        (found.targets == [Target::Standard]).then(|| (leaf, format!("std::os::{}", name.text)))
     };
     paths.into_iter().filter_map(in_path).collect()
 }
@@ -80,7 +131,8 @@ mod tests {
     fn what_windows_lacks_is_refused_in_any_spelling() {
         for (app, name) in [
             ("use std::{io, os::{unix::io::RawFd}}; fn main() { let _: RawFd; }", "std::os::unix"),
-            ("fn main() { use std::os; let _: os::fd::RawFd; }", "std::os::fd"),
+            ("use std::os::*; fn main() { let _: unix::io::RawFd; }", "std::os::unix"),
+            ("fn main() { use std::os as os; let _: os::fd::RawFd; }", "std::os::fd"),
             ("#[cfg(ONLINE_JUDGE)] fn main() { let _: ::std::os::fd::RawFd; }", "std::os::fd"),
             ("extern \"C\" { fn mmap(); } fn main() { mmap() }", "`mmap`"),
         ] {

@@ -10,7 +10,7 @@ const ATCODER: [&str; 2] = ["--judge", "atcoder"];
 
 /// Builds a bundle as AtCoder does: by Cargo, with pinned crates, `lto` and its `cfg`.
 fn run_on_atcoder(source: &str) -> String {
-    let crates = "either = \"=1.15.0\"\nitertools = \"=0.14.0\"
+    let crates = "either = \"=1.15.0\"\nitertools = \"=0.14.0\"\nthiserror = \"=2.0.16\"
         proconio = { version = \"=0.5.0\", features = [\"derive\"] }
         [profile.release]\nlto = true";
     let judge = Scratch::app(crates, source);
@@ -97,6 +97,31 @@ fn what_the_judges_system_lacks_is_refused_unless_the_table_names_another() {
     scratch.bundle(&["--judge", "cses"], &[]);
     scratch.edit("Cargo.toml", "[dependencies]", "[package.metadata.judge]\nsystem = \"linux\"");
     scratch.bundle(&["--judge", "codeforces"], &[]);
+}
+
+#[test]
+fn guarded_code_is_refused_where_unguarded_code_needs_it() {
+    let main = "#[cfg(unix)] use std::os::fd::AsRawFd;
+        #[cfg(windows)] use std::os::windows::io::AsRawHandle;
+        fn main() { std::io::stdin().as_raw_fd(); }";
+    let scratch = Scratch::app("", main);
+    scratch.edit("src/main.rs", "#[cfg(windows)] use std::os::windows::io::AsRawHandle;", "");
+    scratch.run(&["bundle", "--judge", "codeforces"]).expect(1, &["src/main.rs:3:", "Windows"]);
+    let both = "{ #[cfg(windows)] std::io::stdin().as_raw_handle(); #[cfg(unix)]";
+    scratch.write("src/main.rs", main.replace('{', both));
+    scratch.bundle(&["--judge", "codeforces"], &["as_raw_handle"]);
+}
+
+#[test]
+fn a_librarys_paths_and_macro_use_hold_in_macros_that_the_judge_has() {
+    let main = "const LIMIT: u8 = 1; fn main() { print!(\"{} {LIMIT}\", kit::Fault) }";
+    let scratch = Scratch::app("kit = { path = \"kit\" }", main);
+    let code = "#[macro_use] extern crate thiserror;
+        const LIMIT: u8 = 9;
+        #[derive(Debug, Error)] #[error(\"over {}\", crate::LIMIT)] pub struct Fault;";
+    scratch.library("kit", "[dependencies]\nthiserror = \"2\"", code);
+    let source = scratch.bundle(&ATCODER, &["--precise 2.0.16", "#[error("]).stdout;
+    assert_eq!(run_on_atcoder(&source), "over 9 1");
 }
 
 const TOO_NEW: &str = "fn main() {\nprint!(\"{}\", 10u32.isqrt());\n}";

@@ -6,6 +6,16 @@ const MACROS: &str = "use proc_macro::TokenStream;
     #[proc_macro_attribute] pub fn same(_: TokenStream, item: TokenStream) -> TokenStream { item }
     #[proc_macro_derive(Nothing)] pub fn nothing(_: TokenStream) -> TokenStream { TokenStream::new() }
     #[proc_macro] pub fn pass(input: TokenStream) -> TokenStream { input }
+    #[proc_macro] pub fn line(_: TokenStream) -> TokenStream {
+        proc_macro::Span::call_site().line().to_string().parse().unwrap()
+    }
+    #[proc_macro] pub fn text(input: TokenStream) -> TokenStream {
+        let wrapped = std::hint::black_box(255u8) + 1;
+        format!(\"{:?}\", format!(\"{input} {wrapped}\")).parse().unwrap()
+    }
+    #[proc_macro_attribute] pub fn flip(_: TokenStream, _: TokenStream) -> TokenStream {
+        \"struct P { b: u8, a: u8 }\".parse().unwrap()
+    }
     #[proc_macro] pub fn boom(_: TokenStream) -> TokenStream { panic!(\"no luck\") }
     #[proc_macro] pub fn quit(_: TokenStream) -> TokenStream { std::process::abort() }
     #[proc_macro] pub fn stall(_: TokenStream) -> TokenStream { loop { std::thread::park() } }
@@ -38,6 +48,8 @@ fn a_macro_that_fails_is_refused_by_name_where_it_is_reached() {
         ("#[cfg(ONLINE_JUDGE)] macros::quit!();", "`quit` of macros crashes"),
         ("#[derive(macros::Nothing)] struct S { #[cfg(windows)] a: u8 } let _: S;", "`Nothing`"),
         ("macro_rules! m { ($e:expr) => { macros::pass!($e * 2) } } m!(1 + 2);", "in parentheses"),
+        ("macros::line!();", "`line` of macros gives an answer that depends"),
+        ("#[derive(Debug)] #[macros::flip] struct P { a: u8, b: u8 } let _: P;", "derive above it"),
     ] {
         scratch.write("src/main.rs", format!("fn main() {{\n{code}\n}}"));
         scratch.run(&["bundle"]).expect(1, &["cannot bundle app: src/main.rs:2:", phrase]);
@@ -62,4 +74,10 @@ fn no_answer_of_a_macro_is_cached() {
         scratch.write("value", value);
         assert_eq!(run_bundle(&scratch.bundle(&[], &[]).stdout), value);
     }
+}
+
+#[test]
+fn a_macro_sees_its_inputs_spacing_and_is_built_as_cargo_builds_it() {
+    let scratch = with_macros("fn main() { print!(\"{}\", macros::text!(a+b - c)) }");
+    assert_eq!(run_bundle(&scratch.bundle(&[], &[]).stdout), scratch.run_with_cargo("app"));
 }

@@ -11,6 +11,8 @@ fn a_vendored_crate_keeps_its_notice_and_the_users_own_needs_none() {
     scratch.library("vendor/tools/kit", "", CODE);
     scratch.write("LICENSE", "Copyright 2026 The contest project\n");
     assert!(!scratch.bundle(&[], &[]).stdout.contains("Copyright"));
+    scratch.edit("vendor/tools/kit/src/lib.rs", "pub", "// Copyright 2025 The kit project\npub");
+    scratch.bundle(&[], &["//   Copyright 2025 The kit project"]);
     scratch.write("vendor/tools/LICENSE", "Copyright 2026 The tools project\n");
     scratch.bundle(&[], &["// kit 1.0.0", "//   Copyright 2026 The tools project"]);
 }

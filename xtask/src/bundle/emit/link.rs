@@ -133,6 +133,10 @@ impl<'a> Linker<'a> {
         let path_to = |id| if is_imported { self.home(id) } else { self.path_to(id, scope, first) };
         let mut new = match head {
             Some(Target::Item(root)) => path_to(index[root].krate),
+            // Outside an import, a lone name that leads to a crate is one of that crate's macros.
+            Some(Target::Foreign(id)) if path.names.len() == 1 && !is_imported => {
+                format!("{}::{}", self.home(id), token.text)
+            }
             Some(Target::Foreign(id)) => self.home(id),
             Some(Target::Standard) => format!("::{}", self.standard_home(here, token.name())),
             None if path.start == Start::Root && token.kind == IDENT => {

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::loader::{Context, Loader};
 use crate::bundle::index::{Item, ItemId, ItemKind, Target};
+use crate::bundle::standard;
 use crate::bundle::syntax::*;
 
 impl Loader<'_> {
@@ -64,6 +65,15 @@ impl Loader<'_> {
             }
         }
         item
+    }
+
+    /// An attribute that stays is for a macro that the judge has, which may make code of its paths.
+    pub fn parse_attribute(&mut self, meta: NodeId) {
+        let (name, list) = (self.node(meta).first().text, self.node(meta).child(TOKEN_TREE));
+        if let Some(list) = list.filter(|_| !standard::is_builtin(name) && !standard::is_tool(name))
+        {
+            self.parse_parts(list.id, paths_in);
+        }
     }
 
     pub fn parse_types(&mut self, list: NodeId) {

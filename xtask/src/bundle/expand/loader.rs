@@ -139,6 +139,10 @@ impl Loader<'_> {
             USE | EXTERN_CRATE => self.visit_imports(id, context),
             FN | CONST | STATIC | STRUCT | ENUM | UNION | TYPE_ALIAS | TRAIT | IMPL
             | EXTERN_BLOCK => self.visit_item(id, context),
+            META => {
+                self.parse_attribute(id);
+                self.visit_children(id, context)
+            }
             STMT_LIST => {
                 let mut inside = context.clone();
                 if let Some(owner) = context.owner.filter(|_| node.parts().any(may_declare)) {

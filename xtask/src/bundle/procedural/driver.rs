@@ -42,6 +42,10 @@ fn say(line: &str) {
 
 /// Makes invisible groups again of those that had to be written out.
 fn restore(stream: TokenStream) -> TokenStream {
+    // A new stream would lose the spacing that its text is printed with.
+    if !stream.to_string().contains("__invisible") {
+        return stream;
+    }
     let (mut trees, mut is_invisible) = (Vec::new(), false);
     for tree in stream {
         match tree {
@@ -49,11 +53,6 @@ fn restore(stream: TokenStream) -> TokenStream {
             TokenTree::Group(old) => {
                 let delimiter = if is_invisible { Delimiter::None } else { old.delimiter() };
                 is_invisible = false;
-                // A new group would lose the spacing that its text is printed with.
-                if delimiter != Delimiter::None && !old.to_string().contains("__invisible") {
-                    trees.push(old.into());
-                    continue;
-                }
                 let mut new = Group::new(delimiter, restore(old.stream()));
                 new.set_span(old.span());
                 trees.push(new.into());

@@ -24,13 +24,30 @@ pub struct Host<'a> {
 
 impl Expander for Host<'_> {
     fn expand(&self, batch: &Batch) -> Vec<Output> {
-        let mut outputs = Vec::new();
-        if let Err(error) = self.serve(batch, &mut outputs) {
+        // A request does not stand where the user's code does. Asking from a second place shows
+        // whether that matters.
+        let ask = || -> Result<Vec<Output>> {
+            let library = self.library(batch)?;
+            let (outputs, again) =
+                rayon::join(|| self.serve(batch, &library, 0), || self.serve(batch, &library, 1));
+            Ok(outputs?.into_iter().zip(again?).map(|(one, other)| agreed(one?, &other?)).collect())
+        };
+        ask().unwrap_or_else(|error| {
             let failure = Failure::Other(format!("cannot be run outside Cargo: {error:#}"));
-            outputs.resize_with(batch.requests.len(), || Err(failure.clone()));
-        }
-        outputs
+            batch.requests.iter().map(|_| Err(failure.clone())).collect()
+        })
     }
+}
+
+/// Order does not count, since many macros write their output from a hash map.
+fn agreed(pieces: Vec<Piece>, others: &[Piece]) -> Output {
+    let sorted = |pieces: &[Piece]| {
+        let mut texts: Vec<String> = pieces.iter().map(|it| it.text.clone()).collect();
+        texts.sort_unstable();
+        texts
+    };
+    let why = "gives an answer that depends on chance, or on the file and line that it stands in";
+    if sorted(&pieces) == sorted(others) { Ok(pieces) } else { Err(Failure::Other(why.to_owned())) }
 }
 
 impl<'a> Host<'a> {
@@ -47,10 +64,12 @@ impl<'a> Host<'a> {
         wrapper::build(batch, self.rustc).inspect(|it| self.cache.put_bytes(&key, it))
     }
 
-    fn serve(&self, batch: &Batch, outputs: &mut Vec<Output>) -> Result<()> {
+    /// `shift` moves the requests down by as many lines.
+    fn serve(&self, batch: &Batch, bytes: &[u8], shift: usize) -> Result<Vec<Output>> {
         let (caller, scratch) = (&batch.project[batch.caller], tempfile::tempdir()?);
         let library = scratch.path().join(format!("{DLL_PREFIX}macros{DLL_SUFFIX}"));
-        fs::write(&library, self.library(batch)?)?;
+        fs::write(&library, bytes)?;
+        let mut outputs = Vec::new();
         let rustc = self.rustc.edition(caller.edition.max(Edition::E2018));
         let rustc = rustc.setting(caller.environment.clone()).with([
             format!("--extern=macros={}", library.display()),
@@ -60,14 +79,17 @@ impl<'a> Host<'a> {
         while outputs.len() < batch.requests.len() {
             let (file, requests) =
                 (scratch.path().join("requests.rs"), &batch.requests[outputs.len()..]);
-            fs::write(&file, format!("{}! {{\n{}\n}}", wrapper::CALL, requests.join("\n")))?;
+            fs::write(
+                &file,
+                format!("{}{}! {{\n{}\n}}", "\n".repeat(shift), wrapper::CALL, requests.join("\n")),
+            )?;
             let mut command = rustc.command();
             command.args(["--crate-type=lib", "--emit=metadata"]).arg(file).stderr(Stdio::null());
             // Macros that look for their caller's manifest ask the Cargo that this names.
             command.env("CARGO", std::env::var_os("CARGO").unwrap_or("cargo".into()));
-            listen(&mut Talker::start(&mut command)?, batch.requests.len(), outputs)?;
+            listen(&mut Talker::start(&mut command)?, batch.requests.len(), &mut outputs)?;
         }
-        Ok(())
+        Ok(outputs)
     }
 }
 

@@ -39,6 +39,11 @@ pub fn build(batch: &Batch, rustc: &Rustc) -> Result<Vec<u8>> {
     let rustc = of.macro_libraries.iter().fold(rustc, |rustc, it| rustc.libraries(it));
     let mut command = rustc.with(of.cfgs.iter().map(|cfg| format!("--cfg={cfg}"))).command();
     command.args(["--crate-type=proc-macro", "--crate-name", &of.target_name, "-Cstrip=debuginfo"]);
+    if let Some(profile) = &of.profile {
+        let switch = |is_on| if is_on { "on" } else { "off" };
+        command.arg(format!("-Cdebug-assertions={}", switch(profile.debug_assertions)));
+        command.arg(format!("-Coverflow-checks={}", switch(profile.overflow_checks)));
+    }
     command.arg(format!("--extern=__driver={}", driver.display())).arg("--error-format=short");
     let output = command.arg(copy_of(&of.root)).arg("-o").arg(&library).output()?;
     if !output.status.success() {

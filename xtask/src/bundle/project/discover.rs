@@ -72,9 +72,7 @@ impl Discovery<'_> {
         }
         let mut switches = settings.judge.cfgs.clone();
         switches.extend(Some(ONLINE_JUDGE.to_owned()).filter(|it| !switches.contains(it)));
-        let artifact = self.build.artifact(&crates[0].package_id, &crates[0].root);
         let mut project = Project {
-            profile: artifact.map(|it| it.profile.clone()),
             crates,
             switches,
             host: host.to_owned(),
@@ -196,6 +194,7 @@ impl Discovery<'_> {
                 .collect(),
             platform: None,
             compiled,
+            profile: artifact.map(|it| it.profile.clone()),
             dependent: CrateId::BINARY,
             package_id: package.id.clone(),
             name: package.name.to_string(),

@@ -57,7 +57,7 @@ impl Project {
         for entry in
             entries.filter(|it| package.name == it.name && it.req.matches(&package.version))
         {
-            if !entry.req.matches(&copy.version) {
+            if !entry.req.matches(&copy.oldest) {
                 return Some(format!(
                     "the judge has {}, and {} asks for {}",
                     copy.version, own.name, entry.req
@@ -77,7 +77,7 @@ impl Project {
             }
         }
         // A loose requirement may take both, yet our checks are made with the copy that is here.
-        (!is_compatible(&package.version, &copy.version))
+        (!is_compatible(&package.version, &copy.oldest))
             .then(|| format!("the judge has {}", copy.version))
     }
 

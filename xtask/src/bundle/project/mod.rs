@@ -12,7 +12,6 @@ use std::ops::Index;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use cargo_metadata::semver::Version;
 use cargo_metadata::{ArtifactProfile, Package, PackageId};
 use ra_ap_parser::SyntaxKind;
 
@@ -42,7 +41,7 @@ pub enum Supply {
     /// The judge has a crate of its name, which will not do for this reason.
     InlinedBecause(String),
     /// The judge's profile has it in this version.
-    Installed(Version),
+    Installed(String),
     /// The user says that the judge has it.
     Excluded,
 }
@@ -74,6 +73,8 @@ pub struct Crate {
     pub platform: Option<String>,
     /// What Cargo made of it, unless it is not for this machine.
     pub compiled: Option<PathBuf>,
+    /// How Cargo builds it for release.
+    pub profile: Option<ArtifactProfile>,
     /// The crate through which it was first reached.
     dependent: CrateId,
 }
@@ -83,8 +84,6 @@ pub struct Project {
     crates: Vec<Crate>,
     /// The `cfg`s that a judge may set and Cargo does not. Code is checked with and without each.
     pub switches: Vec<String>,
-    /// How Cargo builds the binary for release.
-    pub profile: Option<ArtifactProfile>,
     pub host: String,
     /// Of the workspace.
     pub root: PathBuf,

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::bundle::expand::Predicate;
+use crate::bundle::standard::is_in;
 use crate::judges::System;
 
 /// The `cfg`s of a release build, with switches that are tried both ways on top of them.
@@ -20,21 +21,24 @@ impl Machine {
         Self { cfgs, switches: switches.to_vec() }
     }
 
-    /// The same processor under a judge's system, with the judge's own `cfgs` set.
-    pub fn under(&self, system: System, cfgs: &[String]) -> Self {
+    /// The names of the options that tell the system.
+    pub const OF_SYSTEM: &str = "target_family target_os unix windows";
+
+    /// Those options as a system has them, its family first.
+    pub fn options_of(system: System) -> [String; 3] {
         let (family, name) = match system {
             System::Linux => ("unix", "linux"),
             System::Windows => ("windows", "windows"),
         };
-        let is_of_system = |it: &&String| {
-            ["unix", "windows", "target_family", "target_os"]
-                .iter()
-                .any(|start| it.starts_with(start))
-        };
-        let own =
-            [family.to_owned(), format!("target_family={family:?}"), format!("target_os={name:?}")];
+        [family.to_owned(), format!("target_family={family:?}"), format!("target_os={name:?}")]
+    }
+
+    /// The same processor under a judge's system, with the judge's own `cfgs` set.
+    pub fn under(&self, system: System, cfgs: &[String]) -> Self {
+        let is_of_system =
+            |it: &&String| is_in(Self::OF_SYSTEM, it.split('=').next().unwrap_or_default());
         let others = self.cfgs.iter().filter(|it| !is_of_system(it)).chain(cfgs).cloned();
-        Self { cfgs: others.chain(own).collect(), switches: Vec::new() }
+        Self { cfgs: others.chain(Self::options_of(system)).collect(), switches: Vec::new() }
     }
 
     /// Whether some setting of the switches has it compile code under all of these conditions.

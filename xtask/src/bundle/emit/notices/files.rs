@@ -31,24 +31,21 @@ pub fn texts(of: &Package, workspace: &Path) -> Vec<String> {
 fn folders<'a>(of: &'a Package, workspace: &Path) -> Vec<&'a Path> {
     let around = of.manifest_path.as_std_path().ancestors().skip(1);
     let mut folders: Vec<&Path> = around.take_while(|it| !workspace.starts_with(it)).collect();
-    let is_root = |folder: &&Path| {
+    if of.source.as_ref().is_some_and(|it| !it.repr.starts_with("git+")) {
+        // A registry's package holds all that came with it.
+        folders.truncate(1);
+        return folders;
+    }
+    let is_workspace = |folder: &&Path| {
         let manifest = fs::read_to_string(folder.join("Cargo.toml")).unwrap_or_default();
-        folder.join(".git").exists() || manifest.lines().any(|it| it.starts_with("[workspace"))
+        manifest.lines().any(|it| it.starts_with("[workspace"))
     };
-    let is_packaged = of.source.as_ref().is_some_and(|it| !it.repr.starts_with("git+"));
-    let is_inside = of.manifest_path.starts_with(workspace);
-    folders.truncate(
-        match folders
-            .iter()
-            .position(|it| it.join(".git").exists())
-            .or(folders.iter().rposition(is_root))
-        {
-            _ if is_packaged => 1,
-            Some(root) => root + 1,
-            None if is_inside => folders.len(),
-            None => 1,
-        },
-    );
+    let repository = folders.iter().position(|it| it.join(".git").exists());
+    match repository.or(folders.iter().rposition(is_workspace)) {
+        Some(root) => folders.truncate(root + 1),
+        None if of.manifest_path.starts_with(workspace) => {}
+        None => folders.truncate(1),
+    }
     folders
 }
 

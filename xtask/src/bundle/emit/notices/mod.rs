@@ -32,9 +32,12 @@ pub fn notices(program: &Program, inlined: &[CrateId]) -> String {
             continue;
         };
         let texts = files::texts(package, &project.root);
-        // A crate on this machine is the user's own unless it has a licence of its own.
-        let has_own_terms =
-            !texts.is_empty() || (package.license.is_some() && package.license != own.license);
+        // A crate on this machine is the user's own unless it shows terms or holders of its own.
+        let mut comments = program.sources.contents(id).flat_map(copyright::opening_comments);
+        let is_by_others = !package.authors.is_empty() && package.authors != own.authors;
+        let has_own_terms = !texts.is_empty()
+            || comments.any(is_copyright)
+            || (package.license.is_some() && (package.license != own.license || is_by_others));
         if (project[id].is_fetched() || has_own_terms)
             && package.license.as_deref() != Some("MIT-0")
         {

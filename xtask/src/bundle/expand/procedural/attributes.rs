@@ -7,7 +7,7 @@ use super::super::loader::{Context, Loader};
 use super::{Site, Use};
 use crate::bundle::index::Namespace;
 use crate::bundle::procedural::Kind;
-use crate::bundle::standard::{self, is_in};
+use crate::bundle::standard;
 use crate::bundle::syntax::*;
 
 fn name_of(attribute: Node) -> &'static str {
@@ -15,7 +15,7 @@ fn name_of(attribute: Node) -> &'static str {
 }
 
 fn is_known(name: &str) -> bool {
-    standard::is_builtin(name) || is_in("clippy diagnostic ignore rustfmt should_panic test", name)
+    standard::is_builtin(name) || standard::is_tool(name)
 }
 
 fn unknown_attributes(item: Node<'_>) -> impl Iterator<Item = Node<'_>> {
@@ -149,6 +149,21 @@ impl Loader<'_> {
         Some(call)
     }
 
+    /// rustc runs a derive above an attribute on the type as it was, and we on the macro's output.
+    /// That is the same unless the macro drops or reorders the type's parts.
+    pub(super) fn upsets_earlier_derive(&self, used: &Use, output: &[Token]) -> bool {
+        let (item, path) = (self.node(used.site.node), self.node(used.path));
+        let Some(attribute) = path.parent().filter(|it| it.kind() == META).and_then(Node::parent)
+        else {
+            return false;
+        };
+        let mut derives = item.children_of(ATTR).filter(|&it| name_of(it) == "derive");
+        let names = item.find_all(NAME).into_iter().map(|it| it.first().text);
+        let mut output = output.iter().map(|it| it.text);
+        derives.any(|it| comes_before(it, attribute))
+            && !names.into_iter().all(|name| output.any(|it| it == name))
+    }
+
     /// A derive is given a type without the parts that `cfg` removes, so the judge must have no say.
     pub(super) fn depends_on_judge(&self, derive: NodeId) -> bool {
         let Some(item) =
@@ -166,17 +181,24 @@ impl Loader<'_> {
 
 /// The tokens of an item as rustc hands them to the macro of one of its attributes.
 fn given(item: Node, attribute: Node) -> Vec<Token> {
-    let mut tokens = Vec::new();
-    collect(item, &mut tokens, &|node| match node.kind() {
-        MACRO_ITEMS => false,
-        // We have removed some attributes as spare, which a macro may still want to see.
-        ATTR if node.is_removed() || node.parent().is_some_and(|it| it.id == item.id) => {
-            let done = if node.is_removed() { "cfg cfg_attr derive" } else { "cfg" };
-            node.id != attribute.id && !is_in(done, name_of(node))
-        }
+    let is_given = |node: Node| match (node.kind(), name_of(node)) {
+        (MACRO_ITEMS, _) => false,
+        _ if node.id == attribute.id => false,
+        // rustc has dealt with the item's own `cfg`s, and with the derives before this one.
+        (ATTR, "cfg") => !node.is_removed() && node.parent().is_some_and(|it| it.id != item.id),
+        (ATTR, "derive") if name_of(attribute) == "derive" => comes_before(attribute, node),
+        (ATTR, "cfg_attr" | "derive") => !node.is_removed(),
+        // We have removed some others as spare, which a macro may still want to see.
+        (ATTR, _) => true,
         _ => !node.is_removed(),
-    });
+    };
+    let mut tokens = Vec::new();
+    collect(item, &mut tokens, &is_given);
     tokens
+}
+
+fn comes_before(one: Node, other: Node) -> bool {
+    std::iter::successors(one.next(), |it| it.next()).any(|it| it.id == other.id)
 }
 
 fn collect(node: Node, tokens: &mut Vec<Token>, is_given: &impl Fn(Node) -> bool) {

@@ -69,6 +69,14 @@ impl Request {
         }
     }
 
+    /// The token of the request at or before the place of a piece, and whether it is right there.
+    fn pointed_at(&self, piece: &Piece) -> Option<(&Token, bool)> {
+        let place = piece.place?;
+        let (offset, token) =
+            self.tokens[..self.tokens.partition_point(|it| it.0 <= place)].last()?;
+        Some((token, *offset == place))
+    }
+
     /// Returns the answer as text too.
     pub fn read(&self, pieces: &[Piece], maker: Maker) -> (Vec<Token>, &'static str) {
         let (mut text, mut starts) = (String::new(), Vec::new());
@@ -78,35 +86,33 @@ impl Request {
             text += if piece.is_joint { "" } else { " " };
         }
         let text = intern(&text);
-        let lex_in = |edition| lex(text, Origin::default(), edition);
-        // Which words are keywords depends on the edition of each token.
-        let (mut tokens, others) = (lex_in(maker.edition), lex_in(maker.call.edition));
+        let mut tokens = lex(text, Origin::default(), maker.edition);
         tokens.pop();
+        // Which words are keywords depends on the edition of each token.
+        let as_caller = lex(text, Origin::default(), maker.call.edition);
         for (at, token) in tokens.iter_mut().enumerate() {
             let piece =
                 &pieces[starts.partition_point(|&it| it <= token.origin.offset as usize) - 1];
-            let before =
-                piece.place.map_or(0, |place| self.tokens.partition_point(|it| it.0 <= place));
-            let source = before.checked_sub(1).map(|it| &self.tokens[it]);
-            let like = source.map_or(&maker.call, |it| &it.1);
-            token.fragment = like.fragment.filter(|_| source.map(|it| it.0) == piece.place);
-            let is_copy =
-                source.is_some_and(|it| Some(it.0) == piece.place && spelling(like) == token.text);
-            if is_copy && piece.hygiene == Hygiene::Input && like.fragment.is_none() {
-                let gap = without_docs(like.gap);
-                *token = Token { gap, is_joint: token.is_joint, is_loose: false, ..*like };
+            let (model, is_exact) = self.pointed_at(piece).unwrap_or((&maker.call, false));
+            if is_exact
+                && piece.hygiene == Hygiene::Input
+                && model.fragment.is_none()
+                && spelling(model) == token.text
+            {
+                let gap = without_docs(model.gap);
+                *token = Token { gap, is_joint: token.is_joint, is_loose: false, ..*model };
                 continue;
             }
             (token.mark, token.edition) = match piece.hygiene {
-                Hygiene::Input => (like.mark, like.edition),
+                Hygiene::Input => (model.mark, model.edition),
                 Hygiene::CallSite => (maker.call.mark, maker.edition),
                 Hygiene::Mixed => (maker.mixed, maker.edition),
             };
-            let other =
-                others.get(at).filter(|it| it.text == token.text && it.edition == token.edition);
-            token.kind = other.map_or(token.kind, |it| it.kind);
+            let is_same = |it: &&Token| it.text == token.text && it.edition == token.edition;
+            token.kind = as_caller.get(at).filter(is_same).map_or(token.kind, |it| it.kind);
+            token.fragment = model.fragment.filter(|_| is_exact);
             *maker.made += 1;
-            token.origin = like.origin.for_made(*maker.made);
+            token.origin = model.origin.for_made(*maker.made);
         }
         (restore_fragments(tokens), text)
     }

@@ -167,6 +167,9 @@ impl Loader<'_> {
             let why = "is given a `macro_rules!` fragment beside an operator, and rustc may or may \
                 not keep it in one piece; put the fragment in parentheses";
             return self.fail(used, Failure::Other(why.to_owned()));
+        } else if self.upsets_earlier_derive(&used, &tokens) {
+            let why = "changes a type that a derive above it has seen; put the derive below it";
+            return self.fail(used, Failure::Other(why.to_owned()));
         }
 
         let is_call = self.node(used.path).is_in(MACRO_CALL);

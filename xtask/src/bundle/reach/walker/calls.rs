@@ -22,7 +22,7 @@ impl Walker<'_> {
     }
 
     /// `standard` is the name of the macro if it is one of the standard library's.
-    fn arguments(&mut self, list: Node, standard: Option<&str>) {
+    pub(super) fn arguments(&mut self, list: Node, standard: Option<&str>) {
         if let Some("write" | "writeln") = standard {
             let (scope, is_seen, qualifier) = (self.scope, self.is_seen, Qualifier::Receiver);
             let mention = Mention { name: "write_fmt", leaf: list.id, qualifier, scope, is_seen };
@@ -54,9 +54,9 @@ impl Walker<'_> {
 
     /// A name in braces is a variable or a constant, unless one of the `named` arguments has it.
     fn format_string(&mut self, argument: Node, named: &[Node]) {
-        let Some(literal) = argument.child(STRING).filter(|_| argument.kind() == LITERAL) else {
-            return;
-        };
+        let literal =
+            if argument.kind() == LITERAL { argument.child(STRING) } else { Some(argument) };
+        let Some(literal) = literal.filter(|it| it.kind() == STRING) else { return };
         let (text, index) = (literal.first().text, &self.program.index);
         for name in format_names(text).into_iter().map(|range| &text[range]) {
             if named.iter().all(|it| it.first().name() != name) && !self.variable(name, literal) {

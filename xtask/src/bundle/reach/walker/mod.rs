@@ -10,6 +10,7 @@ use crate::bundle::expand::Program;
 use crate::bundle::index::{
     Found, Header, ItemId, ItemKind, Namespace, Resolution, ScopeId, Target,
 };
+use crate::bundle::project::CrateId;
 use crate::bundle::standard;
 use crate::bundle::syntax::*;
 
@@ -242,15 +243,29 @@ impl Walker<'_> {
             self.macro_path(path);
         }
         meta.parts().filter(|it| it.is_expression()).for_each(|value| self.walk(value));
+        if let Some(list) = meta.child(TOKEN_TREE) {
+            let name = meta.first().text;
+            if !standard::is_builtin(name) && !standard::is_tool(name) {
+                self.arguments(list, None);
+            }
+        }
     }
 
     /// An attribute or a derive, which may be a procedural macro.
     fn macro_path(&mut self, node: Node) {
         let (path, index) = (Path::of(node), &self.program.index);
-        let Resolution { mut found, head, .. } =
+        let Resolution { mut found, mut head, .. } =
             index.resolve(self.scope, &path, Namespace::Macros);
         if let Some(name) = path.bare_name().filter(|_| found.targets.is_empty()) {
             found = index.macro_use(index[self.item].krate, name.name());
+            // A library's `#[macro_use]` is lost in the bundle. On a type, the name may be a helper.
+            let item = &index[self.item];
+            if item.krate != CrateId::BINARY
+                && matches!(item.kind, ItemKind::Derive | ItemKind::Function)
+            {
+                let is_procedural = |it: &&Target| matches!(**it, Target::Foreign(id) if index.project[id].is_procedural());
+                head = found.targets.iter().find(is_procedural).or(found.targets.first()).copied();
+            }
         }
         let is_builtin = path.bare_name().is_some_and(|it| standard::is_builtin(it.name()));
         if found.items().next().is_none()

@@ -88,6 +88,7 @@ cases! {
     editions_if_let_up
     editions_macro_from_older
     editions_tail_down
+    editions_temporaries_of_one_statement
     features_optional_deps
     impls_that_matter_unnamed
     include_and_env

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::sites::{Construct, Site, last_expression};
+use super::sites::{Construct, Site, ends_temporaries, last_expression};
 use crate::bundle::expand::Program;
 use crate::bundle::syntax::*;
 use crate::judges::Edition;
@@ -146,8 +146,10 @@ fn outlive_variables(temporaries: &[Node], edits: &mut Edits) {
     }
     let mut numbers = 0..;
     for (scope, mut inside) in by_scope.into_values() {
-        // A node's id is given when it is complete, which is the order in which values are made.
-        inside.sort_by_key(|it| it.id);
+        // A value is made once the last token of its expression has been passed.
+        let mut order = Vec::new();
+        in_order_of_ends(scope, &mut order);
+        inside.sort_by_key(|node| order.iter().position(|&it| it == node.id));
         let mut declarations = String::new();
         for (temporary, number) in inside.into_iter().zip(&mut numbers) {
             let name = format!("temporary_{number}");
@@ -161,13 +163,7 @@ fn outlive_variables(temporaries: &[Node], edits: &mut Edits) {
     }
 }
 
-/// Whether the temporaries in an expression are dropped at its end, in every edition.
-fn ends_temporaries(node: Node) -> bool {
-    node.parent().filter(|_| node.is_expression()).is_some_and(|user| match user.kind() {
-        FN | CLOSURE_EXPR | EXPR_STMT | LET_STMT | LET_ELSE | MATCH_ARM | MATCH_GUARD => true,
-        IF_EXPR | WHILE_EXPR | LOOP_EXPR => node.kind() != LET_EXPR,
-        FOR_EXPR => node.next().is_none(),
-        BIN_EXPR => user.children_of(AMP).count() == 2 || user.children_of(PIPE).count() == 2,
-        _ => false,
-    })
+fn in_order_of_ends(node: Node, order: &mut Vec<NodeId>) {
+    node.parts().for_each(|part| in_order_of_ends(part, order));
+    order.push(node.id);
 }

@@ -1,5 +1,7 @@
 //! The places where code may do something else in the bundle's edition.
 
+use std::collections::BTreeSet;
+
 use crate::bundle::index::ItemId;
 use crate::bundle::reach::{Graph, Live};
 use crate::bundle::syntax::*;
@@ -44,7 +46,7 @@ impl Construct {
 
 /// Inner sites come before those around them.
 pub fn sites(graph: &Graph, live: &Live, target: Edition) -> Vec<Site> {
-    let mut sites = Vec::new();
+    let (mut sites, mut seen) = (Vec::new(), BTreeSet::new());
     for owner in graph.items(live) {
         let start = sites.len();
         graph.program.walk_own(owner, &mut |node| {
@@ -54,14 +56,14 @@ pub fn sites(graph: &Graph, live: &Live, target: Edition) -> Vec<Site> {
             {
                 let site = Site { node: node.id, owner, construct, edition: token.edition };
                 sites.push(site);
-                let lifted = last_expression(node)
-                    .filter(|_| construct == Construct::Tail && token.edition < target);
-                let temporaries = lifted.map(temporaries).unwrap_or_default().into_iter();
-                sites.extend(temporaries.map(|it| Site {
-                    node: it.id,
-                    construct: Construct::Temporary,
-                    ..site
-                }));
+                if construct == Construct::Tail && token.edition < target {
+                    let new = temporaries_around(node).into_iter().filter(|it| seen.insert(it.id));
+                    sites.extend(new.map(|it| Site {
+                        node: it.id,
+                        construct: Construct::Temporary,
+                        ..site
+                    }));
+                }
             }
         });
         sites[start..].reverse();
@@ -123,6 +125,13 @@ fn may_have_temporaries(expression: Node) -> bool {
     has_any
 }
 
+/// The temporaries of a block's last expression, and the others that were dropped together with them.
+fn temporaries_around(block: Node) -> Vec<Node> {
+    let scope =
+        block.ancestors().find(|&it| ends_temporaries(it)).filter(|it| it.kind() != BLOCK_EXPR);
+    last_expression(block).into_iter().chain(scope).flat_map(temporaries).collect()
+}
+
 /// The values in an expression that may be borrowed, and so be dropped as temporaries.
 fn temporaries(expression: Node) -> Vec<Node> {
     let mut found = Vec::new();
@@ -148,4 +157,15 @@ fn temporaries(expression: Node) -> Vec<Node> {
             )
     });
     found
+}
+
+/// Whether the temporaries in an expression are dropped at its end, in every edition.
+pub fn ends_temporaries(node: Node) -> bool {
+    node.parent().filter(|_| node.is_expression()).is_some_and(|user| match user.kind() {
+        FN | CLOSURE_EXPR | EXPR_STMT | LET_STMT | LET_ELSE | MATCH_ARM | MATCH_GUARD => true,
+        IF_EXPR | WHILE_EXPR | LOOP_EXPR => node.kind() != LET_EXPR,
+        FOR_EXPR => node.next().is_none(),
+        BIN_EXPR => user.children_of(AMP).count() == 2 || user.children_of(PIPE).count() == 2,
+        _ => false,
+    })
 }

@@ -237,10 +237,15 @@ impl<'a> Examiner<'a> {
     ) -> anyhow::Error {
         let program = self.program();
         let dropped = self.differences(trial, reference);
-        // A construct that holds the dropped value as a temporary is to blame, or else a closure.
+        // No rewriting keeps what a closure captures in an older edition, so such a closure is to
+        // blame first, and then a construct that holds the dropped value as a temporary.
+        let has_closure_without_cure = sites.iter().any(|it| {
+            it.owner == owner && it.construct == Construct::Closure && it.edition > self.edition
+        });
         let distance = |site: &&Site| {
             let node = program.tree.node(site.node);
             let makes_temporaries = match site.construct {
+                _ if has_closure_without_cure => None,
                 Construct::IfLet => node.child(LET_EXPR),
                 Construct::Tail => node.child(STMT_LIST).and_then(Node::tail),
                 _ => None,

@@ -75,7 +75,8 @@ impl Layout<'_> {
             skipped_bodies: None,
         };
         let mut printed = Printer::print(self.linker, plan, &shape);
-        printed.text += &notices::notices(program, &inlined_crates(program, &plan.live));
+        printed.text +=
+            &notices::notices(program, &inlined_crates(program, &plan.live), &plan.live);
         printed
     }
 }

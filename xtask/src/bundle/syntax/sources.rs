@@ -82,6 +82,12 @@ impl Sources {
         self.0.iter().filter(move |file| file.owner == of).map(|file| file.content)
     }
 
+    /// The text of each file that one of `origins` is in.
+    pub fn contents_at(&self, origins: impl Iterator<Item = Origin>) -> Vec<&'static str> {
+        let files: BTreeSet<u32> = origins.map(|it| it.file).collect();
+        files.into_iter().map(|it| self.0[it as usize].content).collect()
+    }
+
     /// The file, line and column of `origin`, and the text of that line.
     fn locate(&self, origin: Origin) -> (String, &'static str) {
         let file = &self.0[origin.file as usize];

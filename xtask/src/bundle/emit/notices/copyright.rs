@@ -28,7 +28,8 @@ pub fn opening_comments(code: &str) -> impl Iterator<Item = &str> {
     let lines = code.lines().map(str::trim);
     let comments =
         lines.take_while(|it| it.is_empty() || it.starts_with(['/', '*']) || is_copyright(it));
-    comments.map(|it| it.trim_matches(['/', '*', '!', ' ']))
+    // A pointer such as `See the COPYRIGHT file` runs on into the next line, and leads nowhere here.
+    comments.map(|it| it.split(" See ").next().unwrap_or(it).trim_matches(['/', '*', '!', ' ']))
 }
 
 #[cfg(test)]

@@ -8,6 +8,7 @@ use cargo_metadata::Package;
 use self::copyright::is_copyright;
 use crate::bundle::expand::Program;
 use crate::bundle::project::CrateId;
+use crate::bundle::reach::Live;
 
 /// A longer text, such as Apache's, is named and not copied, apart from its copyright lines.
 const LONGEST_COPIED: usize = 4000;
@@ -24,7 +25,7 @@ struct Notices {
     copied: Vec<(String, String)>,
 }
 
-pub fn notices(program: &Program, inlined: &[CrateId]) -> String {
+pub fn notices(program: &Program, inlined: &[CrateId], live: &Live) -> String {
     let (project, mut notices) = (program.index.project, Notices::default());
     let Some(own) = &project[CrateId::BINARY].package else { return String::new() };
     for &id in inlined {
@@ -32,8 +33,13 @@ pub fn notices(program: &Program, inlined: &[CrateId]) -> String {
             continue;
         };
         let texts = files::texts(package, &project.root);
+        let items =
+            program.index.ids().filter(|&it| live.contains(it) && program.index[it].krate == id);
+        let origins = items.map(|it| program.node(it).first().origin);
+        let code =
+            program.sources.contents_at(origins.filter(|&it| program.sources.owner(it) == id));
         // A crate on this machine is the user's own unless it shows terms or holders of its own.
-        let mut comments = program.sources.contents(id).flat_map(copyright::opening_comments);
+        let mut comments = code.iter().copied().flat_map(copyright::opening_comments);
         let is_by_others = !package.authors.is_empty() && package.authors != own.authors;
         let has_own_terms = !texts.is_empty()
             || comments.any(is_copyright)
@@ -41,7 +47,7 @@ pub fn notices(program: &Program, inlined: &[CrateId]) -> String {
         if (project[id].is_fetched() || has_own_terms)
             && package.license.as_deref() != Some("MIT-0")
         {
-            notices.add(package, &texts, program.sources.contents(id));
+            notices.add(package, &texts, code.into_iter());
         }
     }
     // rustc refuses a comment that changes the direction of text.

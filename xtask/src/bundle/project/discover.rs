@@ -174,7 +174,7 @@ impl Discovery<'_> {
         let is_excluded =
             |name: &String| !target.is_bin() && is_named(&package.name, &target.name, name);
         Ok(Crate {
-            module: String::new(),
+            module: target.name.replace('-', "_"),
             edition: target.edition.as_str().parse()?,
             package: Some(package.clone()),
             macro_libraries: target.is_proc_macro().then(|| self.macro_libraries(package)),

@@ -153,7 +153,6 @@ impl Project {
         crates.sort_by_key(|it| !it.is_on_judge());
         let mut taken = BTreeSet::new();
         for of in crates {
-            of.module = of.target_name.clone();
             while SyntaxKind::from_keyword(&of.module, ra_ap_parser::Edition::LATEST).is_some()
                 || !taken.insert(of.module.clone())
             {

@@ -21,7 +21,6 @@ pub struct Progress {
 impl Progress {
     pub fn new(name: &str) -> Self {
         let bar = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
-        bar.enable_steady_tick(Duration::from_millis(100));
         Self { bar, name: name.to_owned(), started: Instant::now(), steps: Mutex::default() }
     }
 
@@ -68,6 +67,7 @@ impl Observer for Progress {
         };
         if let Ok(style) = ProgressStyle::with_template("{line}") {
             self.bar.set_style(style.with_key("line", line));
+            self.bar.enable_steady_tick(Duration::from_millis(100));
         }
     }
 

@@ -1,6 +1,7 @@
 //! What the user's configuration tells Cargo, and how to name a package to any Cargo.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Context, Result};
 use cargo_config2::{Config, Walk};
@@ -43,6 +44,13 @@ impl CargoConfig {
         folders.sort();
         folders
     }
+}
+
+/// Cargo, with the configuration and the toolchain of the workspace at `root`.
+pub fn cargo(root: &Path) -> Command {
+    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    command.current_dir(root);
+    command
 }
 
 /// The argument of `--package`. Before Cargo 1.77, an id such as `a 1.0.0 (path+file:///a)` is none.

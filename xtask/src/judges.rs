@@ -91,6 +91,8 @@ pub struct Judge {
     pub editions: Vec<Edition>,
     pub size_limit: Option<usize>,
     pub cfgs: Vec<String>,
+    /// Whether its usual comparison of answers ignores letter case.
+    pub ignore_case: bool,
     /// How it optimises, if not with `-O`.
     pub flags: Option<Vec<String>>,
     pub crates: Vec<Installed>,

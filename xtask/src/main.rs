@@ -1,19 +1,22 @@
 //! Tests, stresses, times and bundles the online-judge solutions of a Cargo workspace.
 //!
-//! Each command is a module of `commands`, over `workspace`, `cargo`, `judging` and `bundle`.
+//! Each command is a module of `commands`, over `problem`, `build`, `judging` and `bundle`.
 
 #[macro_use]
 mod output;
 
+mod build;
 mod bundle;
-mod cargo;
 mod cargo_config;
 mod commands;
-mod judge_table;
+mod disk;
+mod files;
 mod judges;
 mod judging;
+mod problem;
 mod process;
 mod text;
+mod walk;
 mod workspace;
 
 use std::path::PathBuf;

@@ -8,16 +8,26 @@ pub fn short(path: &Path) -> String {
     path.strip_prefix(here).unwrap_or(path).display().to_string()
 }
 
-/// The first lines of a program's text, cut to fit a terminal and unable to control it.
+/// One line of a program's text without its end, and unable to control a terminal.
+pub fn tame(line: &[u8]) -> String {
+    let line = line.strip_suffix(b"\n").map_or(line, |it| it.strip_suffix(b"\r").unwrap_or(it));
+    let tame = |found: char| if found.is_control() && found != '\t' { '\u{FFFD}' } else { found };
+    String::from_utf8_lossy(line).chars().map(tame).collect()
+}
+
+pub fn clip(line: &str, columns: usize) -> String {
+    match line.char_indices().nth(columns) {
+        Some((end, _)) => format!("{}…", &line[..end]),
+        None => line.to_owned(),
+    }
+}
+
+/// The first lines of a program's text, cut to fit a terminal.
 pub fn excerpt(bytes: &[u8], most_lines: usize) -> String {
     let text = String::from_utf8_lossy(bytes);
-    let tame = |found: char| if found.is_control() && found != '\t' { '\u{FFFD}' } else { found };
-    let clip = |line: &str| {
-        let kept: String = line.chars().take(200).map(tame).collect();
-        if line.chars().nth(200).is_some() { kept + "…" } else { kept }
-    };
     let mut lines = text.trim_matches(['\r', '\n']).lines();
-    let mut kept: Vec<String> = lines.by_ref().take(most_lines).map(clip).collect();
+    let shown = |line: &str| clip(&tame(line.as_bytes()), 200);
+    let mut kept: Vec<String> = lines.by_ref().take(most_lines).map(shown).collect();
     kept.extend(lines.next().map(|_| "…".to_owned()));
     kept.join("\n")
 }

@@ -18,6 +18,7 @@ use super::toolchain::{self, AgeCheck};
 use super::{cautions, explain, refusals, system};
 use crate::cargo_config::CargoConfig;
 use crate::judges::minor_version;
+use crate::process::platform;
 
 pub struct Finisher<'a> {
     request: &'a Request<'a>,
@@ -207,7 +208,10 @@ impl<'a> Finisher<'a> {
         let cfgs = self.request.settings.judge.cfgs.iter().map(|cfg| format!("--cfg={cfg}"));
         let cfgs: Vec<String> = cfgs.collect();
         let assertions = if self.request.is_checked { "on" } else { "off" };
-        let as_judge = self.rustc.with(&cfgs).with([format!("-Cdebug-assertions={assertions}")]);
+        let stack =
+            platform::stack_link_argument(self.request.stack).map(|it| format!("-Clink-arg={it}"));
+        let as_judge =
+            self.rustc.with(&cfgs).with([format!("-Cdebug-assertions={assertions}")]).with(stack);
 
         // The first line names the judge's `cfg`s, whether or not the code asks about them.
         let code = file.text.split_once('\n').map_or("", |it| it.1);
@@ -262,6 +266,7 @@ impl<'a> Finisher<'a> {
             rustc: self.rustc.about("release")?.to_owned(),
             crates: Crates::new(project, &on_judge, &inlined),
             warnings: self.warnings,
+            files: graph.program.sources.paths().map(Into::into).collect(),
             _folder: folder,
         })
     }

@@ -18,6 +18,8 @@ pub struct Bundle {
     pub rustc: String,
     pub crates: Crates,
     pub warnings: Vec<String>,
+    /// The source files that were read.
+    pub files: Vec<PathBuf>,
     /// Holds the executable.
     pub(super) _folder: TempDir,
 }

@@ -11,5 +11,7 @@ pub struct Request<'a> {
     pub settings: &'a Settings,
     /// Compile it with debug assertions and overflow checks.
     pub is_checked: bool,
+    /// The size of its main thread's stack, on a system where the linker sets that.
+    pub stack: u64,
     pub observer: &'a dyn Observer,
 }

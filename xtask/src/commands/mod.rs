@@ -1,9 +1,61 @@
-//! The commands: flags in, a report out.
+//! The commands: flags in, a report out. Nothing else prints.
 
 pub mod bench;
 pub mod bundle;
+mod exhibits;
 pub mod judges;
 pub mod new;
 pub mod run;
 pub mod stress;
 pub mod test;
+
+use std::num::NonZeroUsize;
+
+use anyhow::Result;
+use console::{StyledObject, style};
+
+use crate::build::Workshop;
+use crate::judging::{self, Jury, Verdict};
+use crate::output;
+use crate::problem::{Case, Problem, Role};
+use crate::workspace::Workspace;
+
+fn workshop(workspace: &Workspace) -> Workshop<'_> {
+    Workshop { workspace, listener: &|said| tell!("{}", said.trim_end()) }
+}
+
+/// The problem's jury, with the helpers that `cases` need.
+fn jury_for<'a>(workspace: &Workspace, problem: &'a Problem, cases: &[Case]) -> Result<Jury<'a>> {
+    let helpers = judging::helpers_for(problem, cases)?;
+    Ok(Jury { problem, staff: workshop(workspace).staffs(&[(problem, &helpers)])?.remove(0)? })
+}
+
+/// Why the problem cannot be judged, if it is interactive and has no interactor.
+fn lack_of_interactor(problem: &Problem) -> Option<String> {
+    let name = &problem.name;
+    let lacks = problem.table.interactive == Some(true)
+        && matches!(problem.helper(Role::Interact), Ok(None));
+    lacks.then(|| {
+        format!(
+            "{name} is interactive, and cannot be tested yet: it has no examples/{name}-interact"
+        )
+    })
+}
+
+fn warn_of_slips(problem: &Problem) {
+    problem.warnings.iter().for_each(|it| output::warning(&format!("{}: {it}", problem.name)));
+}
+
+fn use_jobs(jobs: Option<NonZeroUsize>) -> Result<()> {
+    Ok(rayon::ThreadPoolBuilder::new().num_threads(jobs.map_or(0, usize::from)).build_global()?)
+}
+
+fn styled(verdict: Verdict) -> StyledObject<&'static str> {
+    let code = style(verdict.code()).bold();
+    match verdict {
+        Verdict::Accepted => code.green(),
+        Verdict::Ran => code.cyan(),
+        Verdict::Snapshot | Verdict::BrokenTest => code.yellow(),
+        _ => code.red(),
+    }
+}

@@ -1,18 +1,19 @@
-//! `xtask stress`: the solver against the reference on generated inputs, smallest first.
+//! `xtask stress`: the solver on generated inputs, smallest first.
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 
-use crate::cargo::{Build, Profile};
-use crate::judging::jury::{CHECKER, GENERATOR, REFERENCE};
-use crate::judging::{self, Case, Fault, Jury, Recipe, Solver, Verdict};
-use crate::process::Runner;
+use super::exhibits::{self, Screen};
+use super::styled;
+use crate::build::Profile;
+use crate::judging::{Event, Jury, Ruling, Solver, Verdict};
+use crate::problem::{Case, Catalog, Compare, Recipe, Role};
 use crate::workspace::Workspace;
-use crate::{output, text};
+use crate::{files, output, text};
 
-/// Compare a solver with its reference on generated inputs
+/// Judge a solver on generated inputs, by its reference, checker or interactor
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  cargo xtask stress gosu --count 2000 --max-size 70")]
 pub struct Options {
@@ -29,9 +30,12 @@ pub struct Options {
     /// How many inputs run at once [default: one for each processor]
     #[arg(long, short, value_name = "N")]
     jobs: Option<std::num::NonZeroUsize>,
-    /// Build with overflow checks and debug assertions
+    /// Build with overflow checks and debug assertions, and show backtraces
     #[arg(long)]
     debug: bool,
+    /// Show the failure's texts whole
+    #[arg(long, short)]
+    verbose: bool,
 }
 
 /// How many seeds a size gets before shrinking takes it for sound.
@@ -41,126 +45,151 @@ const EVERY_SIZE_UP_TO: u64 = 32;
 
 struct Failure {
     recipe: Recipe,
-    fault: Fault,
-    /// The input, the answer and the solver's output, unless the tests themselves failed.
-    texts: Option<[Vec<u8>; 3]>,
+    ruling: Ruling,
+    /// `None` if the tests themselves failed.
+    evidence: Option<Evidence>,
+}
+
+struct Evidence {
+    exhibits: String,
+    input: Vec<u8>,
+    answer: Option<Vec<u8>>,
 }
 
 struct Stress<'a> {
     jury: Jury<'a>,
     solver: Solver<'a>,
     first_seed: u64,
+    screen: Screen,
 }
 
 pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
-    rayon::ThreadPoolBuilder::new()
-        .num_threads(options.jobs.map_or(0, usize::from))
-        .build_global()?;
-    let problem = &workspace.problem(workspace.package(&options.problem)?, None)?;
-    problem.ensure_testable()?;
-    let helpers =
-        &Build::helpers(workspace, &[GENERATOR, REFERENCE, CHECKER].map(|role| (problem, role)))?;
-    let jury = Jury { problem, helpers };
-    jury.program(GENERATOR)
-        .and(jury.program(REFERENCE))
-        .context("stress needs a generator and a reference")?;
-    let build = Build::solvers(workspace, &[problem], Profile::checked_if(options.debug))?;
-    let solver = Solver { program: &build.executable(problem.binary)?, is_submission: false };
-    // Neighbouring values of --seed share no input.
-    let stress = Stress { jury, solver, first_seed: options.seed.wrapping_mul(1_000_000) };
+    super::use_jobs(options.jobs)?;
+    let problem = &Catalog::of(workspace).load_one(&options.problem)?;
+    super::warn_of_slips(problem);
+    if let Some(reason) = super::lack_of_interactor(problem) {
+        bail!(reason);
+    }
+    let any_case = Case::generated(Recipe { seed: 1, size: 1, shape: None });
+    let jury = super::jury_for(workspace, problem, &[any_case])?;
+    jury.program(Role::Generate).context("stress needs a generator")?;
+    let only_runs = problem.table.compare == Compare::None;
+    ensure!(
+        only_runs || [Role::Reference, Role::Check, Role::Interact].iter().any(|&it| jury.has(it)),
+        "stress needs a reference or a checker: there is no example {0}-reference or {0}-check",
+        problem.name
+    );
+    jury.staff.keys().try_for_each(|&role| jury.program(role).map(drop))?;
+    let program =
+        &super::workshop(workspace).solver(problem, Profile::checked_if(options.debug))?;
+    let stress = Stress {
+        jury,
+        solver: Solver { program, is_submission: false, wants_backtrace: options.debug },
+        // Neighbouring values of --seed share no input.
+        first_seed: options.seed.wrapping_mul(1_000_000),
+        screen: Screen::ROOMY.unless_verbose(options.verbose),
+    };
 
-    let Options { seed, count, max_size, .. } = *options;
-    let size = |round: u32| (u64::from(round + 1) * u64::from(max_size)).div_ceil(count.into());
-    let Some(failure) = stress.first_failure(count, size) else {
-        let inputs = text::count(count as usize, "input");
-        say!(
-            "{:4} {}: {inputs} of size up to {max_size}, seed {seed}",
-            Verdict::Accepted.styled(),
-            problem.name
-        );
+    let (Options { seed, count, max_size, .. }, name) = (options, &problem.name);
+    let size = |round: u32| (u64::from(round + 1) * u64::from(*max_size)).div_ceil((*count).into());
+    let Some(failure) = stress.first_failure(*count, size)? else {
+        let verdict = styled(if only_runs { Verdict::Ran } else { Verdict::Accepted });
+        let inputs = text::count(*count as usize, "input");
+        say!("{verdict:4} {name}: {inputs} of size up to {max_size}, seed {seed}");
         return Ok(true);
     };
-    report(&stress.shrink(failure), problem.name, &problem.fixtures)?;
+    report(&stress.shrink(failure)?, name, &problem.fixtures)?;
     let debug = if options.debug { " --debug" } else { "" };
     say!(
-        "repeat with: cargo xtask stress {} --seed {seed} --count {count} --max-size {max_size}{debug}",
-        problem.name
+        "repeat with: cargo xtask stress {name} --seed {seed} --count {count} --max-size {max_size}{debug}"
     );
     Ok(false)
 }
 
 impl Stress<'_> {
     /// The failure of the earliest round, however the threads take turns.
-    fn first_failure(&self, rounds: u32, size: impl Fn(u32) -> u64 + Sync) -> Option<Failure> {
+    fn first_failure(
+        &self,
+        rounds: u32,
+        size: impl Fn(u32) -> u64 + Sync,
+    ) -> Result<Option<Failure>> {
         let progress = output::progress(rounds as usize);
-        let recipe = |round| Recipe {
-            seed: self.first_seed.wrapping_add(u64::from(round)),
-            size: size(round),
-            shape: None,
-        };
-        (0..rounds).into_par_iter().by_exponential_blocks().find_map_first(|round| {
+        let attempt = |round: u32| {
             progress.inc(1);
-            self.attempt(recipe(round))
-        })
+            let seed = self.first_seed.wrapping_add(u64::from(round));
+            self.attempt(Recipe { seed, size: size(round), shape: None }).transpose()
+        };
+        (0..rounds).into_par_iter().by_exponential_blocks().find_map_first(attempt).transpose()
     }
 
-    fn attempt(&self, recipe: Recipe) -> Option<Failure> {
-        let result = Runner::with(|runner| {
-            let trial =
-                judging::judge(runner, &self.jury, self.solver, &Case::generated(recipe.clone()))?;
-            let Some(fault) = trial.fault else { return Ok(None) };
-            let texts = [
-                output::read_file(&trial.input)?,
-                trial.answer,
-                output::read_file(&trial.run.stdout)?,
-            ];
-            Ok(Some((fault, Some(texts))))
-        });
-        let (fault, texts) = result.unwrap_or_else(|error| Some((error.into(), None)))?;
-        Some(Failure { recipe, fault, texts })
+    fn attempt(&self, recipe: Recipe) -> Result<Option<Failure>> {
+        self.jury.hear(
+            self.solver,
+            &Case::generated(recipe.clone()),
+            |Event { ruling, trial, .. }| {
+                if ruling.verdict.passes() {
+                    return Ok(None);
+                }
+                let mut evidence = None;
+                if let Some(trial) = trial {
+                    let exhibits = exhibits::of(trial, ["reference", "solver"], self.screen);
+                    evidence = Some(Evidence {
+                        exhibits,
+                        input: files::read(&trial.input)?,
+                        answer: trial.answer.clone(),
+                    });
+                }
+                Ok(Some(Failure { recipe, ruling, evidence }))
+            },
+        )
     }
 
-    fn shrink(&self, mut failure: Failure) -> Failure {
+    fn shrink(&self, mut failure: Failure) -> Result<Failure> {
         // Each try at a solver that is merely too slow takes most of the time limit.
-        let seeds = if failure.fault.verdict == Verdict::TimeLimit { 2 } else { SEEDS_PER_SIZE };
+        let seeds = if failure.ruling.verdict == Verdict::TimeLimit { 2 } else { SEEDS_PER_SIZE };
         let mut sound = 0;
-        while failure.texts.is_some() && sound + 1 < failure.recipe.size {
+        while failure.evidence.is_some() && sound + 1 < failure.recipe.size {
             let size = if sound < EVERY_SIZE_UP_TO {
                 sound + 1
             } else {
                 sound.midpoint(failure.recipe.size)
             };
-            match self.first_failure(seeds, |_| size) {
-                Some(smaller) if smaller.texts.is_some() => failure = smaller,
+            match self.first_failure(seeds, |_| size)? {
+                Some(smaller) if smaller.evidence.is_some() => failure = smaller,
                 _ => sound = size,
             }
         }
-        failure
+        Ok(failure)
     }
 }
 
 fn report(failure: &Failure, problem: &str, fixtures: &Path) -> Result<()> {
-    let Failure { recipe: Recipe { seed, size, .. }, fault, texts } = failure;
+    let Failure { recipe: Recipe { seed, size, .. }, ruling, evidence } = failure;
     say!(
         "{:4} {problem}: size {size}, generator seed {seed}: {}",
-        fault.verdict.styled(),
-        fault.detail
+        styled(ruling.verdict),
+        ruling.detail
     );
-    let Some(texts) = texts else { return Ok(()) };
-    for (label, text) in ["input", "reference", "solver"].iter().zip(texts) {
-        say!("{label}:\n{}", text::indent(&text::excerpt(text, 24)));
-    }
+    let Some(Evidence { exhibits, input, answer }) = evidence else { return Ok(()) };
+    say!("{exhibits}");
 
-    let is_free = |path: &Path, text: &Vec<u8>| {
-        !path.exists() || std::fs::read(path).is_ok_and(|old| old == *text)
+    let texts = [Some(input), answer.as_ref()];
+    let is_free = |(path, text): (&std::path::PathBuf, Option<&Vec<u8>>)| {
+        !path.exists() || files::read(path).ok().as_ref() == text
     };
     for copy in 1.. {
         let suffix = if copy == 1 { String::new() } else { format!("-{copy}") };
-        let files =
+        let paths =
             ["in", "out"].map(|kind| fixtures.join(format!("stress-{seed}-{size}{suffix}.{kind}")));
-        if files.iter().zip(texts).all(|(path, text)| is_free(path, text)) {
-            files.iter().zip(texts).try_for_each(|(path, text)| output::write_file(path, text))?;
-            say!("saved as {} and its .out", text::short(&files[0]));
+        if paths.iter().zip(texts).all(is_free) {
+            for (path, text) in paths.iter().zip(texts) {
+                text.map_or(Ok(()), |text| files::write(path, text))?;
+            }
+            say!(
+                "saved as {}{}",
+                text::short(&paths[0]),
+                if answer.is_some() { " and its .out" } else { "" }
+            );
             break;
         }
     }

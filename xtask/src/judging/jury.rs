@@ -1,113 +1,161 @@
-//! A problem's helpers at work: where inputs and answers come from, and who decides.
+//! A problem's helpers at work: where inputs and answers come from, and who judges an output.
 
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 
-use super::{Case, Fault, Source, compare};
-use crate::cargo::Build;
-use crate::process::{Ending, Finished, Limits, Runner};
-use crate::workspace::Problem;
-use crate::{output, text};
-
-pub const GENERATOR: &str = "generate";
-pub const REFERENCE: &str = "reference";
-pub const CHECKER: &str = "check";
+use super::Ruling;
+use super::compare::{Difference, Rules};
+use super::protocol::{self, Files, Summons};
+use crate::problem::{Case, Compare, Helper, JudgeTable, Problem, Role, Scope, Source};
+use crate::process::{Call, Ending, Limits, Program, Runner};
+use crate::{files, text};
 
 /// Helpers may be slow and plain, but not endless.
 pub const HELPER_LIMITS: Limits =
     Limits { time: Duration::from_secs(20), memory: 4 << 30, output: 4 << 30, stack: 256 << 20 };
 
+/// Each helper's program, or the words that say that it does not compile.
+pub type Staff = BTreeMap<Role, Result<Program, String>>;
+
+/// The problem's helpers that judging `cases` may call on.
+pub fn helpers_for(problem: &Problem, cases: &[Case]) -> Result<Vec<(Role, Helper)>> {
+    let generates = cases.iter().any(|case| matches!(case.source, Source::Generated(_)));
+    let lacks_answer = |case: &Case| {
+        case.scope != Scope::Refused
+            && matches!(&case.source, Source::Stored { answers, .. } if answers.is_empty())
+    };
+    let mut helpers = Vec::new();
+    for role in Role::ALL {
+        let is_needed = match role {
+            Role::Generate => generates,
+            Role::Reference => generates || cases.iter().any(lacks_answer),
+            Role::Interact => problem.table.interactive != Some(false),
+            Role::Check | Role::Validate => true,
+        };
+        helpers.extend(problem.helper(role)?.filter(|_| is_needed).map(|it| (role, it)));
+    }
+    Ok(helpers)
+}
+
 pub struct Jury<'a> {
-    pub problem: &'a Problem<'a>,
-    pub helpers: &'a Build,
+    pub problem: &'a Problem,
+    pub staff: Staff,
 }
 
 impl Jury<'_> {
-    /// The helpers that judging `cases` may call on.
-    pub fn roles<'a>(problem: &'a Problem, cases: &[Case]) -> Vec<(&'a Problem<'a>, &'static str)> {
-        let generates = cases.iter().any(|case| matches!(case.source, Source::Generated(_)));
-        let checks = problem.helper(CHECKER).is_some();
-        let needs = [(GENERATOR, generates), (REFERENCE, generates || checks), (CHECKER, checks)];
-        needs.into_iter().filter(|need| need.1).map(|need| (problem, need.0)).collect()
+    pub fn has(&self, role: Role) -> bool {
+        self.staff.contains_key(&role)
     }
 
-    pub fn program(&self, role: &str) -> Result<PathBuf> {
-        let missing = || format!("there is no example {}-{role}", self.problem.name);
-        self.helpers.executable(self.problem.helper(role).with_context(missing)?)
+    pub fn program(&self, role: Role) -> Result<&Program> {
+        let missing = || format!("there is no example {}-{}", self.problem.name, role.suffix());
+        self.staff.get(&role).with_context(missing)?.as_ref().map_err(|words| anyhow!("{words}"))
     }
 
+    pub fn table<'a>(&'a self, case: &'a Case) -> &'a JudgeTable {
+        case.table.as_deref().unwrap_or(&self.problem.table)
+    }
+
+    /// The case's input as a file.
     pub fn input(&self, runner: &mut Runner, case: &Case) -> Result<PathBuf> {
         match &case.source {
-            Source::File(path) => {
-                ensure!(path.is_file(), "there is no {}", text::short(path));
-                Ok(path.clone())
-            }
+            Source::Broken(reason) => bail!("{reason}"),
             Source::Generated(recipe) => {
-                let program = self.program(GENERATOR)?;
-                succeeded(
-                    "generator",
-                    runner.run(&program, &recipe.arguments(), None, "input", HELPER_LIMITS)?,
-                )
+                let program = self.program(Role::Generate)?.with(recipe.arguments());
+                output_of(runner, Role::Generate, Call::new("generator", program, HELPER_LIMITS))
             }
+            // The other scopes may be about the very bytes, such as a solver's reading of UTF-16.
+            Source::Stored { input, .. } if case.scope == Scope::Judged && is_marked(input) => {
+                runner.store("input", &files::read_text(input)?)
+            }
+            Source::Stored { input, .. } => Ok(std::path::absolute(input)?),
         }
     }
 
-    /// The right output: from the case's file, else from the reference.
-    pub fn answer(&self, runner: &mut Runner, case: &Case, input: &Path) -> Result<Vec<u8>> {
-        if let Source::File(_) = case.source {
-            let files = ["out", "ans"].map(|extension| input.with_extension(extension));
-            let read = |path: &PathBuf| output::read_file(path).map(compare::decode);
-            let mut answers = files.iter().filter(|path| path.exists()).map(read);
-            match (answers.next().transpose()?, answers.next().transpose()?) {
-                (Some(a), Some(b)) if compare::first_difference(&a, &b, None).is_some() => {
-                    bail!("its .out and its .ans differ")
-                }
-                (Some(answer), _) => return Ok(answer),
-                _ if self.problem.helper(CHECKER).is_none() => {
-                    bail!("nothing to judge it by: add {}", text::short(&files[0]))
-                }
-                _ if self.problem.helper(REFERENCE).is_none() => return Ok(Vec::new()),
-                _ => {}
-            }
-        }
-        let run =
-            runner.run(&self.program(REFERENCE)?, &[], Some(input), "reference", HELPER_LIMITS)?;
-        output::read_file(&succeeded("reference", run)?)
-    }
-
-    /// What is wrong with the file `found`, by the checker or else by token.
-    pub fn objection(
+    /// The right output: from the case's file, else from the reference. Not every judge needs one.
+    pub fn answer(
         &self,
         runner: &mut Runner,
+        case: &Case,
         input: &Path,
-        found: &Path,
-        answer: &[u8],
-    ) -> Result<Option<String>> {
-        if self.problem.helper(CHECKER).is_none() {
-            let tolerance = self.problem.table.float_tolerance;
-            return Ok(compare::first_difference(answer, &output::read_file(found)?, tolerance));
-        }
-        let answer_file = runner.file("answer");
-        let _ = std::fs::remove_file(&answer_file);
-        std::fs::write(&answer_file, answer)?;
-        let files = [&std::path::absolute(input)?, found, &answer_file]
-            .map(|path| path.display().to_string());
-        let run = runner.run(&self.program(CHECKER)?, &files, None, "checker", HELPER_LIMITS)?;
-        match run.ending {
-            Ending::Exited(1 | 2) => {
-                Ok(Some(format!("the checker says: {}", text::excerpt(&run.stderr, 6))))
+    ) -> Result<Option<Vec<u8>>> {
+        let (table, is_interactive) = (self.table(case), self.has(Role::Interact));
+        let can_do_without =
+            self.has(Role::Check) || is_interactive || table.compare == Compare::None;
+        if let Source::Stored { input, answers } = &case.source {
+            let answers =
+                answers.iter().map(|it| files::read_text(it)).collect::<Result<Vec<_>>>()?;
+            let differs =
+                |other: &Vec<u8>| Rules::default().first_difference(&answers[0], other).is_some();
+            if answers.iter().skip(1).any(differs) {
+                bail!("its .out and its .ans differ");
+            } else if !answers.is_empty() {
+                return Ok(answers.into_iter().next());
+            } else if !can_do_without {
+                bail!("nothing to judge it by: add {}", text::short(&input.with_extension("out")));
             }
-            _ => succeeded("checker", run).map(|_| None),
+        }
+        if table.compare == Compare::None || can_do_without && !self.has(Role::Reference) {
+            return Ok(None);
+        }
+        self.answer_of_reference(runner, table, input)
+    }
+
+    pub fn answer_of_reference(
+        &self,
+        runner: &mut Runner,
+        table: &JudgeTable,
+        input: &Path,
+    ) -> Result<Option<Vec<u8>>> {
+        let call = Call::new("reference", self.program(Role::Reference)?.clone(), HELPER_LIMITS);
+        if self.has(Role::Interact) {
+            return self.answer_by_talking(runner, table, &call, input);
+        }
+        files::read(&output_of(runner, Role::Reference, call.reading(input))?).map(Some)
+    }
+
+    /// Judges the file `output` by the checker, or else by comparison.
+    pub fn check(
+        &self,
+        runner: &mut Runner,
+        table: &JudgeTable,
+        [input, output]: [&Path; 2],
+        answer: Option<&[u8]>,
+    ) -> Result<(Ruling, Option<Difference>)> {
+        if !self.has(Role::Check) {
+            return Ok(Rules::of(table).judge(answer.unwrap_or_default(), &files::read(output)?));
+        }
+        let answer_file = runner.store("answer", answer.unwrap_or_default())?;
+        let files = Files { input, answer: &answer_file, output: Some(output) };
+        let summons = Summons::new(runner, self.program(Role::Check)?, table, files)?;
+        match summons.ruling(&runner.run(&summons.call)?) {
+            Err(error) if answer.is_none() => {
+                bail!("{error:#}\nits ANSWER was empty, since there is no .out and no reference")
+            }
+            ruling => Ok((ruling?, None)),
         }
     }
 }
 
-/// The helper's output file.
-fn succeeded(helper: &str, run: Finished) -> Result<PathBuf> {
+fn is_marked(path: &Path) -> bool {
+    // Peeking into a pipe would take the bytes from the solver.
+    if !path.is_file() {
+        return false;
+    }
+    let mut start = [0; 3];
+    let length = File::open(path).and_then(|mut file| file.read(&mut start));
+    files::has_byte_order_mark(&start[..length.unwrap_or(0)])
+}
+
+fn output_of(runner: &mut Runner, role: Role, call: Call) -> Result<PathBuf> {
+    let run = runner.run(&call)?;
     match run.ending {
         Ending::Exited(0) => Ok(run.stdout),
-        _ => Err(anyhow!("the {helper} failed: {}", Fault::of_ending(&run, HELPER_LIMITS).detail)),
+        _ => Err(protocol::failure(role, &run)),
     }
 }

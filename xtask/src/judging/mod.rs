@@ -1,71 +1,55 @@
-//! Judges one run of a solver on one case. `test`, `stress`, `bench` and `bundle` all go through here.
+//! Judges a solver on a case, and hands what came of it to the command as an `Event`.
 
-pub mod cases;
 pub mod compare;
-pub mod jury;
+mod interactive;
+mod jury;
+mod protocol;
+pub mod streams;
+mod trial;
 mod verdict;
-
-use std::path::Path;
 
 use anyhow::Result;
 
-pub use cases::{Case, Recipe, Source};
-pub use jury::Jury;
-pub use verdict::{Fault, Verdict};
+pub use self::jury::{HELPER_LIMITS, Jury, Staff, helpers_for};
+pub use self::trial::{Output, Solver, Trial};
+pub use self::verdict::{Ruling, Verdict};
+use crate::disk;
+use crate::problem::Case;
+use crate::process::Runner;
 
-use crate::process::{Ending, Finished, Runner};
-use crate::text;
-
-/// The exit code of a solver that refuses its input.
-const REFUSAL: i32 = 2;
-
-#[derive(Clone, Copy)]
-pub struct Solver<'a> {
-    pub program: &'a Path,
-    /// A judge may count any text on stderr against a submission.
-    pub is_submission: bool,
+/// A case has been judged.
+pub struct Event<'a> {
+    pub case: &'a Case,
+    pub ruling: Ruling,
+    /// `None` if the tests themselves failed. Its files last until the listener returns.
+    pub trial: Option<&'a Trial>,
 }
 
-/// A judged run. Its files last until the runner's next case.
-pub struct Trial {
-    pub input: std::path::PathBuf,
-    pub answer: Vec<u8>,
-    pub run: Finished,
-    pub fault: Option<Fault>,
-}
-
-/// An error is a fault of the tests, never of the solver.
-pub fn judge(runner: &mut Runner, jury: &Jury, solver: Solver, case: &Case) -> Result<Trial> {
-    let input = jury.input(runner, case)?;
-    let refuses = case.must_be_refused();
-    let answer = if refuses { Vec::new() } else { jury.answer(runner, case, &input)? };
-    let limits = jury.problem.table.limits();
-    let run = runner.run(solver.program, &[], Some(&input), "output", limits)?;
-
-    let wrong = |detail: &str| Some(Verdict::WrongAnswer.because(detail));
-    let fault = match run.ending {
-        Ending::Exited(0) if refuses => wrong("expected a refusal, found exit code 0"),
-        Ending::Exited(REFUSAL) if refuses => {
-            if run.stdout.metadata()?.len() > 0 {
-                wrong("a refusal must leave stdout empty")
-            } else if run.stderr.is_empty() {
-                wrong("a refusal must give its reason on stderr")
-            } else {
-                None
+impl Jury<'_> {
+    /// Judges a case on this thread. A fault of the tests is an event too: only the listener's
+    /// errors and the machine's are returned.
+    pub fn hear<T>(
+        &self,
+        solver: Solver,
+        case: &Case,
+        listener: impl FnOnce(Event) -> Result<T>,
+    ) -> Result<T> {
+        Runner::with(|runner| match self.judge(runner, solver, case) {
+            Ok((trial, ruling)) => {
+                if !ruling.verdict.passes() {
+                    // A solver that could not write its output is not to blame.
+                    let complains =
+                        disk::ensure_no_complaint(&String::from_utf8_lossy(&trial.run.stderr));
+                    let room = if complains.is_ok() { disk::A_LITTLE } else { 16 << 20 };
+                    disk::ensure_room(&runner.path(""), room)?;
+                }
+                listener(Event { case, ruling, trial: Some(&trial) })
             }
-        }
-        Ending::Exited(0) => match jury.objection(runner, &input, &run.stdout, &answer)? {
-            Some(objection) => wrong(&objection),
-            None if solver.is_submission && !run.stderr.is_empty() => {
-                let stderr = text::excerpt(&run.stderr, 6);
-                Some(
-                    Verdict::RuntimeError
-                        .because(format!("a submission must leave stderr empty\n{stderr}")),
-                )
+            Err(error) if disk::is_outage(&error) => Err(error),
+            Err(error) => {
+                disk::ensure_room(&runner.path(""), disk::A_LITTLE)?;
+                listener(Event { case, ruling: error.into(), trial: None })
             }
-            None => None,
-        },
-        _ => Some(Fault::of_ending(&run, limits)),
-    };
-    Ok(Trial { input, answer, run, fault })
+        })
+    }
 }

@@ -1,21 +1,77 @@
-//! Runs programs under limits, each through a warden process.
+//! Runs one program, or two that talk through pipes, under limits.
+//!
+//! A `Runner` sends each job to its `warden`, a second process that starts and watches programs.
 
+mod conversation;
 pub mod platform;
+mod runner;
 mod talker;
 pub mod warden;
+mod watched;
+mod wire;
 
-use std::cell::RefCell;
-use std::fs::{self, File};
-use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Serialize};
-use tempfile::TempDir;
 
-pub use talker::{Heard, Talker};
+pub use self::conversation::Course;
+pub use self::runner::{Conversation, Finished, Runner};
+pub use self::talker::{Heard, Talker};
+pub use self::wire::Wiring;
+
+/// An executable with arguments, such as an interpreter with its script.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Program {
+    pub path: PathBuf,
+    pub arguments: Vec<String>,
+}
+
+impl Program {
+    pub fn at(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), arguments: Vec::new() }
+    }
+
+    pub fn with(&self, more: impl IntoIterator<Item = String>) -> Self {
+        let arguments = self.arguments.iter().cloned().chain(more).collect();
+        Self { path: self.path.clone(), arguments }
+    }
+}
+
+/// One run of a program.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Call {
+    /// Names the scratch files of its streams, which last until the next call of this name.
+    pub name: String,
+    pub program: Program,
+    pub limits: Limits,
+    pub stdin: Option<PathBuf>,
+    /// Where it runs, if not in the scratch folder.
+    pub folder: Option<PathBuf>,
+    /// A file that counts as output besides its streams.
+    pub output_file: Option<PathBuf>,
+    pub wants_backtrace: bool,
+}
+
+impl Call {
+    pub fn new(name: &str, program: Program, limits: Limits) -> Self {
+        let (stdin, folder, output_file) = (None, None, None);
+        let name = name.to_owned();
+        Self { name, program, limits, stdin, folder, output_file, wants_backtrace: false }
+    }
+
+    pub fn reading(self, path: &Path) -> Self {
+        Self { stdin: Some(path.to_owned()), ..self }
+    }
+
+    fn stdout(&self, scratch: &Path) -> PathBuf {
+        scratch.join(format!("{}.stdout", self.name))
+    }
+
+    fn stderr(&self, scratch: &Path) -> PathBuf {
+        scratch.join(format!("{}.stderr", self.name))
+    }
+}
 
 /// CPU time, and sizes in bytes.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -33,8 +89,11 @@ pub enum Ending {
     OutOfTime,
     OutOfMemory,
     TooMuchOutput,
+    /// It was stopped because of its partner in a conversation.
+    Dismissed,
 }
 
+/// What a program and all of its descendants have used.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Usage {
     pub cpu: Duration,
@@ -43,100 +102,10 @@ pub struct Usage {
     pub memory: Option<u64>,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Job {
-    program: PathBuf,
-    arguments: Vec<String>,
-    stdin: Option<PathBuf>,
-    stdout: PathBuf,
-    stderr: PathBuf,
-    limits: Limits,
-    /// Stops a program that waits instead of computing.
-    wall_limit: Duration,
-}
-
-pub struct Finished {
-    pub ending: Ending,
-    pub usage: Usage,
-    pub stdout: PathBuf,
-    /// Its first 64 KiB.
-    pub stderr: Vec<u8>,
-}
-
-/// Runs one program at a time, and keeps their output in a scratch folder.
-pub struct Runner {
-    warden: Child,
-    replies: BufReader<ChildStdout>,
-    scratch: TempDir,
-}
-
-impl Runner {
-    pub fn new() -> Result<Self> {
-        let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
-        let mut command = Command::new(std::env::current_exe()?);
-        command.arg("warden").arg(scratch.path()).stdin(Stdio::piped()).stdout(Stdio::piped());
-        platform::detach(&mut command);
-        let mut warden = command.spawn().context("cannot start a warden")?;
-        let replies = BufReader::new(warden.stdout.take().context("the warden has no pipe")?);
-        Ok(Self { warden, replies, scratch })
+impl Usage {
+    /// Counts in a process that may have lived at another time, so peaks do not add up.
+    fn add(&mut self, other: Self) {
+        self.cpu += other.cpu;
+        self.memory = self.memory.max(other.memory);
     }
-
-    /// Lends this thread's runner, whose warden ends with the tool.
-    pub fn with<T>(work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        thread_local!(static IDLE: RefCell<Option<Runner>> = const { RefCell::new(None) });
-        let mut runner = IDLE.take().map_or_else(Self::new, Ok)?;
-        let result = work(&mut runner);
-        IDLE.set(Some(runner));
-        result
-    }
-
-    pub fn file(&self, name: &str) -> PathBuf {
-        self.scratch.path().join(name)
-    }
-
-    /// Runs `program` with its stdout in the scratch file `stdout`, replacing an earlier one.
-    pub fn run(
-        &mut self,
-        program: &Path,
-        arguments: &[String],
-        stdin: Option<&Path>,
-        stdout: &str,
-        limits: Limits,
-    ) -> Result<Finished> {
-        let job = Job {
-            program: program.to_owned(),
-            arguments: arguments.to_vec(),
-            stdin: stdin.map(std::path::absolute).transpose()?,
-            stdout: self.file(stdout),
-            stderr: self.file("stderr"),
-            limits,
-            wall_limit: wall_limit(limits.time),
-        };
-        let requests = self.warden.stdin.as_mut().context("the warden has no pipe")?;
-        requests.write_all((serde_json::to_string(&job)? + "\n").as_bytes())?;
-        let mut reply = String::new();
-        self.replies.read_line(&mut reply)?;
-        let reply: warden::Reply = serde_json::from_str(&reply).context("the warden has died")?;
-        let (ending, usage) = reply.map_err(|message| anyhow!(message))?;
-
-        let mut stderr = Vec::new();
-        File::open(&job.stderr)?.take(1 << 16).read_to_end(&mut stderr)?;
-        fs::remove_file(job.stderr)?;
-        Ok(Finished { ending, usage, stdout: job.stdout, stderr })
-    }
-}
-
-impl Drop for Runner {
-    fn drop(&mut self) {
-        // Waiting closes the warden's input, which ends it.
-        let _ = self.warden.wait();
-    }
-}
-
-/// Generous, and more so when there are more jobs than processors.
-fn wall_limit(time: Duration) -> Duration {
-    static PROCESSORS: std::sync::LazyLock<usize> =
-        std::sync::LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
-    let jobs_each = rayon::current_num_threads().div_ceil(*PROCESSORS) as u32;
-    (2 * time + Duration::from_secs(1)) * jobs_each
 }

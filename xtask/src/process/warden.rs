@@ -1,80 +1,81 @@
 //! The warden: a second copy of this tool that starts, watches and stops programs for the first.
 //!
 //! A child's peak memory includes its parent's at the fork, and the warden stays small. It is also
-//! out of Ctrl-C's reach: however the tool ends, the warden sees its input close and cleans up.
+//! out of Ctrl-C's reach: however the tool ends, the warden notices and cleans up.
 
 use std::fs::{self, File};
 use std::io;
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::sync::mpsc::{self, Receiver, TryRecvError};
-use std::time::{Duration, Instant};
+use std::process::Stdio;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
+use serde::{Deserialize, Serialize};
 
-use super::platform::{self, Process};
-use super::{Ending, Job, Usage};
+use super::watched::{Ended, Post, Watched};
+use super::{Call, Ending, Wiring, conversation, platform};
+use crate::disk::{self, Outage};
 
-pub(super) type Reply = Result<(Ending, Usage), String>;
+/// `crowding` stretches the time that a program may spend waiting.
+#[derive(Serialize, Deserialize)]
+pub(super) enum Job {
+    Run { call: Call, crowding: u32 },
+    Converse { sides: Box<[Call; 2]>, wiring: Wiring, crowding: u32 },
+}
 
-/// How often a running program is compared with its limits.
-const TICK: Duration = Duration::from_millis(5);
+pub(super) type Reply<T> = Result<T, Mishap>;
+
+/// An error on its way from the warden to the tool.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Mishap {
+    message: String,
+    is_outage: bool,
+}
+
+impl From<Mishap> for anyhow::Error {
+    fn from(Mishap { message, is_outage }: Mishap) -> Self {
+        if is_outage { anyhow!(Outage::of(message)) } else { anyhow!(message) }
+    }
+}
 
 /// Answers each line of standard input, a `Job`, with a `Reply`.
 pub fn serve(scratch: &Path) -> Result<()> {
+    let parent = platform::Parent::current();
     platform::adopt_orphans();
-    let (sender, requests) = mpsc::channel();
-    std::thread::spawn(move || {
-        io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
-    });
-    for request in &requests {
-        let result = watch(&serde_json::from_str(&request)?, scratch, &requests);
-        let reply: Reply = result.map_err(|error| format!("{error:#}"));
-        say!("{}", serde_json::to_string(&reply)?);
+    for request in io::stdin().lines().map_while(Result::ok) {
+        match serde_json::from_str(&request)? {
+            Job::Run { call, crowding } => reply(run(&call, &Post { scratch, parent, crowding })),
+            Job::Converse { sides, wiring, crowding } => {
+                reply(conversation::hold(&sides, wiring, &Post { scratch, parent, crowding }))
+            }
+        }?;
     }
     let _ = fs::remove_dir_all(scratch);
     Ok(())
 }
 
-fn watch(job: &Job, scratch: &Path, requests: &Receiver<String>) -> Result<(Ending, Usage)> {
-    // Truncating a file instead would make some file systems flush it.
-    let _ = fs::remove_file(&job.stdout);
-    let stdin = match &job.stdin {
+fn reply(result: Result<impl Serialize>) -> Result<()> {
+    let reply = result.map_err(|error| Mishap {
+        message: format!("{error:#}"),
+        is_outage: disk::is_outage(&error),
+    });
+    say!("{}", serde_json::to_string(&reply)?);
+    Ok(())
+}
+
+fn run(call: &Call, post: &Post) -> Result<Ended> {
+    let stdin = match &call.stdin {
         Some(path) => {
             File::open(path).with_context(|| format!("cannot read {}", path.display()))?.into()
         }
         None => Stdio::null(),
     };
-    let mut command = Command::new(&job.program);
-    command.args(&job.arguments).current_dir(scratch).env("RUST_BACKTRACE", "0");
-    command.stdin(stdin).stdout(File::create(&job.stdout)?).stderr(File::create(&job.stderr)?);
-    platform::detach(&mut command);
-    platform::confine(&mut command, job.limits.stack, Some(job.limits.output + 1));
-
-    let exceeded = |usage: Usage| {
-        let size = |path| fs::metadata(path).map_or(0, |metadata| metadata.len());
-        if size(&job.stdout).max(size(&job.stderr)) > job.limits.output {
-            Some(Ending::TooMuchOutput)
-        } else if usage.memory > Some(job.limits.memory) {
-            Some(Ending::OutOfMemory)
-        } else {
-            (usage.cpu > job.limits.time || usage.wall > job.wall_limit)
-                .then_some(Ending::OutOfTime)
+    let mut program = Watched::start(call, stdin, post.create_stdout(call)?.into(), post)?;
+    loop {
+        Watched::pause(&[&program]);
+        if program.look(None)? {
+            return Ok(program.conclude(platform::reap_strays()));
+        } else if post.parent.is_gone() {
+            program.stop(Ending::Dismissed);
         }
-    };
-    let started = Instant::now();
-    let mut process = Process::spawn(&mut command)
-        .with_context(|| format!("cannot run {}", job.program.display()))?;
-    let mut stopped_for = None;
-    let (ending, usage) = loop {
-        if let Some(finished) = process.wait_for(TICK, started)? {
-            break finished;
-        }
-        stopped_for = stopped_for.or_else(|| exceeded(process.usage(started)));
-        if stopped_for.is_some() || requests.try_recv() == Err(TryRecvError::Disconnected) {
-            process.kill();
-        }
-    };
-    process.kill_descendants();
-    Ok((stopped_for.or_else(|| exceeded(usage)).unwrap_or(ending), usage))
+    }
 }

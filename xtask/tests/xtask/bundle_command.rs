@@ -47,7 +47,9 @@ fn a_failure_leaves_the_last_good_file() {
     scratch.edit("helper/src/lib.rs", "numbers.sum()", "numbers.product()");
     scratch.run(&["bundle"]).expect(1, &["WA on small"]);
     scratch.edit("helper/src/lib.rs", "numbers.product()", "eprintln!(\"hi\");\nnumbers.sum()");
-    scratch.run(&["bundle"]).expect(1, &["stderr"]);
+    scratch.run(&["bundle", "-o", "-"]).expect(0, &["warning: the bundle writes to stderr", "hi"]);
+    scratch.edit("crates/sum/Cargo.toml", "time-limit-ms", "allow-stderr = false\ntime-limit-ms");
+    scratch.run(&["bundle"]).expect(1, &["must leave stderr empty"]);
     scratch.edit("helper/src/lib.rs", "numbers.sum()", "numbers.some()");
     scratch.run(&["bundle"]).expect(1, &["helper/src/lib.rs:3"]);
     assert_eq!(scratch.read(BUNDLE), good);

@@ -14,7 +14,7 @@ use cargo_metadata::{
 
 use crate::bundle::observer::Observer;
 use crate::bundle::settings::Settings;
-use crate::cargo_config::package_spec;
+use crate::cargo_config::{cargo, package_spec};
 use crate::process::{Heard, Talker};
 
 /// After this long without a word from Cargo, it may be that a procedural macro hangs.
@@ -38,9 +38,8 @@ pub struct Build {
 impl Binary<'_> {
     /// Cargo on the binary's package, with the workspace's own configuration and toolchain.
     fn cargo(&self, verb: &str, settings: &Settings) -> Command {
-        let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+        let mut command = cargo(self.workspace_root);
         command
-            .current_dir(self.workspace_root)
             .args([verb, "--package", &package_spec(self.package)])
             .args(&settings.feature_flags);
         command

@@ -73,6 +73,10 @@ impl Sources {
         self.0.push(File { path: PathBuf::new(), content, owner });
     }
 
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.0.iter().map(|file| file.path.as_path())
+    }
+
     pub fn owner(&self, origin: Origin) -> CrateId {
         self.0[origin.file as usize].owner
     }

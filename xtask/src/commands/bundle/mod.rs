@@ -1,6 +1,7 @@
 //! `xtask bundle`: makes each file, runs it on its cases, and only then writes it.
 
 mod fixtures;
+mod guard;
 mod progress;
 mod settings;
 
@@ -10,10 +11,11 @@ use anyhow::{Context, Result, ensure};
 
 use self::progress::Progress;
 use self::settings::Overrides;
-use crate::bundle::{self, Binary, Bundle, FIRST_WORDS, Minified, Observer, Request, Settings};
-use crate::cargo::Profile;
-use crate::workspace::{Problem, Workspace};
-use crate::{output, text};
+use crate::build::Profile;
+use crate::bundle::{self, Binary, Bundle, Minified, Observer, Request, Settings};
+use crate::problem::{Catalog, Listing, Problem};
+use crate::workspace::Workspace;
+use crate::{disk, files, output, text};
 
 /// Make one source file to paste into a judge
 #[derive(clap::Args)]
@@ -21,9 +23,9 @@ use crate::{output, text};
     after_help = "Examples:\n  cargo xtask bundle gosu\n  cargo xtask bundle --manifest-path ../contest/Cargo.toml --bin a --judge codeforces -o -\n  cargo xtask bundle gosu --why Rows::read"
 )]
 pub struct Options {
-    /// [default: every problem, else every binary package]
-    #[arg(value_name = "PACKAGE")]
-    packages: Vec<String>,
+    /// A problem or a package [default: every problem, else every binary package]
+    #[arg(value_name = "PROBLEM")]
+    problems: Vec<String>,
     /// Which of a package's binaries
     #[arg(long, value_name = "NAME")]
     bin: Option<String>,
@@ -42,7 +44,7 @@ pub struct Options {
 
 pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
     let problems = select(workspace, options)?;
-    let names: Vec<&str> = problems.iter().map(|problem| problem.name).collect();
+    let names: Vec<&str> = problems.iter().map(|problem| problem.name.as_str()).collect();
     for (flag, is_given) in [("-o", options.output.is_some()), ("--why", options.why.is_some())] {
         ensure!(
             !is_given || names.len() == 1,
@@ -52,8 +54,9 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
     }
     let mut passed = true;
     for problem in &problems {
+        super::warn_of_slips(problem);
         let (settings, progress) =
-            (options.overrides.settings(problem)?, Progress::new(problem.name));
+            (options.overrides.settings(problem)?, Progress::new(&problem.name));
         let request = request(workspace, problem, &settings, &progress);
         let result = match &options.why {
             Some(name) => {
@@ -65,10 +68,10 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
         if options.timings {
             tell!("{timings}");
         }
-        passed &= result
-            .with_context(|| format!("cannot bundle {}", problem.name))
-            .inspect_err(output::error)
-            .is_ok();
+        match result.with_context(|| format!("cannot bundle {}", problem.name)) {
+            Err(error) if disk::is_outage(&error) => return Err(error),
+            result => passed &= result.inspect_err(output::error).is_ok(),
+        }
     }
     Ok(passed)
 }
@@ -76,10 +79,16 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
 /// The problem's bundle as its judge table describes it, compiled but not yet run.
 pub fn submission(workspace: &Workspace, problem: &Problem, profile: Profile) -> Result<Bundle> {
     let (settings, progress) =
-        (Overrides::default().settings(problem)?, Progress::new(problem.name));
-    bundle::make(&Request {
-        is_checked: profile == Profile::Checked,
-        ..request(workspace, problem, &settings, &progress)
+        (Overrides::default().settings(problem)?, Progress::new(&problem.name));
+    let request = request(workspace, problem, &settings, &progress);
+    make(workspace, &Request { is_checked: profile == Profile::Checked, ..request }, &progress)
+}
+
+fn make(workspace: &Workspace, request: &Request, progress: &Progress) -> Result<Bundle> {
+    bundle::make(request).or_else(|error| {
+        super::workshop(workspace)
+            .ensure_disk_is_sound(&format!("{}{error:#}", progress.cargos_words()))?;
+        Err(error)
     })
 }
 
@@ -92,33 +101,49 @@ fn request<'a>(
     let binary = Binary {
         workspace_root: workspace.root(),
         target_folder: workspace.target(),
-        package: problem.package,
-        target: problem.binary,
+        package: &problem.package,
+        target: &problem.binary,
     };
-    Request { name: problem.name, binary, settings, is_checked: false, observer }
+    let stack = problem.table.limits().stack;
+    Request { name: &problem.name, binary, settings, is_checked: false, stack, observer }
 }
 
-fn select<'a>(workspace: &'a Workspace, options: &Options) -> Result<Vec<Problem<'a>>> {
-    let mut packages =
-        options.packages.iter().map(|name| workspace.package(name)).collect::<Result<Vec<_>>>()?;
-    if packages.is_empty() {
-        let problems = workspace.problem_packages();
-        packages = match (workspace.named_package(), &options.bin) {
-            (Some(package), _) => vec![package],
-            (None, None) if !problems.is_empty() => problems,
-            (None, _) => workspace.binary_packages(),
-        };
+fn select(workspace: &Workspace, options: &Options) -> Result<Vec<Problem>> {
+    let catalog = Catalog::of(workspace);
+    let mut listings: Vec<&Listing> = Vec::new();
+    for name in &options.problems {
+        listings.extend(catalog.find(name)?);
+    }
+    if let (true, Some(package)) = (listings.is_empty(), workspace.named_package()) {
+        listings = catalog.of_package(&package.name);
     }
     if let Some(name) = &options.bin {
-        packages.retain(|package| package.targets.iter().any(|it| it.is_bin() && it.name == *name));
-        ensure!(
-            packages.len() == 1,
-            "--bin {name:?} must name one binary, and names {}",
-            packages.len()
-        );
+        let mut named = catalog.binaries_named(name);
+        named.retain(|it| {
+            listings.is_empty() || listings.iter().any(|chosen| chosen.package.id == it.package.id)
+        });
+        ensure!(named.len() == 1, "--bin {name:?} must name one binary, and names {}", named.len());
+        listings = named;
     }
-    ensure!(!packages.is_empty(), "the workspace has no binary");
-    packages.into_iter().map(|package| workspace.problem(package, options.bin.as_deref())).collect()
+    if listings.is_empty() {
+        listings = catalog.problems();
+    }
+    if listings.is_empty() {
+        listings = workspace
+            .metadata
+            .packages
+            .iter()
+            .flat_map(|it| catalog.of_package(&it.name))
+            .collect();
+    }
+    ensure!(!listings.is_empty(), "the workspace has no binary");
+    let load = |listing: &Listing| {
+        let mut problem = listing.load()?;
+        problem.name = options.bin.clone().unwrap_or(problem.name);
+        problem.table = options.overrides.table(&problem.table)?;
+        Ok(problem)
+    };
+    listings.into_iter().map(load).collect()
 }
 
 fn write(
@@ -129,33 +154,21 @@ fn write(
     path: Option<&Path>,
 ) -> Result<()> {
     let default = workspace.target().join("bundle").join(format!("{}.rs", problem.name));
-    let (path, bundle) = (path.unwrap_or(&default), bundle::make(request)?);
+    let (path, bundle) = (path.unwrap_or(&default), make(workspace, request, progress)?);
     let mut facts = facts(&bundle, request.settings);
     facts.push(format!("made in {:.1} s", progress.elapsed().as_secs_f64()));
     progress.then(|| bundle.warnings.iter().for_each(|it| output::warning(it)));
     progress.step("running the cases");
-    facts.push(match fixtures::run(workspace, problem, &bundle.executable)? {
-        0 => "no fixtures to run".to_owned(),
-        passed => format!("{} passed", text::count(passed, "case")),
-    });
-    let report = [facts.join(", ")]
-        .iter()
-        .chain(&bundle.crates.reasons)
-        .cloned()
-        .collect::<Vec<_>>()
-        .join("\n  ");
-    if path == Path::new("-") {
+    facts.push(fixtures::run(workspace, problem, &bundle.executable)?);
+    let report = [&[facts.join(", ")], &bundle.crates.reasons[..]].concat().join("\n  ");
+    if ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"].iter().any(|it| path == Path::new(it)) {
         std::io::Write::write_all(&mut std::io::stdout(), bundle.source.as_bytes())?;
         tell!("{}: {report}", problem.name);
-    } else {
-        ensure!(
-            !is_users_source(workspace, path),
-            "{} is a file of the workspace, not a bundle",
-            text::short(path)
-        );
-        output::write_file(path, bundle.source.as_bytes())?;
-        say!("{}: {report}", text::short(path));
+        return Ok(());
     }
+    guard::ensure_replaceable(workspace, path, &bundle.files)?;
+    files::write(path, bundle.source.as_bytes())?;
+    say!("{}: {report}", text::short(path));
     Ok(())
 }
 
@@ -183,18 +196,4 @@ fn facts(bundle: &Bundle, Settings { judge, .. }: &Settings) -> Vec<String> {
         false => format!("rustc {release} ({} has {})", judge.name, judge.rustc),
     });
     facts
-}
-
-/// Whether a slip in `-o` would replace a manifest, a fixture, or a file of a crate's code.
-fn is_users_source(workspace: &Workspace, path: &Path) -> bool {
-    let Ok(path) = path.canonicalize() else { return false };
-    let packages = workspace.metadata.packages.iter();
-    let code = packages.flat_map(|it| &it.targets).map(|it| match it.src_path.parent() {
-        Some(folder) if folder.ends_with("src") => folder.into(),
-        _ => it.src_path.clone().into(),
-    });
-    let mut guarded =
-        code.chain([workspace.fixtures("")]).filter_map(|it: PathBuf| it.canonicalize().ok());
-    let is_bundle = std::fs::read(&path).is_ok_and(|old| old.starts_with(FIRST_WORDS.as_bytes()));
-    !is_bundle && (path.ends_with("Cargo.toml") || guarded.any(|it| path.starts_with(it)))
 }

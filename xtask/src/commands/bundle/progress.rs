@@ -16,16 +16,22 @@ pub struct Progress {
     started: Instant,
     /// Each step with the moment at which it began.
     steps: Mutex<Vec<(&'static str, Instant)>>,
+    cargos_words: Mutex<String>,
 }
 
 impl Progress {
     pub fn new(name: &str) -> Self {
         let bar = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
-        Self { bar, name: name.to_owned(), started: Instant::now(), steps: Mutex::default() }
+        let (steps, cargos_words) = Default::default();
+        Self { bar, name: name.to_owned(), started: Instant::now(), steps, cargos_words }
     }
 
     fn steps(&self) -> MutexGuard<'_, Vec<(&'static str, Instant)>> {
         self.steps.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn cargos_words(&self) -> MutexGuard<'_, String> {
+        self.cargos_words.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn elapsed(&self) -> Duration {
@@ -72,6 +78,7 @@ impl Observer for Progress {
     }
 
     fn cargo_says(&self, text: &str) {
+        self.cargos_words().push_str(text);
         self.bar.suspend(|| tell!("{}", text.trim_end()));
     }
 }

@@ -1,12 +1,12 @@
 //! What a submission has to meet: from the command line, else the judge table, else the judge.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
 use crate::bundle::Settings;
 use crate::judges::{self, Edition};
-use crate::workspace::Problem;
+use crate::problem::{JudgeTable, Keys, Problem};
 
 #[derive(clap::Args, Default)]
 pub struct Overrides {
@@ -40,9 +40,14 @@ pub struct Overrides {
 }
 
 impl Overrides {
+    /// The table for the judge on the command line, whose comparison may differ.
+    pub fn table(&self, table: &JudgeTable) -> Result<JudgeTable> {
+        table.under(&Keys::from_iter(self.judge.clone().map(|name| ("judge".into(), name.into()))))
+    }
+
     pub fn settings(&self, problem: &Problem) -> Result<Settings> {
         let table = &problem.table;
-        let name = self.judge.as_ref().or(table.judge.as_ref());
+        let name = table.judge.as_ref();
         let mut judge = name.map(|name| judges::named(name)).transpose()?.unwrap_or_default();
         if let Some(edition) = self.edition.or(table.edition) {
             ensure!(edition > Edition::E2015, "a bundle needs edition 2018 or later");
@@ -55,12 +60,9 @@ impl Overrides {
         }
 
         // A bare name is looked up on the PATH.
-        let from = |folder: PathBuf, path: &Path| {
-            if path.components().count() > 1 { folder.join(path) } else { path.into() }
-        };
-        let rustc = match (&self.rustc, &table.rustc) {
-            (Some(path), _) => Some(from(std::env::current_dir()?, path)),
-            (None, path) => path.as_deref().map(|path| from(problem.folder(), path)),
+        let rustc = match &self.rustc {
+            Some(path) if path.components().count() > 1 => Some(std::path::absolute(path)?),
+            path => path.clone().or(table.rustc.clone()),
         };
 
         let listed = table.features.iter().flatten().filter(|_| !self.no_default_features);

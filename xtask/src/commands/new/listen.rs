@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::companion::Task;
 use crate::output;
+use crate::problem::import::companion::Task;
 
 const LARGEST_HEAD: u64 = 16 << 10;
 const LARGEST_BODY: usize = 8 << 20;

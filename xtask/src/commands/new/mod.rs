@@ -1,7 +1,7 @@
 //! `xtask new`: a crate and a fixtures folder for a new problem.
 
-mod companion;
 mod listen;
+mod members;
 mod name;
 mod scaffold;
 
@@ -9,16 +9,18 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use self::companion::Task;
-use crate::judging::compare;
+use crate::problem::Role;
+use crate::problem::import::Draft;
+use crate::process::platform;
 use crate::workspace::Workspace;
-use crate::{output, text};
 
-/// Start a problem, empty or from Competitive Companion
+/// Start a problem: empty, from Competitive Companion, or from a setter's package
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  cargo xtask new two-sum --stress\n  cargo xtask new --listen")]
+#[command(
+    after_help = "Examples:\n  cargo xtask new two-sum --stress\n  cargo xtask new --listen\n  cargo xtask new --from hello.zip"
+)]
 pub struct Options {
-    /// The crate's name [default: from the imported title]
+    /// The crate's name [default: from what is imported]
     #[arg(required_unless_present_any = ["from", "listen"])]
     name: Option<String>,
     /// Add starting points for a generator and a reference
@@ -27,39 +29,60 @@ pub struct Options {
     /// Add a starting point for a checker
     #[arg(long)]
     checker: bool,
-    /// Import Competitive Companion's JSON from a file
-    #[arg(long, value_name = "FILE", conflicts_with = "listen")]
+    /// Add a starting point for an interactor
+    #[arg(long)]
+    interactive: bool,
+    /// Import Competitive Companion's JSON, or a Kattis or Polygon package as a folder or a zip
+    #[arg(long, value_name = "PATH", conflicts_with = "listen")]
     from: Option<PathBuf>,
     /// Import one problem or one contest from the browser extension, then stop
     #[arg(long, value_name = "PORT", num_args = 0..=1, default_missing_value = "10045")]
     listen: Option<u16>,
 }
 
+impl Options {
+    /// The helpers that the flags ask for. An interactor takes the place of a reference.
+    fn roles(&self, is_interactive: bool) -> Vec<Role> {
+        let wishes = [
+            (Role::Generate, self.stress),
+            (Role::Reference, self.stress && !is_interactive),
+            (Role::Check, self.checker),
+            (Role::Interact, self.interactive),
+        ];
+        wishes.into_iter().filter(|wish| wish.1).map(|wish| wish.0).collect()
+    }
+}
+
 pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
     if let Some(name) = &options.name {
         name::ensure_available(workspace, name)?;
     }
-    let import = |task: &Task| {
-        let name = match &options.name {
-            Some(name) if task.batch_size() > 1 => {
-                name::choose(workspace, &format!("{name} {}", task.name), task)?
-            }
-            Some(name) => name.clone(),
-            None => name::choose(workspace, &task.name, task)?,
-        };
-        scaffold::create(workspace, &name, task, options)
-    };
     if let Some(port) = options.listen {
-        return listen::receive_batch(port, import);
+        return listen::receive_batch(port, |task| {
+            create(workspace, task.draft()?, task.batch_size() > 1, options)
+        });
     }
-    let task = match &options.from {
-        Some(path) => Task::parse(&compare::decode(output::read_file(path)?))
-            .with_context(|| text::short(path))?,
-        None => Task::default(),
-    };
-    match &options.name {
-        Some(name) => scaffold::create(workspace, name, &task, options)?,
-        None => import(&task)?,
-    }
+    let draft = options.from.as_deref().map(Draft::from_path).transpose()?;
+    create(workspace, draft.unwrap_or_default(), false, options)?;
     Ok(true)
+}
+
+/// In a contest, the name that the user gave is a prefix.
+fn create(
+    workspace: &Workspace,
+    draft: Draft,
+    is_in_contest: bool,
+    options: &Options,
+) -> Result<()> {
+    // Another `new` may be choosing a name or rewriting the root manifest.
+    let _turn = platform::lock(workspace.root()).context("cannot lock the workspace")?;
+    let title = draft.short_name.as_ref().unwrap_or(&draft.title);
+    let name = match &options.name {
+        Some(prefix) if is_in_contest => {
+            name::choose(workspace, &format!("{prefix} {title}"), &draft)?
+        }
+        Some(name) => name::ensure_available(workspace, name).map(|()| name.clone())?,
+        None => name::choose(workspace, title, &draft)?,
+    };
+    scaffold::create(workspace, &name, draft, options)
 }

@@ -4,7 +4,7 @@ use std::fs;
 
 use anyhow::{Result, bail, ensure};
 
-use super::companion::Task;
+use crate::problem::import::Draft;
 use crate::workspace::Workspace;
 
 const LONGEST: usize = 64;
@@ -43,7 +43,9 @@ pub fn ensure_available(workspace: &Workspace, name: &str) -> Result<()> {
     for package in &workspace.metadata.packages {
         let binaries =
             package.targets.iter().filter(|target| target.is_bin()).map(|target| &target.name);
-        let mut names = binaries.chain([&*package.name]);
+        let joined: Vec<String> =
+            binaries.clone().map(|it| format!("{}-{it}", package.name)).collect();
+        let mut names = binaries.chain([&*package.name]).chain(&joined);
         ensure!(
             names.all(|it| normal(it) != spelling),
             "the name {name:?} is taken by the package {}",
@@ -58,7 +60,7 @@ pub fn ensure_available(workspace: &Workspace, name: &str) -> Result<()> {
 }
 
 /// A free name made from `title`, numbered if another problem has the same.
-pub fn choose(workspace: &Workspace, title: &str, task: &Task) -> Result<String> {
+pub fn choose(workspace: &Workspace, title: &str, draft: &Draft) -> Result<String> {
     let stem = slug(title);
     let numbered = (2..100).map(|number| format!("{stem}-{number}"));
     for name in [stem.clone()].into_iter().chain(numbered) {
@@ -72,12 +74,15 @@ pub fn choose(workspace: &Workspace, title: &str, task: &Task) -> Result<String>
             let package = manifest.get("package")?;
             let url =
                 package.get("metadata")?.get("judge")?.get("url").and_then(|url| url.as_str());
-            Some(package.get("description")?.as_str()? == task.name && url == task.url.as_deref())
+            Some(
+                package.get("description")?.as_str()? == draft.title
+                    && url == draft.keys.get("url").and_then(|it| it.as_str()),
+            )
         };
         ensure!(
             manifest.and_then(is_same) != Some(true),
             "{:?} is already imported: crates/{name} exists",
-            task.name
+            draft.title
         );
     }
     bail!("every name for {title:?} is taken; give one")

@@ -1,64 +1,147 @@
 //! Writes a new problem's files: all of them or none.
 
-use std::fs;
-use std::path::Path;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use toml_edit::{Array, DocumentMut, Item, value};
+use serde::Serialize;
+use toml_edit::{DocumentMut, value};
 
-use super::Options;
-use super::companion::Task;
-use crate::text;
+use super::{Options, members};
+use crate::problem::import::{Archive, Content, Draft, Place};
+use crate::problem::{JudgeTable, Role};
 use crate::workspace::Workspace;
-use crate::{judges, output};
+use crate::{files, output, text};
 
-pub fn create(workspace: &Workspace, name: &str, task: &Task, options: &Options) -> Result<()> {
-    let root_path = workspace.root().join("Cargo.toml");
-    let mut root: DocumentMut = fs::read_to_string(&root_path)?.parse()?;
-    let staging = tempfile::tempdir_in(workspace.root())?;
-    let (package, fixtures) = (staging.path().join("crate"), staging.path().join("fixtures"));
-
-    let write = |path: String, text: &str| output::write_file(&package.join(path), text.as_bytes());
-    write("Cargo.toml".to_owned(), &manifest(name, task, &root)?.to_string())?;
-    write("src/main.rs".to_owned(), include_str!("templates/main.rs"))?;
-    for (is_wanted, role, text) in [
-        (options.stress, "generate", include_str!("templates/generate.rs")),
-        (options.stress, "reference", include_str!("templates/reference.rs")),
-        (options.checker, "check", include_str!("templates/check.rs")),
-    ] {
-        if is_wanted {
-            write(format!("examples/{name}-{role}.rs"), text)?;
+pub fn create(
+    workspace: &Workspace,
+    name: &str,
+    mut draft: Draft,
+    options: &Options,
+) -> Result<()> {
+    if options.interactive {
+        draft.keys.insert("interactive".into(), true.into());
+    }
+    let table = JudgeTable::default()
+        .under(&draft.keys)
+        .context("it cannot be judged as it is described")?;
+    let is_interactive = table.interactive == Some(true);
+    for role in options.roles(is_interactive) {
+        if !draft.has_helper(role) {
+            let code = Content::Text(starting_point(role, is_interactive).to_owned());
+            draft.files.push((Place::Helper(role, ".rs".into()), code));
         }
     }
+    let (root_path, member) = (workspace.root().join("Cargo.toml"), format!("crates/{name}"));
+    let root = fs::read_to_string(&root_path)?;
+    let new_root = members::with_member(&root, &member)?;
+
+    let staging =
+        tempfile::tempdir_in(workspace.root()).context("cannot write in the workspace")?;
+    let (package, fixtures) = (staging.path().join("crate"), staging.path().join("fixtures"));
+    files::write(
+        &package.join("Cargo.toml"),
+        manifest(workspace, name, &draft, &root.parse()?)?.to_string().as_bytes(),
+    )?;
+    let main = if is_interactive {
+        include_str!("templates/interactive/main.rs")
+    } else {
+        include_str!("templates/main.rs")
+    };
+    files::write(&package.join("src/main.rs"), main.as_bytes())?;
     fs::create_dir(&fixtures)?;
-    for (number, sample) in (1..).zip(&task.tests) {
-        fs::write(fixtures.join(format!("sample-{number}.in")), &sample.input)?;
-        fs::write(fixtures.join(format!("sample-{number}.out")), &sample.output)?;
+    for (place, content) in &draft.files {
+        let path = match place {
+            Place::Fixture(path) => fixtures.join(path),
+            Place::Helper(role, rest) => {
+                package.join(format!("examples/{name}-{}{rest}", role.suffix()))
+            }
+            Place::BesideHelpers(file) => package.join("examples").join(file),
+        };
+        write(&path, content, draft.archive.as_mut())?;
     }
 
-    let member = format!("crates/{name}");
-    let is_new_member = add_member(&mut root, &member)?;
-    let (package_home, fixtures_home) = (workspace.root().join(&member), workspace.fixtures(name));
-    move_folder(&fixtures, &fixtures_home)?;
-    move_folder(&package, &package_home)
-        .inspect_err(|_| drop(fs::rename(&fixtures_home, &fixtures)))?;
-    if is_new_member {
-        output::write_file(&root_path, root.to_string().as_bytes())?;
-    }
+    let moves =
+        [(fixtures, workspace.fixtures().join(name)), (package, workspace.root().join(&member))];
+    move_all(&moves, || new_root.map_or(Ok(()), |text| files::write(&root_path, text.as_bytes())))?;
 
-    say!("created {member} and fixtures/{name}, with {}", text::count(task.tests.len(), "sample"));
-    if task.interactive == Some(true) {
-        output::warning(&format!("{name} is interactive, and cannot be tested yet"));
+    let noun = if draft.archive.is_some() { "case" } else { "sample" };
+    say!("created {member} and fixtures/{name}, with {}", text::count(draft.case_count(), noun));
+    let warnings = draft.omissions.iter().cloned().chain(table.warnings());
+    warnings.for_each(|it| output::warning(&text::tame(it.as_bytes())));
+    if is_interactive && !draft.has_helper(Role::Interact) {
+        output::warning(&format!(
+            "{name} is interactive, and cannot be tested yet: it has no examples/{name}-interact"
+        ));
     }
     Ok(())
 }
 
-fn move_folder(from: &Path, to: &Path) -> Result<()> {
-    let moved = to.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::rename(from, to));
-    moved.with_context(|| format!("cannot create {}", text::short(to)))
+fn starting_point(role: Role, is_interactive: bool) -> &'static str {
+    match role {
+        Role::Generate if is_interactive => include_str!("templates/interactive/generate.rs"),
+        Role::Generate => include_str!("templates/generate.rs"),
+        Role::Reference => include_str!("templates/reference.rs"),
+        Role::Interact => include_str!("templates/interactive/interact.rs"),
+        Role::Check | Role::Validate => include_str!("templates/check.rs"),
+    }
 }
 
-fn manifest(name: &str, task: &Task, root: &DocumentMut) -> Result<DocumentMut> {
+fn write(path: &Path, content: &Content, archive: Option<&mut Archive>) -> Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let name = path.file_name().unwrap_or_default().display();
+    let mut file =
+        BufWriter::new(File::create_new(path).with_context(|| format!("cannot create {name}"))?);
+    match content {
+        Content::Text(text) => file.write_all(text.as_bytes())?,
+        Content::Member(name) => archive.context("there is no package")?.copy(name, &mut file)?,
+        Content::MemberWithLf(name) => {
+            let mut sink = WithLf { file: &mut file, holds_return: false };
+            archive.context("there is no package")?.copy(name, &mut sink)?;
+            sink.flush()?;
+        }
+    }
+    Ok(file.flush()?)
+}
+
+/// Turns CRLF into LF.
+struct WithLf<'a> {
+    file: &'a mut BufWriter<File>,
+    holds_return: bool,
+}
+
+impl Write for WithLf<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        for piece in bytes.split_inclusive(|&byte| byte == b'\r') {
+            if self.holds_return && piece[0] != b'\n' {
+                self.file.write_all(b"\r")?;
+            }
+            self.holds_return = piece.ends_with(b"\r");
+            self.file.write_all(piece.strip_suffix(b"\r").unwrap_or(piece))?;
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.write_all(if std::mem::take(&mut self.holds_return) { b"\r" } else { b"" })
+    }
+}
+
+/// Moves each folder and then does `last`, or else moves them back.
+fn move_all(moves: &[(PathBuf, PathBuf)], last: impl FnOnce() -> Result<()>) -> Result<()> {
+    let Some(((from, to), rest)) = moves.split_first() else { return last() };
+    let moved = to.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::rename(from, to));
+    moved.with_context(|| format!("cannot create {}", text::short(to)))?;
+    move_all(rest, last).inspect_err(|_| drop(fs::rename(to, from)))
+}
+
+fn manifest(
+    workspace: &Workspace,
+    name: &str,
+    draft: &Draft,
+    root: &DocumentMut,
+) -> Result<DocumentMut> {
     let mut text = include_str!("templates/manifest.toml").to_owned();
     let shared = root.get("workspace");
     if shared.and_then(|it| it.get("package")?.get("edition")).is_some() {
@@ -69,45 +152,16 @@ fn manifest(name: &str, task: &Task, root: &DocumentMut) -> Result<DocumentMut> 
     }
     let mut manifest: DocumentMut = text.parse()?;
     manifest["package"]["name"] = value(name);
-    if !task.name.is_empty() {
-        manifest["package"]["description"] = value(&task.name);
+    if !draft.title.is_empty() {
+        manifest["package"]["description"] = value(&draft.title);
     }
-    let table = &mut manifest["package"]["metadata"]["judge"];
-    for (key, limit) in
-        [("time-limit-ms", task.time_limit), ("memory-limit-mib", task.memory_limit)]
-    {
-        if let Some(limit) = limit.filter(|&limit| limit >= 1.0) {
-            table[key] = value(i64::from(limit.round() as u32));
-        }
-    }
-    if let Some(url) = &task.url {
-        if let Some(judge) = judges::at_url(url)? {
-            table["judge"] = value(judge.name);
-        }
-        table["url"] = value(url);
-    }
-    if task.interactive == Some(true) {
-        table["interactive"] = value(true);
+    let table = manifest["package"]["metadata"]["judge"]
+        .as_table_mut()
+        .context("the judge table is no table")?;
+    // A default here would hide the workspace's own.
+    table.retain(|key, _| workspace.metadata.workspace_metadata["judge"].get(key).is_none());
+    for (key, setting) in &draft.keys {
+        table[key] = value(setting.serialize(toml_edit::ser::ValueSerializer::new())?);
     }
     Ok(manifest)
-}
-
-/// Lists the folder among the workspace's members, unless a pattern there covers it already.
-fn add_member(root: &mut DocumentMut, member: &str) -> Result<bool> {
-    let workspace = root.entry("workspace").or_insert(toml_edit::table());
-    let members = workspace["members"].or_insert(Item::Value(Array::new().into()));
-    let members = members.as_array_mut().context("workspace.members is not a list")?;
-    let covers = |pattern: &str| {
-        glob::Pattern::new(pattern.trim_start_matches("./").trim_end_matches('/')).is_ok_and(|it| {
-            it.matches_with(
-                member,
-                glob::MatchOptions { require_literal_separator: true, ..glob::MatchOptions::new() },
-            )
-        })
-    };
-    let is_covered = members.iter().filter_map(|it| it.as_str()).any(covers);
-    if !is_covered {
-        members.push(member);
-    }
-    Ok(!is_covered)
 }

@@ -1,22 +1,24 @@
 //! `xtask test`: every problem's solver on its fixtures.
 
 mod report;
+mod selection;
 mod snapshot;
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
 use self::report::{CaseReport, ProblemReport};
 use self::snapshot::Snapshots;
 use super::bundle;
-use crate::cargo::{Build, Profile};
-use crate::judging::{self, Case, Fault, Jury, Solver, Verdict, cases};
-use crate::process::Runner;
-use crate::workspace::{Problem, Workspace};
-use crate::{output, text};
+use super::exhibits::Screen;
+use crate::build::{Built, Profile};
+use crate::judging::{self, Event, Jury, Solver, Verdict};
+use crate::problem::{Case, Catalog, Problem};
+use crate::process::Program;
+use crate::workspace::Workspace;
+use crate::{disk, output, text};
 
 /// Run solvers on their fixtures
 #[derive(clap::Args)]
@@ -34,52 +36,51 @@ pub struct Options {
     /// How many cases run at once [default: one for each processor]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
-    /// Build with overflow checks and debug assertions
+    /// Build with overflow checks and debug assertions, and show backtraces
     #[arg(long)]
     debug: bool,
     /// Test the submission, made afresh, in place of the solver
     #[arg(long)]
     bundled: bool,
+    /// Show every failure, and its texts whole
+    #[arg(long, short)]
+    verbose: bool,
     /// Report as JSON
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
-    rayon::ThreadPoolBuilder::new()
-        .num_threads(options.jobs.map_or(0, usize::from))
-        .build_global()?;
-    let problems = workspace.problems(&options.problems)?;
-    let suites = select(&problems, options)?;
+    super::use_jobs(options.jobs)?;
+    let catalog = Catalog::of(workspace);
+    let problems = catalog.load(&options.problems)?;
+    let suites = selection::suites(&problems, options)?;
+    let solvers = build_solvers(workspace, &suites, options)?;
+    let juries = build_juries(workspace, &suites)?;
 
-    let profile = Profile::checked_if(options.debug);
-    let native: Vec<&Problem> =
-        suites.iter().map(|suite| suite.0).filter(|_| !options.bundled).collect();
-    let solvers = Build::solvers(workspace, &native, profile)?;
-    let roles: Vec<_> =
-        suites.iter().flat_map(|(problem, cases)| Jury::roles(problem, cases)).collect();
-    let helpers = Build::helpers(workspace, &roles)?;
-
-    let mut reports = Vec::new();
-    for (problem, cases) in &suites {
-        let submission = options.bundled.then(|| bundle::submission(workspace, problem, profile));
-        let program = match &submission {
-            Some(Ok(submission)) => Ok(submission.executable.clone()),
-            Some(Err(error)) => Err(anyhow::anyhow!("{error:#}")),
-            None => solvers.executable(problem.binary),
-        };
-        let report = test_problem(&Jury { problem, helpers: &helpers }, program, cases, options);
+    let (mut reports, mut unequipped) = (Vec::new(), Vec::new());
+    let mut publish = |report: ProblemReport| {
         if !options.json {
-            report.print();
+            report.print(options.verbose);
         }
         reports.push(report);
+    };
+    for (((problem, cases), solver), jury) in suites.iter().zip(solvers).zip(juries) {
+        publish(match jury {
+            Err(error) if disk::is_outage(&error) => return Err(error),
+            Err(error) => {
+                unequipped.push(problem.name.as_str());
+                ProblemReport::untested(&problem.name, error.into())
+            }
+            Ok(jury) => match solver {
+                Some(solver) => test_problem(&jury, solver, cases, options)?,
+                None => test_bundle(workspace, &jury, cases, options)?,
+            },
+        });
     }
     if options.problems.is_empty() && options.patterns.is_empty() {
-        for report in unclaimed_fixtures(workspace, &problems) {
-            if !options.json {
-                report.print();
-            }
-            reports.push(report);
+        for (name, reason) in catalog.unclaimed_fixtures()? {
+            publish(ProblemReport::untested(&name, Verdict::BrokenTest.because(reason)));
         }
     }
     let passed = reports.iter().all(ProblemReport::passed);
@@ -87,107 +88,93 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
         let problems: Vec<_> = reports.iter().map(ProblemReport::to_json).collect();
         say!("{:#}", serde_json::json!({ "passed": passed, "problems": problems }));
     }
+    ensure!(unequipped.is_empty(), "the helpers of {} cannot be used", unequipped.join(", "));
     Ok(passed)
 }
 
-/// Each problem with the cases that the options pick.
-fn select<'a>(
-    problems: &'a [Problem],
+/// `None` for each if the bundles are tested instead.
+fn build_solvers(
+    workspace: &Workspace,
+    suites: &[(&Problem, Vec<Case>)],
     options: &Options,
-) -> Result<Vec<(&'a Problem<'a>, Vec<Case>)>> {
-    let mut suites = Vec::new();
-    for problem in problems {
-        match problem.ensure_testable() {
-            Err(reason) if options.problems.is_empty() => output::warning(&reason.to_string()),
-            testable => {
-                testable?;
-                let mut cases = cases::find(&problem.fixtures)?;
-                cases.retain(|case| !options.bundled || case.binds_submission());
-                suites.push((problem, cases));
-            }
-        }
+) -> Result<Vec<Option<Built>>> {
+    if options.bundled {
+        return Ok(vec![None; suites.len()]);
     }
-    let mut patterns = Vec::new();
-    for text in &options.patterns {
-        let pattern = glob::Pattern::new(text).ok().filter(|_| text.contains(['*', '?']));
-        let matches = move |case: &Case| match &pattern {
-            Some(glob) => {
-                glob.matches(&case.name) || case.name.rsplit('/').take(1).any(|it| glob.matches(it))
-            }
-            None => case.name.contains(text),
-        };
-        ensure!(suites.iter().flat_map(|suite| &suite.1).any(&matches), "no case matches {text:?}");
-        patterns.push(matches);
+    let problems: Vec<&Problem> = suites.iter().map(|suite| suite.0).collect();
+    let solvers =
+        super::workshop(workspace).solvers(&problems, Profile::checked_if(options.debug))?;
+    Ok(solvers.into_iter().map(Some).collect())
+}
+
+/// One problem's unusable helpers do not keep another from its verdict.
+fn build_juries<'a>(
+    workspace: &Workspace,
+    suites: &[(&'a Problem, Vec<Case>)],
+) -> Result<Vec<Result<Jury<'a>>>> {
+    let helpers: Vec<_> =
+        suites.iter().map(|(problem, cases)| judging::helpers_for(problem, cases)).collect();
+    let wanted =
+        suites.iter().zip(&helpers).map(|(suite, it)| (suite.0, it.as_deref().unwrap_or_default()));
+    let staffs = super::workshop(workspace).staffs(&wanted.collect::<Vec<_>>())?;
+    let jury = |((suite, helpers), staff): ((&(&'a Problem, _), Result<_>), Result<_>)| {
+        Ok(Jury { problem: suite.0, staff: helpers.and(staff)? })
+    };
+    Ok(suites.iter().zip(helpers).zip(staffs).map(jury).collect())
+}
+
+fn test_bundle(
+    workspace: &Workspace,
+    jury: &Jury,
+    cases: &[Case],
+    options: &Options,
+) -> Result<ProblemReport> {
+    match bundle::submission(workspace, jury.problem, Profile::checked_if(options.debug)) {
+        Ok(bundle) => test_problem(jury, Ok(Program::at(&bundle.executable)), cases, options),
+        Err(error) if disk::is_outage(&error) => Err(error),
+        Err(error) => test_problem(jury, Err(format!("{error:#}")), cases, options),
     }
-    if !patterns.is_empty() {
-        suites.retain_mut(|(_, cases)| {
-            cases.retain(|case| patterns.iter().any(|matches| matches(case)));
-            !cases.is_empty()
-        });
-    }
-    suites.first().context("there is nothing to test")?;
-    Ok(suites)
 }
 
 fn test_problem(
     jury: &Jury,
-    program: Result<PathBuf>,
+    program: Built,
     cases: &[Case],
     options: &Options,
-) -> ProblemReport {
-    let name = jury.problem.name;
+) -> Result<ProblemReport> {
+    let name = &jury.problem.name;
     let program = match program {
-        Err(error) => {
-            return ProblemReport::untested(
-                name,
-                Verdict::CompileError.because(format!("{error:#}")),
-            );
+        Err(reason) => {
+            return Ok(ProblemReport::untested(name, Verdict::CompileError.because(reason)));
         }
         Ok(_) if cases.is_empty() => {
-            let folder = text::short(&jury.problem.fixtures);
-            let fault = Verdict::BrokenTest
-                .because(format!("no cases: add NAME.in and NAME.out to {folder}"));
-            return ProblemReport::untested(name, fault);
+            let reason = format!(
+                "no cases: add NAME.in and NAME.out to {}",
+                text::short(&jury.problem.fixtures)
+            );
+            return Ok(ProblemReport::untested(name, Verdict::BrokenTest.because(reason)));
         }
         Ok(program) => program,
     };
-    let solver = Solver { program: &program, is_submission: options.bundled };
+    let solver = Solver {
+        program: &program,
+        is_submission: options.bundled,
+        wants_backtrace: options.debug,
+    };
     let snapshots = (!options.bundled).then(|| Snapshots::of(jury.problem, options.bless));
 
     let progress = output::progress(cases.len());
-    let test_case = |case: &Case| {
-        let mut report = CaseReport::new(&case.name);
-        let result = Runner::with(|runner| {
-            snapshots.iter().for_each(|snapshots| snapshots.withdraw_proposal(case));
-            let trial = judging::judge(runner, jury, solver, case)?;
-            report.usage = Some(trial.run.usage);
-            match (trial.fault, &snapshots) {
-                (None, Some(snapshots)) => snapshots.check(case, &trial.run),
-                (fault, _) => Ok(fault),
-            }
-        });
-        report.fault = result.unwrap_or_else(|error| Some(Fault::from(error)));
+    let report = |mut event: Event| {
+        if let Some(snapshots) = &snapshots {
+            snapshots.review(&mut event)?;
+        }
         progress.inc(1);
-        report
+        Ok(CaseReport::of(event, solver, Screen::BRIEF.unless_verbose(options.verbose)))
     };
-    let mut reports: Vec<CaseReport> = cases.par_iter().with_max_len(1).map(test_case).collect();
+    let reports = cases.par_iter().with_max_len(1).map(|case| jury.hear(solver, case, report));
+    let mut reports: Vec<CaseReport> = reports.collect::<Result<_>>()?;
     if let Some(snapshots) = snapshots.as_ref().filter(|_| options.patterns.is_empty()) {
         reports.extend(snapshots.orphans(cases));
     }
-    ProblemReport::tested(name, reports, snapshots.map_or(0, |snapshots| snapshots.written()))
-}
-
-/// Fixtures that a renamed or misspelt package would otherwise leave untested without a word.
-fn unclaimed_fixtures(workspace: &Workspace, problems: &[Problem]) -> Vec<ProblemReport> {
-    let files = cases::files_named(&workspace.fixtures(""), &["in"]).unwrap_or_default();
-    let mut folders: Vec<&str> =
-        files.iter().filter_map(|file| Some(file.0.split_once('/')?.0)).collect();
-    folders.dedup();
-    let targets = || problems.iter().flat_map(|problem| &problem.package.targets);
-    folders.retain(|&name| {
-        problems.iter().all(|it| it.name != name) && targets().all(|it| it.name != name)
-    });
-    let fault =
-        |name| Verdict::BrokenTest.because(format!("fixtures/{name} belongs to no binary package"));
-    folders.into_iter().map(|name| ProblemReport::untested(name, fault(name))).collect()
+    Ok(ProblemReport::tested(name, reports, snapshots.map_or(0, |it| it.written())))
 }

@@ -10,23 +10,36 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::{Context, Result, anyhow};
 
 use super::report::CaseReport;
-use crate::judging::{Case, Fault, Source, Verdict, cases};
+use crate::judging::{Event, Output, Ruling, Verdict};
+use crate::problem::{Case, Problem, Source};
 use crate::process::{Ending, Finished};
-use crate::workspace::Problem;
-use crate::{output, text};
+use crate::{disk, files, text, walk};
 
 /// `--bless` starts no snapshot that is longer than this many bytes.
 const LONGEST_NEW: usize = 4096;
 
+/// A snapshot has no more of stderr than this many bytes.
+const PINNED_STDERR: usize = 1 << 16;
+
 pub struct Snapshots {
     folder: PathBuf,
+    /// The subfolders that belong to the package's other binaries.
+    foreign: Vec<String>,
     bless: bool,
     written: AtomicUsize,
 }
 
 impl Snapshots {
     pub fn of(problem: &Problem, bless: bool) -> Self {
-        Self { folder: problem.folder().join("snapshots"), bless, written: AtomicUsize::new(0) }
+        let (mut folder, mut foreign) = (problem.folder().join("snapshots"), Vec::new());
+        if problem.name == *problem.package.name {
+            let others =
+                problem.package.targets.iter().filter(|it| it.is_bin() && **it != problem.binary);
+            foreign.extend(others.map(|it| format!("{}/", it.name)));
+        } else {
+            folder.push(&problem.binary.name);
+        }
+        Self { folder, foreign, bless, written: AtomicUsize::new(0) }
     }
 
     pub fn written(&self) -> usize {
@@ -37,15 +50,27 @@ impl Snapshots {
         self.folder.join(format!("{}.{extension}", case.name))
     }
 
-    /// A proposal left by an earlier run may no longer be right.
-    pub fn withdraw_proposal(&self, case: &Case) {
-        let _ = fs::remove_file(self.path(case, "snap.new"));
+    /// Changes the ruling of a passed case that is unlike its snapshot.
+    pub fn review(&self, event: &mut Event) -> Result<()> {
+        // A proposal left by an earlier run may no longer be right.
+        let _ = fs::remove_file(self.path(event.case, "snap.new"));
+        let Some(trial) = event.trial else { return Ok(()) };
+        // The order of a dialogue's lines can depend on timing.
+        if event.ruling.verdict == Verdict::Accepted && matches!(trial.output, Output::Plain(_)) {
+            match self.check(event.case, &trial.run) {
+                Ok(None) => {}
+                Ok(Some(ruling)) => event.ruling = ruling,
+                Err(error) if disk::is_outage(&error) => return Err(error),
+                Err(error) => event.ruling = error.into(),
+            }
+        }
+        Ok(())
     }
 
-    pub fn check(&self, case: &Case, run: &Finished) -> Result<Option<Fault>> {
+    fn check(&self, case: &Case, run: &Finished) -> Result<Option<Ruling>> {
         let path = self.path(case, "snap");
         let is_pinned = path.exists();
-        let may_start = self.bless && matches!(case.source, Source::File(_));
+        let may_start = self.bless && matches!(case.source, Source::Stored { .. });
         if !is_pinned && !may_start {
             return Ok(None);
         }
@@ -61,11 +86,11 @@ impl Snapshots {
         let file =
             format!("---\nexpression: {}\n---\n{found}\n", serde_json::to_string(&case.name)?);
         if self.bless {
-            output::write_file(&path, file.as_bytes())?;
+            files::write(&path, file.as_bytes())?;
             self.written.fetch_add(1, Ordering::Relaxed);
             return Ok(None);
         }
-        output::write_file(&self.path(case, "snap.new"), file.as_bytes())?;
+        files::write(&self.path(case, "snap.new"), file.as_bytes())?;
         let same = pinned.lines().zip(found.lines()).take_while(|(a, b)| a == b).count();
         let line =
             |text: &str| text::excerpt(text.lines().nth(same).unwrap_or("(nothing)").as_bytes(), 1);
@@ -78,13 +103,14 @@ impl Snapshots {
 
     /// A failure for each snapshot whose case has gone.
     pub fn orphans(&self, cases: &[Case]) -> Vec<CaseReport> {
-        let mut files = cases::files_named(&self.folder, &["snap"]).unwrap_or_default();
-        files.retain(|(name, _)| cases.iter().all(|case| case.name != *name));
-        let report = |(name, path): (String, PathBuf)| {
-            let fault = Fault::from(anyhow!("{} has no case: delete it", text::short(&path)));
-            CaseReport { fault: Some(fault), ..CaseReport::new(&name) }
+        let report = |entry: walk::Entry| {
+            let name = entry.name.strip_suffix(".snap")?;
+            let is_claimed = cases.iter().any(|case| case.name == name)
+                || self.foreign.iter().any(|it| name.starts_with(it));
+            let fault = || anyhow!("{} has no case: delete it", text::short(&entry.path));
+            (!is_claimed).then(|| CaseReport::new(name, fault().into()))
         };
-        files.into_iter().map(report).collect()
+        walk::files(&self.folder).unwrap_or_default().into_iter().filter_map(report).collect()
     }
 }
 
@@ -98,7 +124,10 @@ fn read(path: &Path) -> Result<String> {
 fn render(run: &Finished) -> Result<String> {
     let code = if let Ending::Exited(code) = run.ending { code } else { -1 };
     let mut text = format!("exit code: {code}");
-    for (stream, bytes) in [("stdout", &output::read_file(&run.stdout)?), ("stderr", &run.stderr)] {
+    // A refusal writes no output file.
+    let stdout = if run.stdout.exists() { files::read(&run.stdout)? } else { Vec::new() };
+    let stderr = &run.stderr[..run.stderr.len().min(PINNED_STDERR)];
+    for (stream, bytes) in [("stdout", &stdout[..]), ("stderr", stderr)] {
         for line in bytes.split_inclusive(|&byte| byte == b'\n') {
             let quoted = match str::from_utf8(line) {
                 Ok(line) => serde_json::to_string(line)?,

@@ -1,15 +1,24 @@
 //! Processes on Unix. Without Linux's /proc, memory and CPU time are known only at the end.
 
+use std::fs::File;
+use std::io;
 use std::os::fd::OwnedFd;
 use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::{Duration, Instant};
-use std::{fs, io};
+use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec};
-use rustix::process::{self as sys, Pid, Resource, Rlimit, Signal, WaitOptions};
+use rustix::process::{self as sys, Pid, Resource, Rlimit, Signal};
 
+use super::family::{self, Family};
 use crate::process::{Ending, Usage};
+
+/// A path that starts this very program, even if Cargo has replaced its file meanwhile.
+pub fn own_executable() -> io::Result<PathBuf> {
+    let path = std::env::current_exe()?;
+    Ok(if path.exists() { path } else { "/proc/self/exe".into() })
+}
 
 /// Gives the program a process group of its own, which the terminal's Ctrl-C does not reach.
 pub fn detach(command: &mut Command) {
@@ -41,25 +50,42 @@ pub fn adopt_orphans() {
     let _ = sys::set_child_subreaper(Some(sys::getpid()));
 }
 
+/// Waits until no other copy of the tool holds the folder. Closing the file frees it.
+pub fn lock(folder: &Path) -> io::Result<File> {
+    let file = File::open(folder)?;
+    // Some network file systems have no locks, and it is better to work there without one.
+    let _ = rustix::fs::flock(&file, rustix::fs::FlockOperation::LockExclusive);
+    Ok(file)
+}
+
 /// Ends a process that shares our group, and with /proc also all below it.
 pub fn kill_tree(id: u32) {
     let Some(pid) = Pid::from_raw(id as i32) else { return };
     // A stopped process starts no other while its children are being found.
     let _ = sys::kill_process(pid, Signal::STOP);
-    children_of(id).for_each(|child| kill_tree(child.as_raw_pid() as u32));
+    family::children_of(pid).for_each(|child| kill_tree(child.as_raw_pid() as u32));
     let _ = sys::kill_process(pid, Signal::KILL);
 }
 
-fn children_of(id: u32) -> impl Iterator<Item = Pid> {
-    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
-    let pids = entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?));
-    pids.filter(move |&pid| status_fields(pid)(4) == Some(id.into()))
+/// The process that started this one.
+#[derive(Clone, Copy)]
+pub struct Parent(Option<Pid>);
+
+impl Parent {
+    pub fn current() -> Self {
+        Self(sys::getppid())
+    }
+
+    pub fn is_gone(self) -> bool {
+        sys::getppid() != self.0
+    }
 }
 
 pub struct Process {
     pid: Pid,
     /// Readable once the process has ended.
     handle: Option<OwnedFd>,
+    family: Family,
 }
 
 impl Process {
@@ -69,73 +95,80 @@ impl Process {
         let handle = sys::pidfd_open(pid, sys::PidfdFlags::empty()).ok();
         #[cfg(not(target_os = "linux"))]
         let handle = None;
-        Ok(Self { pid, handle })
+        Ok(Self { pid, handle, family: Family::of(pid) })
     }
 
-    /// Waits for at most `timeout`, and reaps the process if it has ended.
-    pub fn wait_for(
-        &mut self,
-        timeout: Duration,
-        started: Instant,
-    ) -> io::Result<Option<(Ending, Usage)>> {
-        if let (Some(handle), Ok(timeout)) = (&self.handle, Timespec::try_from(timeout)) {
-            let _ = rustix::event::poll(&mut [PollFd::new(handle, PollFlags::IN)], Some(&timeout));
-        } else {
-            std::thread::sleep(Duration::from_micros(200));
-        }
-        let mut status = 0;
-        // SAFETY: all zeros is a valid `rusage`, and both pointers are to live locals.
-        let (reaped, used) = unsafe {
-            let mut used: libc::rusage = std::mem::zeroed();
-            (libc::wait4(self.pid.as_raw_pid(), &mut status, libc::WNOHANG, &mut used), used)
-        };
-        if reaped <= 0 {
-            return if reaped == 0 { Ok(None) } else { Err(io::Error::last_os_error()) };
-        }
-        let ending = match libc::WIFEXITED(status) {
-            true => Ending::Exited(libc::WEXITSTATUS(status)),
-            false => Ending::Signalled(libc::WTERMSIG(status)),
-        };
-        let duration =
-            |time: libc::timeval| Duration::new(time.tv_sec as u64, 1000 * time.tv_usec as u32);
-        let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
-        let cpu = duration(used.ru_utime) + duration(used.ru_stime);
-        Ok(Some((
-            ending,
-            Usage { cpu, wall: started.elapsed(), memory: Some(used.ru_maxrss as u64 * unit) },
-        )))
+    /// If the process has ended, how, and what it and the children that it waited for have used.
+    pub fn try_reap(&mut self) -> io::Result<Option<(Ending, Usage)>> {
+        reap(self.pid.as_raw_pid(), libc::WNOHANG)
     }
 
-    /// What the running process has used so far.
-    pub fn usage(&self, started: Instant) -> Usage {
-        let field = status_fields(self.pid);
-        let ticks = field(14).unwrap_or(0) + field(15).unwrap_or(0);
-        Usage {
-            cpu: Duration::from_millis(1000 * ticks / rustix::param::clock_ticks_per_second()),
-            wall: started.elapsed(),
-            memory: field(24).map(|pages| pages * rustix::param::page_size() as u64),
-        }
+    /// What the process and its descendants use now. The orphans of `partner` are not its own.
+    pub fn sample(&mut self, partner: Option<&Self>) -> Usage {
+        self.family.sample(partner.map(|it| it.pid))
+    }
+
+    /// If it can do nothing until input comes, a number that changes whenever it has woken.
+    pub fn awaits_input(&self) -> Option<u64> {
+        self.family.awaits_input()
     }
 
     pub fn kill(&mut self) {
         let _ = sys::kill_process(self.pid, Signal::KILL);
     }
 
-    /// Ends all that a reaped, detached process has started, inside its group or not.
-    pub fn kill_descendants(&mut self) {
-        let _ = sys::kill_process_group(self.pid, Signal::KILL);
-        while sys::wait(WaitOptions::NOHANG).is_ok() {
-            for orphan in children_of(std::process::id()) {
-                let _ = sys::kill_process(orphan, Signal::KILL);
-            }
+    /// Ends what is left of a detached process's group, and returns what that has used.
+    pub fn reap_group(&mut self) -> Usage {
+        let mut total = Usage::default();
+        while sys::kill_process_group(self.pid, Signal::KILL).is_ok()
+            && let Ok(Some((_, usage))) = reap(-self.pid.as_raw_pid(), 0)
+        {
+            total.add(usage);
         }
+        total
     }
 }
 
-/// The numeric fields of `/proc/PID/stat`, by their numbers in its manual.
-fn status_fields(pid: Pid) -> impl Fn(usize) -> Option<u64> {
-    let line = fs::read(format!("/proc/{}/stat", pid.as_raw_pid())).unwrap_or_default();
-    let line = String::from_utf8_lossy(&line).into_owned();
-    // The second field, a name in brackets, may itself hold spaces.
-    move |number| line.rsplit_once(") ")?.1.split(' ').nth(number - 3)?.parse().ok()
+pub fn wait_for_any(processes: &[&Process], timeout: Duration) {
+    let handles = processes.iter().map(|it| Some(PollFd::new(it.handle.as_ref()?, PollFlags::IN)));
+    match (handles.collect::<Option<Vec<_>>>(), Timespec::try_from(timeout)) {
+        (Some(mut handles), Ok(timeout)) => _ = rustix::event::poll(&mut handles, Some(&timeout)),
+        _ => std::thread::sleep(Duration::from_micros(200)),
+    }
+}
+
+/// Ends every child that this process still has, and returns what they have used.
+pub fn reap_strays() -> Usage {
+    let mut total = Usage::default();
+    while let Ok(reaped) = reap(-1, libc::WNOHANG) {
+        match reaped {
+            Some((_, usage)) => total.add(usage),
+            None => family::children_of(sys::getpid())
+                .for_each(|stray| _ = sys::kill_process(stray, Signal::KILL)),
+        }
+    }
+    total
+}
+
+/// `wait4`, whose `whom` is a process, a negated group, or -1 for any child.
+fn reap(whom: i32, options: i32) -> io::Result<Option<(Ending, Usage)>> {
+    let mut status = 0;
+    // SAFETY: all zeros is a valid `rusage`, and both pointers are to live locals.
+    let (reaped, used) = unsafe {
+        let mut used: libc::rusage = std::mem::zeroed();
+        (libc::wait4(whom, &mut status, options, &mut used), used)
+    };
+    if reaped <= 0 {
+        return if reaped == 0 { Ok(None) } else { Err(io::Error::last_os_error()) };
+    }
+    let ending = match libc::WIFEXITED(status) {
+        true => Ending::Exited(libc::WEXITSTATUS(status)),
+        false => Ending::Signalled(libc::WTERMSIG(status)),
+    };
+    let duration =
+        |time: libc::timeval| Duration::new(time.tv_sec as u64, 1000 * time.tv_usec as u32);
+    let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
+    let cpu = duration(used.ru_utime) + duration(used.ru_stime);
+    let memory = Some(used.ru_maxrss as u64 * unit);
+    Ok(Some((ending, Usage { cpu, memory, ..Usage::default() })))
 }

@@ -1,0 +1,157 @@
+//! Builds binaries and examples with Cargo, and keeps each where no other can replace it.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use cargo_metadata::{Artifact, Message, Package, Target};
+
+use super::{Built, Workshop, batches};
+use crate::cargo_config::{self, package_spec};
+use crate::disk::Outage;
+use crate::process::{Program, platform};
+use crate::text;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Profile {
+    Release,
+    /// Release with overflow checks, debug assertions and line numbers. Time limits still mean something.
+    Checked,
+}
+
+impl Profile {
+    pub fn checked_if(debug: bool) -> Self {
+        if debug { Self::Checked } else { Self::Release }
+    }
+
+    fn name(self) -> &'static str {
+        if self == Self::Checked { "checked" } else { "release" }
+    }
+}
+
+const CHECKED: [&str; 5] = [
+    "inherits='release'",
+    "overflow-checks=true",
+    "debug-assertions=true",
+    "debug='line-tables-only'",
+    "strip=false",
+];
+
+pub struct Order<'a> {
+    pub package: &'a Package,
+    pub target: &'a Target,
+    /// The size of its main thread's stack.
+    pub stack: u64,
+}
+
+impl Workshop<'_> {
+    /// `orders` are all binaries or all examples, or the features of dev-dependencies would leak.
+    pub(super) fn build_with_cargo(
+        &self,
+        orders: &[Order],
+        profile: Profile,
+    ) -> Result<Vec<Built>> {
+        let mut built: Vec<Built> =
+            orders.iter().map(|it| Err(format!("{} does not compile", it.target.name))).collect();
+        if orders.is_empty() {
+            return Ok(built);
+        }
+        // A missing feature fails a whole run, and a linker's argument can go to one target only.
+        let is_loner = |order: &Order| {
+            !order.target.required_features.is_empty()
+                || platform::stack_link_argument(order.stack).is_some()
+        };
+        let mut said = HashSet::new();
+        for batch in batches::plan(&self.workspace.metadata.packages, orders, is_loner) {
+            let command =
+                self.command(&batch.iter().map(|&it| &orders[it]).collect::<Vec<_>>(), profile);
+            // Another copy of the tool may be building a namesake, which goes to the same path.
+            let _turn = self.take_turn(&self.workspace.target().join("judge"))?;
+            let artifacts = self.run_cargo(command, &mut said)?;
+            for place in batch {
+                let Order { package, target, .. } = orders[place];
+                let is_it = |it: &&Artifact| {
+                    it.package_id == package.id
+                        && it.target.name == target.name
+                        && it.target.kind == target.kind
+                };
+                if let Some(path) =
+                    artifacts.iter().filter(is_it).find_map(|it| it.executable.as_ref())
+                {
+                    let kind = if target.is_bin() { profile.name() } else { "examples" };
+                    let kept = keep(path.as_std_path(), &self.home_of(package).join(kind))?;
+                    built[place] = Ok(Program::at(kept));
+                }
+            }
+        }
+        Ok(built)
+    }
+
+    fn command(&self, batch: &[&Order], profile: Profile) -> Command {
+        let link_argument = platform::stack_link_argument(batch[0].stack);
+        let mut command = cargo_config::cargo(self.workspace.root());
+        command.arg(if link_argument.is_some() { "rustc" } else { "build" });
+        if profile == Profile::Checked {
+            command.args(CHECKED.map(|setting| format!("--config=profile.checked.{setting}")));
+        }
+        command.args(["--profile", profile.name(), "--quiet", "--keep-going"]);
+        command.arg(match console::colors_enabled_stderr() {
+            true => "--message-format=json-diagnostic-rendered-ansi",
+            false => "--message-format=json",
+        });
+        for Order { package, target, .. } in batch {
+            command.args(["--package", &package_spec(package)]);
+            command.args([if target.is_bin() { "--bin" } else { "--example" }, &target.name]);
+        }
+        // With Microsoft's linker, Cargo gives namesakes one file and takes it for fresh for both.
+        if cfg!(target_env = "msvc") && self.has_namesake(batch[0]) {
+            command.arg("--target-dir").arg(self.home_of(batch[0].package).join("target"));
+        }
+        if let Some(argument) = link_argument {
+            command.args(["--", &format!("-Clink-arg={argument}")]);
+        }
+        command
+    }
+
+    fn has_namesake(&self, order: &Order) -> bool {
+        let names = |package| batches::file_names(package, order.target.is_bin());
+        let others = self.workspace.metadata.packages.iter().filter(|it| it.id != order.package.id);
+        others.flat_map(names).any(|name| names(order.package).any(|own| own == name))
+    }
+
+    /// Passes on each message that is not among those `said` by earlier runs.
+    fn run_cargo(&self, mut command: Command, said: &mut HashSet<String>) -> Result<Vec<Artifact>> {
+        let output = command.output().context("cannot run cargo")?;
+        let (mut artifacts, mut messages) = (Vec::new(), Vec::new());
+        for message in Message::parse_stream(&output.stdout[..]) {
+            match message? {
+                Message::CompilerArtifact(artifact) => artifacts.push(artifact),
+                Message::CompilerMessage(it) => messages.extend(it.message.rendered),
+                _ => {}
+            }
+        }
+        messages.push(String::from_utf8_lossy(&output.stderr).into_owned());
+        if !output.status.success() {
+            self.ensure_disk_is_sound(&messages.concat())?;
+        }
+        messages.retain(|it| !it.is_empty() && said.insert(it.clone()));
+        messages.iter().for_each(|it| (self.listener)(it));
+        Ok(artifacts)
+    }
+}
+
+/// Gives the executable a second name in `folder`, in one step, since an older one may be running.
+fn keep(executable: &Path, folder: &Path) -> Result<PathBuf> {
+    let name = executable.file_name().unwrap_or_default();
+    let (path, next) = (folder.join(name), folder.join(".next"));
+    let link = || {
+        fs::create_dir_all(folder)?;
+        let _ = fs::remove_file(&next);
+        fs::hard_link(executable, &next).or_else(|_| fs::copy(executable, &next).map(drop))?;
+        fs::rename(&next, &path)
+    };
+    link().with_context(|| Outage::of(format!("cannot write in {}", text::short(folder))))?;
+    Ok(path)
+}

@@ -1,0 +1,59 @@
+//! Keeps a slip in `-o` from replacing a file of the user's.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use crate::bundle::FIRST_WORDS;
+use crate::workspace::{Workspace, folder_of};
+use crate::{text, walk};
+
+/// All in these folders of a package is the user's.
+const SOURCE_FOLDERS: [&str; 6] = ["src", "examples", "tests", "benches", "snapshots", ".cargo"];
+
+/// `inputs` are the files that went into the bundle.
+pub fn ensure_replaceable(workspace: &Workspace, path: &Path, inputs: &[PathBuf]) -> Result<()> {
+    // A device or a pipe has nothing to lose, and must not be read.
+    let Some(real) = path.canonicalize().ok().filter(|it| it.is_file()) else { return Ok(()) };
+    let is_input = inputs.iter().any(|it| it.canonicalize().is_ok_and(|it| it == real));
+    let is_bundle = fs::read(&real).is_ok_and(|old| old.starts_with(FIRST_WORDS.as_bytes()));
+    ensure!(
+        !is_input && (is_bundle || !is_source(workspace, &real)),
+        "{} is a source file, not a bundle",
+        text::short(path)
+    );
+    Ok(())
+}
+
+fn is_source(workspace: &Workspace, path: &Path) -> bool {
+    let members = &workspace.metadata.packages;
+    let dependencies = members.iter().flat_map(|it| &it.dependencies);
+    let mut packages: Vec<&Path> =
+        path.ancestors().filter(|it| it.join("Cargo.toml").is_file()).collect();
+    packages.extend(members.iter().map(folder_of));
+    packages.extend(dependencies.filter_map(|it| Some(it.path.as_ref()?.as_std_path())));
+    packages.sort();
+    packages.dedup();
+
+    let roots = members.iter().flat_map(|it| &it.targets).map(|it| it.src_path.clone().into());
+    let folders = packages.iter().flat_map(|package| SOURCE_FOLDERS.map(|it| package.join(it)));
+    let mut guarded = roots.chain(folders).chain([workspace.fixtures()]);
+    ["Cargo.toml", "Cargo.lock", "build.rs"].iter().any(|name| path.ends_with(name))
+        || guarded.any(|it: PathBuf| it.canonicalize().is_ok_and(|it| path.starts_with(it)))
+        || packages.iter().any(|package| mentions(package, path))
+}
+
+/// Whether the package's code or manifest names a file like this one, as a module or in a string.
+fn mentions(package: &Path, path: &Path) -> bool {
+    let [name, stem] =
+        [path.file_name(), path.file_stem()].map(|it| it.unwrap_or_default().display());
+    let signs = [format!("/{name}\""), format!("\"{name}\""), format!("mod {stem};")];
+    let is_code = |it: &walk::Entry| {
+        (it.name.ends_with(".rs") || it.name == "Cargo.toml") && !it.name.starts_with("target/")
+    };
+    let entries = walk::files(package).unwrap_or_default().into_iter().filter(is_code);
+    let mut texts =
+        entries.filter(|it| it.path.is_file()).filter_map(|it| fs::read_to_string(it.path).ok());
+    texts.any(|code| signs.iter().any(|sign| code.contains(sign)))
+}

@@ -1,0 +1,61 @@
+//! Tells a machine that cannot work, as with a full disk, from a program that is at fault.
+
+use std::fmt;
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+
+use crate::text;
+
+/// With less room than this, a disk counts as full.
+pub const A_LITTLE: usize = 1 << 16;
+
+/// Marks an error that ends the command, since any verdict after it could be untrue.
+#[derive(Debug)]
+pub struct Outage(String);
+
+impl Outage {
+    pub fn of(message: impl Into<String>) -> Self {
+        Self(message.into())
+    }
+}
+
+impl fmt::Display for Outage {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+pub fn is_outage(error: &anyhow::Error) -> bool {
+    use ErrorKind::{QuotaExceeded, ReadOnlyFilesystem, StorageFull};
+    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
+    error.is::<Outage>()
+        || causes.any(|it| matches!(it.kind(), StorageFull | ReadOnlyFilesystem | QuotaExceeded))
+}
+
+/// Fails if a tool has `said` that the disk refused it. The room may be free again by now.
+pub fn ensure_no_complaint(said: &str) -> Result<()> {
+    const COMPLAINTS: [&str; 4] = [
+        "No space left on device",
+        "Read-only file system",
+        "Disk quota exceeded",
+        "not enough space on the disk",
+    ];
+    // A compiler quotes the user's code after a bar.
+    let mut lines = said.lines().filter(|line| !line.contains(" | "));
+    if let Some(line) = lines.find(|line| COMPLAINTS.iter().any(|it| line.contains(it))) {
+        let line = console::strip_ansi_codes(line.trim());
+        bail!(Outage(format!("the disk is full or read-only: {line}")));
+    }
+    Ok(())
+}
+
+/// Fails unless `bytes` can be written in `folder`, which is made if need be.
+pub fn ensure_room(folder: &Path, bytes: usize) -> Result<()> {
+    let write = || -> io::Result<()> {
+        std::fs::create_dir_all(folder)?;
+        tempfile::tempfile_in(folder)?.write_all(&vec![1; bytes])
+    };
+    write().with_context(|| Outage(format!("cannot write in {}", text::short(folder))))
+}

@@ -1,0 +1,58 @@
+//! Reads files however Windows saved them, and writes files that are never half there.
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use crate::text::short;
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).with_context(|| format!("cannot read {}", short(path)))
+}
+
+/// A text file as UTF-8 without a byte-order mark.
+pub fn read_text(path: &Path) -> Result<Vec<u8>> {
+    read(path).map(decode)
+}
+
+pub fn has_byte_order_mark(start: &[u8]) -> bool {
+    matches!(start, [0xEF, 0xBB, 0xBF, ..] | [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..])
+}
+
+pub fn decode(bytes: Vec<u8>) -> Vec<u8> {
+    let decode_unit = match &bytes[..] {
+        [0xEF, 0xBB, 0xBF, rest @ ..] => return rest.to_vec(),
+        [0xFF, 0xFE, ..] => u16::from_le_bytes,
+        [0xFE, 0xFF, ..] => u16::from_be_bytes,
+        _ => return bytes,
+    };
+    let units: Vec<u16> =
+        bytes[2..].chunks_exact(2).map(|pair| decode_unit([pair[0], pair[1]])).collect();
+    String::from_utf16_lossy(&units).into_bytes()
+}
+
+/// Replaces the file in one step and keeps its mode, making its folder if need be.
+pub fn write(path: &Path, content: &[u8]) -> Result<()> {
+    let write = || -> Result<()> {
+        let old = fs::metadata(path).ok();
+        // A device or a pipe is written to, not replaced.
+        if old.as_ref().is_some_and(|it| !it.is_file()) {
+            return Ok(fs::write(path, content)?);
+        }
+        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let folder = path.parent().context("it has no folder")?;
+        fs::create_dir_all(folder)?;
+        // Unlike a plain temporary file, this one gets the usual permissions.
+        let mut file =
+            tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+        file.as_file_mut().write_all(content)?;
+        if let Some(old) = old {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        file.persist(path)?;
+        Ok(())
+    };
+    write().with_context(|| format!("cannot write {}", short(path)))
+}

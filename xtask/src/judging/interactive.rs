@@ -1,0 +1,165 @@
+//! Judges a solver that talks to an interactor.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::protocol::{Files, Summons};
+use super::{Jury, Output, Ruling, Solver, Verdict};
+use crate::files;
+use crate::problem::{Compare, JudgeTable, Protocol, Role};
+use crate::process::{Call, Conversation, Course, Ending, Finished, Runner, Wiring};
+
+/// Recording doubles the cost of an exchange, so a longer dialogue starts again without it.
+const BRIEF: Wiring = Wiring::Recorded { most_turns: 4000 };
+const WHOLE: Wiring = Wiring::Recorded { most_turns: u64::MAX };
+
+/// testlib's exit code for a fault that the interactor knows to be the jury's.
+const JURYS_FAULT: Ending = Ending::Exited(3);
+
+impl Jury<'_> {
+    pub(super) fn judge_dialogue(
+        &self,
+        runner: &mut Runner,
+        solver: Solver,
+        table: &JudgeTable,
+        input: &Path,
+        answer: Option<&[u8]>,
+    ) -> Result<(Finished, Output, Ruling)> {
+        ensure!(
+            table.input_file.is_none() && table.output_file.is_none(),
+            "an interactive problem has no input-file or output-file"
+        );
+        let mut attempt = |wiring: Wiring| -> Result<(Conversation, Ruling)> {
+            let (call, summons) =
+                (solver.call(runner, table)?, self.summon(runner, table, input, answer)?);
+            let talk = runner.converse([&call, &summons.call], wiring)?;
+            let mut ruling = rule(&talk, &call, &summons, table.protocol)?;
+            if ruling.verdict.passes() && table.compare == Compare::None {
+                ruling = Verdict::Ran.into();
+            } else if ruling.verdict.passes() && table.protocol == Protocol::Testlib {
+                ruling =
+                    self.check_written(runner, table, [input, &summons.written_output()], answer)?;
+            }
+            Ok((talk, ruling))
+        };
+        let (talk, ruling) = attempt(BRIEF)?;
+        if talk.course != Course::TooLong {
+            return Ok((talk.solver, Output::Dialogue, ruling));
+        }
+        let (talk, ruling) = attempt(Wiring::Direct)?;
+        if ruling.verdict.passes() {
+            return Ok((talk.solver, Output::StartOfDialogue, ruling));
+        }
+        Ok(match attempt(WHOLE)? {
+            (replay, again) if again.verdict == ruling.verdict => {
+                (replay.solver, Output::Dialogue, again)
+            }
+            (_, again) => {
+                let caveat =
+                    format!("the dialogue is from another run, which got {}", again.verdict.code());
+                (talk.solver, Output::Dialogue, ruling.and(caveat))
+            }
+        })
+    }
+
+    fn summon(
+        &self,
+        runner: &Runner,
+        table: &JudgeTable,
+        input: &Path,
+        answer: Option<&[u8]>,
+    ) -> Result<Summons> {
+        let answer = &runner.store("answer", answer.unwrap_or_default())?;
+        Summons::new(
+            runner,
+            self.program(Role::Interact)?,
+            table,
+            Files { input, answer, output: None },
+        )
+    }
+
+    /// A testlib interactor may leave the judging to a checker, or to a comparison, of what it wrote.
+    fn check_written(
+        &self,
+        runner: &mut Runner,
+        table: &JudgeTable,
+        [input, written]: [&Path; 2],
+        answer: Option<&[u8]>,
+    ) -> Result<Ruling> {
+        if self.has(Role::Check) {
+            let written = if written.exists() { written } else { &runner.store("nothing", b"")? };
+            return Ok(self.check(runner, table, [input, written], answer)?.0);
+        } else if answer.is_some() && written.exists() {
+            let ruling = self.check(runner, table, [input, written], answer)?.0;
+            let context =
+                "that is in the file that the interactor wrote, compared with the case's answer";
+            return Ok(if ruling.verdict.passes() { ruling } else { ruling.and(context) });
+        }
+        let is_unjudged = written.metadata().is_ok_and(|it| it.len() > 0);
+        let note = "the interactor wrote a file that nothing judged; add a checker or a .out if it matters";
+        Ok(Verdict::Accepted.because(if is_unjudged { note } else { "" }))
+    }
+
+    /// The answer is what a testlib interactor writes when it talks to the reference.
+    pub(super) fn answer_by_talking(
+        &self,
+        runner: &mut Runner,
+        table: &JudgeTable,
+        reference: &Call,
+        input: &Path,
+    ) -> Result<Option<Vec<u8>>> {
+        if table.protocol == Protocol::Kattis {
+            return Ok(None);
+        }
+        let summons = self.summon(runner, table, input, None)?;
+        let talk = runner.converse([reference, &summons.call], Wiring::Direct)?;
+        let ruling =
+            rule(&talk, reference, &summons, table.protocol).context("with the reference")?;
+        ensure!(
+            ruling.verdict.passes(),
+            "the reference gets {}: {}",
+            ruling.verdict.code(),
+            ruling.detail
+        );
+        let written = summons.written_output();
+        written.exists().then(|| files::read(&written)).transpose()
+    }
+}
+
+/// Whoever fails first is to blame, since the other's failure may only follow from it.
+fn rule(
+    talk: &Conversation,
+    solver: &Call,
+    summons: &Summons,
+    protocol: Protocol,
+) -> Result<Ruling> {
+    let fault = match (talk.course, talk.solver.ending) {
+        (Course::Deadlock, _) => {
+            let reason =
+                "both sides wait for input; the solver must flush its output before it reads";
+            return Ok(Verdict::TimeLimit.because(reason));
+        }
+        (Course::InteractorHung, _) => {
+            bail!("the interactor neither replied nor read for {:.1?}", talk.solver.usage.wall)
+        }
+        (Course::TooLong, _) => return Ok(Verdict::TimeLimit.into()),
+        (_, Ending::Exited(0) | Ending::Dismissed) => None,
+        (_, Ending::OutOfTime) if talk.solver.usage.cpu < solver.limits.time => Some(
+            Ruling::of_ending(&talk.solver, solver.limits)
+                .and("if both sides wait, a flush is missing"),
+        ),
+        _ => Some(Ruling::of_ending(&talk.solver, solver.limits)),
+    };
+    let solver_was_first = talk.course == Course::SolverEndedFirst;
+    // Kattis blames an interactor for any crash. testlib's may crash on a solver's sudden end.
+    let is_excused = talk.interactor.ending == Ending::Dismissed
+        || protocol == Protocol::Testlib
+            && solver_was_first
+            && talk.interactor.ending != JURYS_FAULT;
+    match (summons.ruling(&talk.interactor), fault) {
+        (Err(_), Some(fault)) if is_excused => Ok(fault),
+        (Ok(ruling), Some(fault)) if solver_was_first || ruling.verdict.passes() => Ok(fault),
+        (ruling, _) => ruling,
+    }
+}

@@ -1,0 +1,83 @@
+//! A problem as the Competitive Companion extension describes it.
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+
+use super::{Content, Draft, Place};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Task {
+    name: String,
+    url: Option<String>,
+    interactive: Option<bool>,
+    /// In milliseconds. Some sites' limits come out fractional.
+    time_limit: Option<f64>,
+    /// In megabytes.
+    memory_limit: Option<f64>,
+    input: Option<Stream>,
+    output: Option<Stream>,
+    tests: Vec<Sample>,
+    pub batch: Option<Batch>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Stream {
+    #[serde(rename = "type")]
+    kind: Option<String>,
+    file_name: Option<String>,
+    pattern: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Sample {
+    input: String,
+    output: String,
+}
+
+#[derive(Clone, Deserialize, PartialEq)]
+pub struct Batch {
+    id: String,
+    size: usize,
+}
+
+impl Task {
+    pub fn parse(json: &[u8]) -> Result<Self> {
+        serde_json::from_slice(json).context("not a problem from Competitive Companion")
+    }
+
+    pub fn batch_size(&self) -> usize {
+        self.batch.as_ref().map_or(1, |batch| batch.size)
+    }
+
+    pub fn draft(&self) -> Result<Draft> {
+        let mut draft = Draft { title: self.name.clone(), ..Draft::default() };
+        draft.set_limit("time-limit-ms", self.time_limit);
+        draft.set_limit("memory-limit-mib", self.memory_limit);
+        self.url.iter().try_for_each(|url| draft.set_url(url))?;
+        if self.interactive == Some(true) {
+            draft.set("interactive", true);
+        }
+        for (key, stream) in [("input-file", &self.input), ("output-file", &self.output)] {
+            let Some(Stream { kind, file_name, pattern }) = stream else { continue };
+            match (kind.as_deref(), file_name) {
+                (None | Some("stdin" | "stdout"), _) => {}
+                (Some("file"), Some(name)) => draft.set(key, name.as_str()),
+                (Some(kind), _) => draft.omissions.push(format!(
+                    "its {key} is given as the {kind} {:?}, which is not supported; set that key if the solver opens a file",
+                    pattern.as_deref().unwrap_or_default()
+                )),
+            }
+        }
+        for (number, Sample { input, output }) in (1..).zip(&self.tests) {
+            for (extension, text) in [("in", input), ("out", output)] {
+                draft.files.push((
+                    Place::Fixture(format!("sample-{number}.{extension}")),
+                    Content::Text(text.clone()),
+                ));
+            }
+        }
+        Ok(draft)
+    }
+}

@@ -32,6 +32,16 @@ pub fn excerpt(bytes: &[u8], most_lines: usize) -> String {
     kept.join("\n")
 }
 
+pub fn last_lines(bytes: &[u8], most_lines: usize) -> String {
+    let lines: Vec<&[u8]> = bytes.trim_ascii_end().split_inclusive(|&byte| byte == b'\n').collect();
+    let (dropped, kept) = lines.split_at(lines.len().saturating_sub(most_lines));
+    format!(
+        "{}{}",
+        if dropped.is_empty() { "" } else { "…\n" },
+        excerpt(&kept.concat(), most_lines)
+    )
+}
+
 pub fn indent(text: &str) -> String {
     format!("    {}", text.replace('\n', "\n    "))
 }

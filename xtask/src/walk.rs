@@ -11,7 +11,7 @@ pub struct Entry {
     /// The path from the folder, with `/` between its parts.
     pub name: String,
     pub path: PathBuf,
-    /// What is wrong with a link that cannot be followed.
+    /// Why it cannot be read, as with a link that leads nowhere.
     pub fault: Option<&'static str>,
 }
 
@@ -64,7 +64,9 @@ impl Walk {
                 Some(Ok(real)) if above.iter().any(|it| it.starts_with(&real)) => {
                     Some("is a link that leads in a loop")
                 }
-                _ => None,
+                Some(Ok(real)) if real.is_file() || real.is_dir() => None,
+                None if kind.is_file() || kind.is_dir() => None,
+                _ => Some("is not a plain file"),
             };
             if fault.is_none() && (kind.is_dir() || kind.is_symlink() && path.is_dir()) {
                 self.visit(&path, &format!("{name}/"), above, entries)?;

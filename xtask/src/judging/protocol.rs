@@ -60,8 +60,10 @@ impl Summons {
     /// AC or WA. An error is a fault of the helper.
     pub fn ruling(&self, run: &Finished) -> Result<Ruling> {
         let noun = self.role.noun();
-        let feedback =
-            |name: &str| text::excerpt(&fs::read(self.feedback.join(name)).unwrap_or_default(), 6);
+        // Such a file is often a log, with the reason at its end.
+        let feedback = |name: &str| {
+            text::last_lines(&fs::read(self.feedback.join(name)).unwrap_or_default(), 6)
+        };
         let stderr = text::excerpt(&run.stderr, 6);
         let wrong = |message: &str| match message {
             "" => Verdict::WrongAnswer.because(format!("the {noun} says no, and gives no reason")),

@@ -177,10 +177,7 @@ impl Suite {
             let paths = |wanted: Part| -> Vec<PathBuf> {
                 parts.iter().filter(|it| it.0 == wanted).map(|it| it.1.path.clone()).collect()
             };
-            let fault = parts.iter().find_map(|(_, entry)| {
-                let is_no_file = entry.fault.is_none() && !entry.path.is_file();
-                Some((entry, entry.fault.or(is_no_file.then_some("is not a plain file"))?))
-            });
+            let fault = parts.iter().find_map(|(_, entry)| Some((entry, entry.fault?)));
             let mut case = match (fault, &paths(Part::Input)[..]) {
                 (Some((entry, fault)), _) => broken(&name, &entry.path, fault),
                 (None, [input]) => Case::new(
@@ -209,7 +206,6 @@ fn read_keys(path: &Path) -> Result<Keys> {
 }
 
 fn read_recipes(path: &Path) -> Result<Vec<Recipe>> {
-    anyhow::ensure!(path.is_file(), "{} is not a plain file", text::short(path));
     let text = String::from_utf8_lossy(&files::read_text(path)?).replace("\r\n", "\n");
     let mut recipes = Vec::new();
     for (number, line) in (1..).zip(text.split(['\n', '\r'])) {

@@ -45,6 +45,7 @@ impl Runner {
         let scratch = tempfile::tempdir().context(Outage::of("cannot make a temporary folder"))?;
         let mut command = Command::new(platform::own_executable()?);
         command.arg("warden").arg(scratch.path()).stdin(Stdio::piped()).stdout(Stdio::piped());
+        command.env("RUST_BACKTRACE", "0");
         platform::detach(&mut command);
         let mut warden = command.spawn().context(Outage::of("cannot start a warden"))?;
         let replies = BufReader::new(warden.stdout.take().context("the warden has no pipe")?);

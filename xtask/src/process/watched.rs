@@ -26,12 +26,13 @@ impl Post<'_> {
         let path = call.stdout(self.scratch);
         // Truncating a file instead would make some file systems flush it.
         let _ = fs::remove_file(&path);
-        open_to_append(&path)
+        open_empty(&path)
     }
 }
 
-fn open_to_append(path: &Path) -> Result<File> {
-    let file = File::options().create(true).append(true).open(path);
+/// The file is missing or empty.
+fn open_empty(path: &Path) -> Result<File> {
+    let file = File::options().create(true).write(true).truncate(false).open(path);
     file.with_context(|| format!("cannot write {}", path.display()))
 }
 
@@ -60,11 +61,13 @@ pub struct Watched<'a> {
 
 impl<'a> Watched<'a> {
     pub fn start(call: &'a Call, stdin: Stdio, stdout: Stdio, post: &'a Post) -> Result<Self> {
-        let stderr = open_to_append(&call.stderr(post.scratch))?;
+        let stderr = open_empty(&call.stderr(post.scratch))?;
         let mut command = Command::new(&call.program.path);
         command.args(&call.program.arguments);
         command.current_dir(call.folder.as_deref().unwrap_or(post.scratch));
-        command.env("RUST_BACKTRACE", if call.wants_backtrace { "1" } else { "0" });
+        if call.wants_backtrace {
+            command.env("RUST_BACKTRACE", "1");
+        }
         command.stdin(stdin).stdout(stdout).stderr(stderr.try_clone()?);
         platform::detach(&mut command);
         platform::confine(&mut command, call.limits.stack, Some(call.limits.output + 1));

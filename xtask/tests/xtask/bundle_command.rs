@@ -231,3 +231,45 @@ fn the_cache_never_changes_a_byte() {
     scratch.edit("helper/src/lib.rs", ".0.zero", ".1.zero");
     assert!(bundle().contains("1-1"));
 }
+
+#[test]
+#[cfg(unix)]
+fn the_output_replaces_no_source_and_may_be_a_pipe() {
+    let main = "#[path = \"../../shared.rs\"] mod shared;\nfn main() { print!(\"{}{}\", shared::F, include_str!(\"../../note.txt\")) }";
+    let scratch = Scratch::with_problem(&[]);
+    scratch.case("sum/small", "", "1");
+    scratch.write("crates/sum/src/main.rs", main);
+    scratch.edit(
+        "crates/sum/Cargo.toml",
+        "[dependencies]",
+        "[dependencies]\nfar.path = '../../far'",
+    );
+    scratch.edit("Cargo.toml", "members", "exclude = ['far']\nmembers");
+    scratch.library("far", "", "#[cfg(test)] #[path = \"../checks.rs\"] mod checks;");
+    for (path, text) in [
+        ("crates/shared.rs", "pub const F: u8 = 1;"),
+        ("crates/note.txt", " "),
+        ("far/checks.rs", "\n"),
+        ("far/src/lib.rs", ""),
+    ] {
+        if !text.is_empty() {
+            scratch.write(path, text);
+        }
+    }
+    for path in ["crates/shared.rs", "crates/note.txt", "far/checks.rs", "far/src/lib.rs"] {
+        let before = scratch.read(path);
+        scratch.run(&["bundle", "-o", path]).expect(1, &["is a source file"]);
+        assert_eq!(scratch.read(path), before);
+    }
+    scratch.write("mine.rs", "scrap");
+    scratch.run(&["bundle", "-o", "mine.rs"]).expect(0, &[]);
+    scratch.run(&["bundle", "-o", "/dev/zero"]).expect(0, &[]);
+
+    Outcome::of(std::process::Command::new("mkfifo").arg(scratch.path("pipe"))).expect(0, &[]);
+    let piped = std::thread::scope(|scope| {
+        let reader = scope.spawn(|| scratch.read("pipe"));
+        scratch.run(&["bundle", "-o", "pipe"]).expect(0, &[]);
+        reader.join().unwrap()
+    });
+    assert!(piped.contains("fn main"));
+}

@@ -98,3 +98,56 @@ fn the_listener_takes_one_batch_and_only_from_an_extension() {
     Outcome::from(tool.wait_with_output().unwrap()).expect(0, &["web page"]);
     scratch.run(&["test", "--bundled"]).expect(0, &["AC   shi-wu-lian:", "AC   shi-wu-lian-2:"]);
 }
+
+#[test]
+#[cfg(unix)]
+fn many_at_once_lose_no_member_and_keep_the_manifests_form() {
+    use std::fs::Permissions;
+    use std::os::unix::fs::PermissionsExt;
+
+    let scratch = Scratch::empty();
+    scratch.write("Cargo.toml", "[workspace]\r\nresolver = '2'\r\nmembers = []\r\n");
+    std::fs::set_permissions(scratch.path("Cargo.toml"), Permissions::from_mode(0o640)).unwrap();
+    let names = ["a", "b", "c", "d", "e", "a"];
+    let tools = names.map(|name| {
+        scratch.command(&["new", name]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+    });
+    assert_eq!(
+        tools.map(|mut it| it.wait().unwrap().success()).iter().filter(|&&it| it).count(),
+        5
+    );
+
+    let manifest = scratch.read("Cargo.toml");
+    assert!(
+        names.iter().all(|name| manifest.matches(&format!("crates/{name}")).count() == 1),
+        "{manifest}"
+    );
+    assert_eq!((manifest.matches("\r\n").count(), manifest.lines().count()), (3, 3));
+    assert_eq!(scratch.path("Cargo.toml").metadata().unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[test]
+fn files_for_streams_are_imported_and_each_case_has_its_own() {
+    let scratch = Scratch::workspace();
+    let mut hay = task("Hay", "https://example.invalid/1");
+    hay["input"] = json!({ "type": "file", "fileName": "../hay.in" });
+    hay["output"] = json!({ "type": "file", "fileName": "hay.out" });
+    scratch.write("task.json", hay.to_string());
+    scratch.run(&["new", "--from", "task.json"]).expect(2, &["input-file", "../hay.in"]);
+    scratch.edit("task.json", "../hay.in", "hay.in");
+    scratch.run(&["new", "--from", "task.json"]).expect(0, &[]);
+
+    let solver = r#"fn main() {
+        let input = std::fs::read_to_string("hay.in").unwrap();
+        std::fs::write("hay.in", "spoilt").unwrap();
+        std::thread::sleep(std::time::Duration::from_millis(5));
+        if !input.contains("mute") { std::fs::write("hay.out", &input[2..]).unwrap() }
+    }"#;
+    scratch.write("crates/hay/src/main.rs", solver);
+    (0..20).for_each(|it| scratch.case(&format!("hay/{it}"), &format!("1 {it}"), &it.to_string()));
+    scratch.run(&["test", "-j4"]).expect(0, &["21 cases"]);
+    scratch.run(&["bundle"]).expect(0, &["21 cases passed"]);
+    assert_eq!(scratch.run(&["run", "hay", "7"]).expect(0, &[]).stdout, "7");
+    scratch.case("hay/t", "mute", "5");
+    scratch.run(&["test", "-j1"]).expect(1, &["1 of 22", "WA   t: it wrote no hay.out"]);
+}

@@ -1,13 +1,18 @@
 //! Drives the real `xtask` binary, on this workspace and on scratch ones.
 
+mod binaries;
 mod bundle_cases;
 mod bundle_command;
 mod bundle_judges;
 mod bundle_macros;
 mod bundle_notices;
 mod differential;
+mod fixtures;
+mod helpers;
 mod import;
+mod interactive;
 mod own_problems;
+mod packages;
 mod scratch;
 mod stress;
 mod verdicts;

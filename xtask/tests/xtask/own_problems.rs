@@ -41,9 +41,18 @@ fn bundles_fit_and_compile_without_a_warning() {
 }
 
 #[test]
-fn bench_times_every_contestant() {
-    run(&["bench", "ice-cream", "--size", "70", "--runs", "1"])
-        .expect(0, &["read floor", "solver", "bundle", "reference"]);
+fn bench_gives_every_right_contestant_a_figure_and_a_wrong_one_none() {
+    let timed = |outcome: Outcome| -> Vec<String> {
+        let lines = outcome.stdout.lines().filter(|line| line.ends_with("median of 1"));
+        lines.map(|line| line.trim().split("  ").next().unwrap().to_owned()).collect()
+    };
+    let outcome = run(&["bench", "ice-cream", "--size", "70", "--runs", "1"]).expect(0, &[]);
+    assert_eq!(timed(outcome), ["read floor", "solver", "bundle", "reference"]);
+
+    let scratch = Scratch::with_problem(&["--stress"]);
+    scratch.edit("crates/sum/src/main.rs", "(0..n)", "(0..n.min(40))");
+    let outcome = scratch.run(&["bench", "--size", "70", "--runs", "1"]).expect(1, &["is wrong"]);
+    assert_eq!(timed(outcome), ["read floor", "reference"]);
 }
 
 fn copy(from: &Path, to: &Path) {

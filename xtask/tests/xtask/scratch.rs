@@ -1,5 +1,6 @@
 //! Scratch workspaces, in a path with a space, and what came of a command in one.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -95,6 +96,13 @@ impl Scratch {
         fs::write(self.path(relative), content).unwrap();
     }
 
+    #[cfg(unix)]
+    pub fn script(&self, relative: &str, content: &str) {
+        use std::os::unix::fs::PermissionsExt;
+        self.write(relative, content);
+        fs::set_permissions(self.path(relative), fs::Permissions::from_mode(0o755)).unwrap();
+    }
+
     pub fn edit(&self, relative: &str, old: &str, new: &str) {
         let text = self.read(relative);
         assert!(text.contains(old), "{relative} has no {old:?}");
@@ -104,6 +112,12 @@ impl Scratch {
     pub fn case(&self, name: &str, input: &str, answer: &str) {
         self.write(&format!("fixtures/{name}.in"), input);
         self.write(&format!("fixtures/{name}.out"), answer);
+    }
+
+    /// Adds `keys` to the judge table of a problem that `new` has made.
+    pub fn set(&self, problem: &str, keys: &str) {
+        let heading = "[package.metadata.judge]\n";
+        self.edit(&format!("crates/{problem}/Cargo.toml"), heading, &format!("{heading}{keys}\n"));
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
@@ -139,6 +153,33 @@ impl Outcome {
         command.output().unwrap().into()
     }
 
+    /// Each case of the first problem in a JSON report, with its verdict.
+    pub fn verdicts(&self) -> BTreeMap<String, String> {
+        let report: serde_json::Value = serde_json::from_str(&self.stdout).unwrap();
+        let text = |value: &serde_json::Value| value.as_str().unwrap().to_owned();
+        let cases = report["problems"][0]["cases"].as_array().unwrap();
+        cases.iter().map(|case| (text(&case["name"]), text(&case["verdict"]))).collect()
+    }
+
+    #[track_caller]
+    pub fn expect_verdicts(self, expected: &[(&str, &str)]) -> Self {
+        let expected =
+            expected.iter().map(|&(case, verdict)| (case.to_owned(), verdict.to_owned()));
+        assert_eq!(self.verdicts(), expected.collect(), "{}", self.stdout);
+        self
+    }
+
+    #[track_caller]
+    pub fn without(self, phrase: &str) -> Self {
+        assert!(
+            !self.stdout.contains(phrase) && !self.stderr.contains(phrase),
+            "{}{}",
+            self.stdout,
+            self.stderr
+        );
+        self
+    }
+
     /// Asserts the exit code, and that stdout or stderr has each of `phrases`.
     #[track_caller]
     pub fn expect(self, code: i32, phrases: &[&str]) -> Self {
@@ -147,6 +188,13 @@ impl Outcome {
         phrases.iter().for_each(|phrase| assert!(all.contains(phrase), "no {phrase:?} in:\n{all}"));
         self
     }
+}
+
+/// Polls for minutes, since the tests may share a slow machine.
+#[track_caller]
+pub fn wait_until(condition: impl Fn() -> bool) {
+    let pause = || std::thread::sleep(std::time::Duration::from_millis(50));
+    assert!((0..6000).any(|_| condition() || (pause(), false).1));
 }
 
 /// Runs the rustc command in a bundle's first line, and then the program.

@@ -1,15 +1,14 @@
 //! `xtask test` and `xtask run` on solvers, fixtures and checkers that misbehave.
 
-use std::collections::BTreeMap;
 use std::fs;
 
-use crate::scratch::{Outcome, Scratch};
+use crate::scratch::{Outcome, Scratch, wait_until};
 
 const MAIN: &str = "crates/sum/src/main.rs";
 
 /// Does what its input says.
 const PUPPET: &str = r#"
-use std::{hint::black_box, io::Write, process::Command, thread::sleep, time::Duration};
+use std::{hint::black_box, io::Write, process::{Command, Stdio}, thread::sleep, time::Duration};
 
 fn recurse(depth: u64) -> u64 {
     if depth == 0 { 0 } else { black_box(recurse(black_box(depth - 1))) + 1 }
@@ -29,6 +28,18 @@ fn main() {
         "deep" => drop(recurse(1_000_000)),
         "endless" => drop(recurse(u64::MAX)),
         "overflow" => drop(black_box(black_box(255u8) + 1)),
+        "nibble" => { black_box(vec![1u8; 30 << 20]).leak(); sleep(Duration::from_secs(600)) }
+        "hire-eaters" | "hire-loopers" | "hire-idlers" => {
+            let task = match order { "hire-eaters" => "nibble", "hire-loopers" => "loop", _ => "nothing" };
+            black_box(vec![1u8; if task == "nothing" { 40 << 20 } else { 0 }]).leak();
+            for _ in 0..if task == "nothing" { 100 } else { 3 } {
+                let mut child = Command::new(std::env::current_exe().unwrap());
+                let mut child = child.stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
+                writeln!(child.stdin.take().unwrap(), "{task}").unwrap();
+                if task == "nothing" { child.wait().unwrap(); }
+            }
+            sleep(Duration::from_secs(if task == "nothing" { 0 } else { 600 }));
+        }
         "breed" | "breed-and-sleep" => {
             let child = Command::new("setsid").args(["sleep", "600"]).spawn().unwrap();
             std::fs::write(file, format!("{} {}\n", std::process::id(), child.id())).unwrap();
@@ -45,13 +56,6 @@ fn puppet(limits: &str) -> Scratch {
     scratch.case("sum/small", "nothing\n", "done\n");
     scratch.edit("crates/sum/Cargo.toml", "time-limit-ms = 2000\nmemory-limit-mib = 256", limits);
     scratch
-}
-
-fn verdicts(outcome: &Outcome) -> BTreeMap<String, String> {
-    let report: serde_json::Value = serde_json::from_str(&outcome.stdout).unwrap();
-    let text = |value: &serde_json::Value| value.as_str().unwrap().to_owned();
-    let cases = report["problems"][0]["cases"].as_array().unwrap();
-    cases.iter().map(|case| (text(&case["name"]), text(&case["verdict"]))).collect()
 }
 
 #[test]
@@ -78,13 +82,10 @@ fn each_misbehaviour_gets_its_verdict() {
             "done\n",
         );
     }
-    let found = verdicts(
-        &scratch.run(&["test", "--json"]).expect(1, &["on purpose", "overflowed its stack"]),
-    );
-    assert_eq!(
-        found,
-        expected.map(|(order, verdict)| (order.to_owned(), verdict.to_owned())).into()
-    );
+    scratch
+        .run(&["test", "--json"])
+        .expect(1, &["on purpose", "overflowed its stack"])
+        .expect_verdicts(&expected);
     for flags in [&["--debug"][..], &["--debug", "--bundled"]] {
         scratch
             .run(&[&["test", "--case", "overflow"], flags].concat())
@@ -94,14 +95,47 @@ fn each_misbehaviour_gets_its_verdict() {
 
 #[test]
 #[cfg(target_os = "linux")]
+fn children_count_towards_the_limits_and_shared_memory_counts_once() {
+    let scratch = puppet("time-limit-ms = 1500\nmemory-limit-mib = 64");
+    let expected =
+        [("hire-eaters", "MLE"), ("hire-loopers", "TLE"), ("hire-idlers", "AC"), ("small", "AC")];
+    for (order, _) in expected {
+        scratch.case(&format!("sum/{order}"), order, "done");
+    }
+    scratch.run(&["test", "--json", "-j1"]).expect(1, &["64 MiB"]).expect_verdicts(&expected);
+    let report = scratch.run(&["test", "--json", "--case", "loopers"]).stdout;
+    let report: serde_json::Value = serde_json::from_str(&report).unwrap();
+    assert!(report["problems"][0]["cases"][0]["cpu_ms"].as_f64() > Some(200.0), "{report}");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_disk_that_takes_nothing_is_no_verdict() {
+    let scratch = Scratch::with_problem(&[]);
+    scratch.run(&["test"]).expect(0, &[]);
+    for command in ["test", "bundle"] {
+        Outcome::of(scratch.command(&[command]).env("TMPDIR", scratch.path("Cargo.toml")))
+            .expect(2, &["cannot"]);
+    }
+    // A compiler that fails as it does on a full disk.
+    let script = "#!/bin/sh\ncase \"$*\" in *main.rs*) echo 'error: No space left on device' >&2; exit 1;; esac\nexec \"$@\"";
+    scratch.script("full", script);
+    scratch.edit(MAIN, "{sum}", "{sum} ");
+    for command in ["test", "bundle"] {
+        Outcome::of(scratch.command(&[command]).env("RUSTC_WRAPPER", scratch.path("full")))
+            .expect(2, &["the disk is full", "No space left"])
+            .without("CE");
+    }
+    scratch.write(MAIN, "fn main() { panic!(\"No space left on device\") }");
+    scratch.run(&["test"]).expect(1, &["RE"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
 fn no_process_outlives_its_case_or_an_interrupt() {
     use rustix::process::{Pid, Signal, kill_process_group};
     use std::os::unix::process::CommandExt;
 
-    let wait_until = |condition: &dyn Fn() -> bool| {
-        let pause = || std::thread::sleep(std::time::Duration::from_millis(50));
-        assert!((0..6000).any(|_| condition() || (pause(), false).1));
-    };
     let scratch = puppet("time-limit-ms = 600000");
     let pids = || fs::read_to_string(scratch.path("pids")).unwrap_or_default();
     let are_gone =
@@ -114,10 +148,10 @@ fn no_process_outlives_its_case_or_an_interrupt() {
     fs::remove_file(scratch.path("pids")).unwrap();
     scratch.edit("fixtures/sum/small.in", "breed", "breed-and-sleep");
     let mut tool = scratch.command(&["test"]).process_group(0).spawn().unwrap();
-    wait_until(&|| pids().ends_with('\n'));
+    wait_until(|| pids().ends_with('\n'));
     kill_process_group(Pid::from_child(&tool), Signal::INT).unwrap();
     assert!(!tool.wait().unwrap().success());
-    wait_until(&are_gone);
+    wait_until(are_gone);
 }
 
 #[test]

@@ -54,6 +54,6 @@ fn mentions(package: &Path, path: &Path) -> bool {
     };
     let entries = walk::files(package).unwrap_or_default().into_iter().filter(is_code);
     let mut texts =
-        entries.filter(|it| it.path.is_file()).filter_map(|it| fs::read_to_string(it.path).ok());
+        entries.filter(|it| it.fault.is_none()).filter_map(|it| fs::read_to_string(it.path).ok());
     texts.any(|code| signs.iter().any(|sign| code.contains(sign)))
 }

@@ -138,14 +138,8 @@ fn below<'a>(
 }
 
 fn list_folder(root: &Path) -> Result<BTreeMap<String, Member>> {
-    let member = |entry: walk::Entry| {
-        let member = match entry.fault {
-            Some(fault) => Member::Barred(fault),
-            None if !entry.path.is_file() => Member::Barred("is not a plain file"),
-            None => Member::OnDisk(entry.path),
-        };
-        (entry.name, member)
-    };
+    let member =
+        |it: walk::Entry| (it.name, it.fault.map_or(Member::OnDisk(it.path), Member::Barred));
     Ok(walk::Walk { shows_hidden: true, stays_inside: true }
         .files(root)?
         .into_iter()

@@ -10,6 +10,8 @@ use crate::text;
 
 /// With less room than this, a disk counts as full.
 pub const A_LITTLE: usize = 1 << 16;
+/// With this much room, a full disk is not why a program failed to write.
+pub const A_LOT: usize = 16 << 20;
 
 /// Marks an error that ends the command, since any verdict after it could be untrue.
 #[derive(Debug)]

@@ -108,7 +108,10 @@ impl Workshop<'_> {
     /// A compiler that could not write has said nothing about the code.
     pub fn ensure_disk_is_sound(&self, said: &str) -> Result<()> {
         disk::ensure_no_complaint(said)?;
-        disk::ensure_room(self.workspace.target(), disk::A_LITTLE)?;
-        disk::ensure_room(&std::env::temp_dir(), disk::A_LITTLE)
+        // A linker that runs out of room may only crash, and it removes what it had written.
+        let is_linkers = ["linking with", "ld terminated"].iter().any(|it| said.contains(it));
+        let room = if is_linkers { disk::A_LOT } else { disk::A_LITTLE };
+        disk::ensure_room(self.workspace.target(), room)?;
+        disk::ensure_room(&std::env::temp_dir(), room)
     }
 }

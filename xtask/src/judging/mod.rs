@@ -40,7 +40,7 @@ impl Jury<'_> {
                     // A solver that could not write its output is not to blame.
                     let complains =
                         disk::ensure_no_complaint(&String::from_utf8_lossy(&trial.run.stderr));
-                    let room = if complains.is_ok() { disk::A_LITTLE } else { 16 << 20 };
+                    let room = if complains.is_ok() { disk::A_LITTLE } else { disk::A_LOT };
                     disk::ensure_room(&runner.path(""), room)?;
                 }
                 listener(Event { case, ruling, trial: Some(&trial) })

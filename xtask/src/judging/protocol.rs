@@ -77,7 +77,9 @@ impl Summons {
                 Some(_) => Err(failure(self.role, run)),
             },
             (Protocol::Testlib, Ending::Exited(7)) => {
-                let said = stderr.strip_prefix("points ").unwrap_or(&stderr);
+                let Some(said) = stderr.strip_prefix("points ") else {
+                    return Ok(wrong(&stderr).and("its exit code 7 stands for points"));
+                };
                 let (points, message) = said.split_once(char::is_whitespace).unwrap_or((said, ""));
                 Ok(Verdict::WrongAnswer
                     .because(format!("the {noun} gives {points} points"))

@@ -1,5 +1,7 @@
 //! Drives the real `xtask` binary, on this workspace and on scratch ones.
 
+#![cfg_attr(not(target_os = "linux"), allow(dead_code, unused_imports))]
+
 mod binaries;
 mod bundle_cases;
 mod bundle_command;

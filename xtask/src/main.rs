@@ -23,9 +23,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::commands::{bench, new, run, stress, test};
+use crate::commands::{bench, completions, init, new, run, stress, test};
 use crate::workspace::Workspace;
 
 /// Tests, stresses, times and bundles the online-judge solutions of a Cargo workspace
@@ -48,6 +48,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Init(init::Options),
     New(new::Options),
     Run(run::Options),
     Test(test::Options),
@@ -55,14 +56,17 @@ enum Command {
     Bench(bench::Options),
     Bundle(commands::bundle::Options),
     Judges(commands::judges::Options),
-    #[command(hide = true)]
-    Warden {
-        scratch: PathBuf,
-    },
+    Completions(completions::Options),
 }
 
 fn main() -> ExitCode {
-    dispatch(Cli::parse()).unwrap_or_else(|error| {
+    let result = match &std::env::args_os().collect::<Vec<_>>()[..] {
+        [_, word, scratch] if word == "warden" => {
+            process::warden::serve(scratch.as_ref()).map(|()| ExitCode::SUCCESS)
+        }
+        _ => dispatch(Cli::parse()),
+    };
+    result.unwrap_or_else(|error| {
         output::error(&error);
         ExitCode::from(2)
     })
@@ -76,9 +80,13 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
         Command::Test(options) => test::run(&workspace()?, &options)?,
         Command::Stress(options) => stress::run(&workspace()?, &options)?,
         Command::Bench(options) => bench::run(&workspace()?, &options)?,
-        Command::Bundle(options) => commands::bundle::run(&workspace()?, &options)?,
+        Command::Bundle(options) => {
+            let manifest = cli.manifest_path.or_else(|| options.manifest());
+            commands::bundle::run(&Workspace::open(manifest.as_deref())?, &options)?
+        }
         Command::Judges(options) => commands::judges::run(&options)?,
-        Command::Warden { scratch } => process::warden::serve(&scratch).map(|()| true)?,
+        Command::Init(options) => init::run(&options)?,
+        Command::Completions(options) => completions::run(&options, Cli::command())?,
     };
     Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

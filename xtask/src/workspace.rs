@@ -19,11 +19,20 @@ impl Workspace {
             Ok(std::path::absolute(path)?)
         };
         let manifest = manifest.map(find).transpose()?;
+        ensure!(
+            manifest.is_some() || manifest_around(&std::env::current_dir()?).is_some(),
+            "there is no Cargo.toml in this folder or above it; run `xtask init` to make a workspace"
+        );
         let mut command = MetadataCommand::new();
         if let Some(path) = &manifest {
             command.manifest_path(path).current_dir(path.parent().unwrap_or(path));
         }
         Ok(Self { metadata: command.no_deps().exec()?, manifest })
+    }
+
+    /// The workspace as it is now.
+    pub fn reopen(&self) -> Result<Self> {
+        Self::open(self.manifest.as_deref())
     }
 
     pub fn root(&self) -> &Path {
@@ -47,4 +56,8 @@ impl Workspace {
 
 pub fn folder_of(package: &Package) -> &Path {
     package.manifest_path.parent().unwrap_or(&package.manifest_path).as_std_path()
+}
+
+pub fn manifest_around(path: &Path) -> Option<PathBuf> {
+    path.ancestors().map(|folder| folder.join("Cargo.toml")).find(|it| it.is_file())
 }

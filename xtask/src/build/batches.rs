@@ -13,7 +13,7 @@ use crate::workspace::folder_of;
 
 struct Batch<'a> {
     /// `None` if nothing may join it.
-    demands: Option<BTreeSet<String>>,
+    demands: Option<(bool, BTreeSet<String>)>,
     /// The name of each executable of its packages, and whose it is.
     names: HashMap<String, &'a Package>,
     orders: Vec<usize>,
@@ -28,7 +28,9 @@ pub fn plan(
     let members: HashMap<&Path, &Package> = members.iter().map(|it| (folder_of(it), it)).collect();
     let mut batches: Vec<Batch> = Vec::new();
     for (place, order) in orders.iter().enumerate() {
-        let demands = (!is_loner(order)).then(|| demands(order.package, &members));
+        // An example brings in the features of dev-dependencies, which a binary must not get.
+        let demands =
+            (!is_loner(order)).then(|| (order.target.is_bin(), demands(order.package, &members)));
         let names: Vec<String> = file_names(order.package, order.target.is_bin()).collect();
         let has_room = |batch: &Batch| {
             let is_free = |name| batch.names.get(name).is_none_or(|it| it.id == order.package.id);

@@ -47,7 +47,6 @@ pub struct Order<'a> {
 }
 
 impl Workshop<'_> {
-    /// `orders` are all binaries or all examples, or the features of dev-dependencies would leak.
     pub(super) fn build_with_cargo(
         &self,
         orders: &[Order],
@@ -80,8 +79,12 @@ impl Workshop<'_> {
                 if let Some(path) =
                     artifacts.iter().filter(is_it).find_map(|it| it.executable.as_ref())
                 {
-                    let kind = if target.is_bin() { profile.name() } else { "examples" };
-                    let kept = keep(path.as_std_path(), &self.home_of(package).join(kind))?;
+                    let folder = self.home_of(package).join(format!(
+                        "{}-{}",
+                        profile.name(),
+                        target.kind[0]
+                    ));
+                    let kept = keep(path.as_std_path(), &folder)?;
                     built[place] = Ok(Program::at(kept));
                 }
             }

@@ -12,7 +12,7 @@ use super::project::CrateId;
 use super::reach::{Graph, Live, Machine};
 use super::refine::{self, Examiner};
 use super::report::{Bundle, Crates};
-use super::request::Request;
+use super::request::{Proof, Request};
 use super::syntax::Edits;
 use super::toolchain::{self, AgeCheck};
 use super::{cautions, explain, refusals, system};
@@ -132,8 +132,13 @@ impl<'a> Finisher<'a> {
         let folder = tempfile::tempdir()?;
         let executable =
             folder.path().join("submission").with_extension(std::env::consts::EXE_EXTENSION);
+        let last_emit = if self.request.proof == Proof::TypeCheck {
+            Emit::Nothing
+        } else {
+            Emit::File(&executable)
+        };
         // The file changes once its lints are known, and a check is the quickest way to those.
-        let mut emit = Emit::Nothing;
+        let mut knows_lints = false;
         loop {
             let plan = self.fit()?;
             if self.rewritings.is_none() {
@@ -143,7 +148,7 @@ impl<'a> Finisher<'a> {
                 let mut is_outdated = !rewritings.is_empty() || self.examiner.repairs() != known;
                 if let Some(trial) = trial {
                     is_outdated |= self.heed_lints(&trial.outcomes, &trial.printed, &trial.live);
-                    emit = Emit::File(&executable);
+                    knows_lints = true;
                 }
                 self.rewritings = Some(rewritings);
                 if is_outdated {
@@ -151,7 +156,8 @@ impl<'a> Finisher<'a> {
                 }
             }
             let file = self.layout.render(&plan, self.minified);
-            if file.text.len() > self.limit() && !matches!(emit, Emit::Nothing) {
+            let emit = if knows_lints { last_emit } else { Emit::Nothing };
+            if file.text.len() > self.limit() && knows_lints {
                 let when_minified = self.layout.render(&plan, Minified::Everything).text.len();
                 bail!(explain::too_large(&file, self.limit(), when_minified, self.graph()));
             }
@@ -161,7 +167,7 @@ impl<'a> Finisher<'a> {
             } else {
                 "compiling the file"
             });
-            let age_check = self.age_check().filter(|_| !matches!(emit, Emit::Nothing));
+            let age_check = if knows_lints { self.age_check() } else { None };
             let (runs, ask_clippy) =
                 (self.runs(&file, emit), age_check.as_ref().map(|it| it.task(judge)));
             let (outcomes, too_new) = rayon::join(
@@ -185,8 +191,8 @@ impl<'a> Finisher<'a> {
                     return Err(self.examiner.refusal(errors, &file, &compiler));
                 }
                 self.rewritings = None;
-            } else if matches!(emit, Emit::Nothing) {
-                emit = Emit::File(&executable);
+            } else if !knows_lints {
+                knows_lints = true;
             } else if !has_changed {
                 if let Some((check, found)) = age_check.zip(too_new) {
                     self.warnings.extend(check.warnings(&found, judge, self.graph().program));
@@ -207,11 +213,13 @@ impl<'a> Finisher<'a> {
     fn runs<'e>(&self, file: &Printed, emit: Emit<'e>) -> Vec<(Rustc, Emit<'e>)> {
         let cfgs = self.request.settings.judge.cfgs.iter().map(|cfg| format!("--cfg={cfg}"));
         let cfgs: Vec<String> = cfgs.collect();
-        let assertions = if self.request.is_checked { "on" } else { "off" };
+        let checks: &[&str] = match self.request.proof {
+            Proof::CheckedExecutable => &["-Cdebug-assertions=on", "-Cdebuginfo=1"],
+            _ => &["-Cdebug-assertions=off"],
+        };
         let stack =
             platform::stack_link_argument(self.request.stack).map(|it| format!("-Clink-arg={it}"));
-        let as_judge =
-            self.rustc.with(&cfgs).with([format!("-Cdebug-assertions={assertions}")]).with(stack);
+        let as_judge = self.rustc.with(&cfgs).with(checks.iter().copied()).with(stack);
 
         // The first line names the judge's `cfg`s, whether or not the code asks about them.
         let code = file.text.split_once('\n').map_or("", |it| it.1);

@@ -35,7 +35,7 @@ pub use self::emit::{FIRST_WORDS, Minified};
 pub use self::observer::Observer;
 pub use self::project::Binary;
 pub use self::report::Bundle;
-pub use self::request::Request;
+pub use self::request::{Proof, Request};
 pub use self::settings::Settings;
 
 use self::cache::Cache;

@@ -11,6 +11,7 @@ use crate::judges::Edition;
 /// A file that has compiled, and the program that it compiled to.
 pub struct Bundle {
     pub source: String,
+    /// It exists unless only a type check was asked for.
     pub executable: PathBuf,
     pub edition: Edition,
     pub minified: Minified,

@@ -9,9 +9,18 @@ pub struct Request<'a> {
     pub name: &'a str,
     pub binary: Binary<'a>,
     pub settings: &'a Settings,
-    /// Compile it with debug assertions and overflow checks.
-    pub is_checked: bool,
+    pub proof: Proof,
     /// The size of its main thread's stack, on a system where the linker sets that.
     pub stack: u64,
     pub observer: &'a dyn Observer,
+}
+
+/// How far rustc takes the finished file.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Proof {
+    /// There is no executable.
+    TypeCheck,
+    Executable,
+    /// With debug assertions, overflow checks and line numbers.
+    CheckedExecutable,
 }

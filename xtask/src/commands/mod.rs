@@ -2,12 +2,16 @@
 
 pub mod bench;
 pub mod bundle;
+pub mod completions;
 mod exhibits;
+pub mod init;
 pub mod judges;
 pub mod new;
+mod pick;
 pub mod run;
 pub mod stress;
 pub mod test;
+mod watch;
 
 use std::num::NonZeroUsize;
 
@@ -17,7 +21,7 @@ use console::{StyledObject, style};
 use crate::build::Workshop;
 use crate::judging::{self, Jury, Verdict};
 use crate::output;
-use crate::problem::{Case, Problem, Role};
+use crate::problem::{Case, Problem};
 use crate::workspace::Workspace;
 
 fn workshop(workspace: &Workspace) -> Workshop<'_> {
@@ -28,18 +32,6 @@ fn workshop(workspace: &Workspace) -> Workshop<'_> {
 fn jury_for<'a>(workspace: &Workspace, problem: &'a Problem, cases: &[Case]) -> Result<Jury<'a>> {
     let helpers = judging::helpers_for(problem, cases)?;
     Ok(Jury { problem, staff: workshop(workspace).staffs(&[(problem, &helpers)])?.remove(0)? })
-}
-
-/// Why the problem cannot be judged, if it is interactive and has no interactor.
-fn lack_of_interactor(problem: &Problem) -> Option<String> {
-    let name = &problem.name;
-    let lacks = problem.table.interactive == Some(true)
-        && matches!(problem.helper(Role::Interact), Ok(None));
-    lacks.then(|| {
-        format!(
-            "{name} is interactive, and cannot be tested yet: it has no examples/{name}-interact"
-        )
-    })
 }
 
 fn warn_of_slips(problem: &Problem) {

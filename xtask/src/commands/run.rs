@@ -6,9 +6,9 @@ use std::path::Path;
 use std::process::{Command, ExitCode};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
-use super::styled;
+use super::{pick, styled};
 use crate::build::Profile;
 use crate::judging::{Event, Jury, Output, Solver, Staff, streams};
 use crate::problem::{Case, Catalog, Problem, Role, Source};
@@ -21,8 +21,9 @@ use crate::{output, text};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  cargo xtask run gosu sample-1")]
 pub struct Options {
-    problem: String,
-    /// A case of the problem, or a file [default: standard input]
+    /// [default: the one whose folder this is]
+    problem: Option<String>,
+    /// A case of the problem, a sample's number, or a file [default: standard input]
     #[arg(value_name = "CASE|FILE")]
     input: Option<String>,
     /// Build with overflow checks and debug assertions, and show backtraces
@@ -31,12 +32,10 @@ pub struct Options {
 }
 
 pub fn run(workspace: &Workspace, options: &Options) -> Result<ExitCode> {
-    let problem = &Catalog::of(workspace).load_one(&options.problem)?;
-    let name = options.input.as_deref().filter(|&name| name != "-");
-    let case = name.map(|name| find_case(problem, name)).transpose()?;
+    let (problem, case) = &select(workspace, options)?;
     let program =
         &super::workshop(workspace).solver(problem, Profile::checked_if(options.debug))?;
-    if let Some(case) = &case
+    if let Some(case) = case
         && problem.table.interactive != Some(false)
         && problem.helper(Role::Interact)?.is_some()
     {
@@ -49,7 +48,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<ExitCode> {
     }
 
     let (table, mut runner) = (&problem.table, Runner::new()?);
-    let input = match &case {
+    let input = match case {
         Some(case) => Some(supplier(workspace, problem, case)?.input(&mut runner, case)?),
         None if table.input_file.is_some() => {
             if io::stdin().is_terminal() {
@@ -78,13 +77,55 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<ExitCode> {
     Ok(summarise(ending, usage))
 }
 
-fn find_case(problem: &Problem, name: &str) -> Result<Case> {
-    if Path::new(name).exists() && !Path::new(name).is_dir() {
-        return Ok(Case::of_file(Path::new(name)));
+fn select(workspace: &Workspace, options: &Options) -> Result<(Problem, Option<Case>)> {
+    let (catalog, name) = (Catalog::of(workspace), options.problem.as_deref());
+    // In a problem's folder, a lone word that names no problem may name a case.
+    if let (Some(word), None, Some(listing)) = (name, &options.input, catalog.here())
+        && !matches!(catalog.find_exactly(word), Ok(Some(_)))
+    {
+        let problem = listing.load()?;
+        match find_case(&problem, word) {
+            Err(_) if catalog.find(word).is_ok() => {}
+            case => return Ok((problem, case?)),
+        }
     }
-    let mut cases = problem.suite()?.cases.into_iter();
-    let case = cases.find(|case| case.name == name.strip_suffix(".in").unwrap_or(name));
-    case.with_context(|| format!("{name:?} is neither a file nor a case of {}", problem.name))
+    let problem = pick::one(&catalog, name)?;
+    let case = find_case(&problem, options.input.as_deref().unwrap_or("-"))?;
+    Ok((problem, case))
+}
+
+/// `None` stands for standard input.
+fn find_case(problem: &Problem, name: &str) -> Result<Option<Case>> {
+    if name == "-" {
+        return Ok(None);
+    } else if Path::new(name).exists() && !Path::new(name).is_dir() {
+        return Ok(Some(Case::of_file(Path::new(name))));
+    }
+    let (cases, name) = (problem.suite()?.cases, name.strip_suffix(".in").unwrap_or(name));
+    let has_number = |case: &Case| {
+        let digits = &case.name[case.name.trim_end_matches(|it: char| it.is_ascii_digit()).len()..];
+        !matches!(case.source, Source::Generated(_))
+            && digits.parse::<u64>().is_ok_and(|it| name.parse() == Ok(it))
+    };
+    let tests: [&dyn Fn(&&Case) -> bool; 4] = [
+        &|case| case.name == name,
+        &|case| has_number(case) && case.name.starts_with("sample"),
+        &|case| has_number(case) || case.name.ends_with(&format!("/{name}")),
+        &|case| case.name.starts_with(name),
+    ];
+    let names = |cases: &[&Case]| {
+        text::clip(&cases.iter().map(|it| &*it.name).collect::<Vec<_>>().join(", "), 200)
+    };
+    let mut found = tests.into_iter().map(|test| cases.iter().filter(test).collect::<Vec<_>>());
+    match found.find(|it| !it.is_empty()).as_deref() {
+        Some(&[case]) => Ok(Some(case.clone())),
+        Some(several) => bail!("{name:?} is ambiguous: it may be {}", names(several)),
+        None => bail!(
+            "{name:?} is neither a file nor a case of {}, which has: {}",
+            problem.name,
+            names(&Vec::from_iter(&cases))
+        ),
+    }
 }
 
 /// A jury with no more helpers than it takes to make the case's input.
@@ -123,7 +164,7 @@ fn run_in_the_open(call: &Call) -> Result<(Ending, Usage)> {
 }
 
 fn show_dialogue(Event { ruling, trial, .. }: Event) -> Result<ExitCode> {
-    let Some(trial) = trial else { anyhow::bail!(ruling.detail) };
+    let Some(trial) = trial else { bail!(ruling.detail) };
     let _ = io::copy(&mut File::open(&trial.run.stdout)?, &mut io::stdout());
     let _ = io::copy(&mut &trial.run.stderr[..], &mut io::stderr());
     if let Output::StartOfDialogue = trial.output {

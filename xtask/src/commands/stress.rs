@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 
 use super::exhibits::{self, Screen};
-use super::styled;
+use super::{pick, styled};
 use crate::build::Profile;
 use crate::judging::{Event, Jury, Ruling, Solver, Verdict};
 use crate::problem::{Case, Catalog, Compare, Recipe, Role};
@@ -17,7 +17,8 @@ use crate::{files, output, text};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  cargo xtask stress gosu --count 2000 --max-size 70")]
 pub struct Options {
-    problem: String,
+    /// [default: the one whose folder this is]
+    problem: Option<String>,
     /// Picks the inputs
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
@@ -65,18 +66,26 @@ struct Stress<'a> {
 
 pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
     super::use_jobs(options.jobs)?;
-    let problem = &Catalog::of(workspace).load_one(&options.problem)?;
+    let problem = &pick::one(&Catalog::of(workspace), options.problem.as_deref())?;
     super::warn_of_slips(problem);
-    if let Some(reason) = super::lack_of_interactor(problem) {
+    if let Some(reason) = problem.obstacle() {
         bail!(reason);
     }
     let any_case = Case::generated(Recipe { seed: 1, size: 1, shape: None });
     let jury = super::jury_for(workspace, problem, &[any_case])?;
-    jury.program(Role::Generate).context("stress needs a generator")?;
+    let advice = format!("`xtask new {} --stress` starts one", problem.name);
+    ensure!(
+        jury.has(Role::Generate),
+        "stress needs a generator, {}-generate; {advice}",
+        problem.name
+    );
     let only_runs = problem.table.compare == Compare::None;
     ensure!(
-        only_runs || [Role::Reference, Role::Check, Role::Interact].iter().any(|&it| jury.has(it)),
-        "stress needs a reference or a checker: there is no example {0}-reference or {0}-check",
+        only_runs
+            || jury.has(Role::Reference)
+            || jury.has(Role::Interact)
+            || jury.has_checker(&problem.table),
+        "stress needs a checker or a reference, {}-reference; {advice}",
         problem.name
     );
     jury.staff.keys().try_for_each(|&role| jury.program(role).map(drop))?;
@@ -100,8 +109,10 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
     };
     report(&stress.shrink(failure)?, name, &problem.fixtures)?;
     let debug = if options.debug { " --debug" } else { "" };
+    let has_alias = workspace.metadata.packages.iter().any(|it| *it.name == "xtask");
+    let tool = if has_alias { "cargo xtask" } else { "xtask" };
     say!(
-        "repeat with: cargo xtask stress {name} --seed {seed} --count {count} --max-size {max_size}{debug}"
+        "repeat with: {tool} stress {name} --seed {seed} --count {count} --max-size {max_size}{debug}"
     );
     Ok(false)
 }

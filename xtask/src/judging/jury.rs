@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::Ruling;
 use super::compare::{Difference, Rules};
@@ -25,15 +25,11 @@ pub type Staff = BTreeMap<Role, Result<Program, String>>;
 /// The problem's helpers that judging `cases` may call on.
 pub fn helpers_for(problem: &Problem, cases: &[Case]) -> Result<Vec<(Role, Helper)>> {
     let generates = cases.iter().any(|case| matches!(case.source, Source::Generated(_)));
-    let lacks_answer = |case: &Case| {
-        case.scope != Scope::Refused
-            && matches!(&case.source, Source::Stored { answers, .. } if answers.is_empty())
-    };
     let mut helpers = Vec::new();
     for role in Role::ALL {
         let is_needed = match role {
             Role::Generate => generates,
-            Role::Reference => generates || cases.iter().any(lacks_answer),
+            Role::Reference => generates || cases.iter().any(Case::lacks_answer),
             Role::Interact => problem.table.interactive != Some(false),
             Role::Check | Role::Validate => true,
         };
@@ -52,6 +48,10 @@ impl Jury<'_> {
         self.staff.contains_key(&role)
     }
 
+    pub fn has_checker(&self, table: &JudgeTable) -> bool {
+        self.has(Role::Check) || table.shell_checker.is_some()
+    }
+
     pub fn program(&self, role: Role) -> Result<&Program> {
         let missing = || format!("there is no example {}-{}", self.problem.name, role.suffix());
         self.staff.get(&role).with_context(missing)?.as_ref().map_err(|words| anyhow!("{words}"))
@@ -65,6 +65,7 @@ impl Jury<'_> {
     pub fn input(&self, runner: &mut Runner, case: &Case) -> Result<PathBuf> {
         match &case.source {
             Source::Broken(reason) => bail!("{reason}"),
+            Source::Inline { input, .. } => runner.store("input", input.as_bytes()),
             Source::Generated(recipe) => {
                 let program = self.program(Role::Generate)?.with(recipe.arguments());
                 output_of(runner, Role::Generate, Call::new("generator", program, HELPER_LIMITS))
@@ -84,21 +85,18 @@ impl Jury<'_> {
         case: &Case,
         input: &Path,
     ) -> Result<Option<Vec<u8>>> {
-        let (table, is_interactive) = (self.table(case), self.has(Role::Interact));
+        let table = self.table(case);
         let can_do_without =
-            self.has(Role::Check) || is_interactive || table.compare == Compare::None;
-        if let Source::Stored { input, answers } = &case.source {
-            let answers =
-                answers.iter().map(|it| files::read_text(it)).collect::<Result<Vec<_>>>()?;
-            let differs =
-                |other: &Vec<u8>| Rules::default().first_difference(&answers[0], other).is_some();
-            if answers.iter().skip(1).any(differs) {
-                bail!("its .out and its .ans differ");
-            } else if !answers.is_empty() {
-                return Ok(answers.into_iter().next());
-            } else if !can_do_without {
-                bail!("nothing to judge it by: add {}", text::short(&input.with_extension("out")));
+            self.has_checker(table) || self.has(Role::Interact) || table.compare == Compare::None;
+        match &case.source {
+            Source::Inline { answer: Some(answer), .. } => return Ok(Some(answer.clone().into())),
+            Source::Stored { answers, .. } if !answers.is_empty() => {
+                return read_answer(answers).map(Some);
             }
+            Source::Stored { input, .. } if !can_do_without => {
+                bail!("nothing to judge it by: add {}", text::short(&input.with_extension("out")))
+            }
+            _ => {}
         }
         if table.compare == Compare::None || can_do_without && !self.has(Role::Reference) {
             return Ok(None);
@@ -127,12 +125,15 @@ impl Jury<'_> {
         [input, output]: [&Path; 2],
         answer: Option<&[u8]>,
     ) -> Result<(Ruling, Option<Difference>)> {
-        if !self.has(Role::Check) {
+        if !self.has_checker(table) {
             return Ok(Rules::of(table).judge(answer.unwrap_or_default(), &files::read(output)?));
         }
         let answer_file = runner.store("answer", answer.unwrap_or_default())?;
         let files = Files { input, answer: &answer_file, output: Some(output) };
-        let summons = Summons::new(runner, self.program(Role::Check)?, table, files)?;
+        let summons = match table.shell_checker.as_ref().filter(|_| !self.has(Role::Check)) {
+            Some(checker) => Summons::new(runner, checker, &JudgeTable::default(), files)?,
+            None => Summons::new(runner, self.program(Role::Check)?, table, files)?,
+        };
         match summons.ruling(&runner.run(&summons.call)?) {
             Err(error) if answer.is_none() => {
                 bail!("{error:#}\nits ANSWER was empty, since there is no .out and no reference")
@@ -140,6 +141,15 @@ impl Jury<'_> {
             ruling => Ok((ruling?, None)),
         }
     }
+}
+
+fn read_answer(paths: &[PathBuf]) -> Result<Vec<u8>> {
+    let answer = files::read_text(&paths[0])?;
+    for other in &paths[1..] {
+        let difference = Rules::default().first_difference(&answer, &files::read_text(other)?);
+        ensure!(difference.is_none(), "its .out and its .ans differ");
+    }
+    Ok(answer)
 }
 
 fn is_marked(path: &Path) -> bool {

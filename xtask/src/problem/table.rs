@@ -9,8 +9,9 @@ use cargo_metadata::{Package, Target};
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::compete::{self, TestSuite};
 use crate::judges::{self, Edition, System};
-use crate::process::Limits;
+use crate::process::{Limits, Program};
 use crate::text;
 use crate::workspace::{Workspace, folder_of};
 
@@ -74,6 +75,9 @@ pub struct JudgeTable {
     /// By `ignore-case`, or else by the judge's profile.
     #[serde(skip)]
     pub ignores_case: bool,
+    /// The checker of a suite of cargo-compete's.
+    #[serde(skip)]
+    pub shell_checker: Option<Program>,
     /// All of the above as it was written, for a narrower level to be laid over.
     #[serde(skip)]
     keys: Keys,
@@ -88,15 +92,27 @@ fn arguments<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<St
 }
 
 impl JudgeTable {
-    /// The workspace's table, under the package's, under the binary's.
-    pub fn of(workspace: &Workspace, package: &Package, binary: &Target) -> Result<Self> {
+    /// The workspace's table, under a suite of cargo-compete's, under the package's, under the binary's.
+    pub(super) fn of(
+        workspace: &Workspace,
+        package: &Package,
+        binary: &Target,
+        suite: Option<&TestSuite>,
+    ) -> Result<Self> {
         let place = |folder: &Path| {
             format!("the judge table in {}", text::short(&folder.join("Cargo.toml")))
         };
         let (root, folder) = (workspace.root(), folder_of(package));
-        let shared = keys_at(workspace.metadata.workspace_metadata.get("judge"), root)
-            .and_then(|keys| Self::default().under(&keys))
-            .with_context(|| place(root))?;
+        let read_shared = || {
+            let mut keys = keys_at(workspace.metadata.workspace_metadata.get("judge"), root)?;
+            keys.remove("template");
+            if suite.is_some() {
+                keys.entry("memory-limit-mib").or_insert(compete::MEMORY_LIMIT_MIB.into());
+            }
+            Self::default().under(&keys)
+        };
+        let shared = read_shared().with_context(|| place(root))?;
+        let shared = suite.map_or(Ok(shared.clone()), |it| it.over(&shared))?;
         let read = || {
             let mut keys = keys_at(package.metadata.get("judge"), folder)?;
             let by_binary = keys_at(keys.remove("bin").as_ref(), folder)?;
@@ -105,7 +121,7 @@ impl JudgeTable {
                 ensure!(exists, "bin.{name}: the package has no such binary");
             }
             let table = shared.under(&keys)?;
-            let own = keys_at(by_binary.get(&binary.name), folder);
+            let own = keys_at(by_binary.get(&binary.name).filter(|_| binary.is_bin()), folder);
             own.and_then(|keys| table.under(&keys)).with_context(|| format!("bin.{}", binary.name))
         };
         read().with_context(|| place(folder))
@@ -117,6 +133,7 @@ impl JudgeTable {
         for (key, value) in narrower {
             // Cargo hands over `inf` and `nan` as null.
             ensure!(!value.is_null(), "{key} is not a finite number");
+            ensure!(key != "template", "template belongs in [workspace.metadata.judge]");
             keys.insert(key.clone(), value.clone());
         }
         let table: Self = serde_path_to_error::deserialize(&keys)?;
@@ -132,7 +149,14 @@ impl JudgeTable {
         let judge = || judges::named(table.judge.as_ref()?).ok();
         let ignores_case =
             table.ignore_case.unwrap_or_else(|| judge().is_some_and(|it| it.ignore_case));
-        Ok(Self { keys, ignores_case, ..table })
+        Ok(Self { keys, ignores_case, shell_checker: self.shell_checker.clone(), ..table })
+    }
+
+    /// This table with plain comparison by tokens.
+    pub(super) fn without_comparison(&self) -> Result<Self> {
+        let mut keys = self.keys.clone();
+        keys.retain(|key, _| key != "compare" && !key.ends_with("-tolerance"));
+        Self::default().under(&keys)
     }
 
     fn tolerances(&self) -> impl Iterator<Item = (&'static str, f64)> {

@@ -104,7 +104,7 @@ fn each_binary_has_its_cases_its_snapshots_and_the_narrowest_keys() {
         .without("tool");
 
     scratch.case("round-b/extra", "", "wrong");
-    scratch.run(&["test", "b"]).expect(1, &["WA   round-b/extra"]);
+    scratch.run(&["test", "b"]).expect(1, &["WA   extra"]);
     scratch.edit("crates/round/Cargo.toml", "bin.c", "bin.d");
     scratch.run(&["test", "b"]).expect(2, &["bin.d: the package has no such binary"]);
 }

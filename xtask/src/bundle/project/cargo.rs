@@ -49,7 +49,8 @@ impl Binary<'_> {
     pub(super) fn build_command(&self, verb: &str, settings: &Settings, host: &str) -> Command {
         let mut command = self.cargo(verb, settings);
         // Naming the target keeps the program's crates apart from those of build scripts.
-        command.args(["--release", "--target", host, "--bin", &self.target.name]);
+        let kind = if self.target.is_example() { "--example" } else { "--bin" };
+        command.args(["--release", "--target", host, kind, &self.target.name]);
         // A bundle cannot be linked to crates that were built with either of these.
         command.args([
             "--config=profile.release.lto=false",
@@ -120,7 +121,7 @@ impl Binary<'_> {
         let output = command
             .args([
                 "--target=all",
-                "--edges=normal",
+                if self.target.is_example() { "--edges=normal,dev" } else { "--edges=normal" },
                 "--prefix=none",
                 "--format={p}|{f}|",
                 "--color=never",

@@ -83,12 +83,16 @@ impl Discovery<'_> {
         Ok(project)
     }
 
+    fn edges_of(&self, package: &Package) -> impl Iterator<Item = &NodeDep> {
+        let mut nodes = self.metadata.resolve.iter().flat_map(|resolve| &resolve.nodes);
+        nodes.find(|node| node.id == package.id).into_iter().flat_map(|node| &node.deps)
+    }
+
     /// What a crate of procedural macros was linked to.
     fn macro_libraries(&self, package: &Package) -> Libraries {
-        let nodes = self.metadata.resolve.iter().flat_map(|resolve| &resolve.nodes);
-        let edges = nodes.filter(|node| node.id == package.id).flat_map(|node| &node.deps);
-        let edges =
-            edges.filter(|it| it.dep_kinds.iter().any(|it| it.kind == DependencyKind::Normal));
+        let edges = self
+            .edges_of(package)
+            .filter(|it| it.dep_kinds.iter().any(|it| it.kind == DependencyKind::Normal));
         let library = |edge: &NodeDep| {
             let root = library_of(&self.metadata[&edge.pkg])?.src_path.as_std_path();
             Some((edge.name.clone(), self.build.for_macros(&edge.pkg, root)?))
@@ -136,11 +140,15 @@ impl Discovery<'_> {
         let library = library_of(own).filter(|_| is_binary);
         let mut edges: Vec<_> =
             library.map(|it| (it.name.clone(), own, None)).into_iter().collect();
-        let nodes = self.metadata.resolve.iter().flat_map(|resolve| &resolve.nodes);
-        let nodes = nodes.filter(|node| node.id == own.id && !of.is_procedural());
-        for edge in nodes.flat_map(|node| &node.deps) {
+        let is_linked = |kind| {
+            kind == DependencyKind::Normal
+                || kind == DependencyKind::Development
+                    && is_binary
+                    && self.binary.target.is_example()
+        };
+        for edge in self.edges_of(own).filter(|_| !of.is_procedural()) {
             let package = &self.metadata[&edge.pkg];
-            for kind in edge.dep_kinds.iter().filter(|it| it.kind == DependencyKind::Normal) {
+            for kind in edge.dep_kinds.iter().filter(|it| is_linked(it.kind)) {
                 let platform = kind.target.as_ref().map(ToString::to_string);
                 let predicate =
                     platform.as_ref().and_then(|it| it.strip_prefix("cfg(")?.strip_suffix(')'));
@@ -171,8 +179,9 @@ impl Discovery<'_> {
         let script_cfgs =
             script.iter().flat_map(|it| &it.cfgs).map(|cfg| cfg.replacen(" = ", "=", 1));
 
-        let is_excluded =
-            |name: &String| !target.is_bin() && is_named(&package.name, &target.name, name);
+        let is_excluded = |name: &String| {
+            target != self.binary.target && is_named(&package.name, &target.name, name)
+        };
         Ok(Crate {
             module: target.name.replace('-', "_"),
             edition: target.edition.as_str().parse()?,

@@ -8,7 +8,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 use self::race::{Contestant, Race, Standing};
-use super::bundle;
+use super::{bundle, pick};
 use crate::build::Profile;
 
 use crate::problem::{Case, Catalog, Problem, Recipe, Role, Scope, Source};
@@ -49,7 +49,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
     let mut runner = Runner::new()?;
     let floor = compile_floor(workspace, &runner)?;
     let mut passed = true;
-    for problem in &Catalog::of(workspace).load(&options.problems)? {
+    for problem in &pick::problems(&Catalog::of(workspace), &options.problems)? {
         let cases = choose_cases(problem, options)?;
         let jury = super::jury_for(
             workspace,
@@ -132,6 +132,9 @@ fn choose_cases(problem: &Problem, options: &Options) -> Result<Vec<Case>> {
             Source::Generated(recipe) => (Some(recipe.size), None),
             Source::Stored { input, .. } => {
                 (None, input.metadata().ok().map(|it| (it.len(), input.clone())))
+            }
+            Source::Inline { input, .. } => {
+                (None, Some((input.len() as u64, case.name.clone().into())))
             }
             Source::Broken(_) => (None, None),
         };

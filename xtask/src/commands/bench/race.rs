@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::judging::{HELPER_LIMITS, Jury, Ruling, streams};
-use crate::problem::{Case, Compare, JudgeTable, Role};
+use crate::problem::{Case, Compare, JudgeTable};
 use crate::process::{Call, Ending, Limits, Program, Runner, Usage};
 use crate::{disk, output, text};
 
@@ -45,10 +45,7 @@ impl<'a> Race<'a> {
     pub fn prepare(runner: &'a mut Runner, jury: &'a Jury, case: &'a Case) -> Result<Self> {
         let (table, input) = (jury.table(case), jury.input(runner, case)?);
         let answer = match jury.answer(runner, case, &input) {
-            Err(_)
-                if matches!(&case.source, crate::problem::Source::Stored { answers, .. } if answers.is_empty())
-                    && !jury.has(Role::Check) =>
-            {
+            Err(_) if case.lacks_answer() && !jury.has_checker(table) => {
                 jury.answer_of_reference(runner, table, &input)
             }
             answer => answer,

@@ -6,48 +6,95 @@ use std::sync::OnceLock;
 use anyhow::{Result, bail};
 use rayon::prelude::*;
 
+use crate::build::Profile;
 use crate::commands::exhibits::{self, Screen};
-use crate::commands::{jury_for, lack_of_interactor};
-use crate::judging::{Event, Solver};
-use crate::problem::{Compare, Problem, Scope};
+use crate::commands::{jury_for, workshop};
+use crate::judging::{Event, Jury, Ruling, Solver, Verdict};
+use crate::problem::{Case, Compare, Problem, Scope};
 use crate::process::Program;
 use crate::workspace::Workspace;
-use crate::{output, text};
+use crate::{disk, output, text};
+
+const WAY_OUT: &str = "--no-test writes the bundle without running the cases";
 
 /// Returns what it has shown, for the report.
 pub fn run(workspace: &Workspace, problem: &Problem, executable: &Path) -> Result<String> {
-    let mut cases = problem.suite()?.cases;
-    cases.retain(|case| case.scope == Scope::Judged);
-    if let Some(reason) = lack_of_interactor(problem) {
-        output::warning(&reason);
-        cases.clear();
-    }
-    if cases.is_empty() {
+    run_cases(workspace, problem, executable).or_else(|error| match disk::is_outage(&error) {
+        true => Err(error),
+        false => bail!("{error:#}\n{WAY_OUT}"),
+    })
+}
+
+fn run_cases(workspace: &Workspace, problem: &Problem, executable: &Path) -> Result<String> {
+    let mut suite = problem.suite()?;
+    let obstacle = problem.obstacle();
+    suite.warnings.iter().chain(&obstacle).for_each(|it| output::warning(it));
+    suite.cases.retain(|case| case.scope == Scope::Judged && obstacle.is_none());
+    if suite.cases.is_empty() {
         return Ok("no fixtures to run".to_owned());
     }
-    let (jury, program) = (jury_for(workspace, problem, &cases)?, &Program::at(executable));
+    let (jury, program) = (jury_for(workspace, problem, &suite.cases)?, &Program::at(executable));
     let solver = Solver { program, is_submission: true, wants_backtrace: false };
     let chatter = OnceLock::new();
-    let ensure_passed = |Event { case, ruling, trial }: Event| {
+    let failure_in = |Event { case, ruling, trial }: Event| {
         if !ruling.verdict.passes() {
             let exhibits = trial.map(|it| exhibits::of(it, ["expected", "output"], Screen::BRIEF));
-            let ruling = ruling.and(exhibits.unwrap_or_default());
-            bail!("the bundle gets {} on {}: {}", ruling.verdict.code(), case.name, ruling.detail);
+            return Ok(Some((case.clone(), ruling.and(exhibits.unwrap_or_default()))));
         } else if let Some(trial) = trial.filter(|it| !it.run.stderr.is_empty()) {
             chatter.get_or_init(|| {
                 format!("on {}: {}", case.name, text::excerpt(&trial.run.stderr, 3))
             });
         }
-        Ok(())
+        Ok(None)
     };
-    let results =
-        cases.par_iter().with_max_len(1).map(|case| jury.hear(solver, case, ensure_passed));
-    results.find_first(Result::is_err).transpose()?;
+    let cases = suite.cases.par_iter().with_max_len(1);
+    if let Some((case, ruling)) =
+        cases.find_map_first(|case| jury.hear(solver, case, failure_in).transpose()).transpose()?
+    {
+        let unbundled = compare_with_solver(workspace, &jury, &case, &ruling)?;
+        bail!(
+            "the bundle gets {} on {}: {}\n{unbundled}",
+            ruling.verdict.code(),
+            case.name,
+            ruling.detail
+        );
+    }
     if let Some(chatter) = chatter.get() {
         output::warning(&format!(
             "the bundle writes to stderr, which some judges count against it, {chatter}"
         ));
     }
-    let how = if problem.table.compare == Compare::None { "run but not judged" } else { "passed" };
-    Ok(format!("{} {how}", text::count(cases.len(), "case")))
+    let unjudged = suite.cases.iter().filter(|it| jury.table(it).compare == Compare::None).count();
+    let counts = [(suite.cases.len() - unjudged, "passed"), (unjudged, "run but not judged")];
+    let counts = counts
+        .iter()
+        .filter(|it| it.0 > 0)
+        .map(|(count, how)| format!("{} {how}", text::count(*count, "case")));
+    Ok(counts.collect::<Vec<_>>().join(", "))
+}
+
+/// Says whether the solver as Cargo builds it fails the case too.
+fn compare_with_solver(
+    workspace: &Workspace,
+    jury: &Jury,
+    case: &Case,
+    bundles: &Ruling,
+) -> Result<String> {
+    if bundles.verdict == Verdict::BrokenTest {
+        return Ok(
+            "the unbundled solver fails it too, since the fault is in the case or a helper".into()
+        );
+    }
+    let Ok(program) = &workshop(workspace).solvers(&[jury.problem], Profile::Release)?.remove(0)
+    else {
+        return Ok("the unbundled solver does not compile with its default features".into());
+    };
+    let solver = Solver { program, is_submission: true, wants_backtrace: false };
+    Ok(match jury.hear(solver, case, |event| Ok(event.ruling.verdict))? {
+        verdict if verdict.passes() => {
+            "the unbundled solver passes it, so look at the judge's cfgs, the features, or chance"
+                .into()
+        }
+        verdict => format!("the unbundled solver fails it too, with {}", verdict.code()),
+    })
 }

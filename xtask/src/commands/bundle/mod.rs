@@ -1,34 +1,49 @@
 //! `xtask bundle`: makes each file, runs it on its cases, and only then writes it.
 
+mod clipboard;
+mod delivery;
 mod fixtures;
 mod guard;
 mod progress;
+mod selection;
 mod settings;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
 use self::progress::Progress;
 use self::settings::Overrides;
 use crate::build::Profile;
-use crate::bundle::{self, Binary, Bundle, Minified, Observer, Request, Settings};
-use crate::problem::{Catalog, Listing, Problem};
+use crate::bundle::{self, Binary, Bundle, Proof, Request, Settings};
+use crate::problem::Problem;
 use crate::workspace::Workspace;
-use crate::{disk, files, output, text};
+use crate::{disk, output};
 
 /// Make one source file to paste into a judge
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  cargo xtask bundle gosu\n  cargo xtask bundle --manifest-path ../contest/Cargo.toml --bin a --judge codeforces -o -\n  cargo xtask bundle gosu --why Rows::read"
+    after_help = "Examples:\n  cargo xtask bundle gosu --copy\n  cargo xtask bundle --manifest-path ../contest/Cargo.toml --bin a --judge codeforces -o -\n  cargo xtask bundle gosu --why Rows::read"
 )]
 pub struct Options {
-    /// A problem or a package [default: every problem, else every binary package]
+    /// A problem, a package or a source file [default: every problem, else every binary package]
     #[arg(value_name = "PROBLEM")]
     problems: Vec<String>,
     /// Which of a package's binaries
     #[arg(long, value_name = "NAME")]
     bin: Option<String>,
+    /// An example, in place of a binary
+    #[arg(long, value_name = "NAME", conflicts_with = "bin")]
+    example: Option<String>,
+    /// Only check the file's types, and run no case
+    #[arg(long)]
+    no_test: bool,
+    /// Also put the bundle on the clipboard
+    #[arg(long, conflicts_with = "why")]
+    copy: bool,
+    /// Bundle again on each save; with no name, the problem that was saved
+    #[arg(long)]
+    watch: bool,
     /// Where to write, or - for standard output [default: target/bundle/NAME.rs]
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -43,9 +58,18 @@ pub struct Options {
 }
 
 pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
-    let problems = select(workspace, options)?;
+    if options.watch {
+        return super::watch::run(workspace, options.output.as_deref(), &|catalog| {
+            selection::named(catalog, options, |it| it.listings)
+        });
+    }
+    let problems = selection::problems(workspace, options)?;
     let names: Vec<&str> = problems.iter().map(|problem| problem.name.as_str()).collect();
-    for (flag, is_given) in [("-o", options.output.is_some()), ("--why", options.why.is_some())] {
+    for (flag, is_given) in [
+        ("-o", options.output.is_some()),
+        ("--why", options.why.is_some()),
+        ("--copy", options.copy),
+    ] {
         ensure!(
             !is_given || names.len() == 1,
             "{flag} takes one bundle; name one of {}",
@@ -57,12 +81,13 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
         super::warn_of_slips(problem);
         let (settings, progress) =
             (options.overrides.settings(problem)?, Progress::new(&problem.name));
-        let request = request(workspace, problem, &settings, &progress);
+        let proof = if options.no_test { Proof::TypeCheck } else { Proof::Executable };
+        let request = request(workspace, problem, &settings, proof, &progress);
         let result = match &options.why {
             Some(name) => {
                 bundle::why(&request, name).map(|chain| progress.then(|| say!("{chain}")))
             }
-            None => write(workspace, problem, &request, &progress, options.output.as_deref()),
+            None => delivery::deliver(workspace, problem, &request, &progress, options),
         };
         let timings = progress.finish();
         if options.timings {
@@ -80,8 +105,9 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
 pub fn submission(workspace: &Workspace, problem: &Problem, profile: Profile) -> Result<Bundle> {
     let (settings, progress) =
         (Overrides::default().settings(problem)?, Progress::new(&problem.name));
-    let request = request(workspace, problem, &settings, &progress);
-    make(workspace, &Request { is_checked: profile == Profile::Checked, ..request }, &progress)
+    let proof =
+        if profile == Profile::Checked { Proof::CheckedExecutable } else { Proof::Executable };
+    make(workspace, &request(workspace, problem, &settings, proof, &progress), &progress)
 }
 
 fn make(workspace: &Workspace, request: &Request, progress: &Progress) -> Result<Bundle> {
@@ -96,6 +122,7 @@ fn request<'a>(
     workspace: &'a Workspace,
     problem: &'a Problem,
     settings: &'a Settings,
+    proof: Proof,
     observer: &'a Progress,
 ) -> Request<'a> {
     let binary = Binary {
@@ -105,95 +132,5 @@ fn request<'a>(
         target: &problem.binary,
     };
     let stack = problem.table.limits().stack;
-    Request { name: &problem.name, binary, settings, is_checked: false, stack, observer }
-}
-
-fn select(workspace: &Workspace, options: &Options) -> Result<Vec<Problem>> {
-    let catalog = Catalog::of(workspace);
-    let mut listings: Vec<&Listing> = Vec::new();
-    for name in &options.problems {
-        listings.extend(catalog.find(name)?);
-    }
-    if let (true, Some(package)) = (listings.is_empty(), workspace.named_package()) {
-        listings = catalog.of_package(&package.name);
-    }
-    if let Some(name) = &options.bin {
-        let mut named = catalog.binaries_named(name);
-        named.retain(|it| {
-            listings.is_empty() || listings.iter().any(|chosen| chosen.package.id == it.package.id)
-        });
-        ensure!(named.len() == 1, "--bin {name:?} must name one binary, and names {}", named.len());
-        listings = named;
-    }
-    if listings.is_empty() {
-        listings = catalog.problems();
-    }
-    if listings.is_empty() {
-        listings = workspace
-            .metadata
-            .packages
-            .iter()
-            .flat_map(|it| catalog.of_package(&it.name))
-            .collect();
-    }
-    ensure!(!listings.is_empty(), "the workspace has no binary");
-    let load = |listing: &Listing| {
-        let mut problem = listing.load()?;
-        problem.name = options.bin.clone().unwrap_or(problem.name);
-        problem.table = options.overrides.table(&problem.table)?;
-        Ok(problem)
-    };
-    listings.into_iter().map(load).collect()
-}
-
-fn write(
-    workspace: &Workspace,
-    problem: &Problem,
-    request: &Request,
-    progress: &Progress,
-    path: Option<&Path>,
-) -> Result<()> {
-    let default = workspace.target().join("bundle").join(format!("{}.rs", problem.name));
-    let (path, bundle) = (path.unwrap_or(&default), make(workspace, request, progress)?);
-    let mut facts = facts(&bundle, request.settings);
-    facts.push(format!("made in {:.1} s", progress.elapsed().as_secs_f64()));
-    progress.then(|| bundle.warnings.iter().for_each(|it| output::warning(it)));
-    progress.step("running the cases");
-    facts.push(fixtures::run(workspace, problem, &bundle.executable)?);
-    let report = [&[facts.join(", ")], &bundle.crates.reasons[..]].concat().join("\n  ");
-    if ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"].iter().any(|it| path == Path::new(it)) {
-        std::io::Write::write_all(&mut std::io::stdout(), bundle.source.as_bytes())?;
-        tell!("{}: {report}", problem.name);
-        return Ok(());
-    }
-    guard::ensure_replaceable(workspace, path, &bundle.files)?;
-    files::write(path, bundle.source.as_bytes())?;
-    say!("{}: {report}", text::short(path));
-    Ok(())
-}
-
-/// A bundle's size, edition and so on, for the report.
-fn facts(bundle: &Bundle, Settings { judge, .. }: &Settings) -> Vec<String> {
-    let (size, release) = (bundle.source.len(), &bundle.rustc);
-    let mut facts = vec![match judge.size_limit {
-        Some(limit) => format!("{size} of {limit} bytes"),
-        None => format!("{size} bytes"),
-    }];
-    match bundle.minified {
-        Minified::Nothing => {}
-        Minified::Libraries => facts.push("libraries minified".to_owned()),
-        Minified::Everything => facts.push("minified".to_owned()),
-    }
-    facts.push(format!("edition {}", bundle.edition));
-    match &bundle.crates.features[..] {
-        [] => {}
-        [one] => facts.push(format!("feature {one} on")),
-        several => facts.push(format!("features {} on", several.join(" and "))),
-    }
-    facts.extend(bundle.crates.on_judge.iter().map(|it| format!("needs the judge's {it}")));
-    facts.push(match judge.name.is_empty() || release.starts_with(&judge.rustc) {
-        true => format!("rustc {release}"),
-        false => format!("rustc {release} ({} has {})", judge.name, judge.rustc),
-    });
-    facts
+    Request { name: &problem.name, binary, settings, proof, stack, observer }
 }

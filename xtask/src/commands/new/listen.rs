@@ -1,4 +1,4 @@
-//! Just enough of an HTTP server to take one batch of problems from the browser extension.
+//! Just enough of an HTTP server to take problems from the browser extension.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
@@ -29,8 +29,8 @@ impl From<io::Error> for Refusal {
     }
 }
 
-/// Imports problems until the first one's batch is complete. Says whether all went well.
-pub fn receive_batch(port: u16, import: impl Fn(&Task) -> Result<()>) -> Result<bool> {
+/// Imports problems until the first one's batch is complete, or without end. Says whether all went well.
+pub fn receive(port: u16, is_endless: bool, import: impl Fn(&Task) -> Result<()>) -> Result<bool> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
         .with_context(|| format!("cannot listen on port {port}"))?;
     say!("listening on {}: click Competitive Companion's button", listener.local_addr()?);
@@ -54,7 +54,7 @@ pub fn receive_batch(port: u16, import: impl Fn(&Task) -> Result<()>) -> Result<
         let imported = import(&task).inspect_err(output::error).is_ok();
         respond(&stream, if imported { "200 OK" } else { "409 Conflict" });
         passed &= imported;
-        if *first.get_or_insert(task.batch.clone()) == task.batch {
+        if !is_endless && *first.get_or_insert(task.batch.clone()) == task.batch {
             received += 1;
             if received >= task.batch_size() {
                 return Ok(passed);

@@ -1,16 +1,21 @@
 //! `xtask new`: a crate and a fixtures folder for a new problem.
 
+mod helpers;
 mod listen;
+mod manifest;
 mod members;
 mod name;
+mod placeholders;
 mod scaffold;
+mod template;
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use crate::problem::Role;
+use super::pick;
 use crate::problem::import::Draft;
+use crate::problem::{Catalog, Role};
 use crate::process::platform;
 use crate::workspace::Workspace;
 
@@ -20,7 +25,7 @@ use crate::workspace::Workspace;
     after_help = "Examples:\n  cargo xtask new two-sum --stress\n  cargo xtask new --listen\n  cargo xtask new --from hello.zip"
 )]
 pub struct Options {
-    /// The crate's name [default: from what is imported]
+    /// The crate's name, or a problem to add helpers to [default: from what is imported]
     #[arg(required_unless_present_any = ["from", "listen"])]
     name: Option<String>,
     /// Add starting points for a generator and a reference
@@ -38,6 +43,9 @@ pub struct Options {
     /// Import one problem or one contest from the browser extension, then stop
     #[arg(long, value_name = "PORT", num_args = 0..=1, default_missing_value = "10045")]
     listen: Option<u16>,
+    /// Go on listening until stopped
+    #[arg(long, requires = "listen")]
+    keep: bool,
 }
 
 impl Options {
@@ -54,12 +62,28 @@ impl Options {
 }
 
 pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
+    let catalog = Catalog::of(workspace);
+    let wants_only_helpers =
+        options.from.is_none() && options.listen.is_none() && !options.roles(false).is_empty();
     if let Some(name) = &options.name {
+        if wants_only_helpers && let Some(found) = catalog.find_exactly(name)? {
+            return pick::announce(found)
+                .iter()
+                .try_for_each(|it| helpers::add_missing(&it.load()?, options))
+                .map(|()| true);
+        }
         name::ensure_available(workspace, name)?;
     }
     if let Some(port) = options.listen {
-        return listen::receive_batch(port, |task| {
-            create(workspace, task.draft()?, task.batch_size() > 1, options)
+        return listen::receive(port, options.keep, |task| {
+            // The listener may outlive many edits of the manifests.
+            let now = workspace.reopen();
+            create(
+                now.as_ref().unwrap_or(workspace),
+                task.draft()?,
+                options.keep || task.batch_size() > 1,
+                options,
+            )
         });
     }
     let draft = options.from.as_deref().map(Draft::from_path).transpose()?;
@@ -67,18 +91,18 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
     Ok(true)
 }
 
-/// In a contest, the name that the user gave is a prefix.
+/// Among several problems, the name that the user gave is a prefix.
 fn create(
     workspace: &Workspace,
     draft: Draft,
-    is_in_contest: bool,
+    is_one_of_many: bool,
     options: &Options,
 ) -> Result<()> {
     // Another `new` may be choosing a name or rewriting the root manifest.
     let _turn = platform::lock(workspace.root()).context("cannot lock the workspace")?;
     let title = draft.short_name.as_ref().unwrap_or(&draft.title);
     let name = match &options.name {
-        Some(prefix) if is_in_contest => {
+        Some(prefix) if is_one_of_many => {
             name::choose(workspace, &format!("{prefix} {title}"), &draft)?
         }
         Some(name) => name::ensure_available(workspace, name).map(|()| name.clone())?,

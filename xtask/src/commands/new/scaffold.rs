@@ -5,12 +5,10 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use serde::Serialize;
-use toml_edit::{DocumentMut, value};
 
-use super::{Options, members};
+use super::{Options, helpers, members, template};
 use crate::problem::import::{Archive, Content, Draft, Place};
-use crate::problem::{JudgeTable, Role};
+use crate::problem::{JudgeTable, Role, lacks_interactor};
 use crate::workspace::Workspace;
 use crate::{files, output, text};
 
@@ -27,29 +25,24 @@ pub fn create(
         .under(&draft.keys)
         .context("it cannot be judged as it is described")?;
     let is_interactive = table.interactive == Some(true);
-    for role in options.roles(is_interactive) {
-        if !draft.has_helper(role) {
-            let code = Content::Text(starting_point(role, is_interactive).to_owned());
-            draft.files.push((Place::Helper(role, ".rs".into()), code));
-        }
-    }
     let (root_path, member) = (workspace.root().join("Cargo.toml"), format!("crates/{name}"));
     let root = fs::read_to_string(&root_path)?;
     let new_root = members::with_member(&root, &member)?;
 
+    let starters = template::files(workspace, &root.parse()?, name, &draft)?;
+    let in_template = |role: Role| {
+        starters.keys().find(|it| it.starts_with(&format!("examples/{name}-{}.", role.suffix())))
+    };
+    for role in options.roles(is_interactive) {
+        if !draft.has_helper(role) && in_template(role).is_none() {
+            let code = Content::Text(helpers::starting_point(role, is_interactive).to_owned());
+            draft.files.push((Place::Helper(role, ".rs".into()), code));
+        }
+    }
+
     let staging =
         tempfile::tempdir_in(workspace.root()).context("cannot write in the workspace")?;
     let (package, fixtures) = (staging.path().join("crate"), staging.path().join("fixtures"));
-    files::write(
-        &package.join("Cargo.toml"),
-        manifest(workspace, name, &draft, &root.parse()?)?.to_string().as_bytes(),
-    )?;
-    let main = if is_interactive {
-        include_str!("templates/interactive/main.rs")
-    } else {
-        include_str!("templates/main.rs")
-    };
-    files::write(&package.join("src/main.rs"), main.as_bytes())?;
     fs::create_dir(&fixtures)?;
     for (place, content) in &draft.files {
         let path = match place {
@@ -61,6 +54,16 @@ pub fn create(
         };
         write(&path, content, draft.archive.as_mut())?;
     }
+    // What was imported has the first right to a name or a role.
+    let replaced: Vec<_> =
+        Role::ALL.into_iter().filter(|&it| draft.has_helper(it)).filter_map(in_template).collect();
+    for (path, file) in starters.iter().filter(|it| !replaced.contains(&it.0)) {
+        let path = package.join(path);
+        if !path.exists() {
+            files::write(&path, &file.content)?;
+            file.permissions.clone().map_or(Ok(()), |it| fs::set_permissions(&path, it))?;
+        }
+    }
 
     let moves =
         [(fixtures, workspace.fixtures().join(name)), (package, workspace.root().join(&member))];
@@ -70,22 +73,11 @@ pub fn create(
     say!("created {member} and fixtures/{name}, with {}", text::count(draft.case_count(), noun));
     let warnings = draft.omissions.iter().cloned().chain(table.warnings());
     warnings.for_each(|it| output::warning(&text::tame(it.as_bytes())));
-    if is_interactive && !draft.has_helper(Role::Interact) {
-        output::warning(&format!(
-            "{name} is interactive, and cannot be tested yet: it has no examples/{name}-interact"
-        ));
+    if is_interactive && !draft.has_helper(Role::Interact) && in_template(Role::Interact).is_none()
+    {
+        output::warning(&lacks_interactor(name));
     }
     Ok(())
-}
-
-fn starting_point(role: Role, is_interactive: bool) -> &'static str {
-    match role {
-        Role::Generate if is_interactive => include_str!("templates/interactive/generate.rs"),
-        Role::Generate => include_str!("templates/generate.rs"),
-        Role::Reference => include_str!("templates/reference.rs"),
-        Role::Interact => include_str!("templates/interactive/interact.rs"),
-        Role::Check | Role::Validate => include_str!("templates/check.rs"),
-    }
 }
 
 fn write(path: &Path, content: &Content, archive: Option<&mut Archive>) -> Result<()> {
@@ -134,34 +126,4 @@ fn move_all(moves: &[(PathBuf, PathBuf)], last: impl FnOnce() -> Result<()>) -> 
     let moved = to.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::rename(from, to));
     moved.with_context(|| format!("cannot create {}", text::short(to)))?;
     move_all(rest, last).inspect_err(|_| drop(fs::rename(to, from)))
-}
-
-fn manifest(
-    workspace: &Workspace,
-    name: &str,
-    draft: &Draft,
-    root: &DocumentMut,
-) -> Result<DocumentMut> {
-    let mut text = include_str!("templates/manifest.toml").to_owned();
-    let shared = root.get("workspace");
-    if shared.and_then(|it| it.get("package")?.get("edition")).is_some() {
-        text = text.replace("edition = \"2021\"", "edition.workspace = true");
-    }
-    if shared.and_then(|it| it.get("lints")).is_some() {
-        text += "\n[lints]\nworkspace = true\n";
-    }
-    let mut manifest: DocumentMut = text.parse()?;
-    manifest["package"]["name"] = value(name);
-    if !draft.title.is_empty() {
-        manifest["package"]["description"] = value(&draft.title);
-    }
-    let table = manifest["package"]["metadata"]["judge"]
-        .as_table_mut()
-        .context("the judge table is no table")?;
-    // A default here would hide the workspace's own.
-    table.retain(|key, _| workspace.metadata.workspace_metadata["judge"].get(key).is_none());
-    for (key, setting) in &draft.keys {
-        table[key] = value(setting.serialize(toml_edit::ser::ValueSerializer::new())?);
-    }
-    Ok(manifest)
 }

@@ -11,8 +11,8 @@ use rayon::prelude::*;
 
 use self::report::{CaseReport, ProblemReport};
 use self::snapshot::Snapshots;
-use super::bundle;
 use super::exhibits::Screen;
+use super::{bundle, pick, watch};
 use crate::build::{Built, Profile};
 use crate::judging::{self, Event, Jury, Solver, Verdict};
 use crate::problem::{Case, Catalog, Problem};
@@ -45,15 +45,24 @@ pub struct Options {
     /// Show every failure, and its texts whole
     #[arg(long, short)]
     verbose: bool,
+    /// Judge again on each save; with no name, the problem that was saved
+    #[arg(long)]
+    watch: bool,
     /// Report as JSON
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
+    if options.watch {
+        return watch::run(workspace, None, &|catalog| {
+            let found = options.problems.iter().map(|name| Ok(catalog.find(name)?.listings));
+            Ok(found.collect::<Result<Vec<_>>>()?.concat())
+        });
+    }
     super::use_jobs(options.jobs)?;
     let catalog = Catalog::of(workspace);
-    let problems = catalog.load(&options.problems)?;
+    let problems = pick::problems(&catalog, &options.problems)?;
     let suites = selection::suites(&problems, options)?;
     let solvers = build_solvers(workspace, &suites, options)?;
     let juries = build_juries(workspace, &suites)?;
@@ -79,7 +88,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
         });
     }
     if options.problems.is_empty() && options.patterns.is_empty() {
-        for (name, reason) in catalog.unclaimed_fixtures()? {
+        for (name, reason) in catalog.unclaimed_cases()? {
             publish(ProblemReport::untested(&name, Verdict::BrokenTest.because(reason)));
         }
     }

@@ -168,7 +168,7 @@ fn print_notes(passes: &[&CaseReport], is_verbose: bool) {
         }
     }
     for (case, others) in notes.into_iter().take(if is_verbose { usize::MAX } else { EXPLAINED }) {
-        let more = if others == 0 { String::new() } else { format!(" and {others} more") };
+        let more = text::and_more(others);
         print_line("note", &format!("{}{more}: {}", case.name, case.ruling.detail));
     }
 }

@@ -3,9 +3,9 @@
 use anyhow::{Result, bail, ensure};
 
 use super::Options;
-use crate::commands::{lack_of_interactor, warn_of_slips};
+use crate::commands::warn_of_slips;
+use crate::output;
 use crate::problem::{Case, Problem, Scope};
-use crate::{output, text};
 
 pub fn suites<'a>(
     problems: &'a [Problem],
@@ -14,24 +14,17 @@ pub fn suites<'a>(
     let mut suites = Vec::new();
     for problem in problems {
         warn_of_slips(problem);
-        match lack_of_interactor(problem) {
+        match problem.obstacle() {
             Some(reason) if problems.len() > 1 && !options.problems.contains(&problem.name) => {
                 output::warning(&reason)
             }
             Some(reason) => bail!(reason),
             None => {
                 let mut suite = problem.suite()?;
-                if let [first, others @ ..] = &suite.lookalikes[..] {
-                    let more = if others.is_empty() {
-                        String::new()
-                    } else {
-                        format!(" and {} more", others.len())
-                    };
-                    let first = text::short(first);
-                    output::warning(&format!(
-                        "not run: {first}{more}; a case is NAME.in with NAME.out"
-                    ));
-                }
+                suite
+                    .warnings
+                    .iter()
+                    .for_each(|it| output::warning(&format!("{}: {it}", problem.name)));
                 suite.cases.retain(|case| !options.bundled || case.scope == Scope::Judged);
                 suites.push((problem, suite.cases));
             }

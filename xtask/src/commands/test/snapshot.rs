@@ -70,7 +70,7 @@ impl Snapshots {
     fn check(&self, case: &Case, run: &Finished) -> Result<Option<Ruling>> {
         let path = self.path(case, "snap");
         let is_pinned = path.exists();
-        let may_start = self.bless && matches!(case.source, Source::Stored { .. });
+        let may_start = self.bless && !matches!(case.source, Source::Generated(_));
         if !is_pinned && !may_start {
             return Ok(None);
         }

@@ -36,11 +36,21 @@ pub fn confine(command: &mut Command, stack: u64, file_size: Option<u64>) {
             let current = Some(size.min(maximum.unwrap_or(size)));
             sys::setrlimit(resource, Rlimit { current, maximum })?;
         }
+        Ok(())
+    };
+    // SAFETY: `prepare` makes only system calls, and neither allocates nor takes a lock.
+    unsafe { command.pre_exec(prepare) };
+    tie(command);
+}
+
+/// On Linux, has the program killed when the thread that starts it ends.
+pub fn tie(command: &mut Command) {
+    let prepare = || {
         #[cfg(target_os = "linux")]
         sys::set_parent_process_death_signal(Some(Signal::KILL))?;
         Ok(())
     };
-    // SAFETY: `prepare` makes only system calls, and neither allocates nor takes a lock.
+    // SAFETY: `prepare` makes one system call, and neither allocates nor takes a lock.
     unsafe { command.pre_exec(prepare) };
 }
 

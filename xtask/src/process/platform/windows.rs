@@ -19,6 +19,8 @@ pub fn detach(_: &mut Command) {}
 
 pub fn confine(_: &mut Command, _stack: u64, _file_size: Option<u64>) {}
 
+pub fn tie(_: &mut Command) {}
+
 pub fn adopt_orphans() {}
 
 /// Waits until no other copy of the tool holds the folder. Closing the file frees it.

@@ -1,0 +1,113 @@
+//! Makes one bundle, runs it on its cases, and only then writes and copies it.
+
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow};
+
+use super::progress::Progress;
+use super::{Options, clipboard, fixtures, guard};
+use crate::bundle::{Bundle, FIRST_WORDS, Minified, Observer, Request, Settings};
+use crate::problem::Problem;
+use crate::workspace::Workspace;
+use crate::{disk, files, output, text};
+
+/// Opening one of these anew would put the report in the middle of the bundle.
+const STDOUT: [&str; 4] = ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"];
+
+pub fn deliver(
+    workspace: &Workspace,
+    problem: &Problem,
+    request: &Request,
+    progress: &Progress,
+    options: &Options,
+) -> Result<()> {
+    let default = workspace.target().join("bundle").join(format!("{}.rs", problem.name));
+    let path = Some(options.output.as_deref().unwrap_or(&default))
+        .filter(|path| !STDOUT.iter().any(|it| *path == Path::new(it)));
+    let write = || {
+        let (bundle, report) = make_and_test(workspace, problem, request, progress, options)?;
+        if let Some(path) = path {
+            guard::ensure_replaceable(workspace, path, &bundle.files)?;
+            files::write(path, bundle.source.as_bytes())?;
+            say!("{}: {report}", text::short(path));
+        } else {
+            std::io::stdout().write_all(bundle.source.as_bytes())?;
+            tell!("{}: {report}", problem.name);
+        }
+        Ok(bundle)
+    };
+    let bundle = write().map_err(|error| with_aftermath(error, path, options.copy))?;
+    if options.copy {
+        let way = clipboard::copy(&bundle.source)
+            .context("the bundle was written, but nothing was copied")?;
+        tell!("copied to the clipboard by {way}");
+    }
+    Ok(())
+}
+
+/// Adds what a contestant who goes on to paste must know.
+fn with_aftermath(error: anyhow::Error, path: Option<&Path>, was_to_copy: bool) -> anyhow::Error {
+    let is_bundle = |path: &&Path| {
+        path.is_file() && std::fs::read(path).is_ok_and(|it| it.starts_with(FIRST_WORDS.as_bytes()))
+    };
+    let mut message = format!("{error:#}");
+    if let Some(path) = path.filter(is_bundle) {
+        message += &format!(
+            "\nwarning: {} on disk is an older bundle, without your last changes",
+            text::short(path)
+        );
+    }
+    if was_to_copy {
+        message += "\nnothing was copied: the clipboard has what it had";
+    }
+    if disk::is_outage(&error) { anyhow!(disk::Outage::of(message)) } else { anyhow!(message) }
+}
+
+/// Also returns the report.
+fn make_and_test(
+    workspace: &Workspace,
+    problem: &Problem,
+    request: &Request,
+    progress: &Progress,
+    options: &Options,
+) -> Result<(Bundle, String)> {
+    let bundle = super::make(workspace, request, progress)?;
+    let mut facts = facts(&bundle, request.settings);
+    facts.push(format!("made in {:.1} s", progress.elapsed().as_secs_f64()));
+    progress.then(|| bundle.warnings.iter().for_each(|it| output::warning(it)));
+    if options.no_test {
+        facts.push("only type-checked: no case was run".to_owned());
+    } else {
+        progress.step("running the cases");
+        facts.push(fixtures::run(workspace, problem, &bundle.executable)?);
+    }
+    let report = [&[facts.join(", ")], &bundle.crates.reasons[..]].concat().join("\n  ");
+    Ok((bundle, report))
+}
+
+/// A bundle's size, edition and so on, for the report.
+fn facts(bundle: &Bundle, Settings { judge, .. }: &Settings) -> Vec<String> {
+    let (size, release) = (bundle.source.len(), &bundle.rustc);
+    let mut facts = vec![match judge.size_limit {
+        Some(limit) => format!("{size} of {limit} bytes"),
+        None => format!("{size} bytes"),
+    }];
+    match bundle.minified {
+        Minified::Nothing => {}
+        Minified::Libraries => facts.push("libraries minified".to_owned()),
+        Minified::Everything => facts.push("minified".to_owned()),
+    }
+    facts.push(format!("edition {}", bundle.edition));
+    match &bundle.crates.features[..] {
+        [] => {}
+        [one] => facts.push(format!("feature {one} on")),
+        several => facts.push(format!("features {} on", several.join(" and "))),
+    }
+    facts.extend(bundle.crates.on_judge.iter().map(|it| format!("needs the judge's {it}")));
+    facts.push(match judge.name.is_empty() || release.starts_with(&judge.rustc) {
+        true => format!("rustc {release}"),
+        false => format!("rustc {release} ({} has {})", judge.name, judge.rustc),
+    });
+    facts
+}

@@ -1,0 +1,109 @@
+//! Which binaries `xtask bundle` takes.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::Options;
+use crate::commands::pick;
+use crate::problem::{Catalog, Found, Listing, Problem, list};
+use crate::workspace::{Workspace, manifest_around};
+
+/// No problem's name has a dot or a separator at such a place.
+fn as_path(word: &str) -> Option<&Path> {
+    (word.ends_with(".rs") || word.contains(['/', '\\'])).then(|| Path::new(word))
+}
+
+impl Options {
+    /// The manifest around a source file that was named, which may be in any workspace.
+    pub fn manifest(&self) -> Option<PathBuf> {
+        manifest_around(&self.problems.iter().find_map(|it| as_path(it))?.canonicalize().ok()?)
+    }
+}
+
+/// What the command line names. `take` may say which problem a short name stands for.
+pub fn named<'c>(
+    catalog: &'c Catalog,
+    options: &Options,
+    take: fn(Found<'c>) -> Vec<&'c Listing<'c>>,
+) -> Result<Vec<&'c Listing<'c>>> {
+    let target = options.bin.as_ref().or(options.example.as_ref());
+    let (mut listings, mut packages) = (Vec::new(), Vec::new());
+    for word in &options.problems {
+        if target.is_some() && catalog.listings.iter().any(|it| *it.package.name == *word) {
+            packages.push(word.as_str());
+        } else {
+            listings.extend(
+                as_path(word)
+                    .map_or_else(|| catalog.find(word).map(take), |it| owner_of(catalog, it))?,
+            );
+        }
+    }
+    let Some(name) = target else { return Ok(listings) };
+    packages.extend(listings.iter().map(|it| it.package.name.as_str()));
+    if packages.is_empty() {
+        let has_it =
+            |package: &&cargo_metadata::Package| package.targets.iter().any(|it| it.name == *name);
+        packages
+            .extend(catalog.workspace.named_package().filter(has_it).map(|it| it.name.as_str()));
+    }
+    let is_it = |it: &&Listing| {
+        it.binary.name == *name
+            && it.binary.is_example() == options.example.is_some()
+            && (packages.is_empty() || packages.contains(&it.package.name.as_str()))
+    };
+    let listings: Vec<&Listing> = catalog.listings.iter().filter(is_it).collect();
+    let (flag, noun) =
+        if options.example.is_some() { ("--example", "example") } else { ("--bin", "binary") };
+    ensure!(
+        listings.len() == 1,
+        "{flag} {name:?} must name one {noun}, and names {}",
+        listings.len()
+    );
+    Ok(listings)
+}
+
+fn owner_of<'c>(catalog: &'c Catalog, path: &Path) -> Result<Vec<&'c Listing<'c>>> {
+    let real = path.canonicalize().with_context(|| format!("cannot find {}", path.display()))?;
+    let is_root = |it: &&Listing| it.binary.src_path.canonicalize().is_ok_and(|it| it == real);
+    let owners = catalog
+        .listings
+        .iter()
+        .find(is_root)
+        .map_or_else(|| catalog.owners_of(&real), |it| vec![it]);
+    ensure!(
+        !owners.is_empty(),
+        "{} belongs to no binary or example of the workspace",
+        path.display()
+    );
+    ensure!(
+        owners.len() == 1,
+        "{} may belong to {}; name one",
+        path.display(),
+        list(&owners, ", ")
+    );
+    Ok(owners)
+}
+
+pub fn problems(workspace: &Workspace, options: &Options) -> Result<Vec<Problem>> {
+    let catalog = Catalog::of(workspace);
+    let packages = workspace.metadata.packages.iter();
+    let defaults: [&dyn Fn() -> _; 4] = [
+        &|| workspace.named_package().map(|it| catalog.of_package(&it.name)).unwrap_or_default(),
+        &|| Vec::from_iter(catalog.here().filter(|_| options.copy)),
+        &|| catalog.problems(),
+        &|| packages.clone().flat_map(|it| catalog.of_package(&it.name)).collect(),
+    ];
+    let choices = [named(&catalog, options, pick::announce)?]
+        .into_iter()
+        .chain(defaults.into_iter().map(|it| it()));
+    let listings =
+        choices.into_iter().find(|it| !it.is_empty()).context("the workspace has no binary")?;
+    let load = |listing: &Listing| {
+        let mut problem = listing.load()?;
+        problem.name = options.bin.clone().or(options.example.clone()).unwrap_or(problem.name);
+        problem.table = options.overrides.table(&problem.table)?;
+        Ok(problem)
+    };
+    listings.into_iter().map(load).collect()
+}

@@ -1,0 +1,39 @@
+//! Starting points for a problem's helpers.
+
+use anyhow::Result;
+
+use super::Options;
+use crate::problem::{Problem, Protocol, Role};
+use crate::{files, output, text};
+
+pub fn starting_point(role: Role, is_interactive: bool) -> &'static str {
+    match role {
+        Role::Generate if is_interactive => include_str!("templates/interactive/generate.rs"),
+        Role::Generate => include_str!("templates/generate.rs"),
+        Role::Reference => include_str!("templates/reference.rs"),
+        Role::Interact => include_str!("templates/interactive/interact.rs"),
+        Role::Check | Role::Validate => include_str!("templates/check.rs"),
+    }
+}
+
+/// Adds those that the flags ask for and the problem lacks, and touches nothing else.
+pub fn add_missing(problem: &Problem, options: &Options) -> Result<()> {
+    let is_interactive = options.interactive
+        || problem.table.interactive == Some(true)
+        || problem.helper(Role::Interact)?.is_some();
+    for role in options.roles(is_interactive) {
+        if problem.helper(role)?.is_some() {
+            say!("{} has its {} already", problem.name, role.noun());
+            continue;
+        }
+        let path = problem.folder().join(format!("examples/{}-{}.rs", problem.name, role.suffix()));
+        files::write(&path, starting_point(role, is_interactive).as_bytes())?;
+        say!("created {}", text::short(&path));
+        if problem.table.protocol == Protocol::Kattis
+            && matches!(role, Role::Check | Role::Interact)
+        {
+            output::warning("it is written for testlib, and the problem has protocol = \"kattis\"");
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,116 @@
+//! A new problem's manifest, from the template's or else from our own.
+
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+use toml_edit::visit_mut::{self, VisitMut};
+use toml_edit::{DocumentMut, Item, KeyMut, Table, value};
+
+use crate::problem::import::Draft;
+use crate::workspace::Workspace;
+
+/// Takes from the root manifest what it offers its members.
+pub fn built_in(workspace: &Workspace, root: &DocumentMut) -> Result<DocumentMut> {
+    let mut text = include_str!("templates/manifest.toml").to_owned();
+    let shared = root.get("workspace");
+    if shared.and_then(|it| it.get("package")?.get("edition")).is_some() {
+        text = text.replace("edition = \"2021\"", "edition.workspace = true");
+    }
+    if shared.and_then(|it| it.get("lints")).is_some() {
+        text += "\n[lints]\nworkspace = true\n";
+    }
+    let mut manifest: DocumentMut = text.parse()?;
+    // A default here would hide the workspace's own.
+    let table = judge_table(&mut manifest)?;
+    for (key, _) in workspace.metadata.workspace_metadata["judge"].as_object().into_iter().flatten()
+    {
+        table.remove(key);
+    }
+    Ok(manifest)
+}
+
+/// Makes a template's manifest fit to be that of a member in `home`.
+pub fn adapt(manifest: &mut DocumentMut, built_in: &DocumentMut, template: &Path, home: &Path) {
+    // A template may be a package of its own, so that an editor understands it.
+    manifest.remove("workspace");
+    if !manifest.contains_key("package") {
+        let mut package = Table::new();
+        package.extend(
+            built_in["package"]
+                .as_table()
+                .into_iter()
+                .flatten()
+                .filter(|it| it.1.is_value() || it.0 == "edition")
+                .map(|(key, it)| (key, it.clone())),
+        );
+        package.set_position(Some(-1));
+        manifest["package"] = Item::Table(package);
+    }
+    for (key, item) in manifest.iter_mut() {
+        if key.ends_with("dependencies") || key == "target" {
+            Paths { template, home }.visit_item_mut(item);
+        }
+    }
+}
+
+/// A path to a dependency may be written as seen from the template, or from the new crate.
+struct Paths<'a> {
+    template: &'a Path,
+    home: &'a Path,
+}
+
+impl VisitMut for Paths<'_> {
+    fn visit_table_like_kv_mut(&mut self, key: KeyMut, item: &mut Item) {
+        let Some(path) = item.as_str().filter(|_| key == "path") else {
+            return visit_mut::visit_table_like_kv_mut(self, key, item);
+        };
+        let [from_home, from_template] = [self.home, self.template].map(|it| follow(it, path));
+        if !from_home.exists()
+            && from_template.exists()
+            && !from_template.starts_with(self.template)
+        {
+            let shared = self.home.iter().zip(&from_template).take_while(|(a, b)| a == b).count();
+            let up = self.home.iter().skip(shared).map(|_| "..".into());
+            let down = from_template.iter().skip(shared).map(|it| it.to_string_lossy());
+            *item = value(up.chain(down).collect::<Vec<_>>().join("/"));
+        }
+    }
+}
+
+/// `folder` need not exist yet.
+pub fn follow(folder: &Path, path: &str) -> PathBuf {
+    let mut place = folder.to_owned();
+    for part in Path::new(path).components() {
+        match part {
+            Component::ParentDir => _ = place.pop(),
+            Component::CurDir => {}
+            _ => place.push(part),
+        }
+    }
+    place
+}
+
+pub fn fill(manifest: &mut DocumentMut, name: &str, draft: &Draft) -> Result<()> {
+    let table = judge_table(manifest)?;
+    for (key, setting) in &draft.keys {
+        table.insert(key, value(setting.serialize(toml_edit::ser::ValueSerializer::new())?));
+    }
+    manifest["package"]["name"] = value(name);
+    if !draft.title.is_empty() {
+        manifest["package"]["description"] = value(&draft.title);
+    }
+    Ok(())
+}
+
+/// It is made if need be, since it marks the package as a problem.
+fn judge_table(manifest: &mut DocumentMut) -> Result<&mut dyn toml_edit::TableLike> {
+    let mut table: &mut dyn toml_edit::TableLike = manifest.as_table_mut();
+    for key in ["package", "metadata", "judge"] {
+        let mut empty = Table::new();
+        empty.set_implicit(key == "metadata");
+        let item = table.entry(key).or_insert(Item::Table(empty));
+        table = item.as_table_like_mut().with_context(|| format!("{key} is not a table"))?;
+    }
+    Ok(table)
+}

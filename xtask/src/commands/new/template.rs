@@ -1,0 +1,90 @@
+//! The files that a new crate starts with: those of the user's template, or else our own.
+
+use std::collections::BTreeMap;
+use std::fs::Permissions;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail, ensure};
+use toml_edit::DocumentMut;
+
+use super::manifest;
+use super::placeholders::Values;
+use crate::problem::import::Draft;
+use crate::walk::Walk;
+use crate::workspace::Workspace;
+use crate::{files, text};
+
+const MANIFEST: &str = "Cargo.toml";
+const MAIN: &str = "src/main.rs";
+
+pub struct File {
+    pub content: Vec<u8>,
+    /// Those of the template's file, which may be a script.
+    pub permissions: Option<Permissions>,
+}
+
+/// By their paths in the crate. `root` is the workspace's manifest.
+pub fn files(
+    workspace: &Workspace,
+    root: &DocumentMut,
+    name: &str,
+    draft: &Draft,
+) -> Result<BTreeMap<String, File>> {
+    let plain = |text: &str| File { content: text.into(), permissions: None };
+    let url = draft.keys.get("url").and_then(|it| it.as_str()).unwrap_or_default();
+    let values =
+        Values { name, title: if draft.title.is_empty() { name } else { &draft.title }, url };
+    let mut manifest = manifest::built_in(workspace, root)?;
+    let mut files = BTreeMap::new();
+    if let Some(folder) = folder(workspace)? {
+        for entry in (Walk { shows_hidden: true, stays_inside: false }).files(&folder)? {
+            let shown = text::short(&entry.path);
+            if ["target/", ".git/"].iter().any(|it| entry.name.starts_with(it))
+                || entry.name == "Cargo.lock"
+            {
+                continue;
+            } else if let Some(fault) = entry.fault {
+                bail!("{shown} {fault}");
+            } else if entry.name == MANIFEST {
+                let mut own = values
+                    .in_toml(&String::from_utf8(files::read_text(&entry.path)?)?)
+                    .context(shown)?;
+                manifest::adapt(
+                    &mut own,
+                    &manifest,
+                    &folder,
+                    &workspace.root().join("crates").join(name),
+                );
+                manifest = own;
+            } else {
+                let content =
+                    values.in_file(&entry.name, files::read(&entry.path)?).context(shown)?;
+                let permissions =
+                    Some(entry.path.metadata()?.permissions()).filter(|it| !it.readonly());
+                files.insert(values.in_path(&entry.name), File { content, permissions });
+            }
+        }
+        ensure!(files.contains_key(MAIN), "the template {} has no {MAIN}", text::short(&folder));
+    } else if draft.keys.get("interactive") == Some(&true.into()) {
+        files.insert(MAIN.to_owned(), plain(include_str!("templates/interactive/main.rs")));
+    } else {
+        files.insert(MAIN.to_owned(), plain(include_str!("templates/main.rs")));
+    }
+    manifest::fill(&mut manifest, name, draft).context("the template's manifest")?;
+    files.insert(MANIFEST.to_owned(), plain(&manifest.to_string()));
+    Ok(files)
+}
+
+fn folder(workspace: &Workspace) -> Result<Option<PathBuf>> {
+    let Some(setting) = workspace.metadata.workspace_metadata["judge"].get("template") else {
+        return Ok(None);
+    };
+    let path = setting.as_str().context("template in the judge table is not a folder's path")?;
+    let folder = manifest::follow(workspace.root(), path);
+    ensure!(folder.is_dir(), "the template {path:?} is not a folder");
+    ensure!(
+        !workspace.root().join("crates").starts_with(&folder),
+        "the template {path:?} holds the problems themselves"
+    );
+    Ok(Some(folder))
+}

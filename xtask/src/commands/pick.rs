@@ -1,0 +1,34 @@
+//! The problems that a command line means. A short name is answered with the full one.
+
+use anyhow::{Context, Result, bail, ensure};
+use console::style;
+
+use crate::problem::{Catalog, Found, Listing, Problem, list};
+
+pub fn announce(found: Found<'_>) -> Vec<&Listing<'_>> {
+    found.remark.iter().for_each(|it| tell!("{}", style(it).for_stderr().dim()));
+    found.listings
+}
+
+/// The named problems, or all of them.
+pub fn problems(catalog: &Catalog, names: &[String]) -> Result<Vec<Problem>> {
+    let mut listings = if names.is_empty() { catalog.problems() } else { Vec::new() };
+    for name in names {
+        listings.extend(announce(catalog.find(name)?));
+    }
+    ensure!(!listings.is_empty(), "no binary has a judge table or fixtures; see `xtask new`");
+    listings.into_iter().map(Listing::load).collect()
+}
+
+/// The named problem, else the one whose folder this is, else the only one.
+pub fn one(catalog: &Catalog, name: Option<&str>) -> Result<Problem> {
+    let listings = match (name, catalog.here()) {
+        (Some(name), _) => announce(catalog.find(name)?),
+        (None, Some(listing)) => vec![listing],
+        (None, None) => catalog.problems(),
+    };
+    if listings.len() > 1 {
+        bail!("name a problem: {}", list(&listings, ", "));
+    }
+    listings.first().context("the workspace has no problem yet; see `xtask new`")?.load()
+}

@@ -1,0 +1,125 @@
+//! A binary of the workspace before its manifest is checked, so that a slip there stops no other.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use cargo_metadata::{Package, Target};
+
+use super::fixtures::Part;
+use super::{JudgeTable, Problem, compete};
+use crate::workspace::{Workspace, folder_of};
+
+pub struct Listing<'a> {
+    pub(super) workspace: &'a Workspace,
+    pub package: &'a Package,
+    /// It may be an example too.
+    pub binary: &'a Target,
+    /// Each belongs to no other binary. The first is the one that it goes by.
+    pub(super) names: Vec<String>,
+}
+
+/// The binary that `cargo run` would pick, or else the one that is named like its package.
+pub fn main_binary(package: &Package) -> Option<&Target> {
+    let binaries: Vec<&Target> = package.targets.iter().filter(|it| it.is_bin()).collect();
+    let name = package.default_run.as_ref().unwrap_or(&package.name);
+    binaries.iter().copied().find(|it| it.name == *name || binaries.len() == 1)
+}
+
+/// A link that leads nowhere counts, so that it is reported.
+pub fn has_fixtures(workspace: &Workspace, name: &str) -> bool {
+    let path = workspace.fixtures().join(name);
+    path.is_dir() || path.is_symlink()
+}
+
+pub fn has_cases_directly_in(folder: &Path) -> bool {
+    let mut entries = folder.read_dir().into_iter().flatten().flatten();
+    entries.any(|it| Part::of(&it.file_name().to_string_lossy()).is_some())
+}
+
+impl Listing<'_> {
+    pub fn name(&self) -> &str {
+        &self.names[0]
+    }
+
+    pub fn answers_to(&self, name: &str) -> bool {
+        self.names.iter().any(|it| it == name)
+    }
+
+    pub fn is_main(&self) -> bool {
+        main_binary(self.package) == Some(self.binary)
+    }
+
+    /// A binary beside a main one may be a mere tool, so its package's table is not enough.
+    pub fn is_problem(&self) -> bool {
+        let has_table = |table: &serde_json::Value| {
+            self.is_main()
+                || main_binary(self.package).is_none()
+                || table["bin"].get(&self.binary.name).is_some()
+        };
+        has_fixtures(self.workspace, self.name())
+            || self.binary.is_bin() && self.package.metadata.get("judge").is_some_and(has_table)
+            || compete::Entry::of(self.package, self.binary).is_some()
+            || has_cases_directly_in(&self.oj_folder())
+    }
+
+    /// The folder that holds this binary's code and no other's, if there is one.
+    pub fn own_folder(&self) -> Option<&Path> {
+        let folder = self.binary.src_path.parent()?;
+        let is_own = self.binary.src_path.ends_with("main.rs")
+            && !folder.ends_with("src")
+            && folder != folder_of(self.package);
+        is_own.then_some(folder.as_std_path())
+    }
+
+    /// Where oj would have downloaded its samples.
+    fn oj_folder(&self) -> PathBuf {
+        let beside = self.own_folder().map(|it| it.join("test")).filter(|it| it.is_dir());
+        let shared = folder_of(self.package).join("test");
+        beside
+            .unwrap_or_else(|| if self.is_main() { shared } else { shared.join(&self.binary.name) })
+    }
+
+    /// Each folder that has some of its cases, or would have if it existed.
+    pub fn case_folders(&self) -> Vec<PathBuf> {
+        let fixtures = self.names.iter().map(|name| self.workspace.fixtures().join(name));
+        let suite =
+            compete::Entry::of(self.package, self.binary).and_then(|it| it.suite_path().ok());
+        let suite = suite.into_iter().flat_map(|path| [path.with_extension(""), path]);
+        fixtures.chain([self.oj_folder()]).chain(suite).collect()
+    }
+
+    /// What the name of one of its helpers may start with.
+    pub fn helper_prefixes(&self) -> Vec<String> {
+        let own = Some(&self.binary.name).filter(|it| !self.answers_to(it));
+        self.names.iter().chain(own).cloned().collect()
+    }
+
+    pub fn load(&self) -> Result<Problem> {
+        let Self { workspace, package, binary, names } = self;
+        let folder = |name: &String| workspace.fixtures().join(name);
+        let others = names[1..].iter().filter(|name| has_fixtures(workspace, name));
+        let compete = compete::Entry::of(package, binary).map(|it| it.read()).transpose()?;
+        let table = JudgeTable::of(workspace, package, binary, compete.as_ref())?;
+        let mut warnings = table.warnings();
+        let is_package = || workspace.metadata.packages.iter().any(|it| *it.name == binary.name);
+        if !self.answers_to(&binary.name) && has_fixtures(workspace, &binary.name) && !is_package()
+        {
+            warnings.push(format!(
+                "fixtures/{} is not run, since several binaries have that name",
+                binary.name
+            ));
+        }
+        Ok(Problem {
+            name: self.name().to_owned(),
+            package: (*package).clone(),
+            binary: (*binary).clone(),
+            table,
+            fixtures: folder(&names[0]),
+            other_fixtures: others.map(folder).collect(),
+            oj_folder: Some(self.oj_folder()).filter(|it| has_cases_directly_in(it)),
+            compete,
+            helper_prefixes: self.helper_prefixes(),
+            warnings,
+        })
+    }
+}

@@ -1,0 +1,192 @@
+//! Finds a problem by what a contestant in a hurry types: a letter, a prefix, a path, or nothing.
+
+use std::path::Path;
+use std::time::SystemTime;
+
+use anyhow::{Result, bail, ensure};
+
+use super::catalog::{Catalog, list};
+use super::{Listing, compete};
+use crate::workspace::folder_of;
+
+/// How many names an error suggests.
+const SUGGESTIONS: usize = 6;
+
+pub struct Found<'c> {
+    /// Several only for the name of a package.
+    pub listings: Vec<&'c Listing<'c>>,
+    /// Says which problem was taken, unless its full name was given.
+    pub remark: Option<String>,
+}
+
+impl Catalog<'_> {
+    /// By full name, then by letter or alias, then by a unique prefix.
+    pub fn find(&self, name: &str) -> Result<Found<'_>> {
+        if let Some(found) = self.find_exactly(name)? {
+            return Ok(found);
+        }
+        let binaries: Vec<&Listing> =
+            self.listings.iter().filter(|it| it.binary.is_bin() || it.is_problem()).collect();
+        let has_prefix = |it: &&Listing| {
+            !name.is_empty()
+                && it.names.iter().any(|own| own.to_lowercase().starts_with(&name.to_lowercase()))
+        };
+        let mut listings: Vec<&Listing> = binaries.iter().copied().filter(has_prefix).collect();
+        if listings.iter().any(|it| it.is_problem()) {
+            listings.retain(|it| it.is_problem());
+        }
+        match listings[..] {
+            [listing] => {
+                Ok(Found { remark: Some(format!("{name} is {}", listing.name())), listings })
+            }
+            [] if binaries.is_empty() => bail!("the workspace has no problem yet; see `xtask new`"),
+            [] => {
+                bail!("no problem is named {name:?}; the nearest are {}", nearest(binaries, name))
+            }
+            _ => bail!("{name:?} is ambiguous: it may be {}", nearest(listings, name)),
+        }
+    }
+
+    /// By full name, letter or alias.
+    pub fn find_exactly(&self, name: &str) -> Result<Option<Found<'_>>> {
+        let is_candidate = |it: &&Listing| it.binary.is_bin() || it.is_problem();
+        let named = self.listings.iter().filter(|it| it.answers_to(name)).find(is_candidate);
+        let listings = named.map_or_else(|| self.of_package(name), |it| vec![it]);
+        if !listings.is_empty() {
+            return Ok(Some(Found { listings, remark: None }));
+        }
+        let has_letter =
+            |it: &&Listing| it.binary.name == name || it.letter() == Some(name.to_lowercase());
+        let mut listings: Vec<&Listing> =
+            self.listings.iter().filter(has_letter).filter(is_candidate).collect();
+        let here = std::env::current_dir().ok().and_then(|it| self.package_around(&it));
+        if listings.iter().any(|it| Some(folder_of(it.package)) == here) {
+            listings.retain(|it| Some(folder_of(it.package)) == here);
+        }
+        let Some(&newest) = listings.iter().max_by_key(|it| it.birth()) else { return Ok(None) };
+        let count = listings.len();
+        listings.retain(|it| it.package.id == newest.package.id);
+        ensure!(listings.len() == 1, "{name:?} is ambiguous: it may be {}", list(&listings, ", "));
+        let among = if count > 1 { format!(", the newest of {count}") } else { String::new() };
+        Ok(Some(Found { listings, remark: Some(format!("{name} is {}{among}", newest.name())) }))
+    }
+
+    /// The folder of the innermost package that holds `path`.
+    pub fn package_around(&self, path: &Path) -> Option<&Path> {
+        let folders = self.listings.iter().map(|it| folder_of(it.package));
+        folders.filter(|folder| is_within(path, folder)).max()
+    }
+
+    /// The binaries that a file or folder belongs to: as their code, a helper or a case.
+    pub fn owners_of(&self, path: &Path) -> Vec<&Listing<'_>> {
+        let package = self.package_around(path);
+        let is_helper = |it: &Listing| {
+            let examples = folder_of(it.package).join("examples");
+            let name = path.strip_prefix(examples).ok().and_then(|it| it.iter().next()?.to_str());
+            let stem = name.and_then(|it| Some(it.rsplit_once('-')?.0));
+            stem.is_some_and(|stem| it.helper_prefixes().iter().any(|it| it == stem))
+                && it.is_problem()
+        };
+        let tests: [&dyn Fn(&&Listing) -> bool; 6] = [
+            &|it| is_helper(it),
+            &|it| is_within(path, it.binary.src_path.as_std_path()),
+            &|it| !it.is_main() && it.case_folders().iter().any(|folder| path.starts_with(folder)),
+            &|it| {
+                it.own_folder().is_some_and(|folder| is_within(path, folder))
+                    || it.case_folders().iter().any(|folder| path.starts_with(folder))
+            },
+            &|it| Some(folder_of(it.package)) == package && it.is_problem(),
+            &|it| Some(folder_of(it.package)) == package && it.binary.is_bin(),
+        ];
+        let mut owners =
+            tests.into_iter().map(|test| self.listings.iter().filter(test).collect::<Vec<_>>());
+        owners.find(|it| !it.is_empty()).unwrap_or_default()
+    }
+
+    /// The problem whose folder is the current one.
+    pub fn here(&self) -> Option<&Listing<'_>> {
+        let owners = self.owners_of(&std::env::current_dir().ok()?);
+        owners.iter().copied().find(|it| it.is_main() || owners.len() == 1)
+    }
+}
+
+/// Cargo's paths may have links in them that the current folder's has not.
+fn is_within(path: &Path, outer: &Path) -> bool {
+    path.starts_with(outer) || outer.canonicalize().is_ok_and(|it| path.starts_with(it))
+}
+
+fn nearest(mut listings: Vec<&Listing>, name: &str) -> String {
+    let closeness = |it: &Listing| {
+        let own = it.name();
+        strsim::jaro_winkler(own, name) + f64::from(u8::from(own.contains(name)))
+    };
+    listings.sort_by(|a, b| closeness(b).total_cmp(&closeness(a)));
+    let more = if listings.len() > SUGGESTIONS { ", …" } else { "" };
+    listings.truncate(SUGGESTIONS);
+    list(&listings, ", ") + more
+}
+
+impl Listing<'_> {
+    /// Its letter in its contest, such as `b` or `e2`, or its alias in cargo-compete.
+    fn letter(&self) -> Option<String> {
+        if let Some(entry) = compete::Entry::of(self.package, self.binary) {
+            return Some(entry.alias.to_lowercase());
+        }
+        let table = &self.package.metadata["judge"];
+        let by_url = |url: &serde_json::Value| {
+            as_letter(url.as_str()?.rsplit(['/', '_', '=']).find(|it| !it.is_empty())?)
+        };
+        let by_name = || {
+            let name = if self.is_main() { self.package.name.as_str() } else { &self.binary.name };
+            name.split(['-', '_']).find_map(as_letter)
+        };
+        match &self.package.description {
+            Some(title) if self.is_main() && table.get("url").is_some() => {
+                letter_of_title(title).or_else(|| by_url(&table["url"]))
+            }
+            Some(title) if self.is_main() => letter_of_title(title).or_else(by_name),
+            _ => by_name().or_else(|| by_url(&table["bin"][&self.binary.name]["url"])),
+        }
+    }
+
+    /// When its package was made. Editing it does not make it newer.
+    fn birth(&self) -> Option<SystemTime> {
+        let made = folder_of(self.package).metadata().and_then(|it| it.created());
+        let written = self.package.manifest_path.metadata().and_then(|it| it.modified());
+        made.into_iter().chain(written).min()
+    }
+}
+
+fn as_letter(word: &str) -> Option<String> {
+    let word = word.to_lowercase();
+    matches!(word.as_bytes(), [b'a'..=b'z'] | [b'a'..=b'z', b'0'..=b'9'] | b"ex").then_some(word)
+}
+
+/// Punctuation sets a letter off, so "A Different Problem" has none.
+fn letter_of_title(title: &str) -> Option<String> {
+    let title = title.trim().trim_start_matches("Problem ");
+    let (word, rest) =
+        title.split_at(title.find(|it: char| !it.is_alphanumeric()).unwrap_or(title.len()));
+    let is_set_off =
+        rest.is_empty() || rest.trim_start().starts_with(['.', ':', '-', ')', '–', '—', '：']);
+    as_letter(word).filter(|_| is_set_off)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_title_has_a_letter_only_if_it_is_set_off() {
+        for (title, letter) in [
+            ("A. Watermelon", Some("a")),
+            ("E2. Hard Version", Some("e2")),
+            ("Ex - Last", Some("ex")),
+            ("Problem C - Access Denied", Some("c")),
+            ("M: Minimum Edit Area", Some("m")),
+            ("A Different Problem", None),
+            ("A + B", None),
+            ("1000. Sum", None),
+        ] {
+            assert_eq!(super::letter_of_title(title).as_deref(), letter, "{title}");
+        }
+    }
+}

@@ -37,9 +37,11 @@ pub fn decode(bytes: Vec<u8>) -> Vec<u8> {
 pub fn write(path: &Path, content: &[u8]) -> Result<()> {
     let write = || -> Result<()> {
         let old = fs::metadata(path).ok();
-        // A device or a pipe is written to, not replaced.
-        if old.as_ref().is_some_and(|it| !it.is_file()) {
-            return Ok(fs::write(path, content)?);
+        // A device or a pipe is written to, not replaced, and so is a log that a stream goes to.
+        let is_stream =
+            ["/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|it| path.starts_with(it));
+        if is_stream || old.as_ref().is_some_and(|it| !it.is_file()) {
+            return Ok(fs::File::options().append(true).open(path)?.write_all(content)?);
         }
         let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let folder = path.parent().context("it has no folder")?;

@@ -19,18 +19,18 @@ struct Batch<'a> {
     orders: Vec<usize>,
 }
 
-/// Each batch as places in `orders`. `is_loner` picks those that need a run of their own.
+/// Each batch as places in `orders`. `needs_own_run` picks those that need a run of their own.
 pub fn plan(
     members: &[Package],
     orders: &[Order],
-    is_loner: impl Fn(&Order) -> bool,
+    needs_own_run: impl Fn(&Order) -> bool,
 ) -> Vec<Vec<usize>> {
     let members: HashMap<&Path, &Package> = members.iter().map(|it| (folder_of(it), it)).collect();
     let mut batches: Vec<Batch> = Vec::new();
     for (place, order) in orders.iter().enumerate() {
         // An example brings in the features of dev-dependencies, which a binary must not get.
-        let demands =
-            (!is_loner(order)).then(|| (order.target.is_bin(), demands(order.package, &members)));
+        let demands = (!needs_own_run(order))
+            .then(|| (order.target.is_bin(), demands(order.package, &members)));
         let names: Vec<String> = file_names(order.package, order.target.is_bin()).collect();
         let has_room = |batch: &Batch| {
             let is_free = |name| batch.names.get(name).is_none_or(|it| it.id == order.package.id);
@@ -66,7 +66,9 @@ fn demands(package: &Package, members: &HashMap<&Path, &Package>) -> BTreeSet<St
     {
         demands.insert(package.id.repr.clone());
     }
-    let mut waiting: Vec<_> = package.dependencies.iter().map(|it| (it.kind, it)).collect();
+    // With each goes the kind of the first edge to it, and whether a build script is on the way.
+    let mut waiting: Vec<_> =
+        package.dependencies.iter().map(|it| ((it.kind, false), it)).collect();
     let mut seen = BTreeSet::new();
     while let Some((kind, dependency)) = waiting.pop() {
         let is_plain = !dependency.optional && dependency.target.is_none();
@@ -79,9 +81,7 @@ fn demands(package: &Package, members: &HashMap<&Path, &Package>) -> BTreeSet<St
                 let own =
                     member.dependencies.iter().filter(|it| it.kind != DependencyKind::Development);
                 waiting.extend(
-                    own.map(|it| {
-                        (if it.kind == DependencyKind::Build { it.kind } else { kind }, it)
-                    }),
+                    own.map(|it| ((kind.0, kind.1 || it.kind == DependencyKind::Build), it)),
                 );
             }
             Some(_) => {}

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
+use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Artifact, Message, Package, Target};
 
-use super::{Built, Workshop, batches};
+use super::{Builder, Built, batches};
 use crate::cargo_config::{self, package_spec};
 use crate::disk::Outage;
 use crate::process::{Program, platform};
@@ -46,7 +47,7 @@ pub struct Order<'a> {
     pub stack: u64,
 }
 
-impl Workshop<'_> {
+impl Builder<'_> {
     pub(super) fn build_with_cargo(
         &self,
         orders: &[Order],
@@ -58,18 +59,20 @@ impl Workshop<'_> {
             return Ok(built);
         }
         // A missing feature fails a whole run, and a linker's argument can go to one target only.
-        let is_loner = |order: &Order| {
+        let needs_own_run = |order: &Order| {
             !order.target.required_features.is_empty()
                 || platform::stack_link_argument(order.stack).is_some()
         };
         let mut said = HashSet::new();
-        for batch in batches::plan(&self.workspace.metadata.packages, orders, is_loner) {
+        let mut batches = batches::plan(&self.workspace.metadata.packages, orders, needs_own_run);
+        batches.reverse();
+        while let Some(mut batch) = batches.pop() {
             let command =
                 self.command(&batch.iter().map(|&it| &orders[it]).collect::<Vec<_>>(), profile);
             // Another copy of the tool may be building a namesake, which goes to the same path.
             let _turn = self.take_turn(&self.workspace.target().join("judge"))?;
-            let artifacts = self.run_cargo(command, &mut said)?;
-            for place in batch {
+            let (artifacts, has_faulty_code) = self.run_cargo(command, &mut said)?;
+            for &place in &batch {
                 let Order { package, target, .. } = orders[place];
                 let is_it = |it: &&Artifact| {
                     it.package_id == package.id
@@ -87,6 +90,11 @@ impl Workshop<'_> {
                     let kept = keep(path.as_std_path(), &folder)?;
                     built[place] = Ok(Program::at(kept));
                 }
+            }
+            // A fault in one manifest, such as a missing source file, stops a whole run.
+            batch.retain(|&place| built[place].is_err());
+            if batch.len() > 1 && !has_faulty_code {
+                batches.extend([batch.split_off(batch.len() / 2), batch]);
             }
         }
         Ok(built)
@@ -124,14 +132,22 @@ impl Workshop<'_> {
         others.flat_map(names).any(|name| names(order.package).any(|own| own == name))
     }
 
-    /// Passes on each message that is not among those `said` by earlier runs.
-    fn run_cargo(&self, mut command: Command, said: &mut HashSet<String>) -> Result<Vec<Artifact>> {
+    /// Passes on each message that is not among those `said` by earlier runs. Also returns whether
+    /// the compiler found an error.
+    fn run_cargo(
+        &self,
+        mut command: Command,
+        said: &mut HashSet<String>,
+    ) -> Result<(Vec<Artifact>, bool)> {
         let output = command.output().context("cannot run cargo")?;
-        let (mut artifacts, mut messages) = (Vec::new(), Vec::new());
+        let (mut artifacts, mut messages, mut has_error) = (Vec::new(), Vec::new(), false);
         for message in Message::parse_stream(&output.stdout[..]) {
             match message? {
                 Message::CompilerArtifact(artifact) => artifacts.push(artifact),
-                Message::CompilerMessage(it) => messages.extend(it.message.rendered),
+                Message::CompilerMessage(it) => {
+                    has_error |= it.message.level == DiagnosticLevel::Error;
+                    messages.extend(it.message.rendered);
+                }
                 _ => {}
             }
         }
@@ -141,7 +157,7 @@ impl Workshop<'_> {
         }
         messages.retain(|it| !it.is_empty() && said.insert(it.clone()));
         messages.iter().for_each(|it| (self.listener)(it));
-        Ok(artifacts)
+        Ok((artifacts, has_error))
     }
 }
 

@@ -10,11 +10,12 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
-use super::{Built, Workshop};
+use super::{Builder, Built};
 use crate::judging::HELPER_LIMITS;
 use crate::problem::Language;
 use crate::process::{Program, platform};
-use crate::{files, text, walk};
+use crate::walk::Walk;
+use crate::{files, text};
 
 /// Prints the interpreter's real path, since a launcher in front of it can be slow. Python's exit
 /// code for a syntax error is a checker's for a wrong answer, so the syntax is checked here.
@@ -42,7 +43,7 @@ const CC: Tool = Tool { noun: "C compiler", variable: "CC", usual_names: &["cc",
 const PYTHON: Tool =
     Tool { noun: "Python", variable: "PYTHON", usual_names: &["python3", "python"] };
 
-impl Workshop<'_> {
+impl Builder<'_> {
     /// `home` is the helper's own folder in the target folder. An error means that a tool is missing.
     pub(super) fn build_foreign(
         &self,
@@ -150,7 +151,11 @@ fn header_in(line: &str) -> Option<&str> {
 
 /// Runs `build`, if there is one, in a copy of the folder. The program is then its `run`.
 fn run_build_script(folder: &Path, home: &Path) -> Result<(Program, Option<Output>)> {
-    let names: Vec<PathBuf> = walk::files(folder)?.into_iter().map(|it| it.name.into()).collect();
+    let names: Vec<PathBuf> = Walk { shows_hidden: true, stays_inside: false }
+        .files(folder)?
+        .into_iter()
+        .map(|it| it.name.into())
+        .collect();
     let copy = home.join("copy");
     let run = copy.join("run");
     let output = unless_fresh(home, &run, folder, &names, || {
@@ -158,8 +163,8 @@ fn run_build_script(folder: &Path, home: &Path) -> Result<(Program, Option<Outpu
         for name in &names {
             files::write(&copy.join(name), &files::read(&folder.join(name))?)?;
         }
-        // A shell runs a script that has no `#!` line, where the system would refuse it.
-        let script = "chmod +x build run 2>/dev/null; if [ -f build ]; then ./build >&2 || exit; fi; chmod +x run";
+        // Neither a zip nor this copy keeps the files' modes.
+        let script = "chmod -R +x .; if [ -f build ]; then ./build >&2 || exit; fi; chmod +x run";
         let output = Command::new("sh")
             .args(["-c", script])
             .current_dir(&copy)

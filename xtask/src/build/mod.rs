@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use self::cargo::Order;
 pub use self::cargo::Profile;
 use crate::disk::{self, Outage};
-use crate::judging::{HELPER_LIMITS, Staff};
+use crate::judging::{HELPER_LIMITS, Helpers};
 use crate::problem::{Helper, Problem, Role};
 use crate::process::{Program, platform};
 use crate::text;
@@ -24,13 +24,13 @@ const CACHE_MARK: &str = "Signature: 8a477f597d28d172789f06886806bc55\n";
 /// A program, or the words that say that it does not compile.
 pub type Built = Result<Program, String>;
 
-pub struct Workshop<'a> {
+pub struct Builder<'a> {
     pub workspace: &'a Workspace,
     /// Takes a compiler's errors and warnings.
     pub listener: &'a (dyn Fn(&str) + Sync),
 }
 
-impl Workshop<'_> {
+impl Builder<'_> {
     pub fn solvers(&self, problems: &[&Problem], profile: Profile) -> Result<Vec<Built>> {
         let orders = problems.iter().map(|it| Order {
             package: &it.package,
@@ -45,7 +45,10 @@ impl Workshop<'_> {
     }
 
     /// Builds each problem's helpers. An inner error means that a compiler is missing.
-    pub fn staffs(&self, wanted: &[(&Problem, &[(Role, Helper)])]) -> Result<Vec<Result<Staff>>> {
+    pub fn helpers_of(
+        &self,
+        wanted: &[(&Problem, &[(Role, Helper)])],
+    ) -> Result<Vec<Result<Helpers>>> {
         let mut orders = Vec::new();
         for (problem, helpers) in wanted {
             for (_, helper) in *helpers {
@@ -75,14 +78,14 @@ impl Workshop<'_> {
         };
         let foreign: Vec<_> = wanted.par_iter().map(build_foreign).collect();
 
-        let mut staffs = Vec::new();
+        let mut all = Vec::new();
         for ((_, helpers), foreign) in wanted.iter().zip(foreign) {
             let built = foreign.into_iter().filter_map(|it| it.or_else(|| examples.next().map(Ok)));
             let members: Vec<_> =
                 helpers.iter().zip(built).map(|(helper, built)| Ok((helper.0, built?))).collect();
-            staffs.push(members.into_iter().collect());
+            all.push(members.into_iter().collect());
         }
-        Ok(staffs)
+        Ok(all)
     }
 
     /// Where a package's programs are kept, apart from any other's of the same name.

@@ -18,20 +18,23 @@ use std::num::NonZeroUsize;
 use anyhow::Result;
 use console::{StyledObject, style};
 
-use crate::build::Workshop;
+use crate::build::Builder;
 use crate::judging::{self, Jury, Verdict};
 use crate::output;
 use crate::problem::{Case, Problem};
 use crate::workspace::Workspace;
 
-fn workshop(workspace: &Workspace) -> Workshop<'_> {
-    Workshop { workspace, listener: &|said| tell!("{}", said.trim_end()) }
+fn builder(workspace: &Workspace) -> Builder<'_> {
+    Builder { workspace, listener: &|said| tell!("{}", said.trim_end()) }
 }
 
 /// The problem's jury, with the helpers that `cases` need.
 fn jury_for<'a>(workspace: &Workspace, problem: &'a Problem, cases: &[Case]) -> Result<Jury<'a>> {
     let helpers = judging::helpers_for(problem, cases)?;
-    Ok(Jury { problem, staff: workshop(workspace).staffs(&[(problem, &helpers)])?.remove(0)? })
+    Ok(Jury {
+        problem,
+        programs: builder(workspace).helpers_of(&[(problem, &helpers)])?.remove(0)?,
+    })
 }
 
 fn warn_of_slips(problem: &Problem) {

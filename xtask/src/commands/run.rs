@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail};
 
 use super::{pick, styled};
 use crate::build::Profile;
-use crate::judging::{Event, Jury, Output, Solver, Staff, streams};
+use crate::judging::{Event, Helpers, Jury, Output, Solver, streams};
 use crate::problem::{Case, Catalog, Problem, Role, Source};
 use crate::process::platform::{self, Process};
 use crate::process::{Call, Ending, Runner, Usage};
@@ -33,21 +33,21 @@ pub struct Options {
 
 pub fn run(workspace: &Workspace, options: &Options) -> Result<ExitCode> {
     let (problem, case) = &select(workspace, options)?;
-    let program =
-        &super::workshop(workspace).solver(problem, Profile::checked_if(options.debug))?;
+    let program = &super::builder(workspace).solver(problem, Profile::checked_if(options.debug))?;
     if let Some(case) = case
         && problem.table.interactive != Some(false)
         && problem.helper(Role::Interact)?.is_some()
     {
         let solver = Solver { program, is_submission: false, wants_backtrace: options.debug };
-        return super::jury_for(workspace, problem, std::slice::from_ref(case))?.hear(
+        return super::jury_for(workspace, problem, std::slice::from_ref(case))?.judge_case(
             solver,
             case,
             show_dialogue,
         );
     }
 
-    let (table, mut runner) = (&problem.table, Runner::new()?);
+    let table = case.as_ref().and_then(|it| it.table.as_deref()).unwrap_or(&problem.table);
+    let mut runner = Runner::new()?;
     let input = match case {
         Some(case) => Some(supplier(workspace, problem, case)?.input(&mut runner, case)?),
         None if table.input_file.is_some() => {
@@ -130,13 +130,13 @@ fn find_case(problem: &Problem, name: &str) -> Result<Option<Case>> {
 
 /// A jury with no more helpers than it takes to make the case's input.
 fn supplier<'a>(workspace: &Workspace, problem: &'a Problem, case: &Case) -> Result<Jury<'a>> {
-    let mut staff = Staff::new();
+    let mut programs = Helpers::new();
     if let Source::Generated(_) = case.source {
         let helpers =
             Vec::from_iter(problem.helper(Role::Generate)?.map(|it| (Role::Generate, it)));
-        staff = super::workshop(workspace).staffs(&[(problem, &helpers)])?.remove(0)?;
+        programs = super::builder(workspace).helpers_of(&[(problem, &helpers)])?.remove(0)?;
     }
-    Ok(Jury { problem, staff })
+    Ok(Jury { problem, programs })
 }
 
 /// Runs the solver on our own streams, with no limit but the stack's.

@@ -1,6 +1,7 @@
 //! `xtask stress`: the solver on generated inputs, smallest first.
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
@@ -47,8 +48,14 @@ const EVERY_SIZE_UP_TO: u64 = 32;
 struct Failure {
     recipe: Recipe,
     ruling: Ruling,
-    /// `None` if the tests themselves failed.
+    /// `None` if the solver did not get to run.
     evidence: Option<Evidence>,
+}
+
+impl Failure {
+    fn blames_solver(&self) -> bool {
+        self.ruling.verdict != Verdict::BrokenTest
+    }
 }
 
 struct Evidence {
@@ -62,6 +69,8 @@ struct Stress<'a> {
     solver: Solver<'a>,
     first_seed: u64,
     screen: Screen,
+    /// The first that came with a pass.
+    note: OnceLock<String>,
 }
 
 pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
@@ -88,15 +97,15 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
         "stress needs a checker or a reference, {}-reference; {advice}",
         problem.name
     );
-    jury.staff.keys().try_for_each(|&role| jury.program(role).map(drop))?;
-    let program =
-        &super::workshop(workspace).solver(problem, Profile::checked_if(options.debug))?;
+    jury.programs.keys().try_for_each(|&role| jury.program(role).map(drop))?;
+    let program = &super::builder(workspace).solver(problem, Profile::checked_if(options.debug))?;
     let stress = Stress {
         jury,
         solver: Solver { program, is_submission: false, wants_backtrace: options.debug },
         // Neighbouring values of --seed share no input.
         first_seed: options.seed.wrapping_mul(1_000_000),
         screen: Screen::ROOMY.unless_verbose(options.verbose),
+        note: OnceLock::new(),
     };
 
     let (Options { seed, count, max_size, .. }, name) = (options, &problem.name);
@@ -105,6 +114,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
         let verdict = styled(if only_runs { Verdict::Ran } else { Verdict::Accepted });
         let inputs = text::count(*count as usize, "input");
         say!("{verdict:4} {name}: {inputs} of size up to {max_size}, seed {seed}");
+        stress.note.get().iter().for_each(|note| say!("  note: {note}"));
         return Ok(true);
     };
     report(&stress.shrink(failure)?, name, &problem.fixtures)?;
@@ -134,11 +144,14 @@ impl Stress<'_> {
     }
 
     fn attempt(&self, recipe: Recipe) -> Result<Option<Failure>> {
-        self.jury.hear(
+        self.jury.judge_case(
             self.solver,
             &Case::generated(recipe.clone()),
             |Event { ruling, trial, .. }| {
                 if ruling.verdict.passes() {
+                    if !ruling.detail.is_empty() {
+                        self.note.get_or_init(|| ruling.detail);
+                    }
                     return Ok(None);
                 }
                 let mut evidence = None;
@@ -159,14 +172,14 @@ impl Stress<'_> {
         // Each try at a solver that is merely too slow takes most of the time limit.
         let seeds = if failure.ruling.verdict == Verdict::TimeLimit { 2 } else { SEEDS_PER_SIZE };
         let mut sound = 0;
-        while failure.evidence.is_some() && sound + 1 < failure.recipe.size {
+        while failure.blames_solver() && sound + 1 < failure.recipe.size {
             let size = if sound < EVERY_SIZE_UP_TO {
                 sound + 1
             } else {
                 sound.midpoint(failure.recipe.size)
             };
             match self.first_failure(seeds, |_| size)? {
-                Some(smaller) if smaller.evidence.is_some() => failure = smaller,
+                Some(smaller) if smaller.blames_solver() => failure = smaller,
                 _ => sound = size,
             }
         }
@@ -183,6 +196,9 @@ fn report(failure: &Failure, problem: &str, fixtures: &Path) -> Result<()> {
     );
     let Some(Evidence { exhibits, input, answer }) = evidence else { return Ok(()) };
     say!("{exhibits}");
+    if !failure.blames_solver() {
+        return Ok(());
+    }
 
     let texts = [Some(input), answer.as_ref()];
     let is_free = |(path, text): (&std::path::PathBuf, Option<&Vec<u8>>)| {

@@ -162,7 +162,8 @@ mod tests {
     use super::*;
 
     fn judge(keys: &str, expected: &str, found: &str) -> Ruling {
-        let table = JudgeTable::default().under(&toml_edit::de::from_str(keys).unwrap()).unwrap();
+        let table =
+            JudgeTable::default().overridden_by(&toml_edit::de::from_str(keys).unwrap()).unwrap();
         Rules::of(&table).judge(expected.as_bytes(), found.as_bytes()).0
     }
 

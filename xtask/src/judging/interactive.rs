@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::protocol::{Files, Summons};
+use super::protocol::{Files, HelperCall};
 use super::{Jury, Output, Ruling, Solver, Verdict};
 use crate::files;
 use crate::problem::{Compare, JudgeTable, Protocol, Role};
@@ -31,15 +31,17 @@ impl Jury<'_> {
             "an interactive problem has no input-file or output-file"
         );
         let mut attempt = |wiring: Wiring| -> Result<(Conversation, Ruling)> {
-            let (call, summons) =
-                (solver.call(runner, table)?, self.summon(runner, table, input, answer)?);
-            let talk = runner.converse([&call, &summons.call], wiring)?;
-            let mut ruling = rule(&talk, &call, &summons, table.protocol)?;
+            let (call, helper) =
+                (solver.call(runner, table)?, self.interactor_call(runner, table, input, answer)?);
+            let talk = runner.converse([&call, &helper.call], wiring, helper.acceptance())?;
+            // A fault of the interactor is a ruling here, so that the dialogue is shown with it.
+            let mut ruling =
+                rule(&talk, &call, &helper, table.protocol).unwrap_or_else(Ruling::from);
             if ruling.verdict.passes() && table.compare == Compare::None {
                 ruling = Verdict::Ran.into();
             } else if ruling.verdict.passes() && table.protocol == Protocol::Testlib {
                 ruling =
-                    self.check_written(runner, table, [input, &summons.written_output()], answer)?;
+                    self.check_written(runner, table, [input, &helper.written_output()], answer)?;
             }
             Ok((talk, ruling))
         };
@@ -63,15 +65,15 @@ impl Jury<'_> {
         })
     }
 
-    fn summon(
+    fn interactor_call(
         &self,
         runner: &Runner,
         table: &JudgeTable,
         input: &Path,
         answer: Option<&[u8]>,
-    ) -> Result<Summons> {
+    ) -> Result<HelperCall> {
         let answer = &runner.store("answer", answer.unwrap_or_default())?;
-        Summons::new(
+        HelperCall::new(
             runner,
             self.program(Role::Interact)?,
             table,
@@ -112,17 +114,18 @@ impl Jury<'_> {
         if table.protocol == Protocol::Kattis {
             return Ok(None);
         }
-        let summons = self.summon(runner, table, input, None)?;
-        let talk = runner.converse([reference, &summons.call], Wiring::Direct)?;
+        let helper = self.interactor_call(runner, table, input, None)?;
+        let talk =
+            runner.converse([reference, &helper.call], Wiring::Direct, helper.acceptance())?;
         let ruling =
-            rule(&talk, reference, &summons, table.protocol).context("with the reference")?;
+            rule(&talk, reference, &helper, table.protocol).context("with the reference")?;
         ensure!(
             ruling.verdict.passes(),
             "the reference gets {}: {}",
             ruling.verdict.code(),
             ruling.detail
         );
-        let written = summons.written_output();
+        let written = helper.written_output();
         written.exists().then(|| files::read(&written)).transpose()
     }
 }
@@ -131,13 +134,12 @@ impl Jury<'_> {
 fn rule(
     talk: &Conversation,
     solver: &Call,
-    summons: &Summons,
+    helper: &HelperCall,
     protocol: Protocol,
 ) -> Result<Ruling> {
     let fault = match (talk.course, talk.solver.ending) {
         (Course::Deadlock, _) => {
-            let reason =
-                "both sides wait for input; the solver must flush its output before it reads";
+            let reason = "both sides wait for input; each must flush its output before it reads";
             return Ok(Verdict::TimeLimit.because(reason));
         }
         (Course::InteractorHung, _) => {
@@ -157,8 +159,14 @@ fn rule(
         || protocol == Protocol::Testlib
             && solver_was_first
             && talk.interactor.ending != JURYS_FAULT;
-    match (summons.ruling(&talk.interactor), fault) {
+    match (helper.ruling(&talk.interactor), fault) {
         (Err(_), Some(fault)) if is_excused => Ok(fault),
+        (Err(error), None) if is_excused && error.to_string().contains("EOFError") => {
+            Ok(Verdict::WrongAnswer.because("the solver ended while the interactor expected more"))
+        }
+        (Err(error), None) if solver_was_first => {
+            bail!("{error}\nthe solver had ended before that")
+        }
         (Ok(ruling), Some(fault)) if solver_was_first || ruling.verdict.passes() => Ok(fault),
         (ruling, _) => ruling,
     }

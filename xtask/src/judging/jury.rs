@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::Ruling;
 use super::compare::{Difference, Rules};
-use super::protocol::{self, Files, Summons};
+use super::protocol::{self, Files, HelperCall};
 use crate::problem::{Case, Compare, Helper, JudgeTable, Problem, Role, Scope, Source};
 use crate::process::{Call, Ending, Limits, Program, Runner};
 use crate::{files, text};
@@ -20,7 +20,7 @@ pub const HELPER_LIMITS: Limits =
     Limits { time: Duration::from_secs(20), memory: 4 << 30, output: 4 << 30, stack: 256 << 20 };
 
 /// Each helper's program, or the words that say that it does not compile.
-pub type Staff = BTreeMap<Role, Result<Program, String>>;
+pub type Helpers = BTreeMap<Role, Result<Program, String>>;
 
 /// The problem's helpers that judging `cases` may call on.
 pub fn helpers_for(problem: &Problem, cases: &[Case]) -> Result<Vec<(Role, Helper)>> {
@@ -33,19 +33,21 @@ pub fn helpers_for(problem: &Problem, cases: &[Case]) -> Result<Vec<(Role, Helpe
             Role::Interact => problem.table.interactive != Some(false),
             Role::Check | Role::Validate => true,
         };
-        helpers.extend(problem.helper(role)?.filter(|_| is_needed).map(|it| (role, it)));
+        if is_needed {
+            helpers.extend(problem.helper(role)?.map(|it| (role, it)));
+        }
     }
     Ok(helpers)
 }
 
 pub struct Jury<'a> {
     pub problem: &'a Problem,
-    pub staff: Staff,
+    pub programs: Helpers,
 }
 
 impl Jury<'_> {
     pub fn has(&self, role: Role) -> bool {
-        self.staff.contains_key(&role)
+        self.programs.contains_key(&role)
     }
 
     pub fn has_checker(&self, table: &JudgeTable) -> bool {
@@ -54,7 +56,7 @@ impl Jury<'_> {
 
     pub fn program(&self, role: Role) -> Result<&Program> {
         let missing = || format!("there is no example {}-{}", self.problem.name, role.suffix());
-        self.staff.get(&role).with_context(missing)?.as_ref().map_err(|words| anyhow!("{words}"))
+        self.programs.get(&role).with_context(missing)?.as_ref().map_err(|words| anyhow!("{words}"))
     }
 
     pub fn table<'a>(&'a self, case: &'a Case) -> &'a JudgeTable {
@@ -130,11 +132,11 @@ impl Jury<'_> {
         }
         let answer_file = runner.store("answer", answer.unwrap_or_default())?;
         let files = Files { input, answer: &answer_file, output: Some(output) };
-        let summons = match table.shell_checker.as_ref().filter(|_| !self.has(Role::Check)) {
-            Some(checker) => Summons::new(runner, checker, &JudgeTable::default(), files)?,
-            None => Summons::new(runner, self.program(Role::Check)?, table, files)?,
+        let helper = match table.shell_checker.as_ref().filter(|_| !self.has(Role::Check)) {
+            Some(checker) => HelperCall::new(runner, checker, &JudgeTable::default(), files)?,
+            None => HelperCall::new(runner, self.program(Role::Check)?, table, files)?,
         };
-        match summons.ruling(&runner.run(&summons.call)?) {
+        match helper.ruling(&runner.run(&helper.call)?) {
             Err(error) if answer.is_none() => {
                 bail!("{error:#}\nits ANSWER was empty, since there is no .out and no reference")
             }

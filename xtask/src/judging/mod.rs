@@ -10,7 +10,7 @@ mod verdict;
 
 use anyhow::Result;
 
-pub use self::jury::{HELPER_LIMITS, Jury, Staff, helpers_for};
+pub use self::jury::{HELPER_LIMITS, Helpers, Jury, helpers_for};
 pub use self::trial::{Output, Solver, Trial};
 pub use self::verdict::{Ruling, Verdict};
 use crate::disk;
@@ -21,14 +21,14 @@ use crate::process::Runner;
 pub struct Event<'a> {
     pub case: &'a Case,
     pub ruling: Ruling,
-    /// `None` if the tests themselves failed. Its files last until the listener returns.
+    /// `None` if the tests failed before the solver could be judged. Its files last until the listener returns.
     pub trial: Option<&'a Trial>,
 }
 
 impl Jury<'_> {
     /// Judges a case on this thread. A fault of the tests is an event too: only the listener's
     /// errors and the machine's are returned.
-    pub fn hear<T>(
+    pub fn judge_case<T>(
         &self,
         solver: Solver,
         case: &Case,

@@ -11,7 +11,7 @@ use crate::process::{Call, Ending, Finished, Program, Runner};
 use crate::text;
 
 /// A call of a checker or an interactor, which is not yet made.
-pub struct Summons {
+pub struct HelperCall {
     pub call: Call,
     protocol: Protocol,
     role: Role,
@@ -26,7 +26,7 @@ pub struct Files<'a> {
     pub output: Option<&'a Path>,
 }
 
-impl Summons {
+impl HelperCall {
     pub fn new(
         runner: &Runner,
         program: &Program,
@@ -50,6 +50,10 @@ impl Summons {
         let call =
             Call { stdin: stdin.map(Into::into), ..Call::new(role.noun(), program, HELPER_LIMITS) };
         Ok(Self { call, protocol, role, feedback })
+    }
+
+    pub fn acceptance(&self) -> i32 {
+        success_code(self.protocol)
     }
 
     /// Where a testlib interactor writes what the checker is to judge.
@@ -116,6 +120,10 @@ impl Summons {
     }
 }
 
+fn success_code(protocol: Protocol) -> i32 {
+    if protocol == Protocol::Kattis { 42 } else { 0 }
+}
+
 fn testlib_output(feedback: &Path) -> PathBuf {
     feedback.join("output")
 }
@@ -129,10 +137,13 @@ pub fn validate(
 ) -> Result<()> {
     let program = program.with(table.validator_args.clone());
     let run = runner.run(&Call::new("validator", program, HELPER_LIMITS).reading(input))?;
-    let valid = if table.protocol == Protocol::Kattis { 42 } else { 0 };
+    let valid = success_code(table.protocol);
+    let is_own_fault = |it: String| {
+        ["ModuleNotFoundError", "ImportError", "NameError"].iter().any(|name| it.starts_with(name))
+    };
     match run.ending {
         Ending::Exited(code) if code == valid => Ok(()),
-        Ending::Exited(code) => {
+        Ending::Exited(code) if !python_exception(&run).is_some_and(is_own_fault) => {
             let said =
                 if run.stderr.is_empty() { fs::read(&run.stdout)? } else { run.stderr.clone() };
             let said = python_exception(&run).unwrap_or(text::excerpt(&said, 6));

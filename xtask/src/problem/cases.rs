@@ -13,7 +13,7 @@ pub struct Case {
     pub name: String,
     pub scope: Scope,
     pub source: Source,
-    /// The problem's table under this case's own keys, if it has any.
+    /// The problem's table, overridden by this case's own keys, if it has any.
     pub table: Option<Box<JudgeTable>>,
 }
 

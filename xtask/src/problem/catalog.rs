@@ -18,13 +18,17 @@ pub struct Catalog<'a> {
 
 /// A name goes to the binary that claims it in the earliest round, unless two do so at once.
 const ROUNDS: [fn(&Listing) -> Option<String>; 5] = [
+    // The package's name.
     |it| it.is_main().then(|| it.package.name.to_string()),
+    // A binary's own name, and then both names.
     |it| it.binary.is_bin().then(|| it.binary.name.clone()),
     |it| {
         (it.binary.is_bin() && *it.package.name != it.binary.name)
             .then(|| format!("{}-{}", it.package.name, it.binary.name))
     },
+    // An example's own name.
     |it| it.binary.is_example().then(|| it.binary.name.clone()),
+    // The last resort, which is free since no name of Cargo's has a dot.
     |it| {
         it.names
             .is_empty()

@@ -148,7 +148,7 @@ impl TestSuite {
         matches!(self.file.kind, Some(Kind::Unsubmittable))
     }
 
-    /// `table` under what the suite says of all its cases.
+    /// `table`, overridden by what the suite says of all its cases.
     pub fn over(&self, table: &JudgeTable) -> Result<JudgeTable> {
         let mut keys = Keys::from_iter([("time-limit-ms".to_owned(), TIME_LIMIT_MS.into())]);
         if let Some(judge) = self.url.as_deref().map(judges::at_url).transpose()?.flatten() {
@@ -159,7 +159,7 @@ impl TestSuite {
         }
         let rules =
             Rules { timelimit: self.file.timelimit.clone(), matching: self.file.matching.clone() };
-        self.apply(&rules, &table.under(&keys)?)
+        self.apply(&rules, &table.overridden_by(&keys)?)
     }
 
     fn apply(&self, rules: &Rules, table: &JudgeTable) -> Result<JudgeTable> {
@@ -170,7 +170,7 @@ impl TestSuite {
                     .with_context(|| format!("timelimit {time:?}"))?;
                 keys.insert("time-limit-ms".into(), (time.as_millis() as u64).into());
             }
-            let Some(matching) = &rules.matching else { return table.under(&keys) };
+            let Some(matching) = &rules.matching else { return table.overridden_by(&keys) };
             table = table.without_comparison()?;
             match (matching.as_str(), &matching["Float"], matching["Checker"]["cmd"].as_str()) {
                 (Some("SplitWhitespace"), ..) => {}
@@ -195,7 +195,7 @@ impl TestSuite {
                 }
                 _ => bail!("{matching} is no way to match"),
             }
-            table.under(&keys)
+            table.overridden_by(&keys)
         };
         apply().with_context(|| text::short(&self.path))
     }

@@ -72,7 +72,9 @@ impl Problem {
             let table = case.table.as_deref().unwrap_or(&self.table);
             if table.shell_checker.is_none() && !has(Role::Check) && !has(Role::Interact) {
                 case.table = Some(
-                    table.under(&Keys::from_iter([("compare".into(), "none".into())]))?.into(),
+                    table
+                        .overridden_by(&Keys::from_iter([("compare".into(), "none".into())]))?
+                        .into(),
                 );
             }
         }
@@ -136,7 +138,7 @@ impl Suite {
                 }
             };
             if let (None, Some(path)) = (fault, paths(Part::Table).first()) {
-                let table = read_keys(path).and_then(|keys| table.under(&keys));
+                let table = read_keys(path).and_then(|keys| table.overridden_by(&keys));
                 case.table = Some(table.with_context(|| text::short(path))?.into());
             }
             suite.cases.push(case);

@@ -4,10 +4,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
-use cargo_metadata::Target;
+use cargo_metadata::{Package, Target};
 
 use super::Problem;
+use super::listing::main_binary;
 use crate::text;
+use crate::workspace::folder_of;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
@@ -52,8 +54,8 @@ pub enum Helper {
 }
 
 /// What may lie beside a helper under its name: headers, and what compilers and editors leave.
-const BY_PRODUCTS: [&str; 13] =
-    ["", "h", "hh", "hpp", "o", "obj", "d", "exe", "out", "pdb", "pyc", "dSYM", "bak"];
+const BY_PRODUCTS: [&str; 14] =
+    ["", "h", "hh", "hpp", "o", "obj", "d", "exe", "out", "pdb", "pyc", "dSYM", "bak", "txt"];
 
 impl Problem {
     pub fn helper(&self, role: Role) -> Result<Option<Helper>> {
@@ -66,6 +68,7 @@ impl Problem {
         paths.retain(|path| {
             names.iter().any(|name| path.file_stem() == Some(name.as_ref()))
                 && !extension(path).ends_with('~')
+                && extension(path) != "md"
                 && !examples.iter().any(|it| it.src_path.starts_with(path))
         });
         let is_by_product = |path: &PathBuf| {
@@ -108,7 +111,16 @@ impl Helper {
         let named = |names: &[&str]| -> Vec<String> {
             files.iter().filter_map(name).filter(|it| names.contains(&it.as_str())).collect()
         };
-        let scripts = Some(with(&["py"])).filter(|it| it.len() == 1);
+        let scripts = with(&["py"]);
+        let mut starters = named(&["__main__.py", "main.py"]);
+        if starters.is_empty() {
+            starters =
+                scripts.iter().filter(|it| !is_imported(it, folder, &scripts)).cloned().collect();
+            ensure!(
+                starters.len() < 2,
+                "{shown} has several Python programs; name the one to start main.py"
+            );
+        }
         let choices = [
             (Language::Scripts, named(&["build", "run"])),
             (
@@ -116,7 +128,7 @@ impl Helper {
                 if with(CPP).is_empty() { Vec::new() } else { with(&[CPP, &["c"]].concat()) },
             ),
             (Language::C, with(&["c"])),
-            (Language::Python, scripts.unwrap_or_else(|| named(&["__main__.py", "main.py"]))),
+            (Language::Python, starters),
         ];
         match choices.into_iter().find(|choice| !choice.1.is_empty()) {
             Some((language, sources)) => {
@@ -127,6 +139,50 @@ impl Helper {
             }
         }
     }
+}
+
+/// Whether one of the Python `scripts` in `folder` imports the one named `module`.
+fn is_imported(module: &str, folder: &Path, scripts: &[String]) -> bool {
+    let imports = |line: &str| {
+        let mut words = line.split([' ', ',', '.']).filter(|it| !it.is_empty());
+        matches!(words.next(), Some("import" | "from"))
+            && words.any(|it| Some(it) == module.strip_suffix(".py"))
+    };
+    let others = scripts.iter().filter(|it| *it != module);
+    others
+        .filter_map(|it| fs::read_to_string(folder.join(it)).ok())
+        .any(|code| code.lines().any(imports))
+}
+
+/// Warns of each file that is named like a judging helper, and that no binary of the package has.
+pub fn strays(package: &Package) -> Vec<String> {
+    const WORDS: [&str; 6] =
+        ["check", "checker", "interact", "interactor", "validate", "validator"];
+    let own = package
+        .targets
+        .iter()
+        .flat_map(|it| [it.name.clone(), format!("{}-{}", package.name, it.name)]);
+    let prefixes: Vec<String> =
+        own.chain(main_binary(package).map(|_| package.name.to_string())).collect();
+    let is_stray = |path: &PathBuf| {
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let is_claimed = stem.rsplit_once('-').is_some_and(|(prefix, role)| {
+            prefixes.iter().any(|it| it == prefix) && Role::ALL.iter().any(|it| it.suffix() == role)
+        });
+        let last_word = stem.split('.').next().and_then(|it| it.rsplit(['-', '_']).next());
+        let is_aside =
+            ["h", "hpp", "md", "bak"].contains(&extension(path)) || extension(path).ends_with('~');
+        !is_claimed && !is_aside && last_word.is_some_and(|it| WORDS.contains(&it))
+    };
+    let paths = entries(&folder_of(package).join("examples")).into_iter().filter(is_stray);
+    paths
+        .map(|it| {
+            format!(
+                "{} is not used: a helper is named <problem>-check, -interact or -validate",
+                text::short(&it)
+            )
+        })
+        .collect()
 }
 
 const CPP: &[&str] = &["cpp", "cc", "cxx", "c++", "C"];

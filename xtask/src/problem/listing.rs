@@ -6,7 +6,7 @@ use anyhow::Result;
 use cargo_metadata::{Package, Target};
 
 use super::fixtures::Part;
-use super::{JudgeTable, Problem, compete};
+use super::{JudgeTable, Problem, compete, helpers};
 use crate::workspace::{Workspace, folder_of};
 
 pub struct Listing<'a> {
@@ -100,7 +100,7 @@ impl Listing<'_> {
         let others = names[1..].iter().filter(|name| has_fixtures(workspace, name));
         let compete = compete::Entry::of(package, binary).map(|it| it.read()).transpose()?;
         let table = JudgeTable::of(workspace, package, binary, compete.as_ref())?;
-        let mut warnings = table.warnings();
+        let mut warnings = [table.warnings(), helpers::strays(package)].concat();
         let is_package = || workspace.metadata.packages.iter().any(|it| *it.name == binary.name);
         if !self.answers_to(&binary.name) && has_fixtures(workspace, &binary.name) && !is_package()
         {

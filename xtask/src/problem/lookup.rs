@@ -15,7 +15,7 @@ const SUGGESTIONS: usize = 6;
 pub struct Found<'c> {
     /// Several only for the name of a package.
     pub listings: Vec<&'c Listing<'c>>,
-    /// Says which problem was taken, unless its full name was given.
+    /// Says which problem was taken, where that is not plain.
     pub remark: Option<String>,
 }
 
@@ -53,7 +53,15 @@ impl Catalog<'_> {
         let named = self.listings.iter().filter(|it| it.answers_to(name)).find(is_candidate);
         let listings = named.map_or_else(|| self.of_package(name), |it| vec![it]);
         if !listings.is_empty() {
-            return Ok(Some(Found { listings, remark: None }));
+            let mut others: Vec<&Listing> =
+                self.listings.iter().filter(|it| *it.package.name == *name).collect();
+            others.retain(|it| {
+                it.is_problem() && !listings.iter().any(|taken| taken.binary == it.binary)
+            });
+            let remark = (!others.is_empty()).then(|| {
+                format!("{name} is one problem; its package also has {}", list(&others, ", "))
+            });
+            return Ok(Some(Found { listings, remark }));
         }
         let has_letter =
             |it: &&Listing| it.binary.name == name || it.letter() == Some(name.to_lowercase());

@@ -92,7 +92,8 @@ fn arguments<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<St
 }
 
 impl JudgeTable {
-    /// The workspace's table, under a suite of cargo-compete's, under the package's, under the binary's.
+    /// Each of these overrides the one before it: the workspace's table, a suite of cargo-compete's,
+    /// the package's table, and the binary's.
     pub(super) fn of(
         workspace: &Workspace,
         package: &Package,
@@ -109,7 +110,7 @@ impl JudgeTable {
             if suite.is_some() {
                 keys.entry("memory-limit-mib").or_insert(compete::MEMORY_LIMIT_MIB.into());
             }
-            Self::default().under(&keys)
+            Self::default().overridden_by(&keys)
         };
         let shared = read_shared().with_context(|| place(root))?;
         let shared = suite.map_or(Ok(shared.clone()), |it| it.over(&shared))?;
@@ -120,15 +121,16 @@ impl JudgeTable {
                 let exists = package.targets.iter().any(|it| it.is_bin() && it.name == *name);
                 ensure!(exists, "bin.{name}: the package has no such binary");
             }
-            let table = shared.under(&keys)?;
+            let table = shared.overridden_by(&keys)?;
             let own = keys_at(by_binary.get(&binary.name).filter(|_| binary.is_bin()), folder);
-            own.and_then(|keys| table.under(&keys)).with_context(|| format!("bin.{}", binary.name))
+            own.and_then(|keys| table.overridden_by(&keys))
+                .with_context(|| format!("bin.{}", binary.name))
         };
         read().with_context(|| place(folder))
     }
 
     /// This table with the keys of a narrower one in place of its own.
-    pub fn under(&self, narrower: &Keys) -> Result<Self> {
+    pub fn overridden_by(&self, narrower: &Keys) -> Result<Self> {
         let mut keys = self.keys.clone();
         for (key, value) in narrower {
             // Cargo hands over `inf` and `nan` as null.
@@ -156,7 +158,7 @@ impl JudgeTable {
     pub(super) fn without_comparison(&self) -> Result<Self> {
         let mut keys = self.keys.clone();
         keys.retain(|key, _| key != "compare" && !key.ends_with("-tolerance"));
-        Self::default().under(&keys)
+        Self::default().overridden_by(&keys)
     }
 
     fn tolerances(&self) -> impl Iterator<Item = (&'static str, f64)> {

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::watched::{Ended, Post, Watched};
+use super::watched::{Ended, JobContext, Watched};
 use super::wire::{Record, Speaker, Wire};
 use super::{Call, Ending, Usage, Wiring, platform};
 
@@ -22,19 +22,24 @@ pub enum Course {
     TooLong,
 }
 
-/// `sides` is the solver and then the interactor, whose exit code for a right answer is 0 or 42.
-pub fn hold(sides: &[Call; 2], wiring: Wiring, post: &Post) -> Result<([Ended; 2], Course)> {
+/// `sides` is the solver and then the interactor, whose exit code for a right answer is `acceptance`.
+pub fn hold(
+    sides: &[Call; 2],
+    wiring: Wiring,
+    acceptance: i32,
+    job: &JobContext,
+) -> Result<([Ended; 2], Course)> {
     let (record, most_turns) = match wiring {
         Wiring::Direct => (None, u64::MAX),
         Wiring::Recorded { most_turns } => {
-            (Some(Record::new(post.create_stdout(&sides[0])?)), most_turns)
+            (Some(Record::new(job.create_stdout(&sides[0])?)), most_turns)
         }
     };
     let (mut asks, solver_out, interactor_in) = Wire::lay(Speaker::Solver, record.as_ref())?;
     let (mut replies, interactor_out, solver_in) = Wire::lay(Speaker::Interactor, record.as_ref())?;
-    let mut solver = Watched::start(&sides[0], solver_in.into(), solver_out.into(), post)?;
+    let mut solver = Watched::start(&sides[0], solver_in.into(), solver_out.into(), job)?;
     let mut interactor =
-        Watched::start(&sides[1], interactor_in.into(), interactor_out.into(), post)?;
+        Watched::start(&sides[1], interactor_in.into(), interactor_out.into(), job)?;
 
     let (mut course, mut stillness) = (None, Stillness::default());
     loop {
@@ -59,7 +64,7 @@ pub fn hold(sides: &[Call; 2], wiring: Wiring, post: &Post) -> Result<([Ended; 2
         } else if traffic.turns > most_turns && course.is_none() && solver.ending().is_none() {
             course = Some(Course::TooLong);
             solver.stop(Ending::Dismissed);
-        } else if post.parent.is_gone() {
+        } else if job.parent.is_gone() {
             solver.stop(Ending::Dismissed);
         }
         if solver.was_stopped() {
@@ -80,7 +85,7 @@ pub fn hold(sides: &[Call; 2], wiring: Wiring, post: &Post) -> Result<([Ended; 2
             course.get_or_insert(Course::InteractorEndedFirst);
             replies.release();
             asks.drain();
-            if !matches!(interactor.ending(), Some(Ending::Exited(0 | 42))) {
+            if interactor.ending() != Some(Ending::Exited(acceptance)) {
                 solver.stop(Ending::Dismissed);
             }
         }

@@ -90,10 +90,20 @@ impl Runner {
         self.finished(call, ended)
     }
 
-    /// Runs two programs, each reading what the other writes.
-    pub fn converse(&mut self, sides: [&Call; 2], wiring: Wiring) -> Result<Conversation> {
-        let job =
-            Job::Converse { sides: sides.map(Call::clone).into(), wiring, crowding: crowding() };
+    /// Runs a solver and an interactor, each reading what the other writes. The solver is
+    /// stopped if the interactor ends with another exit code than `acceptance`.
+    pub fn converse(
+        &mut self,
+        sides: [&Call; 2],
+        wiring: Wiring,
+        acceptance: i32,
+    ) -> Result<Conversation> {
+        let job = Job::Converse {
+            sides: sides.map(Call::clone).into(),
+            wiring,
+            acceptance,
+            crowding: crowding(),
+        };
         let ([solver, interactor], course): ([Ended; 2], Course) = self.ask(&job)?;
         Ok(Conversation {
             solver: self.finished(sides[0], solver)?,

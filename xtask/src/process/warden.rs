@@ -11,7 +11,7 @@ use std::process::Stdio;
 use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Serialize};
 
-use super::watched::{Ended, Post, Watched};
+use super::watched::{Ended, JobContext, Watched};
 use super::{Call, Ending, Wiring, conversation, platform};
 use crate::disk::{self, Outage};
 
@@ -19,7 +19,7 @@ use crate::disk::{self, Outage};
 #[derive(Serialize, Deserialize)]
 pub(super) enum Job {
     Run { call: Call, crowding: u32 },
-    Converse { sides: Box<[Call; 2]>, wiring: Wiring, crowding: u32 },
+    Converse { sides: Box<[Call; 2]>, wiring: Wiring, acceptance: i32, crowding: u32 },
 }
 
 pub(super) type Reply<T> = Result<T, Mishap>;
@@ -43,10 +43,15 @@ pub fn serve(scratch: &Path) -> Result<()> {
     platform::adopt_orphans();
     for request in io::stdin().lines().map_while(Result::ok) {
         match serde_json::from_str(&request)? {
-            Job::Run { call, crowding } => reply(run(&call, &Post { scratch, parent, crowding })),
-            Job::Converse { sides, wiring, crowding } => {
-                reply(conversation::hold(&sides, wiring, &Post { scratch, parent, crowding }))
+            Job::Run { call, crowding } => {
+                reply(run(&call, &JobContext { scratch, parent, crowding }))
             }
+            Job::Converse { sides, wiring, acceptance, crowding } => reply(conversation::hold(
+                &sides,
+                wiring,
+                acceptance,
+                &JobContext { scratch, parent, crowding },
+            )),
         }?;
     }
     let _ = fs::remove_dir_all(scratch);
@@ -62,19 +67,19 @@ fn reply(result: Result<impl Serialize>) -> Result<()> {
     Ok(())
 }
 
-fn run(call: &Call, post: &Post) -> Result<Ended> {
+fn run(call: &Call, job: &JobContext) -> Result<Ended> {
     let stdin = match &call.stdin {
         Some(path) => {
             File::open(path).with_context(|| format!("cannot read {}", path.display()))?.into()
         }
         None => Stdio::null(),
     };
-    let mut program = Watched::start(call, stdin, post.create_stdout(call)?.into(), post)?;
+    let mut program = Watched::start(call, stdin, job.create_stdout(call)?.into(), job)?;
     loop {
         Watched::pause(&[&program]);
         if program.look(None)? {
             return Ok(program.conclude(platform::reap_strays()));
-        } else if post.parent.is_gone() {
+        } else if job.parent.is_gone() {
             program.stop(Ending::Dismissed);
         }
     }

@@ -15,13 +15,13 @@ use super::{Call, Ending, Usage};
 const TICK: Duration = Duration::from_millis(10);
 
 /// What all programs of one job have in common.
-pub struct Post<'a> {
+pub struct JobContext<'a> {
     pub scratch: &'a Path,
     pub parent: Parent,
     pub crowding: u32,
 }
 
-impl Post<'_> {
+impl JobContext<'_> {
     pub fn create_stdout(&self, call: &Call) -> Result<File> {
         let path = call.stdout(self.scratch);
         // Truncating a file instead would make some file systems flush it.
@@ -45,7 +45,7 @@ pub struct Ended {
 
 pub struct Watched<'a> {
     call: &'a Call,
-    post: &'a Post<'a>,
+    job: &'a JobContext<'a>,
     process: Process,
     started: Instant,
     stderr: File,
@@ -60,11 +60,11 @@ pub struct Watched<'a> {
 }
 
 impl<'a> Watched<'a> {
-    pub fn start(call: &'a Call, stdin: Stdio, stdout: Stdio, post: &'a Post) -> Result<Self> {
-        let stderr = open_empty(&call.stderr(post.scratch))?;
+    pub fn start(call: &'a Call, stdin: Stdio, stdout: Stdio, job: &'a JobContext) -> Result<Self> {
+        let stderr = open_empty(&call.stderr(job.scratch))?;
         let mut command = Command::new(&call.program.path);
         command.args(&call.program.arguments);
-        command.current_dir(call.folder.as_deref().unwrap_or(post.scratch));
+        command.current_dir(call.folder.as_deref().unwrap_or(job.scratch));
         if call.wants_backtrace {
             command.env("RUST_BACKTRACE", "1");
         }
@@ -78,7 +78,7 @@ impl<'a> Watched<'a> {
         let (stopped_for, exit) = (None, None);
         Ok(Self {
             call,
-            post,
+            job,
             process,
             started,
             stderr,
@@ -122,10 +122,10 @@ impl<'a> Watched<'a> {
 
     fn excess(&self) -> Option<Ending> {
         let Call { limits, output_file, .. } = self.call;
-        let stdout = self.piped.is_none().then(|| self.call.stdout(self.post.scratch));
+        let stdout = self.piped.is_none().then(|| self.call.stdout(self.job.scratch));
         let files = stdout.iter().chain(output_file).map(fs::metadata);
         let sizes = files.chain([self.stderr.metadata()]).flatten().map(|it| it.len());
-        let longest_life = (2 * limits.time + Duration::from_secs(1)) * self.post.crowding;
+        let longest_life = (2 * limits.time + Duration::from_secs(1)) * self.job.crowding;
         if sizes.chain(self.piped).any(|size| size > limits.output) {
             Some(Ending::TooMuchOutput)
         } else if self.usage.memory > Some(limits.memory) {

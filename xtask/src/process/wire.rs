@@ -34,9 +34,9 @@ pub struct Traffic {
 
 /// Each line of the solver after `> `, and each line of the interactor after `< `.
 #[derive(Clone)]
-pub struct Record(Arc<Mutex<Scribe>>);
+pub struct Record(Arc<Mutex<RecordFile>>);
 
-struct Scribe {
+struct RecordFile {
     file: BufWriter<File>,
     traffic: Traffic,
     speaker: Option<Speaker>,
@@ -47,32 +47,33 @@ struct Scribe {
 impl Record {
     pub fn new(file: File) -> Self {
         let (file, traffic) = (BufWriter::new(file), Traffic::default());
-        let scribe = Scribe { file, traffic, speaker: None, is_within_line: false, error: None };
-        Self(Arc::new(Mutex::new(scribe)))
+        let locked =
+            RecordFile { file, traffic, speaker: None, is_within_line: false, error: None };
+        Self(Arc::new(Mutex::new(locked)))
     }
 
-    fn scribe(&self) -> MutexGuard<'_, Scribe> {
+    fn locked(&self) -> MutexGuard<'_, RecordFile> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn traffic(&self) -> Traffic {
-        self.scribe().traffic
+        self.locked().traffic
     }
 
     fn add(&self, speaker: Speaker, bytes: &[u8]) {
-        let mut scribe = self.scribe();
-        if let Err(error) = scribe.add(speaker, bytes) {
-            scribe.error = Some(error);
+        let mut locked = self.locked();
+        if let Err(error) = locked.add(speaker, bytes) {
+            locked.error = Some(error);
         }
     }
 
     pub fn close(&self) -> io::Result<()> {
-        let mut scribe = self.scribe();
-        scribe.error.take().map_or_else(|| scribe.file.flush(), Err)
+        let mut locked = self.locked();
+        locked.error.take().map_or_else(|| locked.file.flush(), Err)
     }
 }
 
-impl Scribe {
+impl RecordFile {
     fn add(&mut self, speaker: Speaker, bytes: &[u8]) -> io::Result<()> {
         let is_new_turn = self.speaker.replace(speaker) != Some(speaker);
         let is_full = self.traffic.bytes.iter().sum::<u64>() > LONGEST_RECORD;
@@ -111,12 +112,12 @@ impl Wire {
         speaker: Speaker,
         record: Option<&Record>,
     ) -> io::Result<(Self, PipeWriter, PipeReader)> {
-        let (ear, mut mouth) = io::pipe()?;
-        let (writer, reader) = (Some(mouth.try_clone()?), Some(ear.try_clone()?));
+        let (read_end, mut write_end) = io::pipe()?;
+        let (writer, reader) = (Some(write_end.try_clone()?), Some(read_end.try_clone()?));
         let mut relay = None;
         if let Some(record) = record.cloned() {
             let (mut from, speakers_end) = io::pipe()?;
-            let mut to = std::mem::replace(&mut mouth, speakers_end);
+            let mut to = std::mem::replace(&mut write_end, speakers_end);
             relay = Some(thread::Builder::new().spawn(move || {
                 let mut buffer = [0; 1 << 14];
                 while let Ok(length @ 1..) = from.read(&mut buffer) {
@@ -125,7 +126,7 @@ impl Wire {
                 }
             })?);
         }
-        Ok((Self { writer, reader, relay }, mouth, ear))
+        Ok((Self { writer, reader, relay }, write_end, read_end))
     }
 
     /// Lets the listener see the end of its input once the speaker has closed its output.

@@ -70,7 +70,13 @@ fn one_problems_features_do_not_reach_another() {
     package(&scratch, "e", "[features]\nx = []\n[[bin]]\nname = 'e'\nrequired-features = ['x']");
     prints(&scratch, "e/src/main", "0");
     scratch.case("e/1", "", "0");
-    scratch.run(&["test"]).expect(1, &["AC   a", "AC   b", "AC   c", "AC   d", "CE   e"]);
+    package(
+        &scratch,
+        "f",
+        "[dependencies]\nkit = { package = 'deep', path = '../deep' }\n[[bin]]\nname = 'f'\npath = 'gone.rs'",
+    );
+    scratch.case("f/1", "", "0");
+    scratch.run(&["test"]).expect(1, &["CE   f", "AC   a", "AC   b", "AC   c", "AC   d", "CE   e"]);
 }
 
 #[test]

@@ -250,13 +250,17 @@ fn the_output_replaces_no_source_and_may_be_a_pipe() {
         ("crates/shared.rs", "pub const F: u8 = 1;"),
         ("crates/note.txt", " "),
         ("far/checks.rs", "\n"),
-        ("far/src/lib.rs", ""),
+        ("crates/sum/old.rs", "fn main() {}"),
     ] {
-        if !text.is_empty() {
-            scratch.write(path, text);
-        }
+        scratch.write(path, text);
     }
-    for path in ["crates/shared.rs", "crates/note.txt", "far/checks.rs", "far/src/lib.rs"] {
+    for path in [
+        "crates/shared.rs",
+        "crates/note.txt",
+        "far/checks.rs",
+        "far/src/lib.rs",
+        "crates/sum/old.rs",
+    ] {
         let before = scratch.read(path);
         scratch.run(&["bundle", "-o", path]).expect(1, &["is a source file"]);
         assert_eq!(scratch.read(path), before);

@@ -46,6 +46,8 @@ fn a_helper_that_cannot_be_used_is_an_error_for_its_problem_alone() {
     let scratch = Scratch::with_problem(&[]);
     scratch.run(&["new", "other"]).expect(0, &[]);
     scratch.case("other/small", "1 5", "5");
+    helper(&scratch, "sum-checker.py", "");
+    scratch.run(&["test"]).expect(0, &["sum-checker.py is not used"]);
     helper(&scratch, "sum-check.java", "");
     scratch.run(&["test"]).expect(2, &["AC   other", "sum-check.java is in no language"]);
     helper(&scratch, "sum-check.c", "int main(void) { return 0; }");

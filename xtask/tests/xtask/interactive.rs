@@ -105,6 +105,7 @@ fn testlib_blames_whoever_fails_first() {
         "crates/guess/examples/guess-check.py",
         "import sys\nsys.exit(open(sys.argv[2]).read() != '9')",
     );
+    scratch.run(&["test", "--case", "jury-crashes"]).expect(1, &["FAIL", "< need"]);
     scratch.run(&["test", "--case", "like-answer"]).expect(1, &["2 of 2", "the checker says"]);
 }
 

@@ -65,6 +65,8 @@ input_validator_flags: lenient
 1000
 --- data/invalid_input/x.in
 x
+--- data/extra/1.in
+x
 --- input_validators/a.ctd
 INT(1, 2)
 --- input_validators/b.py
@@ -72,7 +74,13 @@ import sys
 sys.exit(42 if sys.argv[1:] == ['lenient'] or 'yes' not in input() else 43)",
     );
     let scratch = Scratch::workspace();
-    let named = ["4 cases", "scoring is not supported", "a.ctd is left out", "no time limit"];
+    let named = [
+        "4 cases",
+        "scoring is not supported",
+        "a.ctd is left out",
+        "no time limit",
+        "left out: data/extra/1.in;",
+    ];
     scratch.run(&["new", "p", "--from", package.path("").to_str().unwrap()]).expect(0, &named);
     let manifest = scratch.read("crates/p/Cargo.toml");
     for line in ["memory-limit-mib = 100", "size-limit = 2048", "ignore-case = false"] {

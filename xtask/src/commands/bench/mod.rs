@@ -61,7 +61,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
             passed &= options.problems.is_empty();
             continue;
         }
-        let solver = super::workshop(workspace).solver(problem, Profile::Release)?;
+        let solver = super::builder(workspace).solver(problem, Profile::Release)?;
         let submission =
             bundle::submission(workspace, problem, Profile::Release).inspect_err(output::error);
         passed &= submission.is_ok();

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::build::Profile;
 use crate::commands::exhibits::{self, Screen};
-use crate::commands::{jury_for, workshop};
+use crate::commands::{builder, jury_for};
 use crate::judging::{Event, Jury, Ruling, Solver, Verdict};
 use crate::problem::{Case, Compare, Problem, Scope};
 use crate::process::Program;
@@ -35,7 +35,7 @@ fn run_cases(workspace: &Workspace, problem: &Problem, executable: &Path) -> Res
     }
     let (jury, program) = (jury_for(workspace, problem, &suite.cases)?, &Program::at(executable));
     let solver = Solver { program, is_submission: true, wants_backtrace: false };
-    let chatter = OnceLock::new();
+    let (chatter, note) = (OnceLock::new(), OnceLock::new());
     let failure_in = |Event { case, ruling, trial }: Event| {
         if !ruling.verdict.passes() {
             let exhibits = trial.map(|it| exhibits::of(it, ["expected", "output"], Screen::BRIEF));
@@ -45,11 +45,15 @@ fn run_cases(workspace: &Workspace, problem: &Problem, executable: &Path) -> Res
                 format!("on {}: {}", case.name, text::excerpt(&trial.run.stderr, 3))
             });
         }
+        if !ruling.detail.is_empty() {
+            note.get_or_init(|| format!("{}: {}", case.name, ruling.detail));
+        }
         Ok(None)
     };
     let cases = suite.cases.par_iter().with_max_len(1);
-    if let Some((case, ruling)) =
-        cases.find_map_first(|case| jury.hear(solver, case, failure_in).transpose()).transpose()?
+    if let Some((case, ruling)) = cases
+        .find_map_first(|case| jury.judge_case(solver, case, failure_in).transpose())
+        .transpose()?
     {
         let unbundled = compare_with_solver(workspace, &jury, &case, &ruling)?;
         bail!(
@@ -59,6 +63,7 @@ fn run_cases(workspace: &Workspace, problem: &Problem, executable: &Path) -> Res
             ruling.detail
         );
     }
+    note.get().iter().for_each(|note| tell!("note: {note}"));
     if let Some(chatter) = chatter.get() {
         output::warning(&format!(
             "the bundle writes to stderr, which some judges count against it, {chatter}"
@@ -85,12 +90,12 @@ fn compare_with_solver(
             "the unbundled solver fails it too, since the fault is in the case or a helper".into()
         );
     }
-    let Ok(program) = &workshop(workspace).solvers(&[jury.problem], Profile::Release)?.remove(0)
+    let Ok(program) = &builder(workspace).solvers(&[jury.problem], Profile::Release)?.remove(0)
     else {
         return Ok("the unbundled solver does not compile with its default features".into());
     };
     let solver = Solver { program, is_submission: true, wants_backtrace: false };
-    Ok(match jury.hear(solver, case, |event| Ok(event.ruling.verdict))? {
+    Ok(match jury.judge_case(solver, case, |event| Ok(event.ruling.verdict))? {
         verdict if verdict.passes() => {
             "the unbundled solver passes it, so look at the judge's cfgs, the features, or chance"
                 .into()

@@ -17,13 +17,32 @@ pub fn ensure_replaceable(workspace: &Workspace, path: &Path, inputs: &[PathBuf]
     // A device or a pipe has nothing to lose, and must not be read.
     let Some(real) = path.canonicalize().ok().filter(|it| it.is_file()) else { return Ok(()) };
     let is_input = inputs.iter().any(|it| it.canonicalize().is_ok_and(|it| it == real));
-    let is_bundle = fs::read(&real).is_ok_and(|old| old.starts_with(FIRST_WORDS.as_bytes()));
+    let old = String::from_utf8_lossy(&fs::read(&real).unwrap_or_default()).into_owned();
+    let is_bundle = old.starts_with(FIRST_WORDS);
     ensure!(
-        !is_input && (is_bundle || !is_source(workspace, &real)),
+        !is_input && (is_bundle || !is_code(&real, &old) && !is_source(workspace, &real)),
         "{} is a source file, not a bundle",
         text::short(path)
     );
     Ok(())
+}
+
+/// Whether it is somebody's work, even if nothing builds it.
+fn is_code(path: &Path, content: &str) -> bool {
+    match path.extension().and_then(|it| it.to_str()) {
+        Some("rs") => {
+            let starts_item = |line: &str| {
+                ["fn ", "pub ", "use ", "mod ", "struct ", "const "]
+                    .iter()
+                    .any(|it| line.starts_with(it))
+            };
+            content.lines().any(starts_item)
+        }
+        Some("c" | "cc" | "cpp" | "h" | "hpp" | "py" | "md" | "toml" | "yml" | "sh") => {
+            !content.is_empty()
+        }
+        _ => false,
+    }
 }
 
 fn is_source(workspace: &Workspace, path: &Path) -> bool {
@@ -49,10 +68,10 @@ fn mentions(package: &Path, path: &Path) -> bool {
     let [name, stem] =
         [path.file_name(), path.file_stem()].map(|it| it.unwrap_or_default().display());
     let signs = [format!("/{name}\""), format!("\"{name}\""), format!("mod {stem};")];
-    let is_code = |it: &walk::Entry| {
+    let is_text = |it: &walk::Entry| {
         (it.name.ends_with(".rs") || it.name == "Cargo.toml") && !it.name.starts_with("target/")
     };
-    let entries = walk::files(package).unwrap_or_default().into_iter().filter(is_code);
+    let entries = walk::files(package).unwrap_or_default().into_iter().filter(is_text);
     let mut texts =
         entries.filter(|it| it.fault.is_none()).filter_map(|it| fs::read_to_string(it.path).ok());
     texts.any(|code| signs.iter().any(|sign| code.contains(sign)))

@@ -112,7 +112,7 @@ pub fn submission(workspace: &Workspace, problem: &Problem, profile: Profile) ->
 
 fn make(workspace: &Workspace, request: &Request, progress: &Progress) -> Result<Bundle> {
     bundle::make(request).or_else(|error| {
-        super::workshop(workspace)
+        super::builder(workspace)
             .ensure_disk_is_sound(&format!("{}{error:#}", progress.cargos_words()))?;
         Err(error)
     })

@@ -42,7 +42,9 @@ pub struct Overrides {
 impl Overrides {
     /// The table for the judge on the command line, whose comparison may differ.
     pub fn table(&self, table: &JudgeTable) -> Result<JudgeTable> {
-        table.under(&Keys::from_iter(self.judge.clone().map(|name| ("judge".into(), name.into()))))
+        table.overridden_by(&Keys::from_iter(
+            self.judge.clone().map(|name| ("judge".into(), name.into())),
+        ))
     }
 
     pub fn settings(&self, problem: &Problem) -> Result<Settings> {

@@ -16,6 +16,14 @@ pub fn starting_point(role: Role, is_interactive: bool) -> &'static str {
     }
 }
 
+/// Why the starting point will not work as it is, if so.
+pub fn mismatch(role: Role, protocol: Protocol) -> Option<String> {
+    let is_mismatch = protocol == Protocol::Kattis && matches!(role, Role::Check | Role::Interact);
+    is_mismatch.then(|| {
+        format!("the new {} is written for testlib; adapt it to protocol = \"kattis\"", role.noun())
+    })
+}
+
 /// Adds those that the flags ask for and the problem lacks, and touches nothing else.
 pub fn add_missing(problem: &Problem, options: &Options) -> Result<()> {
     let is_interactive = options.interactive
@@ -29,11 +37,7 @@ pub fn add_missing(problem: &Problem, options: &Options) -> Result<()> {
         let path = problem.folder().join(format!("examples/{}-{}.rs", problem.name, role.suffix()));
         files::write(&path, starting_point(role, is_interactive).as_bytes())?;
         say!("created {}", text::short(&path));
-        if problem.table.protocol == Protocol::Kattis
-            && matches!(role, Role::Check | Role::Interact)
-        {
-            output::warning("it is written for testlib, and the problem has protocol = \"kattis\"");
-        }
+        mismatch(role, problem.table.protocol).iter().for_each(|it| output::warning(it));
     }
     Ok(())
 }

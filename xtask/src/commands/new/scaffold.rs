@@ -22,7 +22,7 @@ pub fn create(
         draft.keys.insert("interactive".into(), true.into());
     }
     let table = JudgeTable::default()
-        .under(&draft.keys)
+        .overridden_by(&draft.keys)
         .context("it cannot be judged as it is described")?;
     let is_interactive = table.interactive == Some(true);
     let (root_path, member) = (workspace.root().join("Cargo.toml"), format!("crates/{name}"));
@@ -37,6 +37,18 @@ pub fn create(
         if !draft.has_helper(role) && in_template(role).is_none() {
             let code = Content::Text(helpers::starting_point(role, is_interactive).to_owned());
             draft.files.push((Place::Helper(role, ".rs".into()), code));
+            draft.omissions.extend(helpers::mismatch(role, table.protocol));
+        }
+    }
+    let shared = workspace.metadata.workspace_metadata["judge"].as_object().into_iter().flatten();
+    for (key, _) in shared.filter(|it| draft.archive.is_some() && !draft.keys.contains_key(it.0)) {
+        if ["compare", "ignore-case", "-tolerance", "-file", "-args"]
+            .iter()
+            .any(|it| key.ends_with(it))
+        {
+            draft.omissions.push(format!(
+                "the workspace's {key} holds for it, though the package does not ask for that"
+            ));
         }
     }
 

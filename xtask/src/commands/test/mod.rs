@@ -112,7 +112,7 @@ fn build_solvers(
     }
     let problems: Vec<&Problem> = suites.iter().map(|suite| suite.0).collect();
     let solvers =
-        super::workshop(workspace).solvers(&problems, Profile::checked_if(options.debug))?;
+        super::builder(workspace).solvers(&problems, Profile::checked_if(options.debug))?;
     Ok(solvers.into_iter().map(Some).collect())
 }
 
@@ -125,11 +125,11 @@ fn build_juries<'a>(
         suites.iter().map(|(problem, cases)| judging::helpers_for(problem, cases)).collect();
     let wanted =
         suites.iter().zip(&helpers).map(|(suite, it)| (suite.0, it.as_deref().unwrap_or_default()));
-    let staffs = super::workshop(workspace).staffs(&wanted.collect::<Vec<_>>())?;
-    let jury = |((suite, helpers), staff): ((&(&'a Problem, _), Result<_>), Result<_>)| {
-        Ok(Jury { problem: suite.0, staff: helpers.and(staff)? })
+    let built = super::builder(workspace).helpers_of(&wanted.collect::<Vec<_>>())?;
+    let jury = |((suite, helpers), programs): ((&(&'a Problem, _), Result<_>), Result<_>)| {
+        Ok(Jury { problem: suite.0, programs: helpers.and(programs)? })
     };
-    Ok(suites.iter().zip(helpers).zip(staffs).map(jury).collect())
+    Ok(suites.iter().zip(helpers).zip(built).map(jury).collect())
 }
 
 fn test_bundle(
@@ -180,7 +180,8 @@ fn test_problem(
         progress.inc(1);
         Ok(CaseReport::of(event, solver, Screen::BRIEF.unless_verbose(options.verbose)))
     };
-    let reports = cases.par_iter().with_max_len(1).map(|case| jury.hear(solver, case, report));
+    let reports =
+        cases.par_iter().with_max_len(1).map(|case| jury.judge_case(solver, case, report));
     let mut reports: Vec<CaseReport> = reports.collect::<Result<_>>()?;
     if let Some(snapshots) = snapshots.as_ref().filter(|_| options.patterns.is_empty()) {
         reports.extend(snapshots.orphans(cases));

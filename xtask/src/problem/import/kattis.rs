@@ -1,16 +1,21 @@
 //! A package in the Kattis format, legacy or 2025-09.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
 use super::kattis_flags::{self, words};
 use super::{Archive, Content, Draft, Place, known_extension, single_file};
+use crate::judging::HELPER_LIMITS;
 use crate::problem::{Keys, Role};
+use crate::text;
 
 pub const MARK: &str = "problem.yaml";
 
 /// Folders that would change a verdict on the real judge, and what they are for.
-const UNSUPPORTED: [(&str, &str); 4] = [
+const UNSUPPORTED: [(&str, &str); 5] = [
+    ("answer_validators", "validating answers"),
     ("include", "code that is added to a submission"),
     ("static_validator", "static validation"),
     ("graders", "a grader"),
@@ -64,6 +69,14 @@ pub fn draft(archive: &mut Archive) -> Result<Draft> {
             .push("constants are not supported: each {{name}} in a helper is left as it is".into());
     }
 
+    let languages = words(&about["languages"]);
+    if !languages.is_empty() && !languages.iter().any(|it| it == "all" || it == "rust") {
+        draft.omissions.push(format!(
+            "its languages are {}, and Rust is not among them",
+            languages.join(", ")
+        ));
+    }
+
     let has = |kind: &str| kinds.iter().any(|it| it == kind);
     let is_custom = add_output_validator(
         &mut draft,
@@ -104,6 +117,14 @@ fn set_limits(draft: &mut Draft, limits: &Value, archive: &mut Archive) -> Resul
     if seconds.is_none() {
         draft.omissions.push("the package has no time limit; time-limit-ms is the default".into());
     }
+    for (key, ours) in [
+        ("validation_time", HELPER_LIMITS.time.as_secs()),
+        ("validation_memory", HELPER_LIMITS.memory >> 20),
+    ] {
+        if number(key)?.is_some_and(|it| it > ours as f64) {
+            draft.omissions.push(format!("limits.{key} is not supported: here it is {ours}"));
+        }
+    }
     draft.set_limit("time-limit-ms", seconds.map(|it| it * 1000.0));
     draft.set_limit("memory-limit-mib", number("memory")?.or(Some(2048.0)));
     draft.set_limit("output-limit-mib", number("output")?.or(Some(8.0)));
@@ -132,7 +153,11 @@ fn is_runnable(archive: &Archive, program: &str) -> bool {
 }
 
 fn add_program(draft: &mut Draft, archive: &Archive, role: Role, program: &str) {
-    if archive.has(program) {
+    if let [only] = &archive.files_in(program)[..]
+        && only.ends_with(".rs")
+    {
+        return add_program(draft, archive, role, &format!("{program}/{only}"));
+    } else if archive.has(program) {
         let place = single_file(role, program, draft);
         return draft.files.push((place, Content::Member(program.to_owned())));
     } else if !is_runnable(archive, program) {
@@ -220,7 +245,7 @@ fn add_cases(
     is_custom: bool,
     validator: Option<&str>,
 ) -> Result<()> {
-    let (mut cases, mut have_files, mut have_arguments) = (Vec::new(), None, None);
+    let (mut cases, mut have_files, mut unsupported_keys) = (Vec::new(), None, BTreeMap::new());
     for group in ["data/sample", "data/secret"] {
         ensure!(
             !archive.has("data") && !archive.has(group),
@@ -246,8 +271,9 @@ fn add_cases(
                 }
             }
             let settings = settings_of(archive, &path)?;
-            if settings.contains_key("args") {
-                have_arguments.get_or_insert(path.clone());
+            for key in ["args", "grader_flags"].into_iter().filter(|&it| settings.contains_key(it))
+            {
+                unsupported_keys.entry(key).or_insert(path.clone());
             }
             let keys = kattis_flags::keys(&settings, flags, is_custom, validator);
             cases.push((name, keys.with_context(|| format!("the flags of {path}"))?));
@@ -257,12 +283,31 @@ fn add_cases(
         format!("{it} and its like are left out: extra files for a case are not supported")
     }));
     draft.omissions.extend(
-        have_arguments.map(|it| format!("{it} has args for the solver, which are not supported")),
+        unsupported_keys
+            .iter()
+            .map(|(key, case)| format!("{key}, which {case} has, is not supported")),
     );
+    draft.omissions.extend(strays(archive, &cases));
     if cases.is_empty() {
         draft.omissions.push("the package has no cases in data/sample or data/secret".into());
     }
     draft.set_by_case(cases)
+}
+
+/// Names the files in `data` that look like a case, and by the format are none.
+fn strays(archive: &Archive, cases: &[(String, Keys)]) -> Option<String> {
+    let names: BTreeSet<&str> = cases.iter().map(|it| it.0.as_str()).collect();
+    let is_stray = |file: &String| {
+        let tests_validators = file.starts_with("invalid_") || file.starts_with("valid_");
+        let (stem, extension) = file.rsplit_once('.').unwrap_or_default();
+        ["in", "ans"].contains(&&*extension.to_lowercase())
+            && !names.contains(stem)
+            && !tests_validators
+            && !is_ignored(file)
+    };
+    let strays: Vec<String> = archive.files_in("data").into_iter().filter(is_stray).collect();
+    let (first, more) = (strays.first()?, text::and_more(strays.len().saturating_sub(1)));
+    Some(format!("left out: data/{first}{more}; a case is a .in under data/sample or data/secret"))
 }
 
 /// The keys of the case's own file, over those of each group that it is in.

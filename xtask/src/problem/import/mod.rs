@@ -141,7 +141,7 @@ fn single_file(role: Role, name: &str, draft: &mut Draft) -> Place {
         let noun = role.noun();
         draft.omissions.push(format!("the {noun} {name} is in a language that is not supported; rewrite it in Rust, C++, C or Python"));
         let own = name.rsplit_once('.').map(|it| it.1).filter(|it| it.chars().all(char::is_alphanumeric));
-        format!(".{}", own.unwrap_or("txt"))
+        format!(".{}", own.unwrap_or("unknown"))
     });
     Place::Helper(role, extension)
 }

@@ -62,7 +62,8 @@ fn inside(path: &str) -> Result<String> {
         .with_context(|| format!("{MARK} names {path:?}, which lies outside the package"))
 }
 
-/// The keys that do just what a stock checker does, and need no compiler.
+/// The key that stands for a stock checker, and needs no compiler. Only `exact` differs from its
+/// checker, in refusing blank lines at the end.
 fn stock_checker(name: &str) -> Option<(&'static str, Value)> {
     Some(match name.strip_prefix("std::")?.strip_suffix(".cpp")? {
         "wcmp" => ("compare", "tokens".into()),

@@ -1,0 +1,125 @@
+//! `--watch`, driven by saves as an editor makes them.
+
+use std::io::{BufRead, BufReader};
+use std::process::Child;
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+use crate::scratch::{Scratch, wait_until};
+
+const MAIN: &str = "crates/sum/src/main.rs";
+
+struct Watch {
+    tool: Child,
+    lines: Receiver<String>,
+}
+
+impl Watch {
+    fn start(scratch: &Scratch, arguments: &[&str]) -> Self {
+        let ((reader, writer), (sender, lines)) = (std::io::pipe().unwrap(), mpsc::channel());
+        let tool = scratch
+            .command(arguments)
+            .arg("--watch")
+            .stdout(writer.try_clone().unwrap())
+            .stderr(writer)
+            .spawn()
+            .unwrap();
+        std::thread::spawn(move || {
+            BufReader::new(reader).lines().map_while(Result::ok).try_for_each(|it| sender.send(it))
+        });
+        Self { tool, lines }
+    }
+
+    /// Waits for a run that prints `phrase`, and for its end.
+    #[track_caller]
+    fn expect(&self, phrase: &str) {
+        let mut said = String::new();
+        while !said.split_once(phrase).is_some_and(|it| it.1.contains("watching for a save")) {
+            let line = self.lines.recv_timeout(Duration::from_secs(120));
+            said += &line.unwrap_or_else(|_| panic!("no {phrase:?} in:\n{said}"));
+            said.push('\n');
+        }
+    }
+
+    #[track_caller]
+    fn expect_silence(&self) {
+        assert_eq!(self.lines.recv_timeout(Duration::from_secs(1)).ok(), None);
+    }
+}
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        let _ = self.tool.kill();
+        let _ = self.tool.wait();
+    }
+}
+
+fn save_by_renaming(scratch: &Scratch, path: &str, content: &str) {
+    scratch.write(&format!("{path}.new"), content);
+    std::fs::rename(scratch.path(&format!("{path}.new")), scratch.path(path)).unwrap();
+}
+
+#[test]
+fn it_follows_every_kind_of_save_and_survives_broken_ones() {
+    let (scratch, outside) = (Scratch::with_problem(&[]), Scratch::empty());
+    outside.library("kit", "", "pub const N: u8 = 7;");
+    let dependency = format!("[dependencies]\nkit.path = {:?}", outside.path("kit"));
+    scratch.edit("crates/sum/Cargo.toml", "[dependencies]", &dependency);
+    let watch = Watch::start(&scratch, &["test"]);
+    watch.expect("AC   sum");
+
+    save_by_renaming(&scratch, MAIN, "fn main() { oops }");
+    watch.expect("CE   sum");
+    save_by_renaming(&scratch, MAIN, "fn main() { print!(\"{}\", kit::N) }");
+    watch.expect("AC   sum");
+    outside.edit("kit/src/lib.rs", "7", "8");
+    watch.expect("found \"8\"");
+    scratch.edit("crates/sum/Cargo.toml", "[package]", "[package");
+    watch.expect("error");
+    scratch.edit("crates/sum/Cargo.toml", "[package\n", "[package]\n");
+    watch.expect("WA   sum");
+    scratch.case("sum/deep/er/new", "", "8");
+    watch.expect("1 of 2 cases");
+    scratch.write("crates/sum/examples/sum-check.py", "");
+    watch.expect("AC   sum: 2 cases");
+
+    scratch.run(&["new", "other"]).expect(0, &[]);
+    scratch.case("other/1", "1 5", "5");
+    watch.expect("AC   other");
+    scratch.edit(MAIN, "kit::N", "kit::N + 1");
+    watch.expect("AC   sum");
+    scratch.write("log.txt", "");
+    scratch.write("crates/sum/src/.main.rs.swp", "");
+    watch.expect_silence();
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_save_cancels_the_run_and_a_named_problem_ignores_the_others() {
+    let scratch = Scratch::with_problem(&[]);
+    scratch.run(&["new", "other"]).expect(0, &[]);
+    scratch.edit("crates/sum/Cargo.toml", "= 2000", "= 600000");
+    let (good, sign) = (scratch.read(MAIN), scratch.path("pid"));
+    scratch.write(MAIN, format!("fn main() {{ std::fs::write({sign:?}, std::process::id().to_string()).unwrap(); loop {{}} }}"));
+    let watch = Watch::start(&scratch, &["test", "sum"]);
+    wait_until(|| sign.metadata().is_ok_and(|it| it.len() > 0));
+
+    scratch.write(MAIN, good);
+    watch.expect("AC   sum");
+    let process = std::fs::read_to_string(format!("/proc/{}/stat", scratch.read("pid")));
+    assert!(process.is_err() || process.is_ok_and(|it| it.contains(") Z")));
+    scratch.write("crates/other/src/main.rs", "fn main() {}");
+    scratch.case("other/1", "", "");
+    watch.expect_silence();
+}
+
+#[test]
+fn a_bundle_is_made_again_but_not_for_its_own_file() {
+    let scratch = Scratch::with_problem(&[]);
+    let watch = Watch::start(&scratch, &["bundle", "-o", "submit.rs"]);
+    watch.expect("1 case passed");
+    scratch.edit(MAIN, "A starting point", "Mine");
+    watch.expect("1 case passed");
+    assert!(scratch.read("submit.rs").contains("// Mine"));
+    watch.expect_silence();
+}

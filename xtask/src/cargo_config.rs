@@ -1,5 +1,6 @@
 //! What the user's configuration tells Cargo, and how to name a package to any Cargo.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -48,9 +49,13 @@ impl CargoConfig {
 
 /// Cargo, with the configuration and the toolchain of the workspace at `root`.
 pub fn cargo(root: &Path) -> Command {
-    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    let mut command = Command::new(cargo_program());
     command.current_dir(root);
     command
+}
+
+pub fn cargo_program() -> OsString {
+    std::env::var_os("CARGO").unwrap_or("cargo".into())
 }
 
 /// The argument of `--package`. Before Cargo 1.77, an id such as `a 1.0.0 (path+file:///a)` is none.

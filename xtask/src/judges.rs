@@ -99,6 +99,10 @@ pub struct Judge {
 }
 
 impl Judge {
+    pub fn cfg_flags(&self) -> Vec<String> {
+        self.cfgs.iter().map(|cfg| format!("--cfg={cfg}")).collect()
+    }
+
     /// How it calls rustc, apart from the edition and its `cfg`s.
     pub fn optimisation(&self) -> Vec<String> {
         self.flags.clone().unwrap_or(vec!["-O".to_owned()])

@@ -167,7 +167,9 @@ impl<'a> Finisher<'a> {
             } else {
                 "compiling the file"
             });
-            let age_check = if knows_lints { self.age_check() } else { None };
+            let fits = file.text.len() <= self.limit();
+            let may_be_last = knows_lints || fits && self.request.proof == Proof::TypeCheck;
+            let age_check = if may_be_last { self.age_check() } else { None };
             let (runs, ask_clippy) =
                 (self.runs(&file, emit), age_check.as_ref().map(|it| it.task(judge)));
             let (outcomes, too_new) = rayon::join(
@@ -191,9 +193,9 @@ impl<'a> Finisher<'a> {
                     return Err(self.examiner.refusal(errors, &file, &compiler));
                 }
                 self.rewritings = None;
-            } else if !knows_lints {
+            } else if !may_be_last || has_changed {
                 knows_lints = true;
-            } else if !has_changed {
+            } else {
                 if let Some((check, found)) = age_check.zip(too_new) {
                     self.warnings.extend(check.warnings(&found, judge, self.graph().program));
                 }
@@ -211,8 +213,7 @@ impl<'a> Finisher<'a> {
     /// How to compile the file as the judge would, and to check it with the judge's switches set in
     /// each other way.
     fn runs<'e>(&self, file: &Printed, emit: Emit<'e>) -> Vec<(Rustc, Emit<'e>)> {
-        let cfgs = self.request.settings.judge.cfgs.iter().map(|cfg| format!("--cfg={cfg}"));
-        let cfgs: Vec<String> = cfgs.collect();
+        let cfgs = self.request.settings.judge.cfg_flags();
         let checks: &[&str] = match self.request.proof {
             Proof::CheckedExecutable => &["-Cdebug-assertions=on", "-Cdebuginfo=1"],
             _ => &["-Cdebug-assertions=off"],
@@ -239,10 +240,7 @@ impl<'a> Finisher<'a> {
         is_newer.then(|| {
             let (printed, rustc) =
                 self.examiner.expanded(self.rewritings.clone().unwrap_or_default());
-            AgeCheck {
-                printed,
-                rustc: rustc.with(judge.cfgs.iter().map(|cfg| format!("--cfg={cfg}"))),
-            }
+            AgeCheck { printed, rustc: rustc.with(judge.cfg_flags()) }
         })
     }
 

@@ -91,7 +91,9 @@ fn cut(bytes: &[u8], focus: Focus, screen: Screen) -> Vec<String> {
         }
         _ => None,
     };
-    let (count, room) = (lines.len(), screen.lines.min(lines.len()));
+    // Saying that one line is left out would take that line's room.
+    let count = lines.len();
+    let room = if count <= screen.lines + 1 { count } else { screen.lines };
     let (head, rest) = match (&focus, &mark) {
         (_, Some((line, _))) => {
             let start = line.saturating_sub(room / 2).min(count - room);

@@ -86,7 +86,7 @@ impl<'a> Host<'a> {
             let mut command = rustc.command();
             command.args(["--crate-type=lib", "--emit=metadata"]).arg(file).stderr(Stdio::null());
             // Macros that look for their caller's manifest ask the Cargo that this names.
-            command.env("CARGO", std::env::var_os("CARGO").unwrap_or("cargo".into()));
+            command.env("CARGO", crate::cargo_config::cargo_program());
             listen(&mut Talker::start(&mut command)?, batch.requests.len(), &mut outputs)?;
         }
         Ok(outputs)

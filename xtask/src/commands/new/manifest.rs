@@ -46,6 +46,11 @@ pub fn adapt(manifest: &mut DocumentMut, built_in: &DocumentMut, template: &Path
         );
         package.set_position(Some(-1));
         manifest["package"] = Item::Table(package);
+        let first = manifest.iter_mut().find_map(|it| Some(it.1.as_table_mut()?.decor_mut()));
+        if let Some(decor) = first {
+            let before = decor.prefix().and_then(|it| it.as_str()).unwrap_or_default();
+            decor.set_prefix(format!("\n{before}"));
+        }
     }
     for (key, item) in manifest.iter_mut() {
         if key.ends_with("dependencies") || key == "target" {

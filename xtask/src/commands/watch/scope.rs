@@ -42,7 +42,10 @@ impl<'a> Scope<'a> {
         if (self.named)(&catalog).is_ok_and(|it| !it.is_empty()) {
             return Some(Vec::new());
         }
-        let first = catalog.here().or_else(|| last_edited(catalog.problems()))?;
+        // This run also builds the libraries before the first save, so it should be one that can run.
+        let mut problems = catalog.problems();
+        problems.retain(|it| it.load().is_ok_and(|it| it.obstacle().is_none()));
+        let first = catalog.here().or_else(|| last_edited(problems))?;
         self.followed = vec![first.name().to_owned()];
         Some(self.followed.clone())
     }

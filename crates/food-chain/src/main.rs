@@ -1,4 +1,4 @@
-//! Food chain: the lexicographically smallest cycle of wins through all teams of a league.
+//! The smallest cycle of wins through a league.
 
 #[cfg(feature = "terminal")]
 mod explain;

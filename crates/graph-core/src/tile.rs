@@ -4,11 +4,6 @@ use crate::{vector, words};
 
 pub(crate) type Tile = [u64; 64];
 
-/// Bit `x` of every row.
-pub(crate) fn column(tile: &Tile, x: usize) -> u64 {
-    vector::widened(|| (0..64).fold(0, |column, y| column | (((tile[y] >> x) & 1) << y)))
-}
-
 /// Mirrors the tile on its diagonal, by swapping ever smaller blocks.
 pub(crate) fn transpose(tile: &mut Tile) {
     vector::widened(

@@ -20,3 +20,18 @@ pub(crate) fn widened<T>(job: impl FnOnce() -> T) -> T {
     }
     job()
 }
+
+/// Runs `job`, compiled once more with the instruction that counts bits. On a row it beats AVX2.
+#[inline(always)]
+pub(crate) fn with_popcnt<T>(job: impl FnOnce() -> T) -> T {
+    #[cfg(all(feature = "vector", target_arch = "x86_64"))]
+    if is_x86_feature_detected!("popcnt") {
+        #[target_feature(enable = "popcnt")]
+        unsafe fn popcnt<T>(job: impl FnOnce() -> T) -> T {
+            job()
+        }
+        // SAFETY: the processor has the instruction.
+        return unsafe { popcnt(job) };
+    }
+    job()
+}

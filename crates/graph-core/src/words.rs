@@ -33,7 +33,7 @@ pub(crate) fn remove(set: &mut [u64], member: usize) {
 }
 
 pub(crate) fn count(set: &[u64]) -> usize {
-    vector::widened(|| set.iter().map(|word| word.count_ones() as usize).sum())
+    vector::with_popcnt(|| set.iter().map(|word| word.count_ones() as usize).sum())
 }
 
 pub(crate) fn unite(set: &mut [u64], other: &[u64]) {

@@ -1,8 +1,7 @@
 //! The number of rows, in digits or as an English word.
 
 use super::ReadError;
-use super::characters::is_gap;
-use super::source::Source;
+use super::source::{Source, is_gap};
 
 const NUMBER_WORDS: &str = "one two three four five six seven eight nine ten eleven twelve \
     thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty";

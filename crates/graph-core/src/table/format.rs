@@ -2,7 +2,8 @@
 
 /// The symbols of a table, and the most rows that it may have (50,000 unless lowered).
 ///
-/// Letters match in either case, and the diagonal is `-` or `X`.
+/// Letters match in either case, and the diagonal is `X`, or else `-` or
+/// [a symbol of your choice](Self::with_diagonal).
 ///
 /// ```
 /// use graph_core::Format;
@@ -13,6 +14,7 @@ pub struct Format {
     pub(super) win: u8,
     pub(super) loss: u8,
     pub(super) tie: Option<u8>,
+    pub(super) diagonal: char,
     pub(super) row_limit: usize,
 }
 
@@ -26,7 +28,13 @@ impl Format {
     /// Unless the symbols differ and are visible ASCII other than `-`, `X`, `,` and `;`. In a
     /// `const`, that is a compile error.
     pub const fn new(win: u8, loss: u8) -> Self {
-        Self { win: symbol(win, 0, 0), loss: symbol(loss, win, 0), tie: None, row_limit: MAX_ROWS }
+        Self {
+            win: symbol(win, 0, 0),
+            loss: symbol(loss, win, 0),
+            tie: None,
+            diagonal: '-',
+            row_limit: MAX_ROWS,
+        }
     }
 
     /// The same table with a symbol for a tie or a draw.
@@ -37,9 +45,33 @@ impl Format {
         Self { tie: Some(symbol(tie, self.win, self.loss)), ..self }
     }
 
+    /// The same table with a symbol of its own on the diagonal, in place of `-`. It
+    /// may be a cell's symbol too, as in a matrix of zeros and ones, and costs no time.
+    ///
+    /// # Panics
+    /// Unless the symbol is visible ASCII other than `,` and `;`.
+    ///
+    /// ```
+    /// use graph_core::{Format, Tournament};
+    /// let format = Format::new(b'1', b'0').with_diagonal(b'0');
+    /// assert_eq!(Tournament::read("2\n0 0\n1 0\n".as_bytes(), format)?.value.scores(), [0, 1]);
+    /// # Ok::<(), graph_core::ReadError>(())
+    /// ```
+    pub const fn with_diagonal(self, diagonal: u8) -> Self {
+        assert!(diagonal.is_ascii_graphic() && !matches!(diagonal, b',' | b';'), "unusable symbol");
+        match diagonal.to_ascii_uppercase() {
+            b'X' => self,
+            own => Self { diagonal: own as char, ..self },
+        }
+    }
+
     /// The same table with at most `limit` rows. A limit above 50,000 counts as 50,000.
     pub const fn with_row_limit(self, limit: usize) -> Self {
         Self { row_limit: if limit < MAX_ROWS { limit } else { MAX_ROWS }, ..self }
+    }
+
+    pub(super) fn is_diagonal(self, found: char) -> bool {
+        [self.diagonal, 'X'].contains(&found.to_ascii_uppercase())
     }
 
     pub(crate) fn without_tie(self) -> Self {

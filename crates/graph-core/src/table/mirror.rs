@@ -1,44 +1,63 @@
-//! Checks mirrored cells against each other while the rows stream past.
+//! Checks mirrored cells against each other while the rows stream past, a band of 64 at a time.
 //!
 //! A tile above the diagonal is kept, transposed, only until the rows below have passed its mirror
 //! image, so no more than a quarter of the table is held at once.
 
 use super::{Format, ReadError, Row};
 use crate::tile::{self, Tile};
-use crate::words;
+use crate::{vector, words};
 
 pub(super) struct Mirror {
     format: Format,
-    /// The row to be checked next.
-    index: usize,
-    /// The columns of the backward sets, which the forward sets have to match.
-    forward: Columns,
-    /// The reverse. Without ties, the forward sets decide it.
-    backward: Option<Columns>,
+    /// The number of the band that is being filled, and how many rows it has.
+    band: usize,
+    height: usize,
+    forward: Plane,
+    /// Without ties, each backward set is the complement of its forward set.
+    backward: Option<Plane>,
 }
 
 impl Mirror {
     pub(super) fn new(len: usize, format: Format) -> Self {
-        let backward = format.tie.map(|_| Columns::new(len));
-        Self { format, index: 0, forward: Columns::new(len), backward }
+        let plane = || Plane::new(words::needed(len));
+        Self { format, band: 0, height: 0, forward: plane(), backward: format.tie.map(|_| plane()) }
     }
 
-    pub(super) fn check(&mut self, row: &Row) -> Result<(), ReadError> {
-        let index = self.index;
-        self.index += 1;
-        let forward = self.forward.advance(index, &row.backward, &row.forward);
-        let columns = self.backward.as_mut();
-        let backward =
-            columns.and_then(|columns| columns.advance(index, &row.forward, &row.backward));
-        let Some(earlier) = forward.into_iter().chain(backward).min() else { return Ok(()) };
+    pub(super) fn add(&mut self, row: &Row) -> Result<(), ReadError> {
+        self.forward.set_row(self.height, &row.forward);
+        if let Some(backward) = &mut self.backward {
+            backward.set_row(self.height, &row.backward);
+        }
+        self.height += 1;
+        if self.height == 64 {
+            self.check()?;
+            self.forward.retire(self.band);
+            self.backward.iter_mut().for_each(|backward| backward.retire(self.band));
+            (self.band, self.height) = (self.band + 1, 0);
+        }
+        Ok(())
+    }
 
-        let found =
-            (words::contains(&row.forward, earlier), words::contains(&row.backward, earlier));
-        let wins = found.0 != (forward == Some(earlier));
-        let loses = !wins || (self.format.tie.is_some() && found.1 != (backward == Some(earlier)));
+    /// Finds the first contradiction among the rows of the band so far.
+    pub(super) fn check(&self) -> Result<(), ReadError> {
+        let (band, height, forward) = (self.band, self.height, &self.forward);
+        let faults = match &self.backward {
+            _ if height == 0 => return Ok(()),
+            Some(backward) => [
+                forward.first_fault(backward, 0, band, height),
+                backward.first_fault(forward, 0, band, height),
+            ],
+            None => [forward.first_fault(forward, u64::MAX, band, height), None],
+        };
+        let Some(&(y, earlier)) = faults.iter().flatten().min() else { return Ok(()) };
+
+        let has = |plane: &Plane| words::contains(&plane.band[earlier / 64][y..], earlier % 64);
+        let found = (has(forward), self.backward.as_ref().is_some_and(has));
+        let wins = found.0 != (faults[0] == Some((y, earlier)));
+        let loses = !wins || found.1 != (faults[1] == Some((y, earlier)));
         Err(ReadError::Contradiction {
             row: earlier + 1,
-            column: index + 1,
+            column: 64 * band + y + 1,
             cell: self.format.symbol_for(loses, wins),
             expected: self.format.symbol_for(wins, loses),
             found: self.format.symbol_for(found.0, found.1),
@@ -46,51 +65,65 @@ impl Mirror {
     }
 }
 
-/// The columns of a bit matrix, above the diagonal and from the current band of 64 rows on.
+/// One bit of each cell.
 #[allow(clippy::vec_box)]
-struct Columns {
-    /// The band's own tiles from the diagonal on, still being filled.
+struct Plane {
+    /// The band that is being filled, from left to right.
     band: Vec<Box<Tile>>,
-    /// For each 64 columns, the transposed tiles of the earlier bands.
-    earlier: Vec<Vec<Box<Tile>>>,
+    /// For each band, the transposed tiles that earlier bands have left for it.
+    waiting: Vec<Vec<Box<Tile>>>,
     /// Checked tiles, whose memory serves again: fresh pages cost more than the check.
     spare: Vec<Box<Tile>>,
 }
 
-impl Columns {
-    fn new(len: usize) -> Self {
-        Self { band: Vec::new(), earlier: vec![Vec::new(); words::needed(len)], spare: Vec::new() }
+impl Plane {
+    fn new(width: usize) -> Self {
+        Self {
+            band: vec![Box::new([0; 64]); width],
+            waiting: vec![Vec::new(); width],
+            spare: Vec::new(),
+        }
     }
 
-    /// Adds row `index`. Returns the first place before it where column `index` is not `image`.
-    fn advance(&mut self, index: usize, row: &[u64], image: &[u64]) -> Option<usize> {
-        let (band, y) = (index / 64, index % 64);
-        if y == 0 {
-            self.start_band(band);
-        }
-        for (tile, &word) in self.band.iter_mut().zip(&row[band..]) {
-            tile[y] = word;
-        }
-
-        let tiles = &self.earlier[band];
-        if let Some(at) = tiles.iter().zip(image).position(|(tile, &word)| tile[y] != word) {
-            return Some(64 * at + (tiles[at][y] ^ image[at]).trailing_zeros() as usize);
-        }
-        let changes = (tile::column(&self.band[0], y) ^ image[band]) & ((1 << y) - 1);
-        (changes != 0).then(|| 64 * band + changes.trailing_zeros() as usize)
+    fn set_row(&mut self, y: usize, row: &[u64]) {
+        self.band.iter_mut().zip(row).for_each(|(tile, &word)| tile[y % 64] = word);
     }
 
-    fn start_band(&mut self, band: usize) {
-        if band > 0 {
-            self.spare.append(&mut self.earlier[band - 1]);
-            self.spare.push(self.band.remove(0));
+    /// The first cell left of the diagonal that differs from its mirror image in `other ^ flip`,
+    /// as its row in the band and its column.
+    fn first_fault(
+        &self,
+        other: &Self,
+        flip: u64,
+        band: usize,
+        height: usize,
+    ) -> Option<(usize, usize)> {
+        let mut diagonal = *other.band[band];
+        tile::transpose(&mut diagonal);
+        for (y, word) in diagonal.iter_mut().enumerate() {
+            // From the diagonal on, a row is made to agree.
+            *word ^= (*word ^ flip ^ self.band[band][y]) & (u64::MAX << y);
         }
-        for (mut tile, tiles) in self.band.drain(..).zip(&mut self.earlier[band..]) {
-            tile::transpose(&mut tile);
-            tiles.push(tile);
+        let images = other.waiting[band].iter().map(|tile| &**tile).chain([&diagonal]);
+        let first_fault = |(x, (tile, image)): (usize, (&Tile, &Tile))| {
+            let changes = || tile[..height].iter().zip(image).map(|(a, b)| a ^ b ^ flip);
+            // A search would not become vector instructions, so it waits until there is a fault.
+            let is_sound = vector::widened(|| changes().fold(0, |all, change| all | change) == 0);
+            let (y, change) =
+                changes().enumerate().take_while(|_| !is_sound).find(|it| it.1 != 0)?;
+            Some((y, 64 * x + change.trailing_zeros() as usize))
+        };
+        self.band.iter().map(|tile| &**tile).zip(images).enumerate().filter_map(first_fault).min()
+    }
+
+    /// Leaves the tiles right of the diagonal for the bands that mirror them.
+    fn retire(&mut self, band: usize) {
+        self.spare.append(&mut self.waiting[band]);
+        for (tile, waiting) in self.band.iter_mut().zip(&mut self.waiting).skip(band + 1) {
+            let next = self.spare.pop().unwrap_or_else(|| Box::new([0; 64]));
+            let mut image = std::mem::replace(tile, next);
+            tile::transpose(&mut image);
+            waiting.push(image);
         }
-        let spare = &mut self.spare;
-        let tile = || spare.pop().unwrap_or_else(|| Box::new([0; 64]));
-        self.band.resize_with(self.earlier.len() - band, tile);
     }
 }

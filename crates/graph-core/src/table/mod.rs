@@ -1,6 +1,5 @@
 //! The streaming table reader: bytes become characters, rows of bits, and checked results.
 
-mod characters;
 mod count;
 mod error;
 mod format;
@@ -54,10 +53,12 @@ pub(crate) fn read_mirrored(
     let len = rows.len;
     let mut mirror = mirror::Mirror::new(len, format);
     for _ in 0..len {
-        let row = rows.read()?;
+        // A contradiction in an earlier row is the first fault.
+        let row = rows.read().map_err(|error| mirror.check().err().unwrap_or(error))?;
         take_row(&row.forward);
-        mirror.check(row)?;
+        mirror.add(row)?;
     }
+    mirror.check()?;
     rows.finish(len)
 }
 

@@ -1,6 +1,5 @@
 //! Turns a plain row into bits, 64 cells at a time: with AVX2 where the processor has it.
 
-use super::characters::is_diagonal;
 use super::source::Source;
 use super::{Format, Row};
 use crate::words;
@@ -14,41 +13,42 @@ pub(super) fn read(
     row: &mut Row,
 ) -> bool {
     let Some(bytes) = source.line_of(len) else { return false };
-    classify(bytes, format, row);
-    let Row { forward, backward } = row;
-    let (last, past_end) = (forward.len() - 1, !(u64::MAX >> (len.wrapping_neg() % 64)));
-    // For the moment, the diagonal and the bits past the end pass for cells.
-    forward[last] |= past_end;
-    words::insert(forward, index);
-    let known = forward.iter().zip(&*backward).fold(u64::MAX, |known, (a, b)| known & (a | b));
-    words::remove(forward, index);
-    forward[last] &= !past_end;
-    backward[last] &= !past_end;
+    // While the row is classified, its diagonal and the bytes after its end pass for losses.
+    let (diagonal, mut after) =
+        (std::mem::replace(&mut bytes[index], format.loss), [format.loss; 64]);
+    bytes[len..][..64].swap_with_slice(&mut after);
+    let is_plain = classify(bytes, format, row) && format.is_diagonal(char::from(diagonal));
+    bytes[len..][..64].copy_from_slice(&after);
+    bytes[index] = diagonal;
 
-    let is_plain = known == u64::MAX && is_diagonal(char::from(bytes[index]));
+    words::remove(&mut row.backward, index);
+    row.backward[(len - 1) / 64] &= u64::MAX >> (len.wrapping_neg() % 64);
     if is_plain {
         source.skip(len);
     }
     is_plain
 }
 
-/// Sets `row` from `bytes`, which cover all of its words. Any other byte is in neither set.
-fn classify(bytes: &[u8], format: Format, row: &mut Row) {
+/// Says whether each byte that `row` has a bit for is a symbol, and if so sets `row` from them.
+fn classify(bytes: &[u8], format: Format, row: &mut Row) -> bool {
     #[cfg(target_arch = "x86_64")]
     if crate::vector::has_avx2() {
+        let classify = if format.tie.is_some() { avx2::<true> } else { avx2::<false> };
         // SAFETY: the processor has AVX2.
-        return unsafe { avx2(bytes, format, row) };
+        return unsafe { classify(bytes, format, row) };
     }
-    portable(bytes, format, row);
+    portable(bytes, format, row)
 }
 
-fn portable(bytes: &[u8], format: Format, row: &mut Row) {
-    let words = row.forward.iter_mut().zip(&mut row.backward);
+fn portable(bytes: &[u8], format: Format, row: &mut Row) -> bool {
+    let (words, mut known) = (row.forward.iter_mut().zip(&mut row.backward), u64::MAX);
     for ((forward, backward), cells) in words.zip(bytes.chunks_exact(64)) {
         let ties = format.tie.map_or(0, |tie| positions(cells, tie));
         *forward = ties | positions(cells, format.win);
         *backward = ties | positions(cells, format.loss);
+        known &= *forward | *backward;
     }
+    known == u64::MAX
 }
 
 /// A bit for each of 64 cells that is `symbol`.
@@ -65,28 +65,34 @@ fn positions(cells: &[u8], symbol: u8) -> u64 {
 /// The processor must have AVX2.
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2")]
-unsafe fn avx2(bytes: &[u8], format: Format, row: &mut Row) {
+unsafe fn avx2<const HAS_TIES: bool>(bytes: &[u8], format: Format, row: &mut Row) -> bool {
     use std::arch::x86_64::*;
 
-    let words = row.forward.iter_mut().zip(&mut row.backward);
-    for ((forward, backward), cells) in words.zip(bytes.chunks_exact(64)) {
-        let mut sets = [0; 2];
-        for half in [0, 32] {
-            for (set, symbol) in sets.iter_mut().zip([format.win, format.loss]) {
-                // SAFETY: `cells` has 32 bytes from `half` on, and the load needs no alignment.
-                let bits = unsafe {
-                    let cells = _mm256_loadu_si256(cells.as_ptr().add(half).cast());
-                    let mut found = _mm256_cmpeq_epi8(cells, _mm256_set1_epi8(symbol as i8));
-                    if let Some(tie) = format.tie {
-                        let ties = _mm256_cmpeq_epi8(cells, _mm256_set1_epi8(tie as i8));
-                        found = _mm256_or_si256(found, ties);
-                    }
-                    _mm256_movemask_epi8(found)
-                };
-                *set |= u64::from(bits as u32) << half;
+    // SAFETY: the caller vouches for AVX2. Each load is of a chunk of 32 bytes, and needs no alignment.
+    unsafe {
+        let [win, loss, tie] =
+            [format.win, format.loss, format.tie.unwrap_or(0)].map(|it| it as i8);
+        let (win, loss, tie) =
+            (_mm256_set1_epi8(win), _mm256_set1_epi8(loss), _mm256_set1_epi8(tie));
+        let (words, mut known) =
+            (row.forward.iter_mut().zip(&mut row.backward), _mm256_set1_epi8(-1));
+        for ((forward, backward), cells) in words.zip(bytes.chunks_exact(64)) {
+            let (mut wins, mut losses) = (0, 0);
+            for half in [0, 32] {
+                let cells = _mm256_loadu_si256(cells[half..half + 32].as_ptr().cast());
+                let (is_win, is_loss) =
+                    (_mm256_cmpeq_epi8(cells, win), _mm256_cmpeq_epi8(cells, loss));
+                let mut is_known = _mm256_or_si256(is_win, is_loss);
+                wins |= u64::from(_mm256_movemask_epi8(is_win) as u32) << half;
+                if HAS_TIES {
+                    is_known = _mm256_or_si256(is_known, _mm256_cmpeq_epi8(cells, tie));
+                    losses |= u64::from(_mm256_movemask_epi8(is_loss) as u32) << half;
+                }
+                known = _mm256_and_si256(known, is_known);
             }
+            (*forward, *backward) = (if HAS_TIES { !losses } else { wins }, !wins);
         }
-        [*forward, *backward] = sets;
+        _mm256_movemask_epi8(known) == -1
     }
 }
 
@@ -96,24 +102,29 @@ mod tests {
 
     #[test]
     fn vector_and_portable_paths_agree_with_a_plain_loop() {
-        let mut random = fastrand::Rng::with_seed(1);
-        for _ in 0..2000 {
-            let stride = random.usize(1..5);
-            let byte = |_| if random.bool() { b"WLD"[random.usize(..3)] } else { random.u8(..) };
-            let bytes: Vec<u8> = (0..64 * stride).map(byte).collect();
-            let plain = |symbols: &str| {
-                let found = (0..bytes.len()).filter(|&at| symbols.contains(char::from(bytes[at])));
-                crate::words::set_of(bytes.len(), &found.collect::<Vec<_>>())
+        let (mut random, format) = (fastrand::Rng::with_seed(1), Format::new(b'W', b'L'));
+        for round in 0..4000 {
+            let (format, symbols) =
+                if random.bool() { (format, "WL") } else { (format.with_tie(b'D'), "WLD") };
+            let (stride, symbols) = (random.usize(1..5), symbols.as_bytes());
+            let mut bytes: Vec<u8> =
+                (0..64 * stride).map(|_| symbols[random.usize(..symbols.len())]).collect();
+            if round % 2 == 0 {
+                bytes[random.usize(..64 * stride)] = random.u8(..);
+            }
+            let all_but = |symbol: u8| {
+                let found: Vec<usize> =
+                    (0..bytes.len()).filter(|&at| bytes[at] != symbol).collect();
+                words::set_of(bytes.len(), &found)
             };
-            let format = Format::new(b'W', b'L');
-            for (format, [wins, losses]) in
-                [(format, ["W", "L"]), (format.with_tie(b'D'), ["WD", "LD"])]
-            {
-                for path in [classify, portable] {
-                    let mut row = Row { forward: vec![!0; stride], backward: vec![!0; stride] };
-                    path(&bytes, format, &mut row);
-                    assert_eq!((row.forward, row.backward), (plain(wins), plain(losses)));
-                }
+            let expected =
+                bytes.iter().all(|it| symbols.contains(it)).then(|| (all_but(b'L'), all_but(b'W')));
+            for path in [classify, portable] {
+                let mut row = Row { forward: vec![!0; stride], backward: vec![!0; stride] };
+                assert_eq!(
+                    path(&bytes, format, &mut row).then_some((row.forward, row.backward)),
+                    expected
+                );
             }
         }
     }

@@ -4,9 +4,8 @@
 
 use std::io::Read;
 
-use super::characters::*;
 use super::count::read_count;
-use super::source::Source;
+use super::source::*;
 use super::{Format, Parsed, ReadError, Row};
 use crate::words;
 
@@ -66,7 +65,7 @@ impl<'a> Rows<'a> {
             }
             let found = self.source.peek().unwrap_or('\n');
             match self.format.meaning(found) {
-                _ if column == self.index && is_diagonal(found) => {}
+                _ if column == self.index && self.format.is_diagonal(found) => {}
                 Some((forward, backward)) if column != self.index => {
                     self.row.forward[column / 64] |= u64::from(forward) << (column % 64);
                     self.row.backward[column / 64] |= u64::from(backward) << (column % 64);
@@ -93,7 +92,7 @@ impl<'a> Rows<'a> {
         let expected = match self.source.peek() {
             None if column == 0 => format!("row {row} of {len}"),
             Some(found) if !is_gap(found) && column == self.index => {
-                "'-' or 'X' on the diagonal".into()
+                format!("{:?} or 'X' on the diagonal", self.format.diagonal)
             }
             Some(found) if !is_gap(found) => self.format.describe(),
             _ => format!("cell {} of {len} in row {row}", column + 1),
@@ -105,13 +104,13 @@ impl<'a> Rows<'a> {
     fn read_row_end(&mut self) -> Result<(), ReadError> {
         let has_gap = self.source.skip_while(|found| is_gap(found) && !is_line_end(found));
         let format = self.format;
-        let is_cell = |&found: &char| is_diagonal(found) || format.meaning(found).is_some();
+        let is_cell = |found| format.is_diagonal(found) || format.meaning(found).is_some();
         let ends_well = match self.source.peek() {
             None => true,
             Some(found) if is_line_end(found) => true,
             Some(_) if !has_gap => false,
             Some(_) if self.index + 1 == self.len => {
-                let after_cells = self.source.ahead(self.len + 1).find(|found| !is_cell(found));
+                let after_cells = self.source.ahead(self.len + 1).find(|&found| !is_cell(found));
                 after_cells.is_some_and(|found| !is_gap(found))
             }
             // The first row is too long, not one of several, unless another fits on its line.

@@ -1,4 +1,5 @@
-//! Buffered text that knows its line and column, whatever its encoding and line ends.
+//! Buffered text that knows its line and column, whatever its encoding and line ends, and the
+//! characters that may stand between the cells of any table.
 
 use std::io::{self, Read};
 
@@ -15,6 +16,8 @@ pub(super) struct Source<'a> {
     /// A failure looks like the end of the input until `check` reports it.
     failure: Option<io::Error>,
     buffer: Vec<u8>,
+    /// Where a block is read to.
+    base: usize,
     start: usize,
     end: usize,
     pub(super) line: usize,
@@ -25,13 +28,16 @@ impl<'a> Source<'a> {
     pub(super) fn new(input: Box<dyn Read + 'a>) -> Self {
         #[cfg(feature = "utf16")]
         let input = Box::new(super::utf16::Decoder::new(input));
-        let buffer = vec![0; 2 * BLOCK + PADDING];
+        let buffer = vec![0; 2 * (BLOCK + PADDING)];
+        // Some processors copy from the kernel five times slower unless it is to a cache line's start.
+        let base = BLOCK + 64 - buffer.as_ptr() as usize % 64;
         Self {
             input: Some(input),
             failure: None,
             buffer,
-            start: BLOCK,
-            end: BLOCK,
+            base,
+            start: base,
+            end: base,
             line: 1,
             column: 1,
         }
@@ -41,12 +47,12 @@ impl<'a> Source<'a> {
     fn fill(&mut self, wanted: usize) -> bool {
         while self.end - self.start < wanted {
             let Some(input) = &mut self.input else { return false };
-            if self.end == 2 * BLOCK {
-                let start = BLOCK - (self.end - self.start);
+            if self.end == self.base + BLOCK {
+                let start = self.base - (self.end - self.start);
                 self.buffer.copy_within(self.start..self.end, start);
-                (self.start, self.end) = (start, BLOCK);
+                (self.start, self.end) = (start, self.base);
             }
-            match input.read(&mut self.buffer[self.end..2 * BLOCK]) {
+            match input.read(&mut self.buffer[self.end..self.base + BLOCK]) {
                 Ok(0) => self.input = None,
                 Ok(count) => self.end += count,
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
@@ -58,9 +64,9 @@ impl<'a> Source<'a> {
 
     /// The next `len` bytes and `PADDING` more of no meaning, if a line ends right after them.
     #[cfg(feature = "vector")]
-    pub(super) fn line_of(&mut self, len: usize) -> Option<&[u8]> {
+    pub(super) fn line_of(&mut self, len: usize) -> Option<&mut [u8]> {
         let ends_there = self.fill(len + 1) && b"\r\n".contains(&self.buffer[self.start + len]);
-        ends_there.then_some(&self.buffer[self.start..][..len + PADDING])
+        ends_there.then_some(&mut self.buffer[self.start..][..len + PADDING])
     }
 
     /// The next `len` bytes, or as many as there are, as characters.
@@ -136,4 +142,21 @@ impl<'a> Source<'a> {
         let Self { line, column, .. } = *self;
         self.check().err().unwrap_or(ReadError::Malformed { line, column, expected, found })
     }
+}
+
+pub(super) fn is_blank(found: char) -> bool {
+    matches!(found, ' ' | '\t' | '\u{A0}' | '\u{202F}' | '\u{FEFF}')
+}
+
+pub(super) fn is_delimiter(found: char) -> bool {
+    matches!(found, ',' | ';')
+}
+
+/// Ctrl-Z, which marks the end of a DOS file, ends a line too.
+pub(super) fn is_line_end(found: char) -> bool {
+    matches!(found, '\n' | '\r' | '\u{1A}')
+}
+
+pub(super) fn is_gap(found: char) -> bool {
+    is_blank(found) || is_delimiter(found) || is_line_end(found)
 }

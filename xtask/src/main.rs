@@ -77,12 +77,12 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
     let passed = match cli.command {
         Command::Run(options) => return run::run(&workspace()?, &options),
         Command::New(options) => new::run(&workspace()?, &options)?,
-        Command::Test(options) => test::run(&workspace()?, &options)?,
+        Command::Test(options) => test::run(&workspace()?, options)?,
         Command::Stress(options) => stress::run(&workspace()?, &options)?,
         Command::Bench(options) => bench::run(&workspace()?, &options)?,
         Command::Bundle(options) => {
             let manifest = cli.manifest_path.or_else(|| options.manifest());
-            commands::bundle::run(&Workspace::open(manifest.as_deref())?, &options)?
+            commands::bundle::run(&Workspace::open(manifest.as_deref())?, options)?
         }
         Command::Judges(options) => commands::judges::run(&options)?,
         Command::Init(options) => init::run(&options)?,

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use cargo_metadata::{Metadata, MetadataCommand, Package};
 
 pub struct Workspace {
@@ -16,13 +16,21 @@ impl Workspace {
     pub fn open(manifest: Option<&Path>) -> Result<Self> {
         let find = |path: &Path| {
             ensure!(path.is_file(), "there is no manifest at {}", path.display());
-            Ok(std::path::absolute(path)?)
+            // Cargo would name packages by the link, and not know them by it from within the folder.
+            let (path, name) = (std::path::absolute(path)?, path.file_name().unwrap_or_default());
+            let folder = path.parent().filter(|_| cfg!(unix)).and_then(|it| it.canonicalize().ok());
+            Ok(folder.map_or(path.clone(), |it| it.join(name)))
         };
         let manifest = manifest.map(find).transpose()?;
-        ensure!(
-            manifest.is_some() || manifest_around(&std::env::current_dir()?).is_some(),
-            "there is no Cargo.toml in this folder or above it; run `xtask init` to make a workspace"
-        );
+        if manifest.is_none() && manifest_around(&std::env::current_dir()?).is_none() {
+            ensure!(
+                !Path::new("compete.toml").exists(),
+                "go into a contest's folder, which has its Cargo.toml"
+            );
+            bail!(
+                "there is no Cargo.toml in this folder or above it; run `xtask init` to make a workspace"
+            );
+        }
         let mut command = MetadataCommand::new();
         if let Some(path) = &manifest {
             command.manifest_path(path).current_dir(path.parent().unwrap_or(path));

@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Artifact, Message, Package, Target};
 
+use super::sources::Sources;
 use super::{Builder, Built, batches};
 use crate::cargo_config::{self, package_spec};
 use crate::disk::Outage;
@@ -63,14 +64,16 @@ impl Builder<'_> {
             !order.target.required_features.is_empty()
                 || platform::stack_link_argument(order.stack).is_some()
         };
-        let mut said = HashSet::new();
+        // Another copy of the tool may be building a namesake, which goes to the same path.
+        let folder = self.workspace.target().join("judge");
+        let _turn = self.take_turn(&folder)?;
+        let (mut said, mut sources) =
+            (HashSet::new(), Sources::refresh(folder.join("sources.json")));
         let mut batches = batches::plan(&self.workspace.metadata.packages, orders, needs_own_run);
         batches.reverse();
         while let Some(mut batch) = batches.pop() {
             let command =
                 self.command(&batch.iter().map(|&it| &orders[it]).collect::<Vec<_>>(), profile);
-            // Another copy of the tool may be building a namesake, which goes to the same path.
-            let _turn = self.take_turn(&self.workspace.target().join("judge"))?;
             let (artifacts, has_faulty_code) = self.run_cargo(command, &mut said)?;
             for &place in &batch {
                 let Order { package, target, .. } = orders[place];
@@ -89,6 +92,7 @@ impl Builder<'_> {
                     ));
                     let kept = keep(path.as_std_path(), &folder)?;
                     built[place] = Ok(Program::at(kept));
+                    sources.add(path.as_std_path());
                 }
             }
             // A fault in one manifest, such as a missing source file, stops a whole run.
@@ -97,6 +101,7 @@ impl Builder<'_> {
                 batches.extend([batch.split_off(batch.len() / 2), batch]);
             }
         }
+        sources.save()?;
         Ok(built)
     }
 

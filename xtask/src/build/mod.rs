@@ -3,6 +3,7 @@
 mod batches;
 mod cargo;
 mod foreign;
+mod sources;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -12,6 +13,7 @@ use rayon::prelude::*;
 
 use self::cargo::Order;
 pub use self::cargo::Profile;
+pub use self::sources::read_for as files_read_for;
 use crate::disk::{self, Outage};
 use crate::judging::{HELPER_LIMITS, Helpers};
 use crate::problem::{Helper, Problem, Role};

@@ -145,15 +145,20 @@ fn marked(line: &[u8], range: &Range<usize>, screen: Screen) -> [String; 2] {
 /// Drops from a backtrace each frame that is not in the user's code, and advice on variables that
 /// the runner sets itself.
 fn without_library_frames(stderr: &str) -> String {
-    let (own, trace) = stderr.split_once("stack backtrace:\n").unwrap_or((stderr, ""));
     let advice = "run with `RUST_BACKTRACE=1` environment variable to display a backtrace";
-    let mut kept = own.replace(advice, "--debug gives a backtrace");
-    let lines: Vec<&str> = trace.lines().collect();
-    for pair in lines.windows(2) {
-        let place = pair[1].trim_start().strip_prefix("at ");
-        if place.is_some_and(|it| !it.starts_with("/rustc/") && !it.contains("rustlib")) {
-            kept += &format!("{}\n{}\n", pair[0], pair[1]);
+    let stderr = stderr.replace(advice, "`xtask test --debug` gives a backtrace");
+    let (mut kept, mut is_in_trace) = (Vec::new(), false);
+    let mut lines = stderr.lines().peekable();
+    while let Some(line) = lines.next() {
+        let is_frame = is_in_trace
+            && line.trim_start().split_once(": ").is_some_and(|it| it.0.parse::<u32>().is_ok());
+        is_in_trace = is_frame || line == "stack backtrace:";
+        let place = lines.next_if(|it| is_frame && it.trim_start().starts_with("at "));
+        match place.filter(|it| !it.contains("/rustc/") && !it.contains("rustlib")) {
+            Some(place) => kept.extend([line, place]),
+            None if is_frame || line.contains("RUST_BACKTRACE=full") => {}
+            None => kept.push(line),
         }
     }
-    kept
+    kept.join("\n")
 }

@@ -10,12 +10,14 @@ pub fn announce(found: Found<'_>) -> Vec<&Listing<'_>> {
     found.listings
 }
 
+pub fn named<'c>(catalog: &'c Catalog, names: &[String]) -> Result<Vec<&'c Listing<'c>>> {
+    let found = names.iter().map(|name| catalog.find(name).map(announce));
+    Ok(found.collect::<Result<Vec<_>>>()?.concat())
+}
+
 /// The named problems, or all of them.
 pub fn problems(catalog: &Catalog, names: &[String]) -> Result<Vec<Problem>> {
-    let mut listings = if names.is_empty() { catalog.problems() } else { Vec::new() };
-    for name in names {
-        listings.extend(announce(catalog.find(name)?));
-    }
+    let listings = if names.is_empty() { catalog.problems() } else { named(catalog, names)? };
     ensure!(!listings.is_empty(), "no binary has a judge table or fixtures; see `xtask new`");
     listings.into_iter().map(Listing::load).collect()
 }

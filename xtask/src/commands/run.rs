@@ -107,6 +107,7 @@ fn find_case(problem: &Problem, name: &str) -> Result<Option<Case>> {
         !matches!(case.source, Source::Generated(_))
             && digits.parse::<u64>().is_ok_and(|it| name.parse() == Ok(it))
     };
+    // The first of these that any case meets decides.
     let tests: [&dyn Fn(&&Case) -> bool; 4] = [
         &|case| case.name == name,
         &|case| has_number(case) && case.name.starts_with("sample"),

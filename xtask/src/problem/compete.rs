@@ -15,8 +15,9 @@ use crate::workspace::folder_of;
 use crate::{files, judges, text};
 
 const USUAL_SUITE: &str = "{{ manifest_dir }}/testcases/{{ bin_alias }}.yml";
-/// For a suite that has no limit. None has one on memory, and AtCoder's is this.
+/// For a suite that gives no time limit.
 const TIME_LIMIT_MS: u32 = 10_000;
+/// A suite cannot give a memory limit, so it gets AtCoder's.
 pub const MEMORY_LIMIT_MIB: u32 = 1024;
 
 /// Runs a suite's checker `$2` in the folder `$1`, and turns its exit code into testlib's.

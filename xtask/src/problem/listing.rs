@@ -12,7 +12,7 @@ use crate::workspace::{Workspace, folder_of};
 pub struct Listing<'a> {
     pub(super) workspace: &'a Workspace,
     pub package: &'a Package,
-    /// It may be an example too.
+    /// The target that is run: a binary, or an example.
     pub binary: &'a Target,
     /// Each belongs to no other binary. The first is the one that it goes by.
     pub(super) names: Vec<String>,
@@ -33,7 +33,7 @@ pub fn has_fixtures(workspace: &Workspace, name: &str) -> bool {
 
 pub fn has_cases_directly_in(folder: &Path) -> bool {
     let mut entries = folder.read_dir().into_iter().flatten().flatten();
-    entries.any(|it| Part::of(&it.file_name().to_string_lossy()).is_some())
+    entries.any(|it| matches!(Part::of(&it.file_name().to_string_lossy()), Some((Part::Input, _))))
 }
 
 impl Listing<'_> {

@@ -24,6 +24,8 @@ impl Catalog<'_> {
     pub fn find(&self, name: &str) -> Result<Found<'_>> {
         if let Some(found) = self.find_exactly(name)? {
             return Ok(found);
+        } else if let Some(example) = self.listings.iter().find(|it| it.answers_to(name)) {
+            return Ok(Found { listings: vec![example], remark: None });
         }
         let binaries: Vec<&Listing> =
             self.listings.iter().filter(|it| it.binary.is_bin() || it.is_problem()).collect();
@@ -67,6 +69,9 @@ impl Catalog<'_> {
             |it: &&Listing| it.binary.name == name || it.letter() == Some(name.to_lowercase());
         let mut listings: Vec<&Listing> =
             self.listings.iter().filter(has_letter).filter(is_candidate).collect();
+        if listings.iter().any(|it| it.is_problem()) {
+            listings.retain(|it| it.is_problem());
+        }
         let here = std::env::current_dir().ok().and_then(|it| self.package_around(&it));
         if listings.iter().any(|it| Some(folder_of(it.package)) == here) {
             listings.retain(|it| Some(folder_of(it.package)) == here);
@@ -95,14 +100,14 @@ impl Catalog<'_> {
             stem.is_some_and(|stem| it.helper_prefixes().iter().any(|it| it == stem))
                 && it.is_problem()
         };
+        let has_as_case =
+            |it: &Listing| it.case_folders().iter().any(|folder| path.starts_with(folder));
+        // The narrowest claim wins. oj's folder of a main binary holds those of the others.
         let tests: [&dyn Fn(&&Listing) -> bool; 6] = [
             &|it| is_helper(it),
             &|it| is_within(path, it.binary.src_path.as_std_path()),
-            &|it| !it.is_main() && it.case_folders().iter().any(|folder| path.starts_with(folder)),
-            &|it| {
-                it.own_folder().is_some_and(|folder| is_within(path, folder))
-                    || it.case_folders().iter().any(|folder| path.starts_with(folder))
-            },
+            &|it| has_as_case(it) && !it.is_main(),
+            &|it| has_as_case(it) || it.own_folder().is_some_and(|folder| is_within(path, folder)),
             &|it| Some(folder_of(it.package)) == package && it.is_problem(),
             &|it| Some(folder_of(it.package)) == package && it.binary.is_bin(),
         ];
@@ -146,7 +151,13 @@ impl Listing<'_> {
         };
         let by_name = || {
             let name = if self.is_main() { self.package.name.as_str() } else { &self.binary.name };
-            name.split(['-', '_']).find_map(as_letter)
+            // It stands first or last, or follows the contest's number as in `round1-b-title`.
+            let words: Vec<&str> = name.split(['-', '_']).collect();
+            let mut pairs =
+                words.windows(2).filter(|it| it[0].ends_with(|last: char| last.is_ascii_digit()));
+            as_letter(words[0])
+                .or_else(|| pairs.find_map(|it| as_letter(it[1])))
+                .or_else(|| as_letter(words.last()?))
         };
         match &self.package.description {
             Some(title) if self.is_main() && table.get("url").is_some() => {

@@ -102,6 +102,7 @@ fn main() {
     let _ = (r#"{{title}}"#, {{title}}, kit::ONE);
     print!("{{title}}");
     print!("{}", "{{title}}");
+    assert_ne!("a", "b", "{{title}}");
 }"##,
     );
     scratch.library("kit", "", "pub const ONE: u8 = 1;");

@@ -201,6 +201,15 @@ fn a_problem_that_cannot_be_tested_fails_alone() {
 }
 
 #[test]
+fn an_older_file_that_replaces_the_solver_is_built() {
+    let scratch = Scratch::with_problem(&[]);
+    scratch.write("backup.rs", "fn main() {}");
+    scratch.run(&["test"]).expect(0, &[]);
+    fs::rename(scratch.path("backup.rs"), scratch.path(MAIN)).unwrap();
+    scratch.run(&["test"]).expect(1, &["WA"]);
+}
+
+#[test]
 fn faults_of_the_helpers_are_told_from_the_solvers() {
     let scratch = Scratch::with_problem(&["--stress", "--checker"]);
     let checker = "crates/sum/examples/sum-check.rs";

@@ -74,6 +74,10 @@ fn it_follows_every_kind_of_save_and_survives_broken_ones() {
     watch.expect("AC   sum");
     outside.edit("kit/src/lib.rs", "7", "8");
     watch.expect("found \"8\"");
+    std::fs::rename(outside.path("kit"), outside.path("away")).unwrap();
+    watch.expect("error");
+    std::fs::rename(outside.path("away"), outside.path("kit")).unwrap();
+    watch.expect("found \"8\"");
     scratch.edit("crates/sum/Cargo.toml", "[package]", "[package");
     watch.expect("error");
     scratch.edit("crates/sum/Cargo.toml", "[package\n", "[package]\n");
@@ -104,7 +108,11 @@ fn a_save_cancels_the_run_and_a_named_problem_ignores_the_others() {
     let watch = Watch::start(&scratch, &["test", "sum"]);
     wait_until(|| sign.metadata().is_ok_and(|it| it.len() > 0));
 
-    scratch.write(MAIN, good);
+    let elsewhere = Scratch::unpack(&format!("--- real.rs\n{good}"));
+    std::fs::remove_file(scratch.path(MAIN)).unwrap();
+    std::os::unix::fs::symlink(elsewhere.path("real.rs"), scratch.path(MAIN)).unwrap();
+    watch.expect("AC   sum");
+    elsewhere.edit("real.rs", "{sum}", "{sum} ");
     watch.expect("AC   sum");
     let process = std::fs::read_to_string(format!("/proc/{}/stat", scratch.read("pid")));
     assert!(process.is_err() || process.is_ok_and(|it| it.contains(") Z")));
@@ -116,7 +124,7 @@ fn a_save_cancels_the_run_and_a_named_problem_ignores_the_others() {
 #[test]
 fn a_bundle_is_made_again_but_not_for_its_own_file() {
     let scratch = Scratch::with_problem(&[]);
-    let watch = Watch::start(&scratch, &["bundle", "-o", "submit.rs"]);
+    let watch = Watch::start(&scratch, &["bundle", "-o", "crates/../submit.rs"]);
     watch.expect("1 case passed");
     scratch.edit(MAIN, "A starting point", "Mine");
     watch.expect("1 case passed");

@@ -14,9 +14,10 @@ use anyhow::{Context, Result, ensure};
 
 use self::progress::Progress;
 use self::settings::Overrides;
+use super::watch;
 use crate::build::Profile;
 use crate::bundle::{self, Binary, Bundle, Proof, Request, Settings};
-use crate::problem::Problem;
+use crate::problem::{Catalog, Problem};
 use crate::workspace::Workspace;
 use crate::{disk, output};
 
@@ -57,11 +58,11 @@ pub struct Options {
     overrides: Overrides,
 }
 
-pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
+pub fn run(workspace: &Workspace, options: Options) -> Result<bool> {
+    let options = &Options { problems: watch::names_or(options.problems), ..options };
     if options.watch {
-        return super::watch::run(workspace, options.output.as_deref(), &|catalog| {
-            selection::named(catalog, options, |it| it.listings)
-        });
+        let catalog = Catalog::of(workspace);
+        return watch::run(&catalog, &selection::named(&catalog, options)?);
     }
     let problems = selection::problems(workspace, options)?;
     let names: Vec<&str> = problems.iter().map(|problem| problem.name.as_str()).collect();

@@ -6,10 +6,10 @@ use anyhow::{Context, Result, ensure};
 
 use super::Options;
 use crate::commands::pick;
-use crate::problem::{Catalog, Found, Listing, Problem, list};
+use crate::problem::{Catalog, Listing, Problem, list};
 use crate::workspace::{Workspace, manifest_around};
 
-/// No problem's name has a dot or a separator at such a place.
+/// The word as a path, if it cannot be a problem's name.
 fn as_path(word: &str) -> Option<&Path> {
     (word.ends_with(".rs") || word.contains(['/', '\\'])).then(|| Path::new(word))
 }
@@ -21,22 +21,18 @@ impl Options {
     }
 }
 
-/// What the command line names. `take` may say which problem a short name stands for.
-pub fn named<'c>(
-    catalog: &'c Catalog,
-    options: &Options,
-    take: fn(Found<'c>) -> Vec<&'c Listing<'c>>,
-) -> Result<Vec<&'c Listing<'c>>> {
+/// What the command line names.
+pub fn named<'c>(catalog: &'c Catalog, options: &Options) -> Result<Vec<&'c Listing<'c>>> {
     let target = options.bin.as_ref().or(options.example.as_ref());
     let (mut listings, mut packages) = (Vec::new(), Vec::new());
     for word in &options.problems {
         if target.is_some() && catalog.listings.iter().any(|it| *it.package.name == *word) {
             packages.push(word.as_str());
         } else {
-            listings.extend(
-                as_path(word)
-                    .map_or_else(|| catalog.find(word).map(take), |it| owner_of(catalog, it))?,
-            );
+            listings.extend(as_path(word).map_or_else(
+                || catalog.find(word).map(pick::announce),
+                |it| owner_of(catalog, it),
+            )?);
         }
     }
     let Some(name) = target else { return Ok(listings) };
@@ -94,9 +90,8 @@ pub fn problems(workspace: &Workspace, options: &Options) -> Result<Vec<Problem>
         &|| catalog.problems(),
         &|| packages.clone().flat_map(|it| catalog.of_package(&it.name)).collect(),
     ];
-    let choices = [named(&catalog, options, pick::announce)?]
-        .into_iter()
-        .chain(defaults.into_iter().map(|it| it()));
+    let choices =
+        [named(&catalog, options)?].into_iter().chain(defaults.into_iter().map(|it| it()));
     let listings =
         choices.into_iter().find(|it| !it.is_empty()).context("the workspace has no binary")?;
     let load = |listing: &Listing| {

@@ -1,12 +1,13 @@
 //! A new problem's manifest, from the template's or else from our own.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde::Serialize;
 use toml_edit::visit_mut::{self, VisitMut};
 use toml_edit::{DocumentMut, Item, KeyMut, Table, value};
 
+use crate::files;
 use crate::problem::import::Draft;
 use crate::workspace::Workspace;
 
@@ -70,7 +71,8 @@ impl VisitMut for Paths<'_> {
         let Some(path) = item.as_str().filter(|_| key == "path") else {
             return visit_mut::visit_table_like_kv_mut(self, key, item);
         };
-        let [from_home, from_template] = [self.home, self.template].map(|it| follow(it, path));
+        let [from_home, from_template] =
+            [self.home, self.template].map(|it| files::without_dots(&it.join(path)));
         if !from_home.exists()
             && from_template.exists()
             && !from_template.starts_with(self.template)
@@ -81,19 +83,6 @@ impl VisitMut for Paths<'_> {
             *item = value(up.chain(down).collect::<Vec<_>>().join("/"));
         }
     }
-}
-
-/// `folder` need not exist yet.
-pub fn follow(folder: &Path, path: &str) -> PathBuf {
-    let mut place = folder.to_owned();
-    for part in Path::new(path).components() {
-        match part {
-            Component::ParentDir => _ = place.pop(),
-            Component::CurDir => {}
-            _ => place.push(part),
-        }
-    }
-    place
 }
 
 pub fn fill(manifest: &mut DocumentMut, name: &str, draft: &Draft) -> Result<()> {

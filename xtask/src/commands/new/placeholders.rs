@@ -5,22 +5,6 @@ use ra_ap_parser::{Edition, LexedStr, SyntaxKind};
 use toml_edit::visit_mut::VisitMut;
 use toml_edit::{DocumentMut, Formatted};
 
-/// These take their first string for a format, in which a brace is code.
-const FORMATTERS: [&str; 12] = [
-    "print",
-    "println",
-    "eprint",
-    "eprintln",
-    "format",
-    "format_args",
-    "write",
-    "writeln",
-    "panic",
-    "todo",
-    "unreachable",
-    "assert",
-];
-
 pub struct Values<'a> {
     /// A crate's name, which is harmless anywhere.
     pub name: &'a str,
@@ -76,16 +60,15 @@ impl Values<'_> {
                 (0..tokens.len()).find(|&it| tokens.text_range(it).contains(&place)).unwrap_or(0);
             let line = one_line(value);
             match (tokens.kind(index), tokens.text(index)) {
-                (SyntaxKind::COMMENT, comment) if comment.starts_with("//") => line,
+                (SyntaxKind::COMMENT, comment) if comment.starts_with("//") => {
+                    // Right after the slashes, a `!` or a third slash would make it a doc comment.
+                    if code[..place].ends_with('/') { format!(" {line}") } else { line }
+                }
                 (SyntaxKind::COMMENT, _) => {
                     format!(" {} ", line.replace("*/", "* /").replace("/*", "/ *"))
                 }
                 (SyntaxKind::STRING, string) => {
-                    let value = if is_format(&tokens, index) {
-                        value.replace('{', "{{").replace('}', "}}")
-                    } else {
-                        value.to_owned()
-                    };
+                    let value = with_safe_braces(&tokens, index, value);
                     if string.starts_with('r') {
                         one_line(&value).replace('"', "'")
                     } else {
@@ -95,7 +78,7 @@ impl Values<'_> {
                 (SyntaxKind::BYTE_STRING | SyntaxKind::C_STRING, _) => {
                     line.replace(|it: char| !it.is_ascii() || "\"\\".contains(it), "_")
                 }
-                _ => format!("{value:?}"),
+                _ => format!("{:?}", with_safe_braces(&tokens, index, value)),
             }
         })
     }
@@ -128,14 +111,40 @@ impl VisitMut for Strings<'_> {
     }
 }
 
-/// Whether the string at `index` is the first one in a call of a formatting macro.
-fn is_format(tokens: &LexedStr, index: usize) -> bool {
-    let before = (0..index)
-        .rev()
-        .take_while(|&it| !matches!(tokens.kind(it), SyntaxKind::STRING | SyntaxKind::SEMICOLON));
-    before
-        .filter(|&it| it > 0 && tokens.kind(it) == SyntaxKind::BANG)
-        .any(|it| FORMATTERS.contains(&tokens.text(it - 1)))
+/// `value` as it has to be in the string at `index`, where a formatting macro would take a brace for code.
+fn with_safe_braces(tokens: &LexedStr, index: usize, value: &str) -> String {
+    let Some((name, place)) = macro_argument(tokens, index) else { return value.to_owned() };
+    let format_place = match name.trim_start_matches("debug_") {
+        "print" | "println" | "eprint" | "eprintln" | "format" | "format_args" => 0,
+        "panic" | "todo" | "unimplemented" | "unreachable" => 0,
+        "write" | "writeln" | "assert" => 1,
+        "assert_eq" | "assert_ne" => 2,
+        "dbg" | "vec" => usize::MAX,
+        // There is no telling what another macro does with the string.
+        _ => return value.replace('{', "(").replace('}', ")"),
+    };
+    if place == format_place {
+        value.replace('{', "{{").replace('}', "}}")
+    } else {
+        value.to_owned()
+    }
+}
+
+/// The macro whose brackets are the innermost around token `index`, and the number of that argument.
+fn macro_argument<'a>(tokens: &'a LexedStr, index: usize) -> Option<(&'a str, usize)> {
+    use SyntaxKind::{BANG, COMMA, L_BRACK, L_CURLY, L_PAREN, R_BRACK, R_CURLY, R_PAREN};
+    let mut before = (0..index).rev().filter(|&it| !tokens.kind(it).is_trivia());
+    let (mut depth, mut commas) = (0, 0);
+    while depth >= 0 {
+        match tokens.kind(before.next()?) {
+            R_PAREN | R_BRACK | R_CURLY => depth += 1,
+            L_PAREN | L_BRACK | L_CURLY => depth -= 1,
+            COMMA if depth == 0 => commas += 1,
+            _ => {}
+        }
+    }
+    before.next().filter(|&it| tokens.kind(it) == BANG)?;
+    Some((tokens.text(before.next()?), commas))
 }
 
 /// Without what ends a line, and without the marks of direction that rustc refuses in a comment.

@@ -80,7 +80,7 @@ fn folder(workspace: &Workspace) -> Result<Option<PathBuf>> {
         return Ok(None);
     };
     let path = setting.as_str().context("template in the judge table is not a folder's path")?;
-    let folder = manifest::follow(workspace.root(), path);
+    let folder = files::without_dots(&workspace.root().join(path));
     ensure!(folder.is_dir(), "the template {path:?} is not a folder");
     ensure!(
         !workspace.root().join("crates").starts_with(&folder),

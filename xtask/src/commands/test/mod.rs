@@ -53,15 +53,13 @@ pub struct Options {
     json: bool,
 }
 
-pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
+pub fn run(workspace: &Workspace, options: Options) -> Result<bool> {
+    let options = &Options { problems: watch::names_or(options.problems), ..options };
+    let catalog = Catalog::of(workspace);
     if options.watch {
-        return watch::run(workspace, None, &|catalog| {
-            let found = options.problems.iter().map(|name| Ok(catalog.find(name)?.listings));
-            Ok(found.collect::<Result<Vec<_>>>()?.concat())
-        });
+        return watch::run(&catalog, &pick::named(&catalog, &options.problems)?);
     }
     super::use_jobs(options.jobs)?;
-    let catalog = Catalog::of(workspace);
     let problems = pick::problems(&catalog, &options.problems)?;
     let suites = selection::suites(&problems, options)?;
     let solvers = build_solvers(workspace, &suites, options)?;

@@ -121,6 +121,14 @@ impl ProblemReport {
         say!("{heading}: {tally}, slowest {slowest} ms, peak {peak}{written}");
         print_failures(&failures, is_verbose);
         print_notes(&passes, is_verbose);
+        let unjudged: Vec<_> =
+            passes.iter().filter(|it| it.ruling.verdict == Verdict::Ran).collect();
+        if let Some(first) = unjudged.first().filter(|_| unjudged.len() < self.cases.len()) {
+            print_line(
+                styled(Verdict::Ran),
+                &format!("{}{}: not judged", first.name, text::and_more(unjudged.len() - 1)),
+            );
+        }
     }
 
     pub fn to_json(&self) -> Value {
@@ -154,7 +162,7 @@ fn print_failures(failures: &[&CaseReport], is_verbose: bool) {
     if !others.is_empty() {
         let others: Vec<_> =
             others.iter().map(|it| format!("{} ({})", it.name, it.ruling.verdict.code())).collect();
-        say!("  and {} more: {}", others.len(), others.join(", "));
+        say!("  and {} more: {}", others.len(), text::clip(&others.join(", "), 800));
     }
 }
 

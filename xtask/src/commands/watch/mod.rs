@@ -2,9 +2,11 @@
 //!
 //! A child can be cancelled at any moment, and no fault of its own can end the watch.
 
-mod scope;
+mod focus;
+mod territory;
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
@@ -15,43 +17,70 @@ use console::style;
 use notify::event::{AccessKind, AccessMode};
 use notify::{EventKind, RecursiveMode, Watcher};
 
-use self::scope::Scope;
+use self::focus::Focus;
+use self::territory::Territory;
 use crate::output;
 use crate::problem::{Catalog, Listing};
 use crate::process::platform;
-use crate::workspace::Workspace;
 
 /// An editor's save is several events. It is over after this long without one.
 const SETTLING: Duration = Duration::from_millis(12);
 
-/// What the command line names, which may be nothing.
-pub type Named<'a> = &'a dyn for<'c> Fn(&'c Catalog<'c>) -> Result<Vec<&'c Listing<'c>>>;
+/// Hands a run the full names of its problems, a line each. A letter may change its meaning.
+const NAMES: &str = "XTASK_WATCHED";
 
-/// Never ends but by an error. `output` is a file that the command itself writes.
-pub fn run(workspace: &Workspace, output: Option<&Path>, named: Named) -> Result<bool> {
+/// The names on the command line, or those that a watch puts in their place.
+pub fn names_or(typed: Vec<String>) -> Vec<String> {
+    std::env::var(NAMES).map_or(typed, |names| names.lines().map(str::to_owned).collect())
+}
+
+/// Never ends but by an error. `named` are the problems on the command line.
+pub fn run(catalog: &Catalog, named: &[&Listing]) -> Result<bool> {
     let (sender, saves) = mpsc::channel();
     let mut watcher =
         notify::recommended_watcher(forward_to(sender)).context("cannot watch files")?;
-    let mut scope = Scope::new(workspace.reopen()?, output, named)?;
+    let (mut territory, mut focus) =
+        (Territory::of(catalog.workspace.reopen()?), Focus::new(catalog, named));
+    let mut watched = BTreeSet::new();
     // Watching comes before each run, so that no save can fall between its reading and the watch.
-    watch_new_folders(&mut scope, &mut watcher);
-    let mut current = scope.first_problems().map(|names| Run::start(&names)).transpose()?;
+    watch_new_folders(&territory, &mut watched, &mut watcher);
+    let mut current = (!focus.names.is_empty()).then(|| Run::start(&focus.names)).transpose()?;
     if current.is_none() {
         say_waiting();
     }
     loop {
-        let due = scope.problems_for(&next_save(&saves)?);
-        watch_new_folders(&mut scope, &mut watcher);
-        if let Some(names) = due {
+        let mut paths = next_save(&saves)?;
+        let links = territory.links.iter().filter(|it| paths.contains(&it.0));
+        paths.extend(links.map(|it| it.1.clone()).collect::<Vec<_>>());
+        paths.retain(|it| territory.holds(it));
+
+        // Saving a solver is the usual thing, and cannot change what the workspace holds.
+        let targets = || territory.workspace.metadata.packages.iter().flat_map(|it| &it.targets);
+        let is_other_source =
+            |it: &PathBuf| focus::is_source(it) && targets().all(|target| target.src_path != *it);
+        if paths
+            .iter()
+            .any(|it| it.is_dir() || it.is_symlink() || watched.contains(it) || is_other_source(it))
+        {
+            // A folder that was removed or replaced has lost its watch.
+            watched.retain(|folder| !paths.iter().any(|it| folder.starts_with(it)));
+            territory.update();
+            watch_new_folders(&territory, &mut watched, &mut watcher);
+        }
+        if !paths.is_empty() && focus.shift(&territory, &paths) {
             current.take().into_iter().for_each(Run::cancel);
-            current = Some(Run::start(&names)?);
+            current = Some(Run::start(&focus.names)?);
         }
     }
 }
 
-fn watch_new_folders(scope: &mut Scope, watcher: &mut impl Watcher) {
-    for folder in scope.new_folders() {
-        if let Err(error) = watcher.watch(&folder, RecursiveMode::NonRecursive)
+fn watch_new_folders(
+    territory: &Territory,
+    watched: &mut BTreeSet<PathBuf>,
+    watcher: &mut impl Watcher,
+) {
+    for folder in territory.folders.iter().filter(|&it| it.exists() && watched.insert(it.clone())) {
+        if let Err(error) = watcher.watch(folder, RecursiveMode::NonRecursive)
             && folder.exists()
         {
             output::warning(&format!("cannot watch {}: {error}", folder.display()));
@@ -95,10 +124,11 @@ struct Run {
 }
 
 impl Run {
-    /// Our own command line, without `--watch` and with `names`.
+    /// Our own command line, without `--watch` and for the problems `names`.
     fn start(names: &[String]) -> Result<Self> {
         let mut command = Command::new(platform::own_executable()?);
-        command.args(std::env::args_os().skip(1).filter(|it| it != "--watch")).args(names);
+        command.args(std::env::args_os().skip(1).filter(|it| it != "--watch"));
+        command.env(NAMES, names.join("\n"));
         // A cancelled run cannot remove its temporary files itself.
         let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
         command

@@ -1,15 +1,13 @@
 //! The smallest cycle of wins through a league.
 
 #[cfg(feature = "terminal")]
-mod explain;
-#[cfg(feature = "terminal")]
 mod terminal;
 
 use std::process::ExitCode;
 
-use graph_core::{Format, League, cli};
+use graph_core::{Format, cli};
 
-const FORMAT: Format = Format::new(b'W', b'L').with_tie(b'D').with_row_limit(1000);
+const FORMAT: Format = Format::new(b'W', b'L').with_tie(b'D');
 
 #[cfg(feature = "terminal")]
 fn main() -> ExitCode {
@@ -18,10 +16,12 @@ fn main() -> ExitCode {
 
 #[cfg(not(feature = "terminal"))]
 fn main() -> ExitCode {
-    cli::finish(cli::accept(League::read(std::io::stdin(), FORMAT)).and_then(|league| {
-        let too_many = cli::Failure::Refused("this build takes up to 20 teams".into());
-        league.wins().smallest_cycle_by_subsets().map(answer).or(Err(too_many))
-    }))
+    cli::finish(cli::accept(graph_core::League::read(std::io::stdin(), FORMAT)).and_then(
+        |league| {
+            let too_many = cli::Failure::Refused("this build takes up to 20 teams".into());
+            league.wins().smallest_cycle_by_subsets().map(answer).or(Err(too_many))
+        },
+    ))
 }
 
 fn answer(chain: Option<Vec<usize>>) -> String {

@@ -1,4 +1,5 @@
-//! A Hamiltonian cycle of a strong tournament (Camion), grown along a Hamiltonian path.
+//! A Hamiltonian cycle of a strong tournament, grown along a Hamiltonian path (Camion, "Chemins et
+//! circuits hamiltoniens des graphes complets", 1959).
 //!
 //! Checked against the subset method on every tournament of up to six vertices.
 

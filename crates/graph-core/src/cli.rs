@@ -12,7 +12,7 @@
 //! ```
 
 use std::ffi::OsString;
-use std::fmt::Write as _;
+use std::fmt::{self, Write as _};
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::process::ExitCode;
@@ -30,6 +30,21 @@ pub enum Failure {
     /// A search ran out of time: exit code 3.
     GaveUp(String),
 }
+
+/// The message alone.
+///
+/// ```
+/// let failure = graph_core::cli::Failure::Refused("too many teams".into());
+/// assert_eq!(Box::<dyn std::error::Error>::from(failure).to_string(), "too many teams");
+/// ```
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (Self::Io(message) | Self::Refused(message) | Self::GaveUp(message)) = self;
+        f.write_str(message)
+    }
+}
+
+impl std::error::Error for Failure {}
 
 /// The arguments that the solver has not taken yet.
 #[derive(Debug)]
@@ -75,6 +90,15 @@ impl Arguments {
             Err(ReadError::Io(error)) => Err(Failure::Io(format!("cannot read {path:?}: {error}"))),
             result => accept(result),
         }
+    }
+
+    /// As [`read`](Self::read), for input that is no table: all of its bytes.
+    pub fn bytes(self) -> Result<Vec<u8>, Failure> {
+        self.read(|input| {
+            let mut value = Vec::new();
+            input.read_to_end(&mut value).map_err(ReadError::Io)?;
+            Ok(Parsed { value, trailing_text_line: None })
+        })
     }
 }
 

@@ -1,4 +1,5 @@
-//! Strong components: by Kosaraju's two searches, a word at a time, or from a tournament's scores.
+//! Strong components: by two searches, a word at a time (Kosaraju; Sharir, 1981), or from a
+//! tournament's scores (Landau, 1953).
 //!
 //! Checked against Floyd–Warshall on every digraph of up to four vertices and every tournament of
 //! up to six.

@@ -104,6 +104,17 @@ impl Digraph {
         from < self.len && to < self.len && words::contains(self.row(from), to)
     }
 
+    /// The same graph with every arc turned round, in O(n²/64).
+    ///
+    /// ```
+    /// let graph = graph_core::Digraph::from_arcs(2, [(0, 1)])?.reversed();
+    /// assert!(graph.has_arc(1, 0) && !graph.has_arc(0, 1));
+    /// # Ok::<(), graph_core::BuildError>(())
+    /// ```
+    pub fn reversed(&self) -> Self {
+        Self::from_rows(self.len, tile::transposed(&self.bits, self.len, self.len))
+    }
+
     pub(crate) fn from_rows(len: usize, bits: Vec<u64>) -> Self {
         Self { len, bits }
     }
@@ -116,11 +127,6 @@ impl Digraph {
     pub(crate) fn row_mut(&mut self, vertex: usize) -> &mut [u64] {
         let stride = words::needed(self.len);
         &mut self.bits[vertex * stride..][..stride]
-    }
-
-    /// The same graph with every arc turned round.
-    pub(crate) fn reversed(&self) -> Self {
-        Self::from_rows(self.len, tile::transposed(&self.bits, self.len, self.len))
     }
 
     /// The graph with the arcs of both.

@@ -1,4 +1,4 @@
-//! Distances by breadth-first search over bitvec vertex sets, a whole level at a time.
+//! Distances by breadth-first search (Moore, 1959) over bitvec vertex sets, a level at a time.
 //!
 //! Checked against Floyd–Warshall on every digraph of up to four vertices.
 

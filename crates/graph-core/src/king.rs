@@ -1,6 +1,7 @@
 //! Kings: the vertices of a tournament that reach all others within two arcs.
 //!
-//! A vertex with most wins is one (Landau), since a vertex out of its reach would have more wins.
+//! A vertex with most wins is one, since a vertex out of its reach would have more wins (Landau,
+//! "On dominance relations and the structure of animal societies III", 1953).
 //! Checked against Floyd–Warshall on every tournament of up to six vertices.
 
 use std::io::Read;

@@ -4,7 +4,7 @@
 //!
 //! | Type | Between two vertices | Gives |
 //! |---|---|---|
-//! | [`Digraph`] | any arcs | distances, strong components, the smallest Hamiltonian cycle |
+//! | [`Digraph`] | any arcs | distances, strong components, a 3-cycle, the smallest Hamiltonian cycle |
 //! | [`Semicomplete`] | one arc, or both for a tie | a Hamiltonian path |
 //! | [`Tournament`] | exactly one arc | scores, kings, components, a Hamiltonian path and cycle |
 //! | [`League`] | a home and an away game | the digraph of who beat whom |
@@ -18,6 +18,15 @@
 //! # Ok::<(), graph_core::ReadError>(())
 //! ```
 //!
+//! The first three convert to and from a [`Digraph`], and have `reversed` and `induced`.
+//!
+//! **It is for dense graphs.** A graph takes n²/8 bytes and a search O(n²/64) however few the arcs,
+//! so a sparse graph of 100,000 vertices needs adjacency lists instead.
+//!
+//! **It builds for 64-bit targets with `std`,** since bitvec has sets of `u64` words only there. It
+//! is tested on x86-64 Linux, and type-checked for x86-64 Windows and Arm macOS. AVX2 is used if the
+//! processor turns out to have it.
+//!
 //! The `parallel` feature runs [`Digraph::eccentricities`] and [`Tournament::kings`] on rayon.
 
 #![warn(missing_docs)]
@@ -29,6 +38,7 @@ mod components;
 mod cycle;
 mod digraph;
 mod distance;
+mod induced;
 mod king;
 mod league;
 mod redei;
@@ -36,6 +46,7 @@ mod semicomplete;
 mod table;
 mod tile;
 mod tournament;
+mod triangle;
 mod vector;
 mod words;
 

@@ -1,4 +1,5 @@
-//! A Hamiltonian path of a tournament, with or without ties (Rédei), by insertion.
+//! A Hamiltonian path of a tournament, with or without ties, by insertion (Rédei, "Ein
+//! kombinatorischer Satz", 1934).
 //!
 //! Placing a vertex takes O(log n) look-ups, all in its own row, so it can happen as the row is
 //! read. Checked on every tournament with ties of up to five vertices.

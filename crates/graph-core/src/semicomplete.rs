@@ -1,13 +1,14 @@
 //! Tournaments with ties.
 
+use std::convert::TryFrom;
 use std::io::Read;
 
 use crate::table::{self, Format, Parsed, ReadError};
-use crate::{BuildError, Digraph};
+use crate::{BuildError, Digraph, Tournament};
 
 /// A tournament with ties: one vertex or more, every two joined by one arc or, for a tie, by both.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Semicomplete(Digraph);
+pub struct Semicomplete(pub(crate) Digraph);
 
 impl Semicomplete {
     /// Checks in O(n²) that `graph` has a vertex, and an arc between every two.
@@ -42,5 +43,44 @@ impl Semicomplete {
     /// The arcs.
     pub fn as_digraph(&self) -> &Digraph {
         &self.0
+    }
+
+    /// The arcs, in O(1).
+    pub fn into_digraph(self) -> Digraph {
+        self.0
+    }
+
+    /// The same games with the other winner, in O(n²/64).
+    ///
+    /// ```
+    /// use graph_core::{Digraph, Semicomplete};
+    /// let graph = Semicomplete::new(Digraph::from_arcs(2, [(0, 1)])?)?;
+    /// assert_eq!(graph.reversed().into_digraph(), Digraph::from_arcs(2, [(1, 0)])?);
+    /// # Ok::<(), graph_core::BuildError>(())
+    /// ```
+    pub fn reversed(&self) -> Self {
+        Self(self.0.reversed())
+    }
+}
+
+/// As [`Semicomplete::new`].
+impl TryFrom<Digraph> for Semicomplete {
+    type Error = BuildError;
+
+    fn try_from(graph: Digraph) -> Result<Self, BuildError> {
+        Self::new(graph)
+    }
+}
+
+impl From<Semicomplete> for Digraph {
+    fn from(graph: Semicomplete) -> Self {
+        graph.0
+    }
+}
+
+/// In O(1): a tournament is one without ties.
+impl From<Tournament> for Semicomplete {
+    fn from(tournament: Tournament) -> Self {
+        Self(tournament.0)
     }
 }

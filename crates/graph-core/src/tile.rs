@@ -4,7 +4,7 @@ use crate::{vector, words};
 
 pub(crate) type Tile = [u64; 64];
 
-/// Mirrors the tile on its diagonal, by swapping ever smaller blocks.
+/// Mirrors the tile on its diagonal, by swapping ever smaller blocks (Hacker's Delight, 7-3).
 pub(crate) fn transpose(tile: &mut Tile) {
     vector::widened(
         #[inline(always)]

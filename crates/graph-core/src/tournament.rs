@@ -1,5 +1,6 @@
 //! Tournaments without ties.
 
+use std::convert::TryFrom;
 use std::io::Read;
 
 use crate::table::{self, Format, Parsed, ReadError};
@@ -7,7 +8,7 @@ use crate::{BuildError, Digraph, words};
 
 /// One vertex or more, every two joined by exactly one arc.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Tournament(Digraph);
+pub struct Tournament(pub(crate) Digraph);
 
 impl Tournament {
     /// The tournament on `0..n` with these `(winner, loser)` arcs, in O(n² + arcs).
@@ -23,11 +24,24 @@ impl Tournament {
         n: usize,
         arcs: impl IntoIterator<Item = (usize, usize)>,
     ) -> Result<Self, BuildError> {
-        let graph = Digraph::from_arcs(n, arcs)?;
+        Self::new(Digraph::from_arcs(n, arcs)?)
+    }
+
+    /// Checks in O(n²) that `graph` has a vertex, and exactly one arc between every two.
+    /// [`into_digraph`](Self::into_digraph) gives it back.
+    ///
+    /// ```
+    /// use graph_core::{BuildError, Digraph, Tournament};
+    /// let graph = Digraph::from_arcs(2, [(1, 0)])?;
+    /// assert_eq!(Tournament::new(graph.clone())?.into_digraph(), graph);
+    /// assert_eq!(Tournament::new(Digraph::from_arcs(2, [])?), Err(BuildError::NoArc(0, 1)));
+    /// # Ok::<(), BuildError>(())
+    /// ```
+    pub fn new(graph: Digraph) -> Result<Self, BuildError> {
         match graph.find_pair(|there, back| there == back) {
             Some((a, b)) if graph.has_arc(a, b) => Err(BuildError::BothArcs(a, b)),
             Some((a, b)) => Err(BuildError::NoArc(a, b)),
-            None if n == 0 => Err(BuildError::Empty),
+            None if graph.vertex_count() == 0 => Err(BuildError::Empty),
             None => Ok(Self(graph)),
         }
     }
@@ -66,6 +80,22 @@ impl Tournament {
         &self.0
     }
 
+    /// The arcs, in O(1).
+    pub fn into_digraph(self) -> Digraph {
+        self.0
+    }
+
+    /// The same games with the other winner, in O(n²/64).
+    ///
+    /// ```
+    /// let tournament = graph_core::Tournament::from_fn(3, |a, b| a < b)?;
+    /// assert_eq!(tournament.reversed().scores(), [0, 1, 2]);
+    /// # Ok::<(), graph_core::BuildError>(())
+    /// ```
+    pub fn reversed(&self) -> Self {
+        Self(self.0.reversed())
+    }
+
     /// Each vertex's number of wins, in O(n²/64).
     ///
     /// ```
@@ -75,5 +105,20 @@ impl Tournament {
     /// ```
     pub fn scores(&self) -> Vec<usize> {
         (0..self.0.vertex_count()).map(|vertex| words::count(self.0.row(vertex))).collect()
+    }
+}
+
+/// As [`Tournament::new`].
+impl TryFrom<Digraph> for Tournament {
+    type Error = BuildError;
+
+    fn try_from(graph: Digraph) -> Result<Self, BuildError> {
+        Self::new(graph)
+    }
+}
+
+impl From<Tournament> for Digraph {
+    fn from(graph: Tournament) -> Self {
+        graph.0
     }
 }

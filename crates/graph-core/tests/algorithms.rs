@@ -206,3 +206,46 @@ fn builders_name_the_fault() {
     assert_eq!(Tournament::from_arcs(2, [(0, 1), (1, 0)]), Err(BuildError::BothArcs(0, 1)));
     assert_eq!(Semicomplete::new(Digraph::from_arcs(0, []).unwrap()), Err(BuildError::Empty));
 }
+
+#[test]
+fn three_cycles_match_trying_all_triples() {
+    let first_triple = |graph: &Digraph| {
+        let n = graph.vertex_count();
+        let mut triples = (0..n * n * n).map(|step| [step / n / n, step / n % n, step % n]);
+        triples.find(|&[a, b, c]| graph.has_arc(a, b) && graph.has_arc(b, c) && graph.has_arc(c, a))
+    };
+    digraphs().for_each(|graph| assert_eq!(graph.three_cycle(), first_triple(&graph)));
+    tournaments().for_each(|it| assert_eq!(it.three_cycle(), first_triple(it.as_digraph())));
+}
+
+#[test]
+fn conversions_reversals_and_subgraphs_match_their_arcs() {
+    let mut random = Rng::with_seed(5);
+    for graph in digraphs().chain(tournaments().step_by(7).map(Digraph::from)) {
+        let n = graph.vertex_count();
+        let reversed = Digraph::from_fn(n, |a, b| graph.has_arc(b, a)).unwrap();
+        let set: bitvec::vec::BitVec<u64> = (0..n + 3).map(|_| random.bool()).collect();
+        let members: Vec<usize> = (0..n).filter(|&it| set[it + 1]).collect();
+        let part =
+            Digraph::from_fn(members.len(), |a, b| graph.has_arc(members[a], members[b])).unwrap();
+        assert_eq!((graph.reversed(), graph.induced(&set[1..])), (reversed.clone(), part.clone()));
+
+        let arcs_between = |(a, b)| u8::from(graph.has_arc(a, b)) + u8::from(graph.has_arc(b, a));
+        let counts: Vec<u8> =
+            (0..n).flat_map(|a| (0..a).map(move |b| (a, b))).map(arcs_between).collect();
+        let (tournament, tied) =
+            (Tournament::try_from(graph.clone()), Semicomplete::try_from(graph.clone()));
+        assert_eq!(tournament.is_ok(), n > 0 && counts.iter().all(|&it| it == 1));
+        assert_eq!(tied.is_ok(), n > 0 && !counts.contains(&0));
+        let part = Some(part).filter(|_| !members.is_empty());
+        if let Ok(tournament) = tournament {
+            assert_eq!(tournament.reversed().into_digraph(), reversed);
+            assert_eq!(tournament.induced(&set[1..]).ok().map(Digraph::from), part);
+            assert_eq!(Ok(Semicomplete::from(tournament)), tied);
+        }
+        if let Ok(tied) = tied {
+            assert_eq!(tied.reversed().into_digraph(), reversed);
+            assert_eq!(tied.induced(&set[1..]).ok().map(Digraph::from), part);
+        }
+    }
+}

@@ -196,3 +196,49 @@ fn a_failing_input_is_not_taken_for_a_short_one() {
         assert_eq!(read(table[..len].chain(Broken)), Err("unplugged".to_owned()));
     }
 }
+
+#[test]
+fn a_matrix_of_zeros_and_ones_is_read_with_its_own_diagonal() {
+    let (mut random, format) = (Rng::with_seed(9), Format::new(b'1', b'0').with_diagonal(b'0'));
+    for (n, between_cells) in [1, 2, 63, 64, 65, 130].into_iter().flat_map(|n| [(n, ""), (n, " ")])
+    {
+        let mut table = random_table(n, 2, &mut random);
+        table.iter_mut().flatten().for_each(|cell| *cell = if *cell == 'W' { '1' } else { '0' });
+        let read = |table: &[Vec<char>]| {
+            Tournament::read(text(table, between_cells, "\n").as_bytes(), format)
+        };
+        assert_eq!(
+            Ok(read(&table).unwrap().value.into_digraph()),
+            Digraph::from_fn(n, |a, b| table[a][b] == '1')
+        );
+        table[n / 2][n / 2] = '1';
+        assert!(
+            read(&table).unwrap_err().to_string().contains("expected '0' or 'X' on the diagonal")
+        );
+    }
+}
+
+#[test]
+fn the_first_fault_is_named_wherever_a_band_of_rows_ends() {
+    let mut random = Rng::with_seed(10);
+    for _ in 0..300 {
+        let n = random.usize(2..200);
+        let mut table = random_table(n, 3, &mut random);
+        let mut cells: Vec<(usize, usize)> =
+            (0..3).map(|_| random.usize(1..n)).map(|row| (row, row * 7 / 11)).collect();
+        cells.sort_unstable();
+        cells.dedup();
+        for &(row, column) in &cells {
+            table[row][column] = if table[row][column] == 'W' { 'D' } else { 'W' };
+        }
+        let (bad_row, (row, column)) = (random.usize(..n), cells[0]);
+        table[bad_row][n - 1] = '?';
+        let message = read(text(&table, "", "\n").as_bytes()).unwrap_err();
+        let start = if bad_row <= row {
+            format!("line {},", bad_row + 2)
+        } else {
+            format!("row {}, column {} is", column + 1, row + 1)
+        };
+        assert!(message.starts_with(&start), "{start}: {message}");
+    }
+}

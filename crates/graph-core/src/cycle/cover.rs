@@ -8,7 +8,7 @@ use crate::{Digraph, words};
 #[derive(Clone)]
 pub(super) struct Cover(pub(super) Vec<usize>);
 
-/// Vertices that between them have fewer successors than they are many (Hall).
+/// Vertices that between them have fewer successors than they are many (Hall, 1935).
 pub(super) struct Shortage(pub(super) Vec<usize>);
 
 impl Cover {
@@ -54,7 +54,7 @@ impl Cover {
         Ok(Self(next.into_iter().flatten().collect()))
     }
 
-    fn predecessors(&self) -> Vec<usize> {
+    pub(super) fn predecessors(&self) -> Vec<usize> {
         let mut previous = vec![0; self.0.len()];
         self.0.iter().enumerate().for_each(|(from, &to)| previous[to] = from);
         previous
@@ -63,7 +63,7 @@ impl Cover {
     /// Removes the arcs that lie in no cover.
     ///
     /// A vertex can change its successor only if a ring of others pass theirs along, so the old
-    /// and the new one must share a strong component of the graph of such changes (Régin).
+    /// and the new one must share a strong component of the graph of such changes (Régin, 1994).
     pub(super) fn drop_unusable_arcs(&self, graph: &mut Digraph) {
         let n = graph.vertex_count();
         let previous = self.predecessors();
@@ -72,39 +72,5 @@ impl Cover {
             let set = words::set_of(n, &component);
             component.iter().for_each(|&to| words::intersect(graph.row_mut(previous[to]), &set));
         }
-    }
-
-    /// Joins the shortest cycle to another by swapping two vertices' successors, for as long as
-    /// that works. Says whether one cycle is left.
-    pub(super) fn patch(&mut self, graph: &Digraph) -> bool {
-        let n = self.0.len();
-        loop {
-            let cycle = self.shortest_cycle();
-            if cycle.len() == n {
-                return true;
-            }
-            let (previous, inside) = (self.predecessors(), words::set_of(n, &cycle));
-            let swap = cycle.iter().find_map(|&from| {
-                let exits =
-                    words::members(graph.row(from)).filter(|&to| !words::contains(&inside, to));
-                let mut partners = exits.map(|to| previous[to]);
-                Some((from, partners.find(|&other| graph.has_arc(other, self.0[from]))?))
-            });
-            let Some((a, b)) = swap else { return false };
-            self.0.swap(a, b);
-        }
-    }
-
-    fn shortest_cycle(&self) -> Vec<usize> {
-        let mut seen = vec![false; self.0.len()];
-        let cycles = (0..self.0.len()).map(|mut vertex| {
-            let mut cycle = Vec::new();
-            while !std::mem::replace(&mut seen[vertex], true) {
-                cycle.push(vertex);
-                vertex = self.0[vertex];
-            }
-            cycle
-        });
-        cycles.filter(|cycle| !cycle.is_empty()).min_by_key(Vec::len).unwrap_or_default()
     }
 }

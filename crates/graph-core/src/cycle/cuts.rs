@@ -1,4 +1,5 @@
-//! Cuts that no cycle survives: removing k vertices from one leaves at most k pieces.
+//! Cuts that no cycle survives: removing k vertices from one leaves at most k pieces
+//! (Chvátal, "Tough graphs and Hamiltonian circuits", 1973).
 
 use std::cmp::Reverse;
 

@@ -1,7 +1,7 @@
 //! A graph whose forced paths have been shrunk to single vertices, and the rules that shrink it.
 
 use super::cover::Cover;
-use crate::{Digraph, tile, words};
+use crate::{Digraph, words};
 
 #[derive(Clone)]
 pub(super) struct Reduced {
@@ -24,6 +24,10 @@ impl Reduced {
         let paths = (0..n).map(|vertex| (vertex, vertex)).collect();
         let cover = Cover((1..=n).map(|next| next % n).collect());
         Self { graph: graph.clone(), paths, cover, next: vec![0; n] }
+    }
+
+    pub(super) fn original_count(&self) -> usize {
+        self.next.len()
     }
 
     /// Makes `to` the only successor of `from`.
@@ -92,7 +96,7 @@ impl Reduced {
         }
 
         self.cover = Cover(ends.iter().filter_map(|&end| new_index[successor[end]]).collect());
-        self.graph = arcs_between(&self.graph, &ends, &starts);
+        self.graph = self.graph.arcs_between(&ends, &starts);
         let joined = |(&start, &end): (&usize, &usize)| (self.paths[start].0, self.paths[end].1);
         self.paths = starts.iter().zip(&ends).map(joined).collect();
         Ok(true)
@@ -110,15 +114,4 @@ impl Reduced {
         }
         next
     }
-}
-
-/// The graph with an arc `i → j` wherever `graph` has one from `ends[i]` to `starts[j]`, `i ≠ j`.
-fn arcs_between(graph: &Digraph, ends: &[usize], starts: &[usize]) -> Digraph {
-    let (n, len) = (graph.vertex_count(), ends.len());
-    let rows: Vec<u64> = ends.iter().flat_map(|&end| graph.row(end)).copied().collect();
-    let (columns, stride) = (tile::transposed(&rows, len, n), words::needed(len));
-    let kept = starts.iter().flat_map(|&start| &columns[start * stride..][..stride]);
-    let mut result = Digraph::from_rows(len, kept.copied().collect()).reversed();
-    (0..len).for_each(|vertex| words::remove(result.row_mut(vertex), vertex));
-    result
 }

@@ -6,8 +6,11 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use super::cuts;
+use super::cover::Cover;
+use super::frontier::Sweep;
+use super::links::Links;
 use super::reduced::{DeadEnd, Reduced};
+use super::{Outcome, cuts};
 use crate::{Digraph, words};
 
 /// The search reached its time limit. Whether there is a cycle, and which is smallest, is open.
@@ -43,6 +46,8 @@ impl Digraph {
 
 /// How many dead ends the first attempt may meet.
 const FIRST_BUDGET: u64 = 4;
+/// A sweep meets about this many frontiers in the time that an attempt takes over a dead end.
+const FRONTIERS_PER_DEAD_END: u64 = 2000;
 
 /// Each original vertex's successor in a Hamiltonian cycle.
 type Successors = Vec<usize>;
@@ -89,48 +94,71 @@ struct Search {
     bump: f64,
 }
 
-enum Attempt {
-    Found(Successors),
-    Refuted,
-    OutOfBudget,
-}
-
 impl Search {
     /// Restarts with growing budgets, so that one early mistake cannot cost all the time.
     fn any_cycle(&mut self, problem: &Reduced) -> Result<Option<Successors>, GaveUp> {
         self.check_time()?;
         let mut problem = problem.clone();
-        if problem.reduce().is_err() {
+        // In a large graph, mending the last cycle mostly works and costs far less than reducing.
+        let Ok(cover) = Cover::find(&problem.graph, &problem.cover.0) else { return Ok(None) };
+        problem.cover = cover;
+        if problem.cover.patch(&problem.graph, problem.paths.len() / 8) {
+            return Ok(Some(problem.successors()));
+        } else if problem.reduce().is_err() {
             return Ok(None);
         }
-        let (mut budget, mut tried_cuts) = (FIRST_BUDGET, false);
+        let (mut budget, mut sweeps) = (FIRST_BUDGET, Vec::new());
         loop {
             match self.attempt(problem.clone(), budget)? {
-                Attempt::Found(successors) => return Ok(Some(successors)),
-                Attempt::Refuted => return Ok(None),
-                Attempt::OutOfBudget => budget += budget / 2,
+                Outcome::Found(successors) => return Ok(Some(successors)),
+                Outcome::Refuted => return Ok(None),
+                Outcome::OutOfBudget if budget > FIRST_BUDGET => {}
+                Outcome::OutOfBudget if cuts::find(&problem.graph).is_some() => return Ok(None),
+                Outcome::OutOfBudget => {
+                    let mut views = vec![Links::of(&problem, true), Links::of(&problem, false)];
+                    views.dedup_by_key(|it| it.node_count);
+                    sweeps.extend(
+                        views.into_iter().rev().filter_map(|it| Some((Sweep::new(&it)?, it))),
+                    );
+                }
             }
-            if !std::mem::replace(&mut tried_cuts, true) && cuts::find(&problem.graph).is_some() {
-                return Ok(None);
+            budget += budget / 2;
+            // A sweep takes turns with the attempts, since either may be far the quicker.
+            let Some((mut sweep, links)) = sweeps.pop() else { continue };
+            match sweep.run(budget.saturating_mul(FRONTIERS_PER_DEAD_END)) {
+                Outcome::Refuted => return Ok(None),
+                Outcome::OutOfBudget => sweeps.extend(sweep.has_room().then_some((sweep, links))),
+                Outcome::Found(is_used) => {
+                    // It may use an arc backwards, or pass through a group in a way that cannot be.
+                    for narrowed in links.narrow(&problem, &is_used) {
+                        if let Outcome::Found(successors) = self.attempt(narrowed, budget)? {
+                            return Ok(Some(successors));
+                        }
+                    }
+                }
             }
         }
     }
 
     /// Depth first: an arc is in the cycle or it is not. Stops after `budget` dead ends.
-    fn attempt(&mut self, problem: Reduced, mut budget: u64) -> Result<Attempt, GaveUp> {
+    fn attempt(
+        &mut self,
+        problem: Reduced,
+        mut budget: u64,
+    ) -> Result<Outcome<Successors>, GaveUp> {
         let mut open = vec![problem];
         while let Some(mut problem) = open.pop() {
             self.check_time()?;
             if budget == 0 {
-                return Ok(Attempt::OutOfBudget);
+                return Ok(Outcome::OutOfBudget);
             }
             if let Err(dead_end) = problem.reduce() {
                 self.learn(dead_end);
                 budget -= 1;
                 continue;
             }
-            if problem.cover.patch(&problem.graph) {
-                return Ok(Attempt::Found(problem.successors()));
+            if problem.cover.patch(&problem.graph, problem.paths.len() / 64) {
+                return Ok(Outcome::Found(problem.successors()));
             }
             let (from, to) = self.choose_arc(&problem);
             let mut with_arc = problem.clone();
@@ -138,7 +166,7 @@ impl Search {
             problem.forbid(from, to);
             open.extend([problem, with_arc]);
         }
-        Ok(Attempt::Refuted)
+        Ok(Outcome::Refuted)
     }
 
     fn check_time(&self) -> Result<(), GaveUp> {

@@ -1,4 +1,5 @@
-//! Held–Karp with one bit for each subset, 64 subsets to a word.
+//! The dynamic programme over subsets (Bellman, 1962; Held and Karp, 1962), with one bit for each
+//! subset and 64 subsets to a word.
 //!
 //! Takes O(n² 2ⁿ/64) whatever the arcs. Checked against all permutations on every digraph of up
 //! to four vertices and on random ones of up to nine.

@@ -1,14 +1,16 @@
 //! `--explain`, `--time-limit`, and the largest league.
 
+mod games;
+
 use std::io::Write;
 use std::process::{Command, Stdio};
 
 /// The exit code, stdout and stderr.
-fn food_chain(arguments: &[&str], table: &str) -> (Option<i32>, String, String) {
+fn food_chain(arguments: &[&str], input: impl AsRef<[u8]>) -> (Option<i32>, String, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_food-chain"));
     let piped = command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped());
     let mut child = piped.stderr(Stdio::piped()).spawn().unwrap();
-    let _ = child.stdin.take().unwrap().write_all(table.as_bytes());
+    let _ = child.stdin.take().unwrap().write_all(input.as_ref());
     let output = child.wait_with_output().unwrap();
     let [stdout, stderr] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
     (output.status.code(), stdout, stderr)
@@ -65,9 +67,9 @@ fn explain_gives_the_reason_for_no_chain() {
 
 #[test]
 fn only_a_league_past_twenty_teams_can_time_out() {
-    let (code, stdout, stderr) = food_chain(&["--time-limit", "0"], &league(21, |_, _| true));
+    let (code, stdout, stderr) = food_chain(&["--time-limit", "0"], league(21, |_, _| true));
     assert!(code == Some(3) && stdout.is_empty() && stderr.contains("gave up"), "{stderr}");
-    assert_eq!(food_chain(&["--time-limit=0"], &league(20, |_, _| true)).0, Some(0));
+    assert_eq!(food_chain(&["--time-limit=0"], league(20, |_, _| true)).0, Some(0));
     for arguments in [&["--time-limit"][..], &["--time-limit", "-1"], &["--time-limit=NaN"]] {
         assert_eq!(food_chain(arguments, "1 -").0, Some(2));
     }

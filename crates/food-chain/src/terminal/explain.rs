@@ -1,22 +1,17 @@
 //! The reasons behind an answer, in a fan's words.
 
-use graph_core::{Digraph, League, Obstacle};
+use graph_core::{Digraph, Obstacle};
+
+use super::results::{Results, links};
 
 /// The game behind each link, one a line.
-pub fn links(league: &League, chain: &[usize]) -> String {
-    let link = |(&winner, &loser): (&usize, &usize)| {
-        let (w, l) = (winner + 1, loser + 1);
-        if league.won_at_home(winner, loser) {
-            format!("team {w} beat team {l} at home (row {w}, column {l} is W)")
-        } else {
-            format!("team {w} beat team {l} away (row {l}, column {w} is L)")
-        }
-    };
-    chain.iter().zip(chain.iter().cycle().skip(1)).map(link).collect::<Vec<_>>().join("\n")
+pub fn games(results: &Results, chain: &[usize]) -> String {
+    links(chain).map(|(winner, loser)| results.game(winner, loser)).collect::<Vec<_>>().join("\n")
 }
 
 /// Why a league that has no chain has none.
-pub fn no_chain(wins: &Digraph) -> String {
+pub fn no_chain(results: &Results, wins: &Digraph) -> String {
+    let teams = |teams: &[usize]| results.mention(teams);
     let reason = match wins.cycle_obstacle() {
         Some(Obstacle::Source(team)) => format!("{} is unbeaten", teams(&[team])),
         Some(Obstacle::ClosedGroup(group)) if group.len() == 1 => {
@@ -38,9 +33,4 @@ pub fn no_chain(wins: &Digraph) -> String {
         _ => "an exhaustive search ruled out every order of the teams".to_owned(),
     };
     format!("no chain: {reason}")
-}
-
-fn teams(teams: &[usize]) -> String {
-    let numbers: Vec<String> = teams.iter().map(|team| (team + 1).to_string()).collect();
-    format!("team{} {}", if teams.len() == 1 { "" } else { "s" }, numbers.join(", "))
 }

@@ -1,0 +1,107 @@
+//! A season as people have it: a list of games, one a row.
+
+mod columns;
+mod encoding;
+mod score;
+mod sheet;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use graph_core::Digraph;
+
+use self::columns::Columns;
+use self::sheet::{Row, Sheet};
+
+pub struct Game {
+    pub line: usize,
+    /// The host first, or the winner in a list without scores.
+    pub teams: [String; 2],
+    pub score: Option<[u32; 2]>,
+    pub date: Option<String>,
+}
+
+pub struct Season {
+    /// Each team as it is first spelt, in the order of the lower-cased names.
+    pub teams: Vec<String>,
+    /// For each winner and loser, the first such game.
+    pub wins: BTreeMap<(usize, usize), Game>,
+    pub unplayed: usize,
+    /// The names that stand in unplayed games alone.
+    pub absent: Vec<String>,
+}
+
+impl Season {
+    /// `names` is the value of `--columns`. An error is the message for the user.
+    pub fn read(bytes: &[u8], names: Option<&str>) -> Result<Self, String> {
+        let text = encoding::decode(bytes)?;
+        let (sheet, columns) = Sheet::open(&text, names)?;
+        let (mut games, mut unplayed) = (Vec::new(), Vec::new());
+        for row in sheet.rows()? {
+            match read_game(&row, &columns)
+                .map_err(|fault| format!("line {}: {fault}", row.line))?
+            {
+                Some(game) => games.push(game),
+                None => unplayed.push(columns.teams.map(|it| row.cell(it).to_owned())),
+            }
+        }
+        if games.is_empty() {
+            return Err("the list has no game that was played".to_owned());
+        }
+
+        let mut spellings = BTreeMap::new();
+        for name in games.iter().flat_map(|game| &game.teams) {
+            spellings.entry(name.to_lowercase()).or_insert_with(|| name.clone());
+        }
+        let (keys, teams): (Vec<String>, Vec<String>) = spellings.into_iter().unzip();
+        let number = |name: &String| keys.binary_search(&name.to_lowercase());
+        let mut wins = BTreeMap::new();
+        for game in games {
+            let [first, second] = game.teams.each_ref().map(|it| number(it).unwrap_or_default());
+            match game.score {
+                Some([a, b]) if a == b => {}
+                Some([a, b]) if a < b => _ = wins.entry((second, first)).or_insert(game),
+                _ => _ = wins.entry((first, second)).or_insert(game),
+            }
+        }
+        let absent = unplayed.iter().flatten().filter(|it| !it.is_empty() && number(it).is_err());
+        let absent = absent.cloned().collect::<BTreeSet<_>>().into_iter().collect();
+        Ok(Self { teams, wins, unplayed: unplayed.len(), absent })
+    }
+
+    pub fn digraph(&self) -> Result<Digraph, String> {
+        Digraph::from_arcs(self.teams.len(), self.wins.keys().copied()).map_err(|it| it.to_string())
+    }
+}
+
+/// `None` for a game that was not played.
+fn read_game(row: &Row, columns: &Columns) -> Result<Option<Game>, String> {
+    let teams = columns.teams.map(|it| row.cell(it).to_owned());
+    let score = score::read(&columns.scores.iter().map(|&it| row.cell(it)).collect::<Vec<_>>())?;
+    let is_unplayed = score.is_none() && (!columns.scores.is_empty() || teams == ["", ""]);
+    match teams.iter().filter(|name| name.is_empty()).count() {
+        0 | 2 if is_unplayed => return Ok(None),
+        0 => {}
+        _ => return Err("expected two teams, found an empty cell".to_owned()),
+    }
+    if let Some(name) = teams.iter().find(|name| name.contains(char::is_control)) {
+        return Err(format!("expected a team's name on one line, found {name:?}"));
+    } else if teams[0].to_lowercase() == teams[1].to_lowercase() {
+        return Err(format!("{} plays itself", teams[0]));
+    }
+    let date = columns
+        .date
+        .map(|it| row.cell(it).replace(char::is_control, " "))
+        .filter(|it| !it.is_empty());
+    Ok(Some(Game { line: row.line, teams, score, date }))
+}
+
+/// Whether input that starts with these bytes is a list of games rather than a table.
+pub fn looks_like_a_list(start: &[u8]) -> bool {
+    let text = encoding::decode(&start[..start.len() & !1]).unwrap_or_default();
+    let has_name =
+        |line: &str| line.chars().any(|it| it.is_alphabetic() && !"WLDXwldx".contains(it));
+    let mut rows = text
+        .lines()
+        .filter(|line| line.contains(sheet::DELIMITERS.map(char::from)) && has_name(line));
+    rows.nth(1).is_some()
+}

@@ -1,0 +1,126 @@
+//! `--games`, on one made-up season in many forms.
+
+use crate::food_chain;
+
+/// Its one chain is Ajax, Zürich, bern.
+const SEASON: [[&str; 5]; 6] = [
+    ["1 May", "bern", "Ajax", "2", "1"],
+    ["2 May", "Zürich", "AJAX ", "0", "10"],
+    ["3 May", "Ajax", "Bern", "1", "1"],
+    ["4 May", " ZÜRICH", "Bern", "3", "0"],
+    ["5 May", "Zürich", "Ajax", "1", "0"],
+    ["6 May", "Bern", "Zürich", "", ""],
+];
+const CHAIN: &str = "Ajax\nZürich\nbern\n";
+
+fn list(headings: &str, row: impl Fn([&str; 5]) -> String) -> String {
+    format!("{headings}\n{}\n", SEASON.map(row).join("\n"))
+}
+
+fn plain() -> String {
+    list("Date,HomeTeam,AwayTeam,FTHG,FTAG", |it| it.join(","))
+}
+
+#[test]
+fn every_form_gives_the_same_chain_and_counts_the_unplayed_game() {
+    let winners = |[_, home, away, a, b]: [&str; 5]| match (a, b) {
+        ("", _) => "later,,".to_owned(),
+        _ if a == b => String::new(),
+        _ if a > b => format!("x,{away},{home}"),
+        _ => format!("x,{home},{away}"),
+    };
+    let texts = [
+        plain(),
+        list("away_score;HOME_TEAM;Away Team;home_score", |[_, h, a, x, y]| {
+            format!("{y};{h};{a};{x}")
+        }),
+        list("Team 1\tFT\tTeam 2", |[_, h, a, x, y]| format!("{h}\t{x}–{y}\t{a}")),
+        list("\"Home\",\"Score\",\"Away\",Note", |[_, h, a, x, y]| {
+            format!("\"{h}\",{x} : {y}, \"{a}\",\"a,\nb\"")
+        }),
+        list("Note,Loser,Winner", winners),
+        format!("\u{FEFF}The \"Cup, 2020; all games\n\n{}", plain().replace('\n', "\r\n,,,,\r\n")),
+        plain().replace('\n', "\r"),
+    ];
+    let wide = |bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{FEFF}{}", plain()).encode_utf16().flat_map(bytes).collect()
+    };
+    let windows = texts[2].chars().map(|it| if it == '–' { 0x96 } else { it as u8 }).collect();
+    for form in texts.map(String::into_bytes).into_iter().chain([
+        wide(u16::to_le_bytes),
+        wide(u16::to_be_bytes),
+        windows,
+    ]) {
+        let expected = (Some(0), CHAIN.to_owned(), "warning: skipped 1 unplayed game\n".to_owned());
+        assert_eq!(food_chain(&["--games"], &form), expected, "{}", String::from_utf8_lossy(&form));
+    }
+}
+
+#[test]
+fn columns_are_named_by_heading_or_number() {
+    let foreign = list("Tag,Heim,Gast,Tore,Gegentore", |it| it.join(","));
+    let bare = foreign.split_once('\n').unwrap().1;
+    for (columns, text) in
+        [("heim,Gast,Tore,Gegentore", &*foreign), ("2,3,4,5", &foreign), ("2,3,4,5", bare)]
+    {
+        assert_eq!(food_chain(&["--games", "--columns", columns], text).1, CHAIN, "{columns}");
+    }
+}
+
+#[test]
+fn a_refusal_names_its_line_or_the_headings() {
+    for (flags, text, message) in [
+        (&["--games"][..], plain().replace("3,0", "3,x"), "line 5: expected two scores"),
+        (
+            &["--games"],
+            plain().replace("3,0", "3,").replace("\n", "\n\n"),
+            "line 9: expected two scores",
+        ),
+        (&["--games"], plain().replace("Ajax,Bern", "Ajax,ajax"), "line 4: Ajax plays itself"),
+        (&["--games"], plain().replace("Ajax,Bern", "Ajax,"), "line 4: expected two teams"),
+        (&["--games"], plain().replace("Ajax,Bern", "Ajax,Bern, BSC"), "line 4: expected 5 cells"),
+        (
+            &["--games"],
+            "Winner,Loser,Note\na,b,\"oops\nb,a,\n".to_owned(),
+            "line 2: a quote is never closed",
+        ),
+        (
+            &["--games"],
+            plain().replace("FTAG", "Gegentore"),
+            "\"FTHG\", \"Gegentore\"]; name the columns",
+        ),
+        (
+            &["--games"],
+            "Home,Away,Score\na,b,2-1-0".to_owned(),
+            "line 2: expected a score such as 2-1",
+        ),
+        (&["--games"], "Home,Away,Score\n".to_owned(), "no game that was played"),
+        (&["--games", "--columns", "a"], plain(), "--columns takes"),
+        (&[], plain(), "use --games"),
+    ] {
+        let (code, stdout, stderr) = food_chain(flags, &text);
+        assert!(
+            code == Some(2) && stdout.is_empty() && stderr.contains(message),
+            "{text}: {stderr}"
+        );
+    }
+}
+
+#[test]
+fn reasons_and_graphs_use_the_names() {
+    let reasons = food_chain(&["--games", "--explain"], plain()).2;
+    assert!(reasons.contains("Ajax beat Zürich 10-0 on 2 May (line 3 has 0-10)\nZürich beat bern 3-0 on 4 May (line 5)\n"), "{reasons}");
+    let (_, answer, reason) = food_chain(&["--games", "--explain"], plain().replace("0,10", "0,0"));
+    assert!(
+        answer == "No Solution\n" && reason.ends_with("no chain: Zürich is unbeaten\n"),
+        "{reason}"
+    );
+
+    let graph = food_chain(
+        &["--games", "--dot"],
+        "Winner;Loser\na\\;\"\"\"b\"\" -> c;&lt;\"\n\"\"\"b\"\" -> c;&lt;\";a\\",
+    )
+    .1;
+    let [b, a] = [r#""\"b\" -> c;&amp;lt;""#, r#""a\\""#];
+    assert_eq!(graph, format!("digraph chain {{\n    {b} -> {a};\n    {a} -> {b};\n}}\n"));
+}

@@ -1,0 +1,121 @@
+//! A problem with the directions of its arcs forgotten, and its tight groups shrunk to one node.
+//!
+//! Every Hamiltonian cycle of the problem is one of these links too, so if they have none, nor
+//! has the problem. Where every arc is returned and nothing was shrunk, the converse holds as well.
+
+use std::collections::BTreeSet;
+
+use super::reduced::Reduced;
+use crate::{Digraph, words};
+
+/// A cycle crosses a group's border an even number of times. With at most this many links across
+/// it, that is twice, just as if the group were one node.
+const MOST_CROSSINGS: usize = 3;
+
+#[derive(Clone, Copy)]
+pub(super) struct Link {
+    pub(super) ends: [usize; 2],
+    /// Whether every cycle has it, as when it stands for a path that is already fixed.
+    pub(super) is_forced: bool,
+}
+
+pub(super) struct Links {
+    pub(super) node_count: usize,
+    /// Two nodes may have several.
+    pub(super) links: Vec<Link>,
+    /// For each link, the two original vertices that it joins, the smaller first.
+    origins: Vec<[usize; 2]>,
+}
+
+fn pair(a: usize, b: usize) -> [usize; 2] {
+    [a.min(b), a.max(b)]
+}
+
+impl Links {
+    pub(super) fn of(problem: &Reduced, shrinks_groups: bool) -> Self {
+        let paths = &problem.paths;
+        let mut forced: BTreeSet<_> =
+            paths.iter().filter(|it| it.0 != it.1).map(|it| pair(it.0, it.1)).collect();
+        let arcs = (0..paths.len()).flat_map(|from| {
+            words::members(problem.graph.row(from)).map(move |to| pair(paths[from].1, paths[to].0))
+        });
+        let mut origins: Vec<_> = arcs.chain(forced.iter().copied()).collect();
+        origins.sort_unstable();
+        origins.dedup();
+
+        let mut leader: Vec<usize> = (0..problem.original_count()).collect();
+        for (group, crossings) in tight_groups(leader.len(), &origins).filter(|_| shrinks_groups) {
+            group.iter().for_each(|&vertex| leader[vertex] = group[0]);
+            // A cycle cannot enter and leave by one vertex, so it needs the third link.
+            if let [a, b, c] = crossings[..] {
+                let thirds =
+                    [(a, b, c), (b, c, a), (c, a, b)].into_iter().filter(|it| it.0[0] == it.1[0]);
+                forced.extend(thirds.map(|it| pair(it.2[0], it.2[1])));
+            }
+        }
+        let mut nodes: Vec<usize> =
+            paths.iter().flat_map(|it| [leader[it.0], leader[it.1]]).collect();
+        nodes.sort_unstable();
+        nodes.dedup();
+        origins.retain(|&[a, b]| leader[a] != leader[b]);
+        let node = |vertex: usize| nodes.partition_point(|&it| it < leader[vertex]);
+        let link = |origin: &[usize; 2]| Link {
+            ends: origin.map(node),
+            is_forced: forced.contains(origin),
+        };
+        Self { node_count: nodes.len(), links: origins.iter().map(link).collect(), origins }
+    }
+
+    /// The problem held to a cycle of the links, in each of its two directions.
+    pub(super) fn narrow(&self, problem: &Reduced, is_used: &[bool]) -> [Reduced; 2] {
+        let mut unwalked: Vec<usize> = (0..is_used.len()).filter(|&link| is_used[link]).collect();
+        let (mut tails, mut node) = (vec![None; is_used.len()], 0);
+        while let Some(at) = unwalked.iter().position(|&link| self.links[link].ends.contains(&node))
+        {
+            let link = unwalked.swap_remove(at);
+            let side = usize::from(self.links[link].ends[0] != node);
+            (tails[link], node) = (Some(self.origins[link][side]), self.links[link].ends[1 - side]);
+        }
+        [true, false].map(|is_forward| {
+            let mut narrowed = problem.clone();
+            for (from, &(_, end)) in problem.paths.iter().enumerate() {
+                for to in words::members(problem.graph.row(from)) {
+                    let Ok(link) = self.origins.binary_search(&pair(end, problem.paths[to].0))
+                    else {
+                        continue;
+                    };
+                    if tails[link].is_some_and(|tail| (tail == end) == is_forward) {
+                        narrowed.force(from, to);
+                    } else {
+                        narrowed.forbid(from, to);
+                    }
+                }
+            }
+            narrowed
+        })
+    }
+}
+
+/// Each set of over three vertices that triangles hold together and only a few links leave, with
+/// those links from the inside out.
+fn tight_groups(
+    n: usize,
+    links: &[[usize; 2]],
+) -> impl Iterator<Item = (Vec<usize>, Vec<[usize; 2]>)> {
+    let graph = |is_kept: &dyn Fn(usize, usize) -> bool| {
+        let mut graph = Digraph::from_rows(n, vec![0; n * words::needed(n)]);
+        for &[a, b] in links.iter().filter(|it| is_kept(it[0], it[1])) {
+            words::insert(graph.row_mut(a), b);
+            words::insert(graph.row_mut(b), a);
+        }
+        graph
+    };
+    let all = graph(&|_, _| true);
+    let groups =
+        graph(&|a, b| words::first_common(all.row(a), all.row(b)).is_some()).strong_components();
+    groups.into_iter().filter(|group| group.len() > 3).filter_map(move |group| {
+        let links = group.iter().flat_map(|&a| words::members(all.row(a)).map(move |b| [a, b]));
+        let crossings: Vec<_> = links.filter(|it| group.binary_search(&it[1]).is_err()).collect();
+        (1..=MOST_CROSSINGS).contains(&crossings.len()).then_some((group, crossings))
+    })
+}

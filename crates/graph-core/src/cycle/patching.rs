@@ -1,0 +1,86 @@
+//! Turns a cover into a Hamiltonian cycle by joining its cycles (after Karp, "A patching algorithm
+//! for the nonsymmetric traveling-salesman problem", 1979).
+//!
+//! This only finds cycles. Its failure proves nothing.
+
+use super::cover::Cover;
+use crate::{Digraph, words};
+
+impl Cover {
+    /// Says whether one cycle is left. `tries` bounds the changes that join no two cycles at once.
+    pub(super) fn patch(&mut self, graph: &Digraph, tries: usize) -> bool {
+        let (n, mut tried) = (self.0.len(), 0);
+        let (mut cycle, mut count) = self.shortest_cycle();
+        while count > 1 {
+            let (previous, inside) = (self.predecessors(), words::set_of(n, &cycle));
+            let exits_of = |from: usize| {
+                let outside =
+                    words::members(graph.row(from)).filter(|&to| !words::contains(&inside, to));
+                outside.map(move |to| (from, to))
+            };
+            let exits = || cycle.iter().flat_map(|&from| exits_of(from));
+            let mut changed = self.clone();
+            if let Some((from, to)) =
+                exits().find(|&(from, to)| graph.has_arc(previous[to], self.0[from]))
+            {
+                changed.0.swap(from, previous[to]);
+            } else if tried < tries {
+                tried += 1;
+                // A large prime picks the exits in no regular order, and the same on every run.
+                let Some((from, to)) = exits().nth(tried * 7919 % exits().count().max(1)) else {
+                    return false;
+                };
+                changed.reroute(graph, &previous, from, to);
+            } else {
+                return false;
+            }
+            let (new_cycle, new_count) = changed.shortest_cycle();
+            if new_count <= count {
+                (*self, cycle, count) = (changed, new_cycle, new_count);
+            }
+        }
+        true
+    }
+
+    /// Gives `from` the successor `to`, and has the fewest other vertices make way. Does nothing if
+    /// no cover has that arc.
+    fn reroute(&mut self, graph: &Digraph, previous: &[usize], from: usize, to: usize) {
+        let (n, freed) = (self.0.len(), self.0[from]);
+        let (mut unseen, mut wanted_by) = (words::full(n), vec![from; n]);
+        words::remove(&mut unseen, to);
+        let (mut queue, mut done) = (vec![previous[to]], 0);
+        while let Some(&robbed) = queue.get(done) {
+            done += 1;
+            if graph.has_arc(robbed, freed) {
+                let (mut vertex, mut successor) = (robbed, freed);
+                while vertex != from {
+                    successor = std::mem::replace(&mut self.0[vertex], successor);
+                    vertex = wanted_by[successor];
+                }
+                self.0[from] = to;
+                return;
+            }
+            while let Some(next) = words::first_common(graph.row(robbed), &unseen) {
+                words::remove(&mut unseen, next);
+                wanted_by[next] = robbed;
+                queue.push(previous[next]);
+            }
+        }
+    }
+
+    /// Also returns the number of cycles.
+    fn shortest_cycle(&self) -> (Vec<usize>, usize) {
+        let mut seen = vec![false; self.0.len()];
+        let cycles = (0..self.0.len()).map(|mut vertex| {
+            let mut cycle = Vec::new();
+            while !std::mem::replace(&mut seen[vertex], true) {
+                cycle.push(vertex);
+                vertex = self.0[vertex];
+            }
+            cycle
+        });
+        let cycles: Vec<_> = cycles.filter(|cycle| !cycle.is_empty()).collect();
+        let count = cycles.len();
+        (cycles.into_iter().min_by_key(Vec::len).unwrap_or_default(), count)
+    }
+}

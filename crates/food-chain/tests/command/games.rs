@@ -41,6 +41,12 @@ fn every_form_gives_the_same_chain_and_counts_the_unplayed_game() {
         list("Note,Loser,Winner", winners),
         format!("\u{FEFF}The \"Cup, 2020; all games\n\n{}", plain().replace('\n', "\r\n,,,,\r\n")),
         plain().replace('\n', "\r"),
+        plain().replace("HomeTeam", "\"Home\nTeam\"").replace("3 May", "Round 2,,,,\n3 May"),
+        list("Winner,Loser,Score", |[_, h, a, x, y]| match (x, y) {
+            ("", _) => format!("{h},{a},postponed"),
+            _ if x < y => format!("{a},{h},{y}-{x}"),
+            _ => format!("{h},{a},{x}-{y}"),
+        }),
     ];
     let wide = |bytes: fn(u16) -> [u8; 2]| {
         format!("\u{FEFF}{}", plain()).encode_utf16().flat_map(bytes).collect()
@@ -60,9 +66,13 @@ fn every_form_gives_the_same_chain_and_counts_the_unplayed_game() {
 fn columns_are_named_by_heading_or_number() {
     let foreign = list("Tag,Heim,Gast,Tore,Gegentore", |it| it.join(","));
     let bare = foreign.split_once('\n').unwrap().1;
-    for (columns, text) in
-        [("heim,Gast,Tore,Gegentore", &*foreign), ("2,3,4,5", &foreign), ("2,3,4,5", bare)]
-    {
+    let winners = "Liga, 2024\nSieger,Verlierer\nbern,Ajax\nAjax,Zürich\nZürich,bern";
+    for (columns, text) in [
+        ("heim,Gast,Tore,Gegentore", &*foreign),
+        ("2,3,4,5", &foreign),
+        ("2,3,4,5", bare),
+        ("1,2", winners),
+    ] {
         assert_eq!(food_chain(&["--games", "--columns", columns], text).1, CHAIN, "{columns}");
     }
 }
@@ -95,6 +105,22 @@ fn a_refusal_names_its_line_or_the_headings() {
             "line 2: expected a score such as 2-1",
         ),
         (&["--games"], "Home,Away,Score\n".to_owned(), "no game that was played"),
+        (
+            &["--games"],
+            "Winner,Loser,Note\na,b,\"oops\nb,a,\nc,a,\"wet\"".to_owned(),
+            "line 2: a quote is never closed",
+        ),
+        (
+            &["--games"],
+            plain().replace("4 May, ZÜRICH,Bern,3,0", "4 May;ZÜRICH;Bern;3;0"),
+            "line 5: expected ','",
+        ),
+        (&["--games"], ",Heim,Gast,Erg\n0,a,b,1:0".to_owned(), "found [\"\", \"Heim\""),
+        (
+            &["--games", "--columns", "1,2,3"],
+            "a,b,l-0\nb,a,1-0".to_owned(),
+            "line 1: expected a score",
+        ),
         (&["--games", "--columns", "a"], plain(), "--columns takes"),
         (&[], plain(), "use --games"),
     ] {

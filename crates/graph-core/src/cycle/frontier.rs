@@ -11,7 +11,7 @@ use super::links::Links;
 
 /// The most nodes that a frontier may have. Each gets a slot of five bits.
 const SLOTS: usize = 25;
-/// These take under 100 MB.
+/// A sweep that has stored this many frontiers, in under 100 MB, stops.
 const MOST_FRONTIERS: usize = 2_500_000;
 /// A slot's node has no link yet, or has both. Any other value is `MATE` plus the slot of the node
 /// at the far end of its path.
@@ -108,8 +108,8 @@ impl Sweep {
         self.room > 0
     }
 
-    /// Depth first, through at most `budget` new frontiers. Finds whether each link is in a cycle, after
-    /// which it has no more to say.
+    /// Depth first, through at most `budget` new frontiers. A cycle comes back as a flag for each
+    /// link, and the sweep must not be run again after that.
     pub(super) fn run(&mut self, mut budget: u64) -> Outcome<Vec<bool>> {
         while budget > 0 && self.has_room() {
             let Some((index, frontier, was_taken)) = self.open.pop() else {
@@ -163,6 +163,7 @@ fn narrow_order(links: &Links) -> Option<Vec<usize>> {
                     .iter()
                     .filter(|&&it| !std::mem::replace(&mut is_reached[it], true)),
             );
+            // Each node on the frontier has no link, one or two, so it triples the work.
             cost += 3f64.powi(i32::try_from(frontier.len()).ok().filter(|&it| it < SLOTS as i32)?);
         }
         Some((cost, place))

@@ -46,11 +46,14 @@ impl Links {
         let mut leader: Vec<usize> = (0..problem.original_count()).collect();
         for (group, crossings) in tight_groups(leader.len(), &origins).filter(|_| shrinks_groups) {
             group.iter().for_each(|&vertex| leader[vertex] = group[0]);
-            // A cycle cannot enter and leave by one vertex, so it needs the third link.
+            // If two of three links start at one vertex, a cycle that took both would miss the rest
+            // of the group. So it takes the third.
             if let [a, b, c] = crossings[..] {
-                let thirds =
-                    [(a, b, c), (b, c, a), (c, a, b)].into_iter().filter(|it| it.0[0] == it.1[0]);
-                forced.extend(thirds.map(|it| pair(it.2[0], it.2[1])));
+                for [[first, _], [second, _], [inside, outside]] in
+                    [[a, b, c], [b, c, a], [c, a, b]]
+                {
+                    forced.extend((first == second).then_some(pair(inside, outside)));
+                }
             }
         }
         let mut nodes: Vec<usize> =
@@ -97,7 +100,7 @@ impl Links {
 }
 
 /// Each set of over three vertices that triangles hold together and only a few links leave, with
-/// those links from the inside out.
+/// those links as `[inside, outside]`.
 fn tight_groups(
     n: usize,
     links: &[[usize; 2]],

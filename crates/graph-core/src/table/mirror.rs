@@ -53,6 +53,7 @@ impl Mirror {
 
         let has = |plane: &Plane| words::contains(&plane.band[earlier / 64][y..], earlier % 64);
         let found = (has(forward), self.backward.as_ref().is_some_and(has));
+        // The image asks for what was found, but for each bit that is at fault.
         let wins = found.0 != (faults[0] == Some((y, earlier)));
         let loses = !wins || found.1 != (faults[1] == Some((y, earlier)));
         Err(ReadError::Contradiction {

@@ -12,7 +12,8 @@ const DATE: &str = "date matchdate gamedate gameday datetime";
 /// Numbered from 0.
 pub struct Columns {
     pub teams: [usize; 2],
-    /// One for each team, one for both, or none if the first team is the winner.
+    pub is_winner_first: bool,
+    /// One for each team, or one for both. With the winner first there may be none.
     pub scores: Vec<usize>,
     pub date: Option<usize>,
 }
@@ -33,16 +34,16 @@ impl Columns {
     /// `None` unless the headings are known, and leave no doubt.
     pub fn by_headings(headings: &[String]) -> Option<Self> {
         let one = |choices| <[usize; 1]>::try_from(headed(headings, choices)).ok().map(|[it]| it);
-        let with_scores = || {
-            let pair = || Some(vec![one(FIRST_SCORE)?, one(SECOND_SCORE)?]);
-            Some((
-                [one(FIRST_TEAM)?, one(SECOND_TEAM)?],
-                pair().or_else(|| Some(vec![one(WHOLE_SCORE)?]))?,
-            ))
-        };
-        let (teams, scores) =
-            with_scores().or_else(|| Some(([one("winner")?, one("loser")?], Vec::new())))?;
-        Some(Self { teams, scores, date: one(DATE) })
+        let pair = |first, second| Some([one(first)?, one(second)?]);
+        let (hosts, winners) = (pair(FIRST_TEAM, SECOND_TEAM), pair("winner", "loser"));
+        // Beside a winner, a lone score may be written with the winner's points first.
+        let (teams, is_winner_first, scores) =
+            match (hosts, pair(FIRST_SCORE, SECOND_SCORE), winners) {
+                (Some(teams), Some(scores), _) => (teams, false, scores.to_vec()),
+                (.., Some(teams)) => (teams, true, Vec::from_iter(one(WHOLE_SCORE))),
+                _ => (hosts?, false, vec![one(WHOLE_SCORE)?]),
+            };
+        Some(Self { teams, is_winner_first, scores, date: one(DATE) })
     }
 
     /// `names` are the two teams' columns and then any scores', each a heading or a number from 1.
@@ -57,14 +58,11 @@ impl Columns {
         };
         let columns: Vec<usize> = names.iter().map(find).collect::<Option<_>>()?;
         let (&teams, scores) = columns.split_first_chunk()?;
-        Some(Self { teams, scores: scores.to_vec(), date: headed(headings, DATE).first().copied() })
-    }
-
-    /// Whether a row that was found by column numbers is a game already, and not its headings.
-    pub fn is_game(&self, cells: &[String]) -> bool {
-        match self.scores[..] {
-            [] => plain(&cells[self.teams[0]]) != "winner",
-            _ => self.scores.iter().any(|&it| !cells[it].starts_with(char::is_alphabetic)),
-        }
+        Some(Self {
+            teams,
+            is_winner_first: scores.is_empty(),
+            scores: scores.to_vec(),
+            date: headed(headings, DATE).first().copied(),
+        })
     }
 }

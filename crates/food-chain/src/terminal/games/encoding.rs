@@ -12,11 +12,8 @@ pub fn decode(bytes: &[u8]) -> Result<String, String> {
         // Without its mark, UTF-16 shows by the zero in its first character.
         [0xFF, 0xFE, ..] | [_, 0, ..] => utf16(bytes, u16::from_le_bytes)?,
         [0xFE, 0xFF, ..] | [0, ..] => utf16(bytes, u16::from_be_bytes)?,
-        _ => {
-            let bytes = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes);
-            str::from_utf8(bytes)
-                .map_or_else(|_| bytes.iter().map(windows_1252).collect(), str::to_owned)
-        }
+        // Line by line, since a list may be joined from files that were saved differently.
+        _ => bytes.split_inclusive(|it| b"\r\n".contains(it)).map(narrow_line).collect(),
     };
     Ok(text
         .trim_end_matches('\u{1A}')
@@ -29,6 +26,11 @@ fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
     let units: Vec<u16> = bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]])).collect();
     let text = String::from_utf16(&units).ok().filter(|_| bytes.len().is_multiple_of(2));
     text.ok_or("the file starts as UTF-16, but is cut off or damaged".to_owned())
+}
+
+fn narrow_line(bytes: &[u8]) -> String {
+    let bytes = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes);
+    str::from_utf8(bytes).map_or_else(|_| bytes.iter().map(windows_1252).collect(), str::to_owned)
 }
 
 fn windows_1252(&byte: &u8) -> char {

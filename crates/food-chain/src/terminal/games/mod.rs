@@ -41,6 +41,9 @@ impl Season {
                 .map_err(|fault| format!("line {}: {fault}", row.line))?
             {
                 Some(game) => games.push(game),
+                // A row such as "Round 2" is no game at all.
+                None if !columns.is_winner_first
+                    && columns.teams.iter().all(|&it| row.cell(it).is_empty()) => {}
                 None => unplayed.push(columns.teams.map(|it| row.cell(it).to_owned())),
             }
         }
@@ -63,7 +66,8 @@ impl Season {
                 _ => _ = wins.entry((first, second)).or_insert(game),
             }
         }
-        let absent = unplayed.iter().flatten().filter(|it| !it.is_empty() && number(it).is_err());
+        let absent =
+            unplayed.iter().flatten().filter(|it| !score::is_blank(it) && number(it).is_err());
         let absent = absent.cloned().collect::<BTreeSet<_>>().into_iter().collect();
         Ok(Self { teams, wins, unplayed: unplayed.len(), absent })
     }
@@ -76,8 +80,16 @@ impl Season {
 /// `None` for a game that was not played.
 fn read_game(row: &Row, columns: &Columns) -> Result<Option<Game>, String> {
     let teams = columns.teams.map(|it| row.cell(it).to_owned());
-    let score = score::read(&columns.scores.iter().map(|&it| row.cell(it)).collect::<Vec<_>>())?;
-    let is_unplayed = score.is_none() && (!columns.scores.is_empty() || teams == ["", ""]);
+    let cells: Vec<&str> = columns.scores.iter().map(|&it| row.cell(it)).collect();
+    let (score, is_unplayed) = match score::read(&cells) {
+        // The winner is known whatever the score says, which may be in sets or a mere letter.
+        score if columns.is_winner_first => {
+            let is_called_off = matches!(score, Ok(None)) && !cells.concat().is_empty();
+            let score = score.ok().flatten().map(|[a, b]| [a.max(b), a.min(b)]);
+            (score, is_called_off || teams[0] == teams[1] && score::is_blank(&teams[0]))
+        }
+        score => (score.clone()?, score == Ok(None)),
+    };
     match teams.iter().filter(|name| name.is_empty()).count() {
         0 | 2 if is_unplayed => return Ok(None),
         0 => {}
@@ -98,8 +110,9 @@ fn read_game(row: &Row, columns: &Columns) -> Result<Option<Game>, String> {
 /// Whether input that starts with these bytes is a list of games rather than a table.
 pub fn looks_like_a_list(start: &[u8]) -> bool {
     let text = encoding::decode(&start[..start.len() & !1]).unwrap_or_default();
-    let has_name =
-        |line: &str| line.chars().any(|it| it.is_alphabetic() && !"WLDXwldx".contains(it));
+    let has_name = |line: &str| {
+        line.matches(|it: char| it.is_alphabetic() && !"WLDXwldx".contains(it)).count() > 1
+    };
     let mut rows = text
         .lines()
         .filter(|line| line.contains(sheet::DELIMITERS.map(char::from)) && has_name(line));

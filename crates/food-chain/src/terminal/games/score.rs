@@ -3,10 +3,11 @@
 const DASHES: [char; 7] = ['-', ':', '–', '—', '−', '‐', '‑'];
 
 /// What lists have for a game with no result, besides nothing or a dash.
-const UNPLAYED: [&str; 15] = [
+const UNPLAYED: [&str; 16] = [
     "?",
     "na",
     "n/a",
+    "#n/a",
     "nan",
     "null",
     "tbd",
@@ -21,13 +22,15 @@ const UNPLAYED: [&str; 15] = [
     "abandoned",
 ];
 
+pub fn is_blank(cell: &str) -> bool {
+    cell.split(DASHES)
+        .map(str::trim)
+        .all(|it| it.is_empty() || UNPLAYED.contains(&&*it.to_lowercase()))
+}
+
 /// `None` if there is no score.
 pub fn read(cells: &[&str]) -> Result<Option<[u32; 2]>, String> {
-    let is_blank = |cell: &&str| {
-        cell.split(DASHES)
-            .all(|it| it.trim().is_empty() || UNPLAYED.contains(&&*it.trim().to_lowercase()))
-    };
-    if cells.iter().all(is_blank) {
+    if cells.iter().all(|it| is_blank(it)) {
         return Ok(None);
     }
     let sides = match *cells {

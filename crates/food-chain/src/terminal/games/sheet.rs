@@ -1,6 +1,7 @@
 //! Splits a list into its headings and its rows, whatever its delimiter and whatever title it has.
 
 use super::columns::Columns;
+use super::score;
 
 pub const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 /// The headings are looked for within this many lines.
@@ -11,7 +12,8 @@ pub struct Sheet<'a> {
     body: &'a str,
     first_line: usize,
     delimiter: u8,
-    headings: Option<Vec<String>>,
+    /// Empty cells where the columns go by their numbers.
+    headings: Vec<String>,
 }
 
 pub struct Row {
@@ -37,47 +39,49 @@ impl<'a> Sheet<'a> {
                 "--columns takes WINNER,LOSER or TEAM,TEAM,SCORE or TEAM,TEAM,SCORE,SCORE".into()
             );
         }
-        let are_numbers = names.iter().flatten().any(|it| it.parse::<usize>().is_ok());
-        let (mut start, mut widest) = (0, Vec::new());
+        let (mut start, mut likeliest) = (0, Vec::new());
         for (number, line) in (1..).zip(text.split_inclusive('\n')).take(LONGEST_TITLE) {
-            for delimiter in DELIMITERS {
-                let cells = records(line, delimiter).next().map(|it| it.1).unwrap_or_default();
+            for delimiter in DELIMITERS.into_iter().filter(|_| line != "\n") {
+                let mut ahead = records(&text[start..], delimiter);
+                let cells = ahead.next().map(|it| it.1).unwrap_or_default();
+                let end = ahead.next().map_or(text.len(), |it| start + it.0);
                 let columns = names.as_deref().map_or_else(
                     || Columns::by_headings(&cells),
                     |it| Columns::by_names(&cells, it),
                 );
-                match columns.filter(|it| it.teams.iter().all(|&team| !cells[team].is_empty())) {
-                    Some(columns) if are_numbers && columns.is_game(&cells) => {
-                        return Ok((
-                            Self {
-                                body: &text[start..],
-                                first_line: number,
-                                delimiter,
-                                headings: None,
-                            },
-                            columns,
-                        ));
-                    }
-                    Some(columns) => {
-                        let body = &text[start + line.len()..];
-                        return Ok((
-                            Self { body, first_line: number + 1, delimiter, headings: Some(cells) },
-                            columns,
-                        ));
-                    }
-                    None if filled(&cells) > filled(&widest) => widest = cells,
-                    None => {}
+                let Some(columns) = columns else {
+                    likeliest =
+                        std::cmp::max_by_key(cells, likeliest, |it| likeness_to_headings(it));
+                    continue;
+                };
+                if !names
+                    .as_ref()
+                    .is_some_and(|it| it.iter().all(|name| name.parse::<usize>().is_ok()))
+                {
+                    let first_line = number + text[start..end].matches('\n').count();
+                    return Ok((
+                        Self { body: &text[end..], first_line, delimiter, headings: cells },
+                        columns,
+                    ));
+                } else if is_game(&cells, &columns, records(&text[end..], delimiter)) {
+                    let headings = vec![String::new(); cells.len()];
+                    return Ok((
+                        Self { body: &text[start..], first_line: number, delimiter, headings },
+                        columns,
+                    ));
                 }
             }
             start += line.len();
         }
         Err(match names {
-            _ if widest.is_empty() => "the list is empty".to_owned(),
+            _ if likeliest.is_empty() => "the list has no game".to_owned(),
             Some(names) => {
-                format!("expected the columns {names:?}, each once; found the headings {widest:?}")
+                format!(
+                    "expected the columns {names:?}, each once; found the headings {likeliest:?}"
+                )
             }
             None => format!(
-                "expected headings such as HomeTeam, AwayTeam and Score, or Winner and Loser; found {widest:?}; name the columns with --columns"
+                "expected headings such as HomeTeam, AwayTeam and Score, or Winner and Loser; found {likeliest:?}; name the columns with --columns"
             ),
         })
     }
@@ -90,10 +94,17 @@ impl<'a> Sheet<'a> {
             let start = self.body.len() - self.body[start..].trim_start_matches('\n').len();
             line += self.body[counted..start].matches('\n').count();
             counted = start;
-            let width = self.headings.as_ref().map_or(cells.len(), Vec::len);
+            let (width, delimiter) = (self.headings.len(), char::from(self.delimiter));
+            let is_row = |line: &str| line.split(delimiter).count() >= width;
             if cells.iter().skip(width).any(|it| !it.is_empty()) {
                 return Err(format!("line {line}: expected {width} cells, found {}", cells.len()));
-            } else if filled(&cells) > 0 && self.headings.as_ref() != Some(&cells) {
+            } else if cells.iter().any(|cell| cell.lines().skip(1).any(is_row)) {
+                return Err(format!("line {line}: a quote is never closed"));
+            } else if filled(&cells) == 1
+                && cells.concat().split(DELIMITERS.map(char::from)).count() >= width
+            {
+                return Err(format!("line {line}: expected {delimiter:?} between the cells"));
+            } else if filled(&cells) > 0 && cells != self.headings {
                 rows.push(Row { line, cells });
             }
         }
@@ -104,6 +115,30 @@ impl<'a> Sheet<'a> {
         }
         Ok(rows)
     }
+}
+
+/// Column numbers fit a title or headings too. A game has a score, or a team that plays again.
+fn is_game(
+    cells: &[String],
+    columns: &Columns,
+    mut later: impl Iterator<Item = (usize, Vec<String>)>,
+) -> bool {
+    let scores: Vec<&str> = columns.scores.iter().map(|&it| cells[it].as_str()).collect();
+    let teams = columns.teams.map(|it| cells[it].to_lowercase());
+    let has_team = |row: &[String]| {
+        columns
+            .teams
+            .iter()
+            .filter_map(|&it| row.get(it))
+            .any(|it| !it.is_empty() && teams.contains(&it.to_lowercase()))
+    };
+    matches!(score::read(&scores), Ok(Some(_))) || later.any(|it| has_team(&it.1))
+}
+
+/// Headings are as wide as any row, have no number among them, and are fuller than a title.
+fn likeness_to_headings(cells: &[String]) -> (usize, bool, usize) {
+    let has_number = cells.iter().any(|it| it.starts_with(|first: char| first.is_ascii_digit()));
+    (cells.len(), !has_number, filled(cells))
 }
 
 fn filled(cells: &[String]) -> usize {

@@ -37,6 +37,7 @@ pub use self::project::Binary;
 pub use self::report::Bundle;
 pub use self::request::{Proof, Request};
 pub use self::settings::Settings;
+pub use self::standard::format_string_at;
 
 use self::cache::Cache;
 use self::emit::Linker;

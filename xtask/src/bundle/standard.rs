@@ -67,9 +67,9 @@ pub fn is_builtin(name: &str) -> bool {
     [MACROS, DERIVES, ATTRIBUTES, PRELUDE].iter().any(|list| is_in(list, name))
 }
 
-/// Whether an attribute is for a tool or for the test harness.
-pub fn is_tool(name: &str) -> bool {
-    is_in("clippy diagnostic ignore rustfmt should_panic test", name)
+/// Whether an attribute is for the compiler, a tool or the test harness, and so no macro's.
+pub fn is_known_attribute(name: &str) -> bool {
+    is_builtin(name) || is_in("clippy diagnostic ignore rustfmt should_panic test", name)
 }
 
 /// Whether an impl of the standard trait is known to compile without this method.

@@ -93,13 +93,8 @@ fn read_games(bytes: &[u8], columns: Option<&str>) -> Result<(Digraph, Results),
     let season = Season::read(bytes, columns)?;
     if season.teams.len() > MOST_TEAMS {
         return Err(format!("expected at most {MOST_TEAMS} teams, found {}", season.teams.len()));
-    } else if season.unplayed > 0 {
-        let plural = if season.unplayed == 1 { "" } else { "s" };
-        cli::tell(&format!("warning: skipped {} unplayed game{plural}", season.unplayed));
     }
-    if !season.absent.is_empty() {
-        cli::tell(&format!("warning: left out {:?}, with no game played", season.absent));
-    }
+    season.warnings.iter().for_each(|it| cli::tell(&format!("warning: {it}")));
     Ok((season.digraph()?, Results::Games(season)))
 }
 

@@ -133,6 +133,16 @@ fn a_refusal_names_its_line_or_the_headings() {
 }
 
 #[test]
+fn a_name_that_stands_once_in_a_long_list_is_pointed_out() {
+    let (_, answer, warning) =
+        food_chain(&["--games"], format!("Winner,Loser\n{}a,b.\n", "a,b\nb,a\n".repeat(5)));
+    assert!(
+        answer == "No Solution\n" && warning.contains("line 12: \"b.\" plays only this game"),
+        "{warning}"
+    );
+}
+
+#[test]
 fn reasons_and_graphs_use_the_names() {
     let reasons = food_chain(&["--games", "--explain"], plain()).2;
     assert!(reasons.contains("Ajax beat Zürich 10-0 on 2 May (line 3 has 0-10)\nZürich beat bern 3-0 on 4 May (line 5)\n"), "{reasons}");

@@ -29,7 +29,7 @@ impl<'a> Source<'a> {
         #[cfg(feature = "utf16")]
         let input = Box::new(super::utf16::Decoder::new(input));
         let buffer = vec![0; 2 * (BLOCK + PADDING)];
-        // Some processors copy from the kernel five times slower unless it is to a cache line's start.
+        // Some processors copy from the kernel far slower unless it is to a cache line's start.
         let base = BLOCK + 64 - buffer.as_ptr() as usize % 64;
         Self {
             input: Some(input),

@@ -70,8 +70,7 @@ impl Loader<'_> {
     /// An attribute that stays is for a macro that the judge has, which may make code of its paths.
     pub fn parse_attribute(&mut self, meta: NodeId) {
         let (name, list) = (self.node(meta).first().text, self.node(meta).child(TOKEN_TREE));
-        if let Some(list) = list.filter(|_| !standard::is_builtin(name) && !standard::is_tool(name))
-        {
+        if let Some(list) = list.filter(|_| !standard::is_known_attribute(name)) {
             self.parse_parts(list.id, paths_in);
         }
     }

@@ -5,6 +5,8 @@ use ra_ap_parser::{Edition, LexedStr, SyntaxKind};
 use toml_edit::visit_mut::VisitMut;
 use toml_edit::{DocumentMut, Formatted};
 
+use crate::bundle::format_string_at;
+
 pub struct Values<'a> {
     /// A crate's name, which is harmless anywhere.
     pub name: &'a str,
@@ -114,19 +116,11 @@ impl VisitMut for Strings<'_> {
 /// `value` as it has to be in the string at `index`, where a formatting macro would take a brace for code.
 fn with_safe_braces(tokens: &LexedStr, index: usize, value: &str) -> String {
     let Some((name, place)) = macro_argument(tokens, index) else { return value.to_owned() };
-    let format_place = match name.trim_start_matches("debug_") {
-        "print" | "println" | "eprint" | "eprintln" | "format" | "format_args" => 0,
-        "panic" | "todo" | "unimplemented" | "unreachable" => 0,
-        "write" | "writeln" | "assert" => 1,
-        "assert_eq" | "assert_ne" => 2,
-        "dbg" | "vec" => usize::MAX,
+    match format_string_at(name) {
+        Some(format) if format == place => value.replace('{', "{{").replace('}', "}}"),
+        Some(_) => value.to_owned(),
         // There is no telling what another macro does with the string.
-        _ => return value.replace('{', "(").replace('}', ")"),
-    };
-    if place == format_place {
-        value.replace('{', "{{").replace('}', "}}")
-    } else {
-        value.to_owned()
+        None => value.replace('{', "(").replace('}', ")"),
     }
 }
 

@@ -25,9 +25,8 @@ pub struct Season {
     pub teams: Vec<String>,
     /// For each winner and loser, the first such game.
     pub wins: BTreeMap<(usize, usize), Game>,
-    pub unplayed: usize,
-    /// The names that stand in unplayed games alone.
-    pub absent: Vec<String>,
+    /// What was skipped, or looks like a slip.
+    pub warnings: Vec<String>,
 }
 
 impl Season {
@@ -57,6 +56,19 @@ impl Season {
         }
         let (keys, teams): (Vec<String>, Vec<String>) = spellings.into_iter().unzip();
         let number = |name: &String| keys.binary_search(&name.to_lowercase());
+        let absent: BTreeSet<_> = unplayed
+            .iter()
+            .flatten()
+            .filter(|it| !score::is_blank(it) && number(it).is_err())
+            .collect();
+        let plural = if unplayed.len() == 1 { "" } else { "s" };
+        let warnings = [
+            (!unplayed.is_empty())
+                .then(|| format!("skipped {} unplayed game{plural}", unplayed.len())),
+            (!absent.is_empty())
+                .then(|| format!("left out {:?}, with no game played", Vec::from_iter(absent))),
+            likely_misspelling(&games),
+        ];
         let mut wins = BTreeMap::new();
         for game in games {
             let [first, second] = game.teams.each_ref().map(|it| number(it).unwrap_or_default());
@@ -66,15 +78,28 @@ impl Season {
                 _ => _ = wins.entry((first, second)).or_insert(game),
             }
         }
-        let absent =
-            unplayed.iter().flatten().filter(|it| !score::is_blank(it) && number(it).is_err());
-        let absent = absent.cloned().collect::<BTreeSet<_>>().into_iter().collect();
-        Ok(Self { teams, wins, unplayed: unplayed.len(), absent })
+        Ok(Self { teams, wins, warnings: warnings.into_iter().flatten().collect() })
     }
 
     pub fn digraph(&self) -> Result<Digraph, String> {
         Digraph::from_arcs(self.teams.len(), self.wins.keys().copied()).map_err(|it| it.to_string())
     }
+}
+
+/// A slip in a name makes a team of one game, which rules out any chain.
+fn likely_misspelling(games: &[Game]) -> Option<String> {
+    const USUAL_GAMES: usize = 6;
+    let mut counts: BTreeMap<String, usize> = BTreeMap::new();
+    games
+        .iter()
+        .flat_map(|it| &it.teams)
+        .for_each(|name| *counts.entry(name.to_lowercase()).or_default() += 1);
+    let mut names = games.iter().flat_map(|game| game.teams.iter().map(|name| (game.line, name)));
+    let (line, name) = names.find(|it| counts[&it.1.to_lowercase()] == 1)?;
+    let warning = format!(
+        "line {line}: {name:?} plays only this game; if it is misspelt, it counts as another team"
+    );
+    (2 * games.len() >= USUAL_GAMES * counts.len()).then_some(warning)
 }
 
 /// `None` for a game that was not played.

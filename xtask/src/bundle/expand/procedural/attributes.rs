@@ -14,12 +14,8 @@ fn name_of(attribute: Node) -> &'static str {
     attribute.meta().first().map_or("", |it| it.first().text)
 }
 
-fn is_known(name: &str) -> bool {
-    standard::is_builtin(name) || standard::is_tool(name)
-}
-
 fn unknown_attributes(item: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    item.children_of(ATTR).filter(|&it| !it.has(BANG) && !is_known(name_of(it)))
+    item.children_of(ATTR).filter(|&it| !it.has(BANG) && !standard::is_known_attribute(name_of(it)))
 }
 
 fn path_of(attribute: Node<'_>) -> Option<Node<'_>> {
@@ -33,7 +29,8 @@ impl Loader<'_> {
         let is_unknown = |inner: &&[Node]| {
             let mut words = inner.iter().map(|it| it.first()).filter(|it| it.kind == IDENT);
             let name = words.next().map_or("", |it| it.text);
-            !is_known(name) || (name == "derive" && words.any(|it| !is_known(it.text)))
+            !standard::is_known_attribute(name)
+                || (name == "derive" && words.any(|it| !standard::is_known_attribute(it.text)))
         };
         let predicate_of = |attribute: Node| {
             let leaves = Some(attribute.meta()).filter(|_| name_of(attribute) == "cfg_attr")?;

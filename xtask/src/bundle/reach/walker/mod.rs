@@ -245,7 +245,7 @@ impl Walker<'_> {
         meta.parts().filter(|it| it.is_expression()).for_each(|value| self.walk(value));
         if let Some(list) = meta.child(TOKEN_TREE) {
             let name = meta.first().text;
-            if !standard::is_builtin(name) && !standard::is_tool(name) {
+            if !standard::is_known_attribute(name) {
                 self.arguments(list, None);
             }
         }

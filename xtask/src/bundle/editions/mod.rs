@@ -1,8 +1,9 @@
 //! Moves code to the bundle's edition.
 //!
-//! `syntax` makes the changes that are right wherever they apply. The others change what code
-//! does, and types decide whether they matter: `sites` knows where they can, `rewrite` undoes each,
-//! and `reference` builds a text that still has every token's own meaning, to compare against.
+//! `syntax` makes the changes that are always right. Other differences between editions change
+//! behaviour, but only for some types. `sites` finds where they may, `rewrite` restores the
+//! original behaviour at a site, and `reference` builds a text in which each construct keeps its
+//! own edition, to compare against.
 
 mod reference;
 mod rewrite;

@@ -69,7 +69,8 @@ pub fn reference_edits(sites: &[Site], program: &Program) -> Edits {
     edits
 }
 
-/// A block that the grammar demands stays, with the macro's block as its only content.
+/// Wraps a block in a call of the `block!` helper. Where the grammar requires a real block, as for
+/// a function's body, the call gets braces of its own.
 fn block(block: Node, opening: &str, edits: &mut Edits) {
     let Some(list) = block.child(STMT_LIST) else { return };
     let is_demanded = block.parent().is_some_and(|it| {

@@ -48,14 +48,15 @@ fn iteration(call: Node, borrows: bool, edits: &mut Edits) {
     edits.wrap(call.id, "IntoIterator::into_iter(", "");
 }
 
-/// An `if` may follow `else`, and what it is rewritten to may not.
+/// Puts braces around a rewritten `else if`, since only an `if` or a block may follow `else`.
 fn brace_after_else(node: Node, edits: &mut Edits) {
     if node.is_in(IF_EXPR) {
         edits.wrap(node.id, "{ ", " }");
     }
 }
 
-/// The temporaries of a `match` outlive its arms in every edition.
+/// Rewrites an `if let` as a `match`, whose temporaries outlive its arms in every edition, as those
+/// of an `if let` did before 2024.
 fn if_let_as_match(node: Node, edits: &mut Edits) {
     let (Some(test), Some(then)) = (node.child(LET_EXPR), node.child(BLOCK_EXPR)) else { return };
     let [pattern, value] = test.parts().collect::<Vec<_>>()[..] else { return };
@@ -115,7 +116,8 @@ fn label_jumps(block: Node, labelled: &mut BTreeSet<NodeId>, edits: &mut Edits) 
     });
 }
 
-/// A closure that borrows a variable as a whole captures it as a whole.
+/// Makes a closure capture whole variables, as before 2021, by opening its body with `let _ = &x;`
+/// for each of them.
 fn capture_whole(closure: Node, edits: &mut Edits) {
     let own: Vec<&str> = closure.find_all(IDENT_PAT).into_iter().filter_map(Node::name).collect();
     let mut captured: Vec<&str> = Vec::new();
@@ -136,7 +138,8 @@ fn capture_whole(closure: Node, edits: &mut Edits) {
 }
 
 /// Before 2024, the temporaries of a block's last expression were dropped at the end of the
-/// statement or body around that block. Variables that are declared first in it are dropped then too.
+/// statement or body around that block. To keep that timing, each is stored in a variable declared
+/// at the start of that statement or body.
 fn outlive_variables(temporaries: &[Node], edits: &mut Edits) {
     let mut by_scope: BTreeMap<NodeId, (Node, Vec<Node>)> = BTreeMap::new();
     for &temporary in temporaries {
@@ -146,7 +149,8 @@ fn outlive_variables(temporaries: &[Node], edits: &mut Edits) {
     }
     let mut numbers = 0..;
     for (scope, mut inside) in by_scope.into_values() {
-        // A value is made once the last token of its expression has been passed.
+        // A value is made when its expression ends. Declaring the variables in that order keeps the
+        // order in which the values are dropped.
         let mut order = Vec::new();
         in_order_of_ends(scope, &mut order);
         inside.sort_by_key(|node| order.iter().position(|&it| it == node.id));

@@ -7,7 +7,8 @@ use crate::bundle::reach::{Graph, Live};
 use crate::bundle::syntax::*;
 use crate::judges::Edition;
 
-/// In the order in which the rewritings of one node have to nest, innermost first.
+/// A construct whose meaning depends on the edition. The variants are in the order in which the
+/// rewritings of one node have to nest, innermost first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Construct {
     /// `.into_iter()` takes an array by value since 2021, and a boxed slice since 2024.

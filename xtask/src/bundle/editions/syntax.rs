@@ -17,8 +17,8 @@ const NEW_IN_PRELUDE: [(Edition, &str, &str, &str); 5] = [
     (Edition::E2024, "IntoFuture", "future", "into_future"),
 ];
 
-/// Errors that do not themselves name what an older edition lacks: that edition's successor, the
-/// errors' codes, and the likely cause.
+/// Hints for errors that come from moving code to an older edition but do not say so. Each has the
+/// edition that changed the behaviour, the error codes and the likely cause.
 const NEWER_CONSTRUCTS: [(Edition, &str, &str); 4] = [
     (Edition::E2024, "E0700", "a returned `impl Trait` borrows only what it names: add `+ '_`"),
     (
@@ -90,7 +90,8 @@ pub fn syntax_edits(graph: &Graph, live: &Live, choices: &Choices, target: Editi
     edits
 }
 
-/// Before 2021, a lone message is no format string, and need not be a string at all.
+/// Keeps the meaning of a panic message that has no arguments. Before 2021 it is not a format
+/// string, and need not be a string at all.
 fn panic_message(call: Node, edition: Edition, edits: &mut Edits) {
     let (Some(path), Some(list)) = (call.child(PATH), call.child(TOKEN_TREE)) else { return };
     let name = Path::of(path).last_name();
@@ -151,7 +152,8 @@ fn list_captures(function: Node, edits: &mut Edits) {
     let parameters: Vec<Node> = lists.flat_map(Node::parts).collect();
     let borrows = inputs.tokens().iter().any(|it| matches!(it.kind, AMP | LIFETIME_IDENT))
         || parameters.iter().any(|it| it.kind() == LIFETIME_PARAM);
-    // A parameter of the type `impl Trait` has no name to list. rustc's own fix gives it one.
+    // An `impl Trait` parameter has no name to put in `use<…>`, so that case is left to rustc's
+    // suggested fix, which names it.
     if is_of_trait || !borrows || !inputs.find_all(IMPL_TRAIT_TYPE).is_empty() {
         return;
     }

@@ -8,7 +8,7 @@ use crate::bundle::project::CrateId;
 use crate::bundle::reach::Live;
 use crate::bundle::settings::Settings;
 
-/// How every bundle starts, and so how one is told from a file that must not be replaced.
+/// How every bundle starts. This tells a bundle, which may be overwritten, from a source file.
 pub const FIRST_WORDS: &str = "// rustc --edition ";
 
 /// The lints to allow, in the whole file and in the libraries alone.
@@ -32,7 +32,8 @@ pub struct Layout<'a> {
 }
 
 impl Default for Allowed {
-    /// Unread fields and unbuilt variants stay, and compilers differ in which they report.
+    /// Libraries always allow `dead_code`: unused fields and variants are not removed, and
+    /// compilers differ in which of them they warn about.
     fn default() -> Self {
         Self { everywhere: BTreeSet::new(), in_libraries: ["dead_code".to_owned()].into() }
     }
@@ -91,7 +92,8 @@ pub fn inlined_crates(program: &Program, live: &Live) -> Vec<CrateId> {
         .collect()
 }
 
-/// What the crates' roots say about a whole crate. Of two limits, the higher counts.
+/// The crate-level attributes of the inlined crates, merged. If several set the same limit, such as
+/// `recursion_limit`, the highest wins.
 pub fn root_attributes(
     program: &Program,
     live: &Live,

@@ -106,7 +106,8 @@ impl<'a> Linker<'a> {
         edits
     }
 
-    /// The name by which the standard crate that `name` means can be had everywhere.
+    /// The crate, `core` or `std`, that replaces the standard crate `name` in a path. Unlike
+    /// `alloc` or an alias, these two can be named anywhere in the bundle.
     fn standard_home(&self, krate: CrateId, name: &str) -> &'static str {
         let index = &self.program().index;
         let at_root = index.root(krate).into_iter().flat_map(|root| index.declared(root, name));
@@ -147,7 +148,8 @@ impl<'a> Linker<'a> {
         if new.trim_start_matches("::") == token.text {
             return;
         }
-        // Wider visibility could change what a glob brings in, or which method a call picks.
+        // A restriction to a longer path needs `pub(in path)`. Plain `pub` will not do, as it could
+        // change what a glob brings in or which method a call picks.
         if is_visibility
             && new.contains("::")
             && whole.and_then(Node::parent).is_some_and(|it| !it.has(IN_KW))
@@ -158,8 +160,8 @@ impl<'a> Linker<'a> {
         edits.replace(&colons.chain([first]).collect::<Vec<_>>(), new);
     }
 
-    /// `use name;` and `use name::{self}` must bind the name even if its crate is now called
-    /// otherwise, and so must the import of an exported macro by its place in the text.
+    /// Adds `as name` to an import whose rewritten path would bind a different name. That happens
+    /// to `use name;` and `use name::{self}` when the crate or exported macro `name` is renamed.
     fn keep_imported_name(&self, id: ItemId, edits: &mut Edits) {
         let (program, import) = (self.program(), &self.program().index.imports[&id]);
         let Some(&(first, token)) = import.path.names.first() else { return };
@@ -241,7 +243,8 @@ impl<'a> Linker<'a> {
             {
                 format!("crate::{first}")
             }
-            // No one path means all of these macros, so the call has to give way to its expansions.
+            // No single path names all of these macros. The empty wrapper marks the call as
+            // altered, so that its expansions are printed instead.
             _ => return edits.wrap(node.id, "", ""),
         };
         edits.replace(&[*leaf], new);

@@ -18,7 +18,8 @@ enum Vote {
     Split,
 }
 
-/// What the expansions want done to each written token.
+/// For each token in the source, the edit that its copies in the expansions need, or `Split` if no
+/// one edit to the source would do.
 #[derive(Default)]
 pub struct Votes(FxHashMap<Origin, Vote>);
 
@@ -80,12 +81,14 @@ fn for_each_in_code<'a>(
     }
 }
 
-/// What a call's expansions have in them, all the way down.
+/// What a call's expansions contain, nested calls included, that bears on keeping the call.
 #[derive(Clone, Copy, Default)]
 pub struct Contents {
-    /// Something that printing the call would get wrong or bring back.
+    /// Printing the call would not reproduce the edited expansion: it would lose an edit, change
+    /// the meaning or bring back a dead item.
     pub is_altered: bool,
-    /// A `stringify!` of several tokens, which only the call itself spells as it did.
+    /// There is a `stringify!` of several tokens. Its string depends on their spacing, which only
+    /// keeping the call preserves.
     pub is_spelled: bool,
 }
 
@@ -115,10 +118,12 @@ impl Inspector<'_> {
                     .ancestors(definition)
                     .skip(1)
                     .any(|it| index[it].kind != ItemKind::Module && !self.live.contains(it));
-                // Rules that a macro has put together would lose their hygiene and their grouping.
+                // If another macro assembled these rules, printing them would lose the hygiene of
+                // their names and the grouping of their fragments.
                 let is_composed = node.is_expanded()
                     && rules.iter().any(|it| it.fragment.is_some() || it.mark != rules[0].mark);
-                // In rules of 2015, one cannot tell which `dyn` is a keyword and which path is absolute.
+                // Rules from edition 2015 cannot be kept: until they are expanded, one cannot tell
+                // which `dyn` is a keyword or which path is absolute.
                 is_composed
                     || is_out_of_reach
                     || written_in == Edition::E2015

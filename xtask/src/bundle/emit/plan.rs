@@ -1,4 +1,4 @@
-//! Decides for each macro call whether the file has the call or its live items.
+//! Decides whether each macro call is printed as a call, or as the live part of its expansion.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -30,7 +30,8 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// With every call expanded, as rustc is shown the program. `more` goes on top of the links.
+    /// A plan that expands every call, for the texts that rustc is asked about. The edits in `more`
+    /// are applied on top of the linker's.
     pub fn expanded(linker: &Linker, live: &Live, edition: Edition, more: &Edits) -> Self {
         let mut edits = linker.edits(live);
         linker.graph.items(live).for_each(|id| edits.merge(&linker.graph.references(id).renames));
@@ -46,7 +47,7 @@ impl Plan {
         }
     }
 
-    /// With the calls that can stay and are worth it.
+    /// A plan that keeps each macro call that can be printed as a call and is worth keeping.
     pub fn shortest(linker: &Linker, live: &Live, edition: Edition, more: &Edits) -> Self {
         let (graph, program) = (linker.graph, linker.graph.program);
         let mut edits = linker.edits(live);
@@ -105,7 +106,7 @@ impl Plan {
     }
 }
 
-/// The live calls of our macros that no other such call has written.
+/// The live calls of our macros that are not inside the expansion of another such call.
 fn outermost_calls<'a>(graph: &Graph<'a>, live: &Live) -> Vec<Node<'a>> {
     let program = graph.program;
     let roots = graph.items(live).filter(|&id| program.index[id].parent.is_none());
@@ -121,7 +122,8 @@ fn calls_in<'a>(top: Node<'a>, program: &Program, live: &Live) -> Vec<Node<'a>> 
                 || program.calls[&node.id].position != Position::Items)
         {
             calls.push(node);
-            // The arguments of a call that may be the standard one's are code too.
+            // On some machine this macro is not ours, so its arguments are treated as ordinary code
+            // and may hold calls of their own.
             let arguments = node.child(TOKEN_TREE).filter(|_| program.calls[&node.id].stays);
             calls.extend(arguments.into_iter().flat_map(|it| calls_in(it, program, live)));
         }
@@ -176,7 +178,8 @@ fn size_of_rules<'a>(rules: impl Iterator<Item = &'a (ItemId, usize)>, program: 
     rules.map(of_rule).sum()
 }
 
-/// Goes down one level of expansions at a time. Calls that need the same rules share their cost.
+/// Picks the calls to keep and the rules that they need, one level of expansion at a time. Calls of
+/// the same macro are weighed together, since they share the cost of its rules.
 fn choose<'a>(
     mut calls: Vec<Node<'a>>,
     mut inspector: Inspector,
@@ -186,7 +189,8 @@ fn choose<'a>(
     while !calls.is_empty() {
         let mut groups: BTreeMap<Option<ItemId>, Vec<Node>> = BTreeMap::new();
         for &call in &calls {
-            // A fragment among the arguments is one piece only to the macro that passed it on.
+            // A fragment passed on by an outer macro, such as an `$e:expr`, would lose its grouping
+            // when printed, so a call with one in its arguments cannot be kept.
             let has_fragments = call
                 .child(TOKEN_TREE)
                 .is_some_and(|it| it.tokens().iter().any(|it| it.fragment.is_some()));
@@ -201,7 +205,8 @@ fn choose<'a>(
                 + group.iter().map(|it| size(&it.tokens())).sum::<usize>();
             let is_shorter =
                 as_calls < group.iter().map(|&it| expanded_size(it, program, live)).sum();
-            // The solver stays as its author wrote it, and a choice of macros is clumsy as text.
+            // Some calls are kept even when longer: the solver should read as its author wrote it,
+            // and a call whose macro depends on a `cfg` is clumsy to expand.
             let is_wanted = |&call: &Node| {
                 let facts = &program.calls[&call.id];
                 facts.krate == CrateId::BINARY

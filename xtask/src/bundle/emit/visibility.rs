@@ -12,7 +12,8 @@ use crate::bundle::syntax::*;
 
 pub fn widen(graph: &Graph, live: &Live, edits: &mut Edits) {
     let (program, index) = (graph.program, &graph.program.index);
-    // For each name, the innermost module that has all of its uses, unless several crates have it.
+    // For each name, the innermost module that contains all of its uses, or `None` if the name
+    // occurs in several crates.
     let mut homes: FxHashMap<&str, Option<ScopeId>> = FxHashMap::default();
     let mut restricted = Vec::new();
     for id in graph.items(live) {
@@ -41,7 +42,8 @@ pub fn widen(graph: &Graph, live: &Live, edits: &mut Edits) {
         });
     }
     for (visibility, module) in restricted {
-        // A trait matters by being in scope, whether or not its name is used.
+        // Traits are not widened: a trait affects method calls just by being in scope, even in code
+        // that never names it.
         let declaration = visibility.parent().filter(|it| {
             matches!(it.kind(), CONST | ENUM | FN | RECORD_FIELD | STATIC | STRUCT | TYPE_ALIAS)
         });

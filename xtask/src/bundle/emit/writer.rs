@@ -14,9 +14,9 @@ const FUSING: [&str; 27] = [
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Spacing {
-    /// With the comments.
+    /// The spacing of the source, comments included.
     AsWritten,
-    /// With the line breaks and the indentation.
+    /// The line breaks and indentation of the source, without its comments.
     Lines,
     Minified,
     /// Each token on a line of its own, so that a line in rustc's output names a token.
@@ -70,7 +70,8 @@ pub struct Writer<'a> {
     last: Option<Token>,
     /// The last token is in a list of generic arguments, so a `>` there ends the list.
     closed_generics: bool,
-    /// The comments that outlast removed code, which stand in for the next token's first line.
+    /// Comments saved from around removed code. They replace the first line of the gap before the
+    /// next token.
     rescued: Option<String>,
 }
 

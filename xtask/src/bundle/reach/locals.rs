@@ -20,7 +20,7 @@ enum Rib {
 struct Binding {
     name: &'static str,
     mark: Mark,
-    /// Only some machines have it, so it hides nothing for certain.
+    /// The binding is under a `cfg`, so on some machines it does not shadow earlier ones.
     is_conditional: bool,
     is_in_the_way: bool,
     /// The leaves that are its name, or are a format string with its name in it.

@@ -16,15 +16,16 @@ impl Machine {
     /// Takes what `rustc --print cfg` prints.
     pub fn new(cfgs: &str, switches: &[String]) -> Self {
         let cfgs = cfgs.lines().filter(|&it| it != "debug_assertions" && !it.starts_with("panic="));
-        // rustc is asked without unwinding, whose paths would only mirror the others in its code.
+        // rustc is run with `-Cpanic=abort`, since unwinding paths would only duplicate the normal
+        // ones in the code that is compared.
         let cfgs = cfgs.chain([r#"panic="abort""#]).map(str::to_owned).collect();
         Self { cfgs, switches: switches.to_vec() }
     }
 
-    /// The names of the options that tell the system.
+    /// The names of the `cfg` options that identify the operating system.
     pub const OF_SYSTEM: &str = "target_family target_os unix windows";
 
-    /// Those options as a system has them, its family first.
+    /// The `cfg` options that identify `system`, with its family first.
     pub fn options_of(system: System) -> [String; 3] {
         let (family, name) = match system {
             System::Linux => ("unix", "linux"),

@@ -33,7 +33,8 @@ pub struct Graph<'a> {
     /// The members of traits and of inherent impls, by name.
     members: FxHashMap<&'static str, Vec<ItemId>>,
     roots: Vec<ItemId>,
-    /// The impls that a call can pick though no code names their trait's arguments.
+    /// The impls of generic traits that inference can pick without any code naming the trait's
+    /// arguments.
     inferable: Vec<ItemId>,
 }
 
@@ -42,9 +43,10 @@ pub struct Impl {
     pub is_inherent: bool,
     /// Empty for a trait that is not ours.
     pub traits: Vec<ItemId>,
-    /// Those of the type that it is for come first, outermost first.
+    /// The types in the header: those in the self type first, outermost first, and then those in
+    /// the trait's arguments.
     pub types: Vec<Vec<ItemId>>,
-    /// How many of `types` are in the type that it is for. The others are its trait's arguments.
+    /// How many of `types` belong to the self type.
     pub in_self_type: usize,
 }
 
@@ -53,9 +55,9 @@ pub struct Impl {
 pub struct Choices {
     /// For an item that rustc has checked, the members that its code calls.
     pub calls: FxHashMap<ItemId, Vec<ItemId>>,
-    /// What stays though nothing is seen to reach it.
+    /// Items that are kept even if the walk from the roots does not reach them.
     pub pinned: BTreeSet<ItemId>,
-    /// Impls, overrides and imports that go though the rules would keep them.
+    /// Impls, overrides and imports that are removed even if the walk reaches them.
     pub held_back: FxHashSet<ItemId>,
 }
 
@@ -72,7 +74,7 @@ pub enum Reason {
 }
 
 impl Reason {
-    /// The item that was live first.
+    /// The live item that caused this one to be kept, if any.
     pub fn cause(self) -> Option<ItemId> {
         match self {
             Self::Root | Self::Pinned => None,
@@ -86,7 +88,8 @@ impl Reason {
 #[derive(Clone)]
 pub struct Live {
     reasons: Vec<Option<Reason>>,
-    /// What code for another machine can get hold of, so that rustc's word on it is not enough.
+    /// The items that code for another machine can reach. rustc does not compile that code here, so
+    /// it cannot show that they are unused.
     pub exposed: FxHashSet<ItemId>,
 }
 
@@ -133,7 +136,8 @@ impl<'a> Graph<'a> {
         let mut rivals: BTreeMap<_, Vec<ItemId>> = BTreeMap::new();
         for (&id, facts) in self.impls.iter().filter(|it| !it.1.traits.is_empty()) {
             let Some(header) = Header::of(self.program.node(id)) else { continue };
-            // Among impls for a parameter, the bounds may leave one.
+            // Each blanket impl counts as having no rival, since its bounds may rule out the
+            // others.
             let path = header.self_type.child(PATH);
             let is_blanket = path.is_some_and(|it| is_generic_parameter(it, &Path::of(it)));
             let key = (&facts.traits, header.self_type.text(), is_blanket.then_some(id));
@@ -165,7 +169,8 @@ impl<'a> Graph<'a> {
         self.machine.sees_all(self.program.conditions_of(self.program.node(id)))
     }
 
-    /// What those who use an item can meet through it, without naming it themselves.
+    /// The items in this item's signature, and its owner. Code that uses the item can get hold of
+    /// these without naming them.
     pub fn signature(&self, id: ItemId) -> impl Iterator<Item = ItemId> {
         let index = &self.program.index;
         let uses =

@@ -15,8 +15,8 @@ pub struct References {
     pub anchors: Vec<(Path, Option<Target>, ScopeId)>,
     /// What its variables have to be called once its macros are printed as their expansions.
     pub renames: Edits,
-    /// A part of it that rustc does not compile here works with variables, whose types it need
-    /// not name.
+    /// Code in the item that is `cfg`ed out here uses or declares local variables, so it may depend
+    /// on types that it never names.
     pub shares_variables: bool,
 }
 
@@ -26,9 +26,10 @@ pub struct Use {
     /// The path that names it.
     pub at: NodeId,
     pub is_seen: bool,
-    /// It is outside any body, so those who use the item can meet it too.
+    /// The path is outside any body, so callers can get hold of what it names.
     pub is_in_signature: bool,
-    /// Code that rustc does see may get it on another machine in place of something else.
+    /// On another machine, code that also compiles here may get this item in place of the one that
+    /// it gets here.
     pub may_differ: bool,
 }
 

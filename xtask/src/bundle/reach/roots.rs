@@ -21,7 +21,8 @@ pub fn roots(program: &Program) -> Vec<ItemId> {
         linked.contains(&item.krate)
             && match item.kind {
                 ItemKind::Function | ItemKind::Constant => {
-                    // Bindings to other systems, such as WASI, carry large tables for their linkers.
+                    // Bindings to other systems, such as WASI, carry large tables for their
+                    // linkers. So in a crate that is not built here, only an allocator is a root.
                     let of = &index.project[item.krate];
                     let is_elsewhere = of.is_fetched() && of.compiled.is_none();
                     let wanted = if is_elsewhere { "global_allocator" } else { FOUND_BY_LINKER };
@@ -36,7 +37,8 @@ pub fn roots(program: &Program) -> Vec<ItemId> {
                             .child(PATH)
                             .is_some_and(|it| Path::of(it).last_name() == "global_asm")
                 }
-                // The macros of a crate that the judge has may count on being in scope by name.
+                // Keep the binary's `#[macro_use]` of a crate that the judge provides: its macros
+                // may call each other by their bare names.
                 ItemKind::Import => {
                     let is_excluded = |it: &Target| matches!(*it, Target::Foreign(id) if index.project[id].is_on_judge());
                     item.krate == CrateId::BINARY

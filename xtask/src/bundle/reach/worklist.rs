@@ -18,7 +18,7 @@ enum Fact {
     Substitute(ItemId),
 }
 
-/// How much a mention of a member's name says.
+/// How much rustc has told us about which member a mention means.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Weight {
     /// rustc has not been asked yet, so it may mean any member of that name.
@@ -33,7 +33,7 @@ enum Weight {
 struct Rule {
     needs: Vec<Vec<Fact>>,
     gives: Fact,
-    /// Without one, the item comes with whichever item completed the rule.
+    /// If `None`, the reason is `ComesWith` the item that completed the rule.
     reason: Option<Reason>,
 }
 
@@ -121,7 +121,8 @@ impl Walk<'_> {
         }
     }
 
-    /// Some items matter without being named: they live when what they are about does.
+    /// Adds the rule for an item that is needed without being named, such as a trait impl, which
+    /// lives once its types and its trait do.
     fn add_standing_rule(&mut self, id: ItemId) {
         let (graph, index) = (self.graph, &self.graph.program.index);
         // A derive that has been expanded is no longer there.
@@ -148,8 +149,8 @@ impl Walk<'_> {
         };
         self.add_rule(needs, Fact::Live(id), None);
 
-        // Who has a type also has its `Deref::Target` and the like, and who has a trait has the
-        // traits that its blanket impls ask for.
+        // Exposing a type also exposes its associated types, such as `Deref::Target`. Exposing a
+        // trait also exposes the traits that its blanket impls require.
         let (header, is_alias) = (
             of_trait(id).or(index.holder(id).and_then(of_trait)),
             index[id].kind == ItemKind::Alias,
@@ -163,7 +164,8 @@ impl Walk<'_> {
         }
     }
 
-    /// Without such an impl, a call of its trait's method could go to another method in silence.
+    /// Keeps an inferable impl once its self type and a method of its trait live. Without the impl,
+    /// a call of that method could silently resolve to another one.
     fn add_rule_for_inferable(&mut self, id: ItemId) {
         let (header, index) = (&self.graph.impls[&id], &self.graph.program.index);
         let members = header.traits.iter().flat_map(|&it| index.children(it));
@@ -231,7 +233,8 @@ impl Walk<'_> {
         for mention in &references.mentions {
             let weight = match calls {
                 _ if !mention.is_seen => Weight::Unseen,
-                // Where the member that rustc picked is missing, any other may step in.
+                // The member that rustc picked is under a `cfg`. On a machine that lacks it, the
+                // call may mean any other member of that name.
                 Some(calls)
                     if calls
                         .iter()
@@ -279,7 +282,8 @@ impl Walk<'_> {
             if !is_meant {
                 continue;
             }
-            // With a header that we cannot follow, the name alone has to do.
+            // If the impl's self type cannot be resolved, a matching name is enough to keep the
+            // member.
             let mut needs = Vec::from_iter(
                 inherent.is_none_or(|it| !it.types.is_empty()).then(|| any_live(owners)),
             );

@@ -74,7 +74,8 @@ impl Examiner<'_> {
         self.restore(found)
     }
 
-    /// An impl goes with any dead type in its header, yet inference may have picked that very type.
+    /// Whether inference may have picked this dead impl. An impl is dropped if any type in its
+    /// header is dead, but inference can pick a type that no code names.
     fn could_be_inferred(&self, id: ItemId, live: &Live) -> bool {
         let is_live = |items: &Vec<ItemId>| items.iter().any(|&it| live.contains(it));
         self.graph.impls.get(&id).is_some_and(|it| {
@@ -82,7 +83,8 @@ impl Examiner<'_> {
         })
     }
 
-    /// An override that we took for optional may be required.
+    /// The removed members of an impl that rustc reports as incomplete. We took them for optional
+    /// overrides, but the trait may require them.
     fn missing_members(&self, error: &Diagnostic, trial: &Trial) -> Vec<ItemId> {
         let owner = self
             .node_at(error.places.first(), &trial.printed)
@@ -97,8 +99,9 @@ impl Examiner<'_> {
         let nodes = error.places.iter().flat_map(|place| trial.printed.nodes_in(place.clone()));
         let nodes: Vec<Node> = nodes.map(|it| self.program().tree.node(it)).collect();
         let mut complaint = Complaint::new(error, &nodes);
-        // With one impl of a trait left for a type, inference takes that one. The error is then
-        // about an argument that does not fit it, and the impl for that argument is the one missed.
+        // If a type has only one impl of a trait left, inference picks it. A missing impl then
+        // shows up as a mismatched argument, so ask for the impl that takes the type that was
+        // found.
         if let Some([expected, found]) = &complaint.mismatch {
             let is_alone = |it: &&Provider| {
                 present.iter().filter(|other| it.bound.is_rival_of(&other.bound)).count() == 1
@@ -121,7 +124,8 @@ impl Examiner<'_> {
         }) || (complaint.lacks_method && self.is_called_on_quoted_type(suspect, complaint))
     }
 
-    /// rustc quotes `_` for a type that it has not inferred yet.
+    /// Like `is_asked_for`, but also accepts a bound with unknown types, since rustc quotes `_` for
+    /// a type that it has not inferred yet.
     fn fits_partly(&self, suspect: &Provider, complaint: &Complaint) -> bool {
         complaint.bounds.iter().any(|it| it.fits(&suspect.bound))
     }

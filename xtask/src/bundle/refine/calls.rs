@@ -26,8 +26,8 @@ impl Examiner<'_> {
             if !self.graph.items(&live).any(|id| self.is_open(id)) {
                 return Ok(live);
             }
-            // What is put back only to get this answer must not outlast it, or the bundle would
-            // depend on whether the cache had the answer already.
+            // Impls that are restored only to make the probe compile are dropped again afterwards.
+            // Otherwise the bundle would depend on whether the cache already had the answer.
             let (pinned, held_back) =
                 (self.choices.pinned.clone(), std::mem::take(&mut self.choices.held_back));
             self.probe()?;
@@ -84,7 +84,8 @@ impl Examiner<'_> {
                 self.record(&open, &members, &trial);
                 return Ok(());
             } else if !self.repair(&trial) {
-                // The code with the error may yet turn out to be dead, so it is no refusal.
+                // The code with the error may yet turn out to be dead, so mark it as unchecked
+                // rather than refuse the bundle.
                 let owners = trial.errors().filter_map(|it| {
                     program.owner(self.node_at(it.places.first(), &trial.printed)?)
                 });
@@ -99,7 +100,8 @@ impl Examiner<'_> {
         }
     }
 
-    /// Code that names a crate which is not inlined may yet turn out to be dead.
+    /// Lets rustc check code that names crates which are not inlined. Such code may yet turn out to
+    /// be dead, so it uses what Cargo's check made of those crates.
     fn link_to_checked_crates(&mut self, live: &Live) {
         let named: BTreeSet<CrateId> = self
             .graph
@@ -131,7 +133,8 @@ impl Examiner<'_> {
         self.choices.calls.extend(calls);
     }
 
-    /// The libraries' items, in an order that the binary has no part in.
+    /// The libraries' items, in an order that does not depend on the binary, so that positions in
+    /// it can be cached.
     fn library_items(&self) -> Vec<ItemId> {
         let index = &self.program().index;
         let mut items: Vec<ItemId> =

@@ -1,4 +1,4 @@
-//! What an error of rustc's says, in terms that the header of an impl can be held against.
+//! A rustc error, reduced to the types and bounds that can be matched against impl headers.
 //!
 //! Only its code, its place and what it quotes in backticks are read, and none of its English.
 
@@ -13,7 +13,8 @@ use crate::bundle::syntax::*;
 const OPERATOR_ERRORS: &str = "E0368 E0369 E0600 E0608 E0614";
 
 pub struct Complaint {
-    /// Each type that it quotes together with what may be a trait.
+    /// The bounds that may be unmet: each quoted type, paired with each quoted name that may be a
+    /// trait.
     pub bounds: Vec<Bound>,
     pub quoted: Vec<Term>,
     /// The operators and names at its place.
@@ -79,7 +80,8 @@ impl Complaint {
     }
 }
 
-/// The operands are quoted in no fixed order, and the second one not always.
+/// The bounds that would provide a missing operator. rustc quotes the operands in no fixed order
+/// and may omit the second, so each is tried as the self type.
 fn operator_bounds(error: &Diagnostic, words: &[String]) -> Vec<Bound> {
     let mut operands = terms_in(&error.message);
     if operands.is_empty() {

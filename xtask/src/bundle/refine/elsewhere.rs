@@ -10,7 +10,8 @@ use crate::bundle::reach::{Graph, Live};
 use crate::bundle::standard;
 use crate::bundle::syntax::*;
 
-/// What the unseen code of one item has at hand, and what it says.
+/// What is known of the code in one item that is `cfg`ed out on this machine: the items that it can
+/// reach, and the words that may call an impl.
 struct Unseen {
     at_hand: FxHashSet<ItemId>,
     /// Its names and operators, and the bounds of what it uses.
@@ -18,7 +19,7 @@ struct Unseen {
 }
 
 impl Examiner<'_> {
-    /// Stops holding such impls back, and returns what lives then.
+    /// Restores the held-back impls that another machine may need, and returns the new live items.
     pub(super) fn spare_what_other_machines_need(&mut self) -> Result<Live> {
         loop {
             let live = self.learn_calls()?;
@@ -91,7 +92,7 @@ impl Examiner<'_> {
             let is_common = self.trait_name(id).is_some_and(standard::is_common_bound);
             is_common || self.provider(id).is_some_and(|it| self.is_called_by(&it, &unseen.words))
         };
-        // Nothing shows which overrides the standard library would call.
+        // An override is kept even without a visible call, since the standard library may call it.
         about.iter().any(|it| unseen.at_hand.contains(it)) && (id != of_impl || is_called())
     }
 }

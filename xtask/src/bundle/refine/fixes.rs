@@ -9,7 +9,7 @@ use crate::bundle::syntax::Node;
 use crate::judges::Edition;
 
 impl Examiner<'_> {
-    /// Says whether there was any to take.
+    /// Applies the edition fixes that the trial's errors suggest, and says whether any was new.
     pub(super) fn take_suggestions(&mut self, trial: &Trial) -> bool {
         let known = self.fixed.len();
         for changes in trial.errors().filter_map(edition_fix) {

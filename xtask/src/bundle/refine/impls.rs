@@ -22,7 +22,7 @@ impl Examiner<'_> {
         let before = self.settle(Emit::Code)?;
         let with_all = self.choices.clone();
         self.choices.held_back.extend(self.unused(&before));
-        // Each round gives back more, and the last one everything.
+        // Each round restores more impls. If none gives the same code as before, all are restored.
         for round in 0.. {
             let Ok((after, candidate)) =
                 self.make_it_compile().and_then(|()| self.compile_both_ways(Some(&before.printed)))
@@ -70,7 +70,8 @@ impl Examiner<'_> {
         Ok(())
     }
 
-    /// Without the solver's bodies the text, and so the cached answer, outlasts most edits.
+    /// Checks the live code with the solver's function bodies left out, so that the cached answer
+    /// survives most edits to the solver.
     fn check_libraries(&mut self, live: Live) -> Result<Trial> {
         let is_solvers = |&id: &ItemId| {
             self.program().index[id].krate == CrateId::BINARY && self.can_skip_body(id)
@@ -141,9 +142,10 @@ impl Examiner<'_> {
 
     fn is_removable_impl(&self, id: ItemId) -> bool {
         let index = &self.program().index;
-        // These two are a few bytes as derives, and nearly always needed.
+        // Derives of `Clone` and `Copy` stay: they take a few bytes and are nearly always needed.
         let is_trivial = index[id].kind == ItemKind::Derive && is_in("Clone Copy", index[id].name);
-        // So is an impl that only lends a trait's provided methods to every type.
+        // For the same reasons, an empty blanket impl stays. It only gives types the trait's
+        // provided methods.
         let is_for_all = index.children(id).is_empty()
             && self.provider(id).is_some_and(|it| it.bound.self_type.name().is_none());
         self.trait_name(id).is_some_and(|name| name != "Drop") && !is_trivial && !is_for_all

@@ -23,7 +23,8 @@ pub fn heed_lints(
         let nodes = lint.places.iter().flat_map(|place| printed.nodes_in(place.clone()));
         nodes.filter_map(|node| program.owner(program.tree.node(node))).collect()
     };
-    // We cannot tell which names of the standard library are traits, so we kept all that may be.
+    // Any import from the standard library may be a trait that a method call needs, so they were
+    // all kept. rustc's warnings show which can go.
     let unused_in = |outcome: &Outcome| -> BTreeSet<ItemId> {
         let lints = outcome.diagnostics.iter().filter(|it| it.lint() == Some("unused_imports"));
         lints

@@ -15,8 +15,8 @@ use crate::bundle::index::ItemId;
 use crate::bundle::oracle::{Emit, Traces};
 use crate::bundle::syntax::*;
 
-/// The warnings of these runs spare the finished file a check of its own. Those that are left out
-/// would be about the expansion of macros.
+/// Flags that leave lints on, so that these runs save the finished file a check of its own. The
+/// lints allowed here would be set off by printing macros as their expansions.
 const WITH_LINTS: &[&str] = &["-Adead_code", "-Aunused_parens", "-Aunused_braces"];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -75,7 +75,8 @@ impl<'a> Examiner<'a> {
         }
     }
 
-    /// The code as it was written, and in the bundle's edition if that could be had side by side.
+    /// Compiles the reference, in which each construct keeps its own edition. If any construct
+    /// depends on the edition, also compiles the code wholly in the bundle's edition, in parallel.
     pub(super) fn compile_both_ways(
         &mut self,
         aligned_with: Option<&Printed>,
@@ -237,8 +238,9 @@ impl<'a> Examiner<'a> {
     ) -> anyhow::Error {
         let program = self.program();
         let dropped = self.differences(trial, reference);
-        // No rewriting keeps what a closure captures in an older edition, so such a closure is to
-        // blame first, and then a construct that holds the dropped value as a temporary.
+        // A closure moved to an older edition cannot be rewritten to keep its captures, so it is
+        // blamed first. Failing that, blame the construct that has the dropped value as a
+        // temporary.
         let has_closure_without_cure = sites.iter().any(|it| {
             it.owner == owner && it.construct == Construct::Closure && it.edition > self.edition
         });

@@ -122,7 +122,7 @@ impl<'a> Examiner<'a> {
         self.graph.reach(&self.choices)
     }
 
-    /// Starts afresh on what depends on the edition.
+    /// Switches to `edition`, and forgets the fixes that were made for the previous one.
     pub fn move_to(&mut self, edition: Edition) {
         (self.edition, self.fixes) = (edition, Edits::default());
         self.fixed.clear();
@@ -142,7 +142,8 @@ impl<'a> Examiner<'a> {
         let shape = Shape {
             binary: Spacing::LinePerToken,
             libraries: Spacing::LinePerToken,
-            // The helper macros nest as deeply as blocks do.
+            // Raise the recursion limit, since calls of the helper macros nest as deeply as the
+            // blocks that they wrap.
             head: emit::root_attributes(self.program(), live, Some(1024)),
             libraries_head: String::new(),
             aligned_with: view.aligned_with,
@@ -197,7 +198,8 @@ impl<'a> Examiner<'a> {
             helpers.chain([format!("-Lcrate={}", self.scratch.path().display())]).collect();
         let (cache, libraries) = (self.cache, &self.libraries);
         let compile = |rustc: &Rustc, text: &str| {
-            // What rustc says of a text alone is the same every time.
+            // Only the diagnostics of a text that links no libraries are cached, since they depend
+            // on nothing but the text and the compiler.
             let key = (matches!(emit, Emit::Nothing) && libraries.named.is_empty())
                 .then_some((rustc, text));
             if let Some(diagnostics) = key.and_then(|key| cache.get(&key)) {
@@ -226,7 +228,7 @@ impl<'a> Examiner<'a> {
         }
     }
 
-    /// The program with its macros expanded, and the compiler that takes it so.
+    /// The program with its macros expanded, and a rustc that is set up to compile that text.
     pub fn expanded(&self, edits: Edits) -> (Printed, Rustc) {
         let printed = self.print(&self.live(), &View { edits, ..View::default() });
         (printed, self.rustc.edition(self.edition).libraries(&self.libraries))

@@ -131,7 +131,7 @@ impl Term {
         }
     }
 
-    /// What a method call on this type also tries.
+    /// The type behind a reference, a `Box` or an `Rc`, on which a method call is also tried.
     pub fn referent(&self) -> Option<&Self> {
         match self {
             Self::Named("&" | "&mut" | "Box" | "Rc", inner) => inner.first(),
@@ -217,7 +217,8 @@ impl Bound {
             implied
                 .extend(above.map(|of_trait| Self { self_type: self.self_type.clone(), of_trait }));
         }
-        // A bound with a parameter in it is met by the caller, or by impls that we cannot pick out.
+        // Drop the bounds that have a generic parameter: either the caller meets them, or we cannot
+        // tell which impl does.
         implied.retain(|it| it.self_type.name().is_some() && matches!(&it.of_trait, Term::Named(_, arguments) if !arguments.contains(&Term::Any)));
         implied
     }

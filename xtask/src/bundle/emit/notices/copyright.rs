@@ -2,7 +2,7 @@
 
 use crate::bundle::standard::is_in;
 
-/// What follows the word in licences' own sentences and headings.
+/// The words that follow "Copyright" in a licence's prose and headings, where no holder is named.
 const PROSE: &str =
     "and holder holders law laws license licence notice notices owner owners statement";
 
@@ -28,7 +28,8 @@ pub fn opening_comments(code: &str) -> impl Iterator<Item = &str> {
     let lines = code.lines().map(str::trim);
     let comments =
         lines.take_while(|it| it.is_empty() || it.starts_with(['/', '*']) || is_copyright(it));
-    // A pointer such as `See the COPYRIGHT file` runs on into the next line, and leads nowhere here.
+    // Cut off a reference such as `See the COPYRIGHT file`: it runs on into the next line, and the
+    // bundle has no such file.
     comments.map(|it| it.split(" See ").next().unwrap_or(it).trim_matches(['/', '*', '!', ' ']))
 }
 

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use cargo_metadata::Package;
 
-/// Their texts. Where MIT is one choice, that one is enough.
+/// The texts of a package's licence files. If MIT is offered as an alternative, the other licences
+/// are left out.
 pub fn texts(of: &Package, workspace: &Path) -> Vec<String> {
     let mut files = folders(of, workspace)
         .into_iter()
@@ -32,7 +33,7 @@ fn folders<'a>(of: &'a Package, workspace: &Path) -> Vec<&'a Path> {
     let around = of.manifest_path.as_std_path().ancestors().skip(1);
     let mut folders: Vec<&Path> = around.take_while(|it| !workspace.starts_with(it)).collect();
     if of.source.as_ref().is_some_and(|it| !it.repr.starts_with("git+")) {
-        // A registry's package holds all that came with it.
+        // A package from a registry is self-contained, so only its own folder is searched.
         folders.truncate(1);
         return folders;
     }

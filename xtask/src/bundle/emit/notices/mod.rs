@@ -38,7 +38,8 @@ pub fn notices(program: &Program, inlined: &[CrateId], live: &Live) -> String {
         let origins = items.map(|it| program.node(it).first().origin);
         let code =
             program.sources.contents_at(origins.filter(|&it| program.sources.owner(it) == id));
-        // A crate on this machine is the user's own unless it shows terms or holders of its own.
+        // A local crate is taken to be the user's, and needs no notice, unless it has its own
+        // licence or copyright holders.
         let mut comments = code.iter().copied().flat_map(copyright::opening_comments);
         let is_by_others = !package.authors.is_empty() && package.authors != own.authors;
         let has_own_terms = !texts.is_empty()

@@ -41,7 +41,8 @@ impl Printer<'_> {
         self.is_impl_open = goes_on;
     }
 
-    /// `use a::{b};`, once the rest of the list has gone.
+    /// Whether a minified import can drop its braces because only one entry is live, as in
+    /// `use a::{b};`.
     pub(super) fn has_needless_braces(&self, list: Node) -> bool {
         let mut live = list.parts().filter(|&it| list.kind() == USE_TREE_LIST && self.is_live(it));
         self.writer.spacing == Spacing::Minified
@@ -49,7 +50,8 @@ impl Printer<'_> {
             && live.next().is_none()
     }
 
-    /// A comma before `)` may make a tuple, and an unknown macro may count on any.
+    /// Whether a minified text can drop this comma. It must stay in a one-element tuple, and in the
+    /// arguments of a macro, whose rules may require it.
     pub(super) fn is_spare_comma(&self, comma: Node) -> bool {
         let Some(list) = comma.parent().filter(|_| self.writer.spacing == Spacing::Minified) else {
             return false;

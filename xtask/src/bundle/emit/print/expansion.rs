@@ -4,7 +4,8 @@ use super::{Printer, Spacing, attribute};
 use crate::bundle::expand::Predicate;
 use crate::bundle::syntax::*;
 
-/// A type or a pattern cannot have a `cfg`, so rustc is made to refuse the bundle at this call.
+/// Printed for a call in a type or a pattern whose macro depends on a `cfg`. Its expansions cannot
+/// carry `#[cfg]` there, so the bundle is made to fail at the call.
 const NO_CHOICE: &str =
     r#"compile_error!("the judge's cfgs pick this macro, and it cannot stay a call")"#;
 
@@ -29,7 +30,8 @@ impl Printer<'_> {
     }
 
     pub(super) fn expansions(&mut self, call: Node) {
-        // The comments of a macro's rules would be repeated with every call.
+        // Expansions are printed without comments, or those in the macro's rules would be repeated
+        // at every call.
         let spacing = self.writer.spacing;
         self.writer.token(call, "", false);
         let has_rules = self.program.calls[&call.id].expansions.iter().any(|it| it.rule.is_some());
@@ -59,7 +61,7 @@ impl Printer<'_> {
         self.writer.spacing = spacing;
     }
 
-    /// An expression, a pattern or a type.
+    /// Prints an expansion that is one expression, pattern or type, in delimiters if it needs them.
     fn in_place(&mut self, root: Node, call: Node) {
         for part in root.children() {
             let [open, close] = delimiters(part, call.parent().unwrap_or(call));
@@ -69,7 +71,8 @@ impl Printer<'_> {
         }
     }
 
-    /// Each item or statement gets the conditions of the calls around it, which are not printed.
+    /// Prints expansions as a run of items or statements. Each gets the `cfg` conditions of the
+    /// calls around it, since those calls are not printed.
     fn in_sequence(&mut self, call: Node) {
         let facts = &self.program.calls[&call.id];
         for root in call.children_of(MACRO_ITEMS) {

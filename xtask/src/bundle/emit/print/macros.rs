@@ -7,7 +7,8 @@ use crate::bundle::syntax::*;
 use crate::judges::Edition;
 
 impl Printer<'_> {
-    /// Tokens that a macro has yet to expand.
+    /// Prints a token of a macro's rules or of a call's arguments, with the edit that all of its
+    /// expansions agree on.
     fn written(&mut self, leaf: Node) {
         self.leaf(leaf, leaf.first(), self.plan.votes.replacement(leaf.first()));
     }

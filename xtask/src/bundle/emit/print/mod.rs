@@ -21,7 +21,8 @@ pub struct Shape<'a> {
     pub head: String,
     pub libraries_head: String,
     pub aligned_with: Option<&'a Printed>,
-    /// Functions whose bodies rustc need not look at. No file that is handed over has any.
+    /// Functions whose bodies are printed as `loop {}`, since rustc need not check them. This is
+    /// never set for the finished bundle.
     pub skipped_bodies: Option<&'a FxHashSet<ItemId>>,
 }
 

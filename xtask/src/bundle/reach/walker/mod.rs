@@ -92,7 +92,8 @@ impl Walker<'_> {
         self.is_seen = was_seen;
     }
 
-    /// An item in a body cannot use the variables around it, yet they would hide the items it names.
+    /// Marks for renaming the variables that share a name with an item that this nested item uses.
+    /// It cannot use those variables, but without hygiene they would still shadow the name.
     fn inner_item(&mut self, node: Node) {
         for path in node.find_all(PATH_EXPR).into_iter().filter_map(|it| it.child(PATH)) {
             let Some(&name) = Path::of(path).bare_name() else { continue };
@@ -155,7 +156,8 @@ impl Walker<'_> {
                     self.scope = block;
                     self.locals.enter_block(block);
                 }
-                // What a function hides behind `impl Trait` is met by its callers all the same.
+                // A body that returns `impl Trait` counts as part of the signature, since callers
+                // get hold of the types in it.
                 let returns = self.program.node(self.item).child(RET_TYPE);
                 self.is_in_body =
                     was_in_body || returns.is_none_or(|it| it.find_all(IMPL_TRAIT_TYPE).is_empty());
@@ -184,7 +186,8 @@ impl Walker<'_> {
         (self.scope, self.is_in_body) = (scope, was_in_body);
     }
 
-    /// A trait fixes the signatures of its impls' functions for all machines.
+    /// Whether the item is a function in a trait impl. The trait dictates its signature, which is
+    /// therefore the same on every machine.
     fn implements_trait(&self) -> bool {
         let holder =
             self.program.index.holder(self.item).and_then(|it| Header::of(self.program.node(it)));
@@ -258,7 +261,9 @@ impl Walker<'_> {
             index.resolve(self.scope, &path, Namespace::Macros);
         if let Some(name) = path.bare_name().filter(|_| found.targets.is_empty()) {
             found = index.macro_use(index[self.item].krate, name.name());
-            // A library's `#[macro_use]` is lost in the bundle. On a type, the name may be a helper.
+            // A library's `#[macro_use]` is lost in the bundle, so the macro needs a path. Only
+            // derives and attributes on functions get one: on a type, the name may be a derive's
+            // helper attribute.
             let item = &index[self.item];
             if item.krate != CrateId::BINARY
                 && matches!(item.kind, ItemKind::Derive | ItemKind::Function)
@@ -287,8 +292,8 @@ impl Walker<'_> {
         if is_lone && (is_ours || may_be_outside) {
             self.add(&found, node);
         }
-        // We do not read what `use Ordering::*` brings in. But a capitalised word in a pattern that
-        // may fail is a variant by every convention, as the prelude's `None` is.
+        // We cannot list what an outside glob such as `use Ordering::*` imports. But by convention
+        // a capitalised name in a refutable pattern is a variant, as `None` is.
         let is_outside =
             name == "None" || (is_lone && may_be_outside && name.len() > 1 && may_fail(node));
         if !is_ours && !is_outside {

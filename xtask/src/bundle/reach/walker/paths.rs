@@ -1,4 +1,5 @@
-//! Splits a path into the part that names resolve, and the members that only types can.
+//! Splits a path into a prefix that name resolution can follow, and the members after it, which
+//! take type information to resolve.
 
 use super::{Qualifier, Walker};
 use crate::bundle::index::{

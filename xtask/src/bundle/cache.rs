@@ -18,7 +18,8 @@ const MOST_ENTRIES: usize = 2000;
 
 pub struct Cache {
     folder: PathBuf,
-    /// Another build of this tool may mean something else by the same key.
+    /// The size and modification time of this tool's executable. They are part of every key, since
+    /// another build of the tool may mean something else by the same key.
     tool: Option<(u64, SystemTime)>,
 }
 

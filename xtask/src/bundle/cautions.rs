@@ -36,7 +36,7 @@ pub fn own_build(program: &Program, config: &CargoConfig, judge: &Judge) -> Resu
     let mut warnings: Vec<String> =
         differences.map(|it| format!("your release build has {}", it.1)).collect();
     for cfg in values_of(&flags, &["--cfg"]).iter().filter(|it| !judge.cfgs.contains(it)) {
-        // With no profile, nothing is known of the judge's own switch.
+        // If no judge is named, we cannot tell whether the judge sets this `cfg`.
         let is_unknown = judge.name.is_empty() && project.switches.contains(cfg);
         if let Some(&origin) = program.asked.get(cfg).filter(|_| !is_unknown) {
             let message = format!("your rustflags have `--cfg {cfg}`, but on the judge it is off");
@@ -55,7 +55,8 @@ fn values_of(flags: &[String], spellings: &[&str]) -> Vec<String> {
     (0..flags.len()).filter_map(value_at).collect()
 }
 
-/// Only the user's word can leave a crate to the judge while one below it is inlined.
+/// Warns of an excluded crate that depends on an inlined one, since the program would then have two
+/// copies of the latter's types. Only an exclusion by the user can cause this.
 pub fn split_types(project: &Project, on_judge: &[CrateId], inlined: &[CrateId]) -> Vec<String> {
     let excluded = on_judge.iter().filter(|&&id| project[id].supply == Supply::Excluded);
     let warn = |&id: &CrateId| {
@@ -70,7 +71,8 @@ pub fn split_types(project: &Project, on_judge: &[CrateId], inlined: &[CrateId])
     excluded.filter_map(warn).collect()
 }
 
-/// The checks are made with the copy that is here, which may have more in it than the judge's.
+/// Warns of each crate that is newer here than on the judge. The bundle is checked against the
+/// local copy, so it may use something that the judge's copy lacks.
 pub fn newer_than_judges(project: &Project, on_judge: &[CrateId]) -> Vec<String> {
     let warn = |of: &Crate| {
         let Supply::Installed(version) = &of.supply else { return None };

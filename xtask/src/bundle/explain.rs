@@ -9,7 +9,7 @@ use super::index::{ItemId, ItemKind};
 use super::project::CrateId;
 use super::reach::{Graph, Live, Reason};
 
-/// How many items a list of the largest has, and for how many of one name a chain is given.
+/// The most rows in a table of sizes, and the most chains that `--why` prints for one name.
 const MOST_LISTED: usize = 10;
 
 /// For each item that `name` can mean, the chain from `main` that keeps it.

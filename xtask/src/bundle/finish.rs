@@ -28,7 +28,8 @@ pub struct Finisher<'a> {
     rustc: Rustc,
     minified: Minified,
     has_fewer_impls: bool,
-    /// What keeps the meaning of code from other editions, once that has been worked out.
+    /// The edits that make code from other editions mean the same in the bundle's edition, or
+    /// `None` if they have yet to be worked out.
     rewritings: Option<Edits>,
     warnings: Vec<String>,
 }
@@ -59,7 +60,8 @@ impl<'a> Finisher<'a> {
                 judge.name, judge.rustc
             ));
         }
-        // The final check is for the compiler that the user names, else the judge's, else Cargo's.
+        // The final check uses the compiler that the user names, or else one of the judge's
+        // version, or else the one that Cargo uses.
         let needs_judges =
             has_edition && !judge.name.is_empty() && !toolchain::is_judges(own, judge);
         let other = match &settings.rustc {
@@ -137,7 +139,8 @@ impl<'a> Finisher<'a> {
         } else {
             Emit::File(&executable)
         };
-        // The file changes once its lints are known, and a check is the quickest way to those.
+        // Heeding rustc's lints changes the file, so a quick type check collects them before any
+        // time is spent on a full compilation.
         let mut knows_lints = false;
         loop {
             let plan = self.fit()?;
@@ -210,8 +213,8 @@ impl<'a> Finisher<'a> {
         refine::heed_lints(outcomes, printed, program, live, choices, allowed)
     }
 
-    /// How to compile the file as the judge would, and to check it with the judge's switches set in
-    /// each other way.
+    /// The runs of rustc in the final check: one that compiles the file as the judge would, and a
+    /// type check for each other combination of the judge's `cfg` switches.
     fn runs<'e>(&self, file: &Printed, emit: Emit<'e>) -> Vec<(Rustc, Emit<'e>)> {
         let cfgs = self.request.settings.judge.cfg_flags();
         let checks: &[&str] = match self.request.proof {
@@ -222,7 +225,7 @@ impl<'a> Finisher<'a> {
             platform::stack_link_argument(self.request.stack).map(|it| format!("-Clink-arg={it}"));
         let as_judge = self.rustc.with(&cfgs).with(checks.iter().copied()).with(stack);
 
-        // The first line names the judge's `cfg`s, whether or not the code asks about them.
+        // Skip the first line, which names the judge's `cfg`s even if the code never tests them.
         let code = file.text.split_once('\n').map_or("", |it| it.1);
         let mut others = self.graph().program.settings_for(code);
         let asked: Vec<String> =

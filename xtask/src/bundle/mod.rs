@@ -50,7 +50,8 @@ use self::refine::Examiner;
 use crate::cargo_config::CargoConfig;
 use crate::judges::Edition;
 
-/// Macros that call themselves a thousand times make trees that are as deep.
+/// The stack size of the bundler's thread. Trees are walked recursively, and a macro that calls
+/// itself a thousand times makes a tree a thousand levels deep.
 const STACK_BYTES: usize = 512 << 20;
 
 pub fn make(request: &Request) -> Result<Bundle> {
@@ -66,7 +67,7 @@ pub fn why(request: &Request, name: &str) -> Result<String> {
     on_deep_stack(|| prepare(request, explain))
 }
 
-/// Finds what lives, and hands that to `then`.
+/// Loads the program, finds the code that `main` reaches, and passes the result to `then`.
 fn prepare<T>(request: &Request, then: impl FnOnce(Finisher) -> Result<T>) -> Result<T> {
     let Request { binary, settings, observer, .. } = request;
     observer.step("asking Cargo");

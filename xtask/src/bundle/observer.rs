@@ -1,7 +1,7 @@
 //! How the bundler tells of its work without printing.
 
 pub trait Observer: Sync {
-    /// The last step has ended, and this one begins.
+    /// Reports that the previous step has ended and the step `name` begins.
     fn step(&self, name: &'static str);
     /// Cargo has an error, or a warning about the binary's own code.
     fn cargo_says(&self, text: &str);

@@ -11,10 +11,11 @@ use super::reach::{Graph, Live};
 use super::standard::is_in;
 use super::syntax::*;
 
-/// What the standard library links anyway.
+/// The native libraries that the standard library links anyway, which a bundle may therefore use.
 const SYSTEM_LIBRARIES: &str = "c dl gcc_s kernel32 m ntdll pthread rt util";
 
-/// Returns the crates that live code names and that the judge has installed.
+/// Fails if live code needs a native library or cannot be bundled faithfully. Otherwise returns the
+/// crates that live code names and that are left to the judge.
 pub fn ensure_plain_rust(graph: &Graph, live: &Live) -> Result<Vec<CrateId>> {
     let (program, project) = (graph.program, graph.program.index.project);
     let mut excluded = BTreeSet::new();
@@ -28,7 +29,8 @@ pub fn ensure_plain_rust(graph: &Graph, live: &Live) -> Result<Vec<CrateId>> {
         }
         let (node, krate) = (program.node(id), program.index[id].krate);
         if node.kind() == EXTERN_BLOCK && project[krate].compiled.is_some() {
-            // A block for some targets only may name a library of theirs. Linking will tell.
+            // A block behind a `cfg` may name a library that only other targets need, so its
+            // `#[link]` is left for the linker to check.
             let mut names = linked_by(node)
                 .filter(|_| program.conditions_of(node).is_empty())
                 .chain(project[krate].native_libraries.clone());
@@ -53,7 +55,8 @@ pub fn ensure_plain_rust(graph: &Graph, live: &Live) -> Result<Vec<CrateId>> {
     }
 }
 
-/// Cargo runs a macro whether or not its code is reached, and would wait for one that hangs.
+/// Fails if a procedural macro hangs, even in dead code, since Cargo runs the macro either way and
+/// would wait for it forever.
 pub fn ensure_no_hang(program: &Program) -> Result<()> {
     let refusal =
         |(node, message): &(NodeId, String)| program.point_at(program.tree.node(*node), message);
@@ -71,7 +74,7 @@ fn linked_by(block: Node) -> impl Iterator<Item = String> {
     })
 }
 
-/// `node` needs something of `krate` that is no Rust.
+/// The error for code at `node` that needs `what`, a part of `krate` that is not written in Rust.
 fn cannot_hold(graph: &Graph, live: &Live, node: Node, krate: CrateId, what: &str) -> Error {
     let (program, project) = (graph.program, graph.program.index.project);
     let (place, crates) = users_own_place(graph, live, node);
@@ -93,7 +96,8 @@ fn cannot_hold(graph: &Graph, live: &Live, node: Node, krate: CrateId, what: &st
         ),
         None => format!("the program reaches {what}, which one file cannot hold"),
     };
-    // The judge's own copy of a crate on the way would have been no trouble.
+    // If the judge has a crate on the way here, using that copy would have avoided the error, so
+    // say why the crate was inlined instead.
     let offer = crates.iter().rev().find_map(|&id| match &project[id].supply {
         Supply::InlinedBecause(why) => Some(format!("\n{} is inlined: {why}", project[id].name)),
         _ => None,
@@ -101,8 +105,8 @@ fn cannot_hold(graph: &Graph, live: &Live, node: Node, krate: CrateId, what: &st
     anyhow!(program.point_at(place, &message) + &offer.unwrap_or_default())
 }
 
-/// Goes back along the reasons to the last place in the user's own code that leads to `node`.
-/// Also returns the crates on the way.
+/// Follows the chain of items that keep `node` alive back to the nearest place in the user's own
+/// code. Also returns the crate of each item in the chain.
 fn users_own_place<'a>(graph: &Graph<'a>, live: &Live, node: Node<'a>) -> (Node<'a>, Vec<CrateId>) {
     let (program, index) = (graph.program, &graph.program.index);
     let chain = std::iter::successors(program.owner(node), |&id| live.reason(id)?.cause());

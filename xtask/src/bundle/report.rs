@@ -11,7 +11,7 @@ use crate::judges::Edition;
 /// A file that has compiled, and the program that it compiled to.
 pub struct Bundle {
     pub source: String,
-    /// It exists unless only a type check was asked for.
+    /// The path of the compiled program. No file is there if only a type check was asked for.
     pub executable: PathBuf,
     pub edition: Edition,
     pub minified: Minified,
@@ -21,7 +21,7 @@ pub struct Bundle {
     pub warnings: Vec<String>,
     /// The source files that were read.
     pub files: Vec<PathBuf>,
-    /// Holds the executable.
+    /// The temporary folder of the executable, which is deleted when the bundle is dropped.
     pub(super) _folder: TempDir,
 }
 

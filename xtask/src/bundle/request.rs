@@ -15,12 +15,12 @@ pub struct Request<'a> {
     pub observer: &'a dyn Observer,
 }
 
-/// How far rustc takes the finished file.
+/// How thoroughly the finished file is compiled to show that it works.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Proof {
-    /// There is no executable.
+    /// Only check the types, and build no executable.
     TypeCheck,
     Executable,
-    /// With debug assertions, overflow checks and line numbers.
+    /// Build an executable with debug assertions, overflow checks and line numbers.
     CheckedExecutable,
 }

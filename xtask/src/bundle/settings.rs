@@ -6,11 +6,11 @@ use crate::judges::{Edition, Judge};
 
 #[derive(Default)]
 pub struct Settings {
-    /// Its editions, size limit and installed crates are the ones in force.
+    /// The judge whose editions, size limit and installed crates apply to the bundle.
     pub judge: Judge,
     /// The crates to leave to the judge on the user's word, whatever their versions.
     pub exclude: Vec<String>,
-    /// Those of them that the command line names, each of which has to be a dependency.
+    /// The names in `exclude` that came from `--exclude`. Each has to be a dependency.
     pub exclude_by_flag: Vec<String>,
     /// The compiler for the final check, if the user has named one.
     pub rustc: Option<PathBuf>,

@@ -78,7 +78,8 @@ pub fn is_provided(of_trait: &str, method: &str) -> bool {
     entry.is_some_and(|required| !is_in(required, method))
 }
 
-/// Whether so many standard functions ask for the trait that a call need not show it.
+/// Whether the trait is a bound of so many standard functions that code may use it without ever
+/// naming it or its methods.
 pub fn is_common_bound(of_trait: &str) -> bool {
     is_in(
         "AsMut AsRef Borrow Clone Copy Debug Default Display DoubleEndedIterator Eq ExactSizeIterator \
@@ -133,7 +134,8 @@ pub fn operator_traits(operator: &str) -> &'static str {
     }
 }
 
-/// The traits that a standard method calls on its own behalf, if it is not a member of them.
+/// The traits that a standard method or macro may use without the caller naming them, as `into`
+/// uses `From`.
 pub fn method_traits(method: &str) -> &'static str {
     match method {
         "into" => "From",

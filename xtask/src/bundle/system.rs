@@ -74,8 +74,8 @@ pub fn ensure_it_compiles(
     Ok(())
 }
 
-/// rustc cannot be told that it is on another system. So the options that name the system are
-/// written in capitals, which makes them ours to set and moves no other byte.
+/// Writes the `cfg` options that name the system in capitals, as in `cfg(UNIX)`. rustc does not let
+/// us set the real options, but we can set these, and every byte keeps its offset.
 fn disguised(text: &str) -> String {
     let (tokens, mut disguised) =
         (lex(intern(text), Origin::default(), Edition::E2021), text.to_owned());
@@ -105,7 +105,8 @@ fn lacking<'a>(id: ItemId, graph: &Graph<'a>, system: System) -> Vec<(Node<'a>, 
         paths.extend(is_whole.then(|| Path::of(part)));
     });
     let in_path = |path: Path| {
-        // The library has no other modules of these names, but a variable may well be called `fd`.
+        // In the standard library only `std::os` has modules of these names. The last name of a
+        // path counts only in an import, since elsewhere it may be a variable called `fd`.
         let of_modules = path.names.len().saturating_sub(usize::from(node.kind() != USE_TREE));
         let &(leaf, name) = path.names[..of_modules].iter().find(|it| is_in(modules, it.1.text))?;
         let leaf = program.tree.node(leaf);

@@ -31,7 +31,7 @@ pub fn find(judge: &Judge, config: &CargoConfig, folder: &Path) -> Option<Rustc>
     };
     let in_rustup = config.toolchains().into_iter().filter(may_be_it).map(|it| it.join("bin"));
     let path = std::env::var_os("PATH").unwrap_or_default();
-    // Beside rustup stands only its proxy for the toolchain that Cargo uses.
+    // Skip rustup's own folder, whose `rustc` is only a proxy for the toolchain that Cargo uses.
     let on_path = std::env::split_paths(&path);
     let on_path = on_path.filter(|it| !it.join("rustup").with_extension(EXE_EXTENSION).exists());
     let programs =
@@ -47,11 +47,12 @@ pub struct AgeCheck {
     pub printed: Printed,
 }
 
-/// The offset of each such name in the text, with the release that brought it.
+/// Each name that is too new for the judge's rustc: its offset in the text, and the release that
+/// introduced it.
 pub type TooNew = Vec<(usize, String)>;
 
 impl AgeCheck {
-    /// Without clippy, or if it fails, there is nothing to say.
+    /// Returns a closure that runs clippy, and that yields `None` if clippy is missing or fails.
     pub fn task<'a>(&'a self, judge: &'a Judge) -> impl FnOnce() -> Option<TooNew> + Send + 'a {
         let (rustc, text) = (&self.rustc, &self.printed.text);
         move || {

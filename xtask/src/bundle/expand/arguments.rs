@@ -67,7 +67,8 @@ impl Loader<'_> {
         item
     }
 
-    /// An attribute that stays is for a macro that the judge has, which may make code of its paths.
+    /// Parses the paths in the arguments of an unknown attribute. It may be a macro that the judge
+    /// has, whose expansion may use the items that they name.
     pub fn parse_attribute(&mut self, meta: NodeId) {
         let (name, list) = (self.node(meta).first().text, self.node(meta).child(TOKEN_TREE));
         if let Some(list) = list.filter(|_| !standard::is_known_attribute(name)) {
@@ -115,7 +116,8 @@ impl Loader<'_> {
         tree.set_children(list, &children);
     }
 
-    /// An unknown macro may make attributes of what looks like `cfg(…)` in its arguments.
+    /// Settles whatever looks like `cfg(…)` in the arguments of an unknown macro, since the macro
+    /// may turn it into an attribute.
     fn settle_loose_predicates(&mut self, list: NodeId, context: &Context) {
         let leaves = self.node(list).leaves();
         let tokens = self.node(list).tokens();
@@ -143,7 +145,8 @@ impl Loader<'_> {
 /// Some tokens, and what to parse them as if anything.
 type Part<'a> = (&'a [Token], Option<Position>);
 
-/// Cuts before the first tree that is a `kind`, and after it.
+/// Splits `tokens` into what precedes the first `kind`, that token, and what follows it. A `kind`
+/// within delimiters or generic arguments does not count.
 fn cut(tokens: &[Token], kind: SyntaxKind) -> [&[Token]; 3] {
     let (mut at, mut angles) = (0, 0);
     while let Some(token) = tokens.get(at).filter(|token| token.kind != kind || angles > 0) {
@@ -166,7 +169,7 @@ fn types_in(mut tokens: &[Token]) -> Vec<Part<'_>> {
     parts
 }
 
-/// `value, pattern if guard`.
+/// Splits the arguments of `matches!`, which have the form `value, pattern if guard`.
 fn matches_parts(tokens: &[Token]) -> Vec<Part<'_>> {
     let [value, comma, rest] = cut(tokens, COMMA);
     let [rest, last_comma, after] = cut(rest, COMMA);
@@ -183,7 +186,8 @@ fn matches_parts(tokens: &[Token]) -> Vec<Part<'_>> {
     ]
 }
 
-/// In a language that we do not know, all that can be told is what looks like a path or a call.
+/// Picks out whatever looks like a path or a macro call, which is all that can be recognised in
+/// arguments whose syntax is unknown.
 fn paths_in(tokens: &[Token]) -> Vec<Part<'_>> {
     let kind = |at: usize| tokens.get(at).map_or(EOF, |token| token.kind);
     let is_name = |at| matches!(kind(at), IDENT | CRATE_KW | SELF_KW | SUPER_KW | SELF_TYPE_KW);

@@ -8,13 +8,14 @@ use crate::bundle::project::CrateId;
 use crate::bundle::standard::is_in;
 use crate::bundle::syntax::*;
 
-/// What goes from any crate's root to the root of the bundle.
+/// The attributes that move from any crate's root to the root of the bundle.
 const FOR_THE_ROOT: &str = "feature recursion_limit type_length_limit";
 
-/// What could only make a bundle warn or fail for no fault of its code.
+/// The attributes that are dropped because they could only make working code warn or fail.
 const STRICT: &str = "deny deprecated forbid warn";
 
-/// What a library says only as a crate of its own, or to its readers and their tools.
+/// The attributes that are dropped from libraries, since they matter only to a separate crate, or
+/// to readers and their tools.
 const SPARE_IN_LIBRARIES: &str = "allow clippy crate_name crate_type diagnostic doc expect \
     must_use no_builtins no_main no_std non_exhaustive rustfmt";
 
@@ -149,8 +150,9 @@ impl Loader<'_> {
     }
 }
 
-/// Takes a spare attribute out of the macro or the call that it was written in, in case they stay.
-/// One that the macro has put together stays, but need not say anything or read any file.
+/// Erases an unneeded attribute from the macro definition or call where it was written, in case
+/// that is printed unexpanded. If the macro assembles the attribute from pieces, only its value is
+/// emptied, so that it takes little space and reads no file or variable.
 fn blank(attribute: Node, edits: &mut Edits) {
     let (whole, meta) = (attribute.leaves(), attribute.meta());
     match &meta[..] {

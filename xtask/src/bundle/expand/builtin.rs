@@ -114,7 +114,7 @@ impl Loader<'_> {
         self.expand_to(call, tokens, None, inside, context)
     }
 
-    /// `cfg_select! { predicate => { … } _ => …, }`.
+    /// Expands each arm of `cfg_select! { predicate => { … } _ => …, }` that may be selected.
     fn select(
         &mut self,
         call: NodeId,

@@ -1,7 +1,7 @@
 //! Expands each macro call.
 //!
-//! A call that the text alone does not answer has to wait, since an import further down, or one
-//! that another call defines, may give its name a meaning.
+//! A call whose macro is not defined earlier in the text has to wait, since an import further down,
+//! or one that another call expands to, may give its name a meaning.
 
 use anyhow::Result;
 use rustc_hash::FxHashMap;
@@ -76,7 +76,8 @@ impl Loader<'_> {
     }
 
     pub fn expand_waiting_calls(&mut self, krate: CrateId) -> Result<()> {
-        // `include!` goes before the other built-in macros, since it may define ones of their names.
+        // `include!` goes before the other built-in macros, since the included file may define
+        // macros that shadow them.
         let is_include =
             |call: Node| call.child(PATH).is_some_and(|it| Path::of(it).last_name() == "include");
         let first_the_includes =
@@ -133,7 +134,8 @@ impl Loader<'_> {
         if choices.is_empty() && context.patience != Patience::None {
             return Ok(false);
         }
-        // Code such as `#[cfg(ONLINE_JUDGE)] macro_rules! dbg` leaves the standard one otherwise.
+        // After `#[cfg(ONLINE_JUDGE)] macro_rules! dbg`, a call of `dbg!` still means the standard
+        // macro wherever that `cfg` is off.
         let may_be_standard =
             path.bare_name().is_some_and(|it| standard::is_macro(it.name())) && !choices.is_empty();
         let stays = choices.is_empty() || (may_be_standard && !is_exhaustive(&choices));
@@ -189,7 +191,8 @@ impl Loader<'_> {
         };
         let expanded = self.program.macros[&definition].expand(arguments, &mut mark);
         let Some(expanded) = expanded.filter(|_| context.depth < DEEPEST) else {
-            // Another target's macro need not take what this machine's does.
+            // A definition behind a `cfg` may be for another target, and need not accept these
+            // arguments.
             if condition.is_none() {
                 self.add_hazard(
                     call,
@@ -223,7 +226,8 @@ impl Loader<'_> {
         root
     }
 
-    /// Visits an expansion as `inside` says, and lets the macros that it defines out to `context`.
+    /// Visits an expansion in the context `inside`, and then makes the macros that it defines
+    /// visible in the caller's `context`.
     pub fn visit_expansion(
         &mut self,
         call: NodeId,
@@ -240,7 +244,8 @@ impl Loader<'_> {
     }
 }
 
-/// Whether one of the choices applies on every machine, as far as `a` and `not(a)` can tell.
+/// Whether some choice applies on every machine. This is an estimate that tries only all options on
+/// and all off, which is enough for a pair such as `a` and `not(a)`.
 fn is_exhaustive(choices: &[(ItemId, Predicate)]) -> bool {
     [true, false].iter().all(|&value| choices.iter().any(|choice| choice.1.holds(&|_| value)))
 }

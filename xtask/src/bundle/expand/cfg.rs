@@ -32,7 +32,8 @@ pub struct Settler<'a> {
 }
 
 impl Settler<'_> {
-    /// Also writes the value of each option that the judge has no say in into the text.
+    /// Reads a predicate. Each option that does not depend on the judge, such as a feature, is also
+    /// replaced in the text by its value.
     pub fn settle(&mut self, leaves: &[Node]) -> Predicate {
         let Some(first) = leaves.first().map(|leaf| leaf.first()) else {
             return Predicate::Known(false);
@@ -98,7 +99,8 @@ impl Predicate {
         }
     }
 
-    /// Given what selects each of several choices, what makes each the first one selected.
+    /// Makes the conditions mutually exclusive, as in a chain of `else if`: each result holds if
+    /// its own condition does and no earlier one does.
     pub fn first_of(choices: Vec<Self>) -> Vec<Self> {
         let first =
             |at: usize| Self::all([!Self::any(choices[..at].to_vec()), choices[at].clone()]);
@@ -122,7 +124,7 @@ impl fmt::Display for Predicate {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let list = |parts: &[Self]| parts.iter().map(Self::to_string).collect::<Vec<_>>().join(",");
         match self {
-            // Unlike `true` and `false`, old compilers take these.
+            // Old compilers reject `cfg(true)` and `cfg(false)`, but take these equivalents.
             Self::Known(true) => f.write_str("all()"),
             Self::Known(false) => f.write_str("any()"),
             Self::Option(text) | Self::Platform(text, _) => f.write_str(text),

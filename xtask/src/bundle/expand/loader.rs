@@ -22,7 +22,8 @@ pub struct Loader<'a> {
     pub procedures: Procedures,
     /// The calls of the current crate whose macro is not known yet.
     pub waiting: Vec<(NodeId, Context)>,
-    /// The imports of the current crate that may name a macro by its place in the text.
+    /// The current crate's imports of the form `use name;`, which may mean a `macro_rules!` macro
+    /// defined earlier in the text. Each comes with the macros in scope at that point.
     pub bare_imports: Vec<(ItemId, TextScope)>,
 }
 
@@ -177,7 +178,8 @@ impl Loader<'_> {
         }
     }
 
-    /// The tokens of some text of ours, which count as standing where `place` does.
+    /// Lexes text that the bundler itself writes, giving each token the origin and edition of
+    /// `place`.
     pub fn own_tokens(&self, text: &str, place: &Token) -> Vec<Token> {
         let mut tokens = lex(intern(text), Origin::default(), place.edition);
         tokens.pop();

@@ -28,7 +28,8 @@ impl TextScopes {
 }
 
 impl Loader<'_> {
-    /// The definitions of `name` in a scope of the text, back to the first that is always there.
+    /// The `macro_rules!` definitions of `name` in `scope`, latest first. The list ends at the
+    /// first that is behind no `cfg`, since that one shadows all before it.
     pub fn in_text(&self, mut scope: TextScope, name: &str) -> Vec<ItemId> {
         let (index, mut found) = (&self.program.index, Vec::new());
         while let Some(link) = scope.0.filter(|_| self.text_scopes.names.contains(name)) {

@@ -39,7 +39,8 @@ pub struct Program<'a> {
     pub edits: Edits,
     pub calls: FxHashMap<NodeId, Call>,
     pub macros: FxHashMap<ItemId, Rules>,
-    /// For each mark, the macro that set it and the mark that the token had in that macro's rules.
+    /// For each hygiene mark, the macro whose expansion set it, and the mark that the token had
+    /// before, in that macro's rules.
     pub marks: FxHashMap<Mark, (ItemId, Mark)>,
     /// The nodes that only some machines compile.
     pub conditions: FxHashMap<NodeId, Predicate>,
@@ -47,11 +48,12 @@ pub struct Program<'a> {
     pub asked: BTreeMap<String, Origin>,
     /// Code that cannot be bundled faithfully, which matters only if it is reached.
     pub hazards: Vec<(NodeId, String)>,
-    /// One of the hazards, if it is a procedural macro that hangs.
+    /// The hazard of a procedural macro that hangs, if any does. It matters even in dead code.
     pub hang: Option<(NodeId, String)>,
     /// The tokens that `stringify!` prints, whose spacing is therefore part of the program.
     pub spelled: FxHashSet<Origin>,
-    /// What a crate's root says that only the root of the bundle may say.
+    /// Crate-level attributes such as `#![recursion_limit]`, which have to move to the top of the
+    /// bundle because they have no effect on a module.
     pub root_attributes: Vec<(CrateId, String)>,
     /// The paths that may start at another crate, and so link it even from dead code.
     pub crate_paths: Vec<(NodeId, ScopeId)>,
@@ -63,9 +65,11 @@ pub struct Call {
     pub krate: CrateId,
     pub lookup: Lookup,
     pub found: Found,
-    /// One for each macro that the judge's `cfg`s may pick, and none for a macro that is not ours.
+    /// One expansion for each definition that the judge's `cfg`s may pick. Empty if the macro is
+    /// not expanded here, as with `println!`.
     pub expansions: Vec<Expansion>,
-    /// On some machine the macro is not ours, so the call stays and its arguments are code.
+    /// Whether, on at least one machine, the call means a macro that we do not expand. The call
+    /// then stays in the bundle, and its arguments are read as code.
     pub stays: bool,
 }
 

@@ -24,7 +24,7 @@ pub struct Found {
     pub targets: Vec<Target>,
     /// The imports and modules on the way, which have to stay for the path to work.
     pub via: Vec<ItemId>,
-    /// A target is there on every machine, so it hides the same name further out.
+    /// Whether some target exists on every machine, and so shadows the same name in outer scopes.
     pub is_certain: bool,
 }
 

@@ -12,8 +12,8 @@ use crate::bundle::standard;
 pub(super) struct Search {
     imports: Vec<(ItemId, Namespace)>,
     met_cycle: bool,
-    /// The answers that a cycle cut short. They do for this search, which would otherwise try the
-    /// globs of a module in every order.
+    /// The answers that a cycle cut short. They may be incomplete, so only this search reuses them.
+    /// Without them it would try the globs of a module in every order.
     provisional: FxHashMap<(ItemId, Namespace), Rc<Found>>,
 }
 
@@ -23,7 +23,8 @@ impl Index<'_> {
         self.import(id, namespace, &mut Search::default())
     }
 
-    /// The crate that an import's path starts at, which in `use name;` is not the import itself.
+    /// The crate that an import's path starts at, if any. The import itself is left out of the
+    /// search, so that `use name;` finds the crate `name`.
     pub fn head_of_import(&self, id: ItemId) -> Option<Target> {
         let mut search = Search { imports: vec![(id, Namespace::Types)], ..Search::default() };
         self.resolve_path(self[id].scope, &self.imports[&id].path, Namespace::Types, &mut search)
@@ -38,7 +39,8 @@ impl Index<'_> {
     ) -> Rc<Found> {
         let key = (id, namespace);
         if search.imports.contains(&key) {
-            // An import never means itself, so meeting only that one spoils no other answer.
+            // An import cannot resolve to itself, so running straight into itself loses nothing.
+            // Only a longer cycle can leave an answer incomplete.
             search.met_cycle |= search.imports.last() != Some(&key);
             return Rc::default();
         } else if let Some(found) = self.resolved_imports.borrow().get(&key) {
@@ -82,8 +84,9 @@ impl Index<'_> {
         if len < import.path.names.len() {
             return Found::default();
         }
-        // Of most outside names we cannot tell the namespace. A type is the safe guess, since it
-        // keeps a crate of the same name out, and a wrong guess elsewhere would hide an item.
+        // We do not know the namespace of most names from crates that we do not read. Such an
+        // import is taken to shadow only types, including a crate of the same name, since a wrong
+        // guess in another namespace would hide one of our items.
         let is_function = found.targets == [Target::Standard]
             && import.form == ImportForm::Name
             && len > 2

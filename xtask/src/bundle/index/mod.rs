@@ -65,7 +65,7 @@ pub struct Item {
     pub inside: Option<ScopeId>,
     /// The module that can see it, unless all can.
     pub visible_in: Option<ScopeId>,
-    /// A struct that is not written with braces is also a value.
+    /// Whether its name is also a value, as that of a tuple or unit struct or variant is.
     pub is_constructor: bool,
     /// It is under a `cfg` that the judge decides, so its name may mean something else there.
     pub is_conditional: bool,
@@ -74,7 +74,8 @@ pub struct Item {
 pub struct Import {
     pub path: Path,
     pub form: ImportForm,
-    /// The macros that a path of one name means by their place in the text.
+    /// For `use name;`, the `macro_rules!` macros of that name that are defined earlier in the
+    /// text.
     pub macros_in_text: Vec<ItemId>,
 }
 
@@ -156,7 +157,7 @@ impl<'a> Index<'a> {
 
     pub fn add(&mut self, item: Item) -> ItemId {
         let id = ItemId(self.items.len() as u32);
-        // A variant never goes on its own, so its text counts as the enum's.
+        // A variant is never removed without its enum, so its text counts as part of the enum.
         if item.kind != ItemKind::Variant {
             self.by_node.insert(item.node, id);
         }

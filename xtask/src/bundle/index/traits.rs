@@ -7,13 +7,14 @@ use rustc_hash::FxHashSet;
 use super::{ImportForm, Index, ItemId, ItemKind, Namespace, ScopeId, Target};
 
 pub struct TraitInScope {
-    /// An outside target is a name or a glob that may or may not give a trait.
+    /// The trait. If it is in a crate that we do not read, this is only a name or a glob that may
+    /// bring in a trait.
     pub target: Target,
     pub via: Vec<ItemId>,
 }
 
 impl Index<'_> {
-    /// Those of the scope itself, without the scopes around it.
+    /// The traits that `scope` itself declares or imports, without those of the scopes around it.
     pub fn traits_in(&self, scope: ScopeId) -> Rc<[TraitInScope]> {
         if let Some(traits) = self.traits.borrow().get(&scope) {
             return traits.clone();

@@ -12,7 +12,7 @@ use super::rustc::FILE;
 
 #[derive(Default)]
 pub struct Code {
-    /// Each function for each set of types that it is used with.
+    /// The functions, with a generic one listed once for each set of type arguments.
     pub functions: Vec<Function>,
     /// The name and a hash of every function and static, with the constants that they use.
     digests: BTreeSet<(String, u64)>,
@@ -129,7 +129,7 @@ impl<'a> Reader<'a> {
     /// A function or a static is known by its name, and a nameless constant by its value.
     fn symbol(&mut self, name: &'a str) -> &str {
         if !self.symbols.contains_key(name) {
-            // A constant that points to itself meets this stand-in.
+            // This placeholder ends the recursion if a constant points to itself.
             self.symbols.insert(name, String::new());
             let known = match self.constants.get(name).filter(|value| is_anonymous(value)) {
                 Some(&value) => self.digest([value]).to_string(),
@@ -208,7 +208,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Registers are numbered, so a dropped value is told by where it first appears.
+    /// Identifies the value in `register` by the source line where it first appears, and by its
+    /// offset if it is a field. The register's number would not do, since other code can shift it.
     fn subject(&self, register: &str, body: &[&'a str]) -> (u32, String) {
         let mentions =
             |line: &&&str| line.split('%').skip(1).any(|it| split_name(it).0 == register);

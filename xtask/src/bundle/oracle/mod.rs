@@ -1,4 +1,4 @@
-//! rustc as the judge of what a text means: its diagnostics, and the code that it emits.
+//! Asks rustc what a text means, by way of its diagnostics and the code that it emits.
 
 mod code;
 mod diagnostic;

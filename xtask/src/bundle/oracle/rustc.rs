@@ -1,4 +1,4 @@
-//! Bare rustc on a text.
+//! Runs rustc directly on a source text, without Cargo.
 
 use std::collections::BTreeSet;
 use std::env::consts::EXE_EXTENSION;
@@ -12,7 +12,8 @@ use crate::judges::Edition;
 
 pub(super) const FILE: &str = "bundle.rs";
 
-/// Unoptimised code for each function that the program can run, under names that say its types.
+/// The flags for unoptimised LLVM IR of each function that the program can run, with its type
+/// arguments spelled out in its name.
 const FOR_CODE: [&str; 7] = [
     "--emit=llvm-ir",
     "-Copt-level=0",
@@ -34,7 +35,7 @@ pub struct Rustc {
     environment: Vec<(String, String)>,
 }
 
-/// Compiled crates: those that the code names, and the folders of those that they need.
+/// Compiled crates to link to: those that the code names, and the folders of their dependencies.
 #[derive(Default)]
 pub struct Libraries {
     pub named: Vec<(String, PathBuf)>,

@@ -22,10 +22,12 @@ const CONTAINERS: [&str; 9] = [
     "std::io::error::",
 ];
 
-/// What a step does, and which of the steps that do the same it is.
+/// A call or a drop: a description of it, and a number that tells it from the function's other
+/// steps with the same description.
 type Step = (String, usize);
 
-/// Each two steps that can follow one another. A function starts and ends with an empty step.
+/// Every pair of steps in which the second can directly follow the first. An empty step stands for
+/// the start and the end of the function.
 type Trace = BTreeSet<(Step, Step)>;
 
 pub struct Traces<'a> {
@@ -38,8 +40,9 @@ impl<'a> Traces<'a> {
         Self { code, by_name: code.functions.iter().map(|it| (it.name.as_str(), it)).collect() }
     }
 
-    /// For each of our functions that behaves otherwise than its namesake in `other`, a line in it:
-    /// that of a value which is dropped at another moment, or else its first.
+    /// One line number for each of the bundle's functions that behaves differently from its
+    /// namesake in `other`: the line of a value that is dropped at another moment, or else the
+    /// function's first line.
     pub fn lines_that_differ(&self, other: &Traces) -> Vec<u32> {
         let mut unmatched: FxHashMap<String, Vec<Trace>> = FxHashMap::default();
         for function in other.ours() {
@@ -47,7 +50,7 @@ impl<'a> Traces<'a> {
         }
         let mut odd_ones = Vec::new();
         for function in self.ours() {
-            // A function that only one side has is called from one that differs.
+            // A function that only one side has can be skipped, since its caller differs too.
             let Some(theirs) = unmatched.get_mut(&unnumbered(&function.name)) else { continue };
             let (trace, drops) = self.trace(function);
             match theirs.iter().position(|it| *it == trace) {
@@ -122,7 +125,7 @@ impl<'a> Traces<'a> {
         })
     }
 
-    /// Also returns the line of each dropped value.
+    /// The trace of a function, and the line of each value that it drops.
     fn trace(&self, function: &'a Function) -> (Trace, BTreeMap<Step, u32>) {
         let described: Vec<Vec<_>> = function
             .blocks
@@ -172,8 +175,9 @@ impl<'a> Traces<'a> {
     }
 }
 
-/// rustc numbers the closures that macros write after the others, as in `main::{closure#2}`. The
-/// reference has more macros, so its numbers are not ours.
+/// Removes the numbers from a name such as `main::{closure#2}`. rustc numbers the closures that
+/// macros write after the others, and the reference text that the bundle is compared with has more
+/// macros, so the same closure can have different numbers.
 fn unnumbered(name: &str) -> String {
     let mut parts = name.split('#');
     let first = parts.next().into_iter();

@@ -35,12 +35,12 @@ pub fn serve(requests: TokenStream, procedures: &[Procedure]) -> TokenStream {
     TokenStream::new()
 }
 
-/// A macro may print too, so our lines are marked and start afresh.
+/// Prints a line for the host. A macro may print too, so ours start on a new line with a marker.
 fn say(line: &str) {
     println!("\n@driver {line}");
 }
 
-/// Makes invisible groups again of those that had to be written out.
+/// Turns each `__invisible(…)` back into a group without delimiters, which text cannot express.
 fn restore(stream: TokenStream) -> TokenStream {
     // A new stream would lose the spacing that its text is printed with.
     if !stream.to_string().contains("__invisible") {

@@ -24,8 +24,8 @@ pub struct Host<'a> {
 
 impl Expander for Host<'_> {
     fn expand(&self, batch: &Batch) -> Vec<Output> {
-        // A request does not stand where the user's code does. Asking from a second place shows
-        // whether that matters.
+        // The macro is run from a scratch file, not from its place in the user's code. Running it
+        // again one line lower shows whether its output depends on that place.
         let ask = || -> Result<Vec<Output>> {
             let library = self.library(batch)?;
             let (outputs, again) =
@@ -39,7 +39,8 @@ impl Expander for Host<'_> {
     }
 }
 
-/// Order does not count, since many macros write their output from a hash map.
+/// Returns `pieces` if a second run of the macro gave the same tokens. Their order is ignored,
+/// since many macros write their output from a hash map.
 fn agreed(pieces: Vec<Piece>, others: &[Piece]) -> Output {
     let sorted = |pieces: &[Piece]| {
         let mut texts: Vec<String> = pieces.iter().map(|it| it.text.clone()).collect();
@@ -64,7 +65,8 @@ impl<'a> Host<'a> {
         wrapper::build(batch, self.rustc).inspect(|it| self.cache.put_bytes(&key, it))
     }
 
-    /// `shift` moves the requests down by as many lines.
+    /// Runs the batch through the compiled library `bytes`, with `shift` blank lines before the
+    /// requests.
     fn serve(&self, batch: &Batch, bytes: &[u8], shift: usize) -> Result<Vec<Output>> {
         let (caller, scratch) = (&batch.project[batch.caller], tempfile::tempdir()?);
         let library = scratch.path().join(format!("{DLL_PREFIX}macros{DLL_SUFFIX}"));
@@ -85,7 +87,7 @@ impl<'a> Host<'a> {
             )?;
             let mut command = rustc.command();
             command.args(["--crate-type=lib", "--emit=metadata"]).arg(file).stderr(Stdio::null());
-            // Macros that look for their caller's manifest ask the Cargo that this names.
+            // Some macros run `$CARGO` to find their caller's manifest.
             command.env("CARGO", crate::cargo_config::cargo_program());
             listen(&mut Talker::start(&mut command)?, batch.requests.len(), &mut outputs)?;
         }

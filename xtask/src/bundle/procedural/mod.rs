@@ -30,7 +30,7 @@ pub enum Kind {
 pub struct Procedure {
     pub kind: Kind,
     pub function: &'static str,
-    /// The attributes that a derive takes for its own.
+    /// The helper attributes that a derive declares, such as `serde` in `#[serde(…)]`.
     pub helpers: Vec<&'static str>,
 }
 
@@ -44,10 +44,10 @@ pub struct Batch<'a> {
     pub requests: Vec<&'a str>,
 }
 
-/// Whose variables an identifier can name.
+/// Which local variables an identifier in a macro's output can refer to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Hygiene {
-    /// Those of the token in the request whose place it has.
+    /// The same ones as the input token whose span it has.
     Input,
     CallSite,
     /// Only those that the macro itself declares.

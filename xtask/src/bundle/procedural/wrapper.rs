@@ -10,7 +10,7 @@ use crate::bundle::oracle::{Emit, Rustc};
 use crate::bundle::project::files_read;
 use crate::judges::Edition;
 
-/// What the crate and its new macro are called where requests are made.
+/// The path by which a file of requests calls the added macro.
 pub const CALL: &str = "macros::__serve";
 
 /// Returns the bytes of the library.
@@ -52,7 +52,8 @@ pub fn build(batch: &Batch, rustc: &Rustc) -> Result<Vec<u8>> {
     Ok(fs::read(library)?)
 }
 
-/// Within its own crate, a procedural macro is a function like any other.
+/// The source of the added macro. It can call the crate's other macros directly, since within its
+/// own crate a procedural macro is an ordinary function.
 fn added_macro(batch: &Batch) -> String {
     let calls = batch.procedures.iter().map(|it| match it.kind {
         Kind::Attribute => format!("{},", it.function),

@@ -106,7 +106,8 @@ impl Binary<'_> {
         }
     }
 
-    /// With all features, so that every dependency that the build can have used has its edge.
+    /// Runs `cargo metadata` with all features on, so that its graph has every dependency that the
+    /// build may have used.
     pub(super) fn metadata(&self) -> Result<Metadata> {
         let mut command = MetadataCommand::new();
         Ok(command

@@ -41,7 +41,7 @@ pub fn of(
     variables
 }
 
-/// What rustc notes beside a library of all that it read.
+/// The text of the `.d` file beside a library, where rustc lists the files and variables it read.
 fn dependency_file(compiled: &Path) -> Option<String> {
     let stem = compiled.file_stem()?.to_str()?;
     let stems = [stem.strip_prefix("lib").unwrap_or(stem), stem];
@@ -50,7 +50,7 @@ fn dependency_file(compiled: &Path) -> Option<String> {
         .find_map(|it| std::fs::read_to_string(compiled.with_file_name(format!("{it}.d"))).ok())
 }
 
-/// A relative path starts at the root of the workspace.
+/// The files that rustc read to compile a library. Relative paths start at the workspace's root.
 pub fn files_read(compiled: &Path) -> Option<Vec<PathBuf>> {
     let file = dependency_file(compiled)?;
     let names =
@@ -58,7 +58,7 @@ pub fn files_read(compiled: &Path) -> Option<Vec<PathBuf>> {
     Some(names.map(|it| it.replace("\\ ", " ").into()).collect())
 }
 
-/// Any other variable that the crate read.
+/// The environment variables that the crate read while it was compiled, with their values.
 fn recorded(compiled: &Path) -> Option<Vec<(String, String)>> {
     let file = dependency_file(compiled)?;
     let unescape = |value: &str| {

@@ -9,8 +9,9 @@ use super::{Crate, CrateId, Project, Supply};
 use crate::judges::{Installed, Judge};
 
 impl Project {
-    /// Starts from every crate that the judge has by name, and inlines one at a time until the
-    /// rest will do. Inlining one may make demands on those that it depends on.
+    /// First leaves to the judge every crate that it has by name, and then inlines those whose copy
+    /// there will not do. They go one at a time, since an inlined crate adds its own requirements
+    /// on the versions and features of its dependencies.
     pub(super) fn leave_to(&mut self, judge: &Judge) {
         let mut offers: Vec<(CrateId, &Installed)> = Vec::new();
         for (at, of) in self.crates.iter_mut().enumerate() {
@@ -76,7 +77,8 @@ impl Project {
                 return Some(format!("the judge's copy lacks the feature {feature}"));
             }
         }
-        // A loose requirement may take both, yet our checks are made with the copy that is here.
+        // A loose requirement may allow both versions, but the bundle is checked against the local
+        // one, so the judge's has to be compatible with that.
         (!is_compatible(&package.version, &copy.oldest))
             .then(|| format!("the judge has {}", copy.version))
     }

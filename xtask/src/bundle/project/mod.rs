@@ -48,7 +48,7 @@ pub enum Supply {
 
 pub struct Crate {
     pub package_id: PackageId,
-    /// Of its package.
+    /// The name of its package.
     pub name: String,
     pub version: String,
     /// What its own code knows it as.
@@ -57,12 +57,12 @@ pub struct Crate {
     pub module: String,
     pub root: PathBuf,
     pub edition: Edition,
-    /// Only the crates of unit tests have none.
+    /// Its package, which is `None` only for the crates that unit tests make up.
     pub package: Option<Package>,
     /// For a crate of procedural macros, what it is linked to.
     pub macro_libraries: Option<Libraries>,
     pub supply: Supply,
-    /// By the names that its code knows them by.
+    /// Its dependencies, keyed by the names that its code uses for them.
     pub dependencies: BTreeMap<String, CrateId>,
     pub features: Vec<String>,
     /// Its features and its build script's `cfg`s, as rustc takes them.
@@ -85,7 +85,7 @@ pub struct Project {
     /// The `cfg`s that a judge may set and Cargo does not. Code is checked with and without each.
     pub switches: Vec<String>,
     pub host: String,
-    /// Of the workspace.
+    /// The root of the workspace.
     pub root: PathBuf,
 }
 
@@ -147,7 +147,8 @@ impl Project {
         self.crates.iter().any(|it| it.is_procedural() && it.is_read())
     }
 
-    /// A crate on the judge keeps its own name, so those go first.
+    /// Gives each crate a module name that is unique and no keyword. Crates left to the judge
+    /// choose first, since they have to keep their own names.
     fn name_modules(&mut self) {
         let mut crates: Vec<&mut Crate> = self.crates.iter_mut().skip(1).collect();
         crates.sort_by_key(|it| !it.is_on_judge());

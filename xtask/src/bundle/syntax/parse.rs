@@ -94,7 +94,8 @@ impl Tree {
                                 finished.push(self.add_leaf(Token { kind, ..*token }));
                                 break;
                             }
-                            // Only a later macro has any use for a delimiter without text.
+                            // An invisible delimiter is kept only within a token tree, where a
+                            // later macro may need it to match a fragment as one piece.
                             if raw_start.is_some_and(|start| finished.len() > start) {
                                 finished.push(self.add_leaf(*token));
                             }

@@ -21,7 +21,8 @@ pub struct Origin {
 }
 
 impl Origin {
-    /// The parts before this one are those of a doc comment's attribute.
+    /// The first `part` for tokens that procedural macros make. Lower values number the tokens of
+    /// the `#[doc = "…"]` that a doc comment stands for.
     const FIRST_MADE: u32 = 8;
 
     /// The origin of the token with this number among all that procedural macros have made.

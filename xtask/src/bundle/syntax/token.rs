@@ -41,7 +41,8 @@ pub struct Token {
     pub mark: Mark,
     /// It forms one operator with the next token, as the `+` of `+=` does.
     pub is_joint: bool,
-    /// A macro matched it alone, so the call would not survive a longer text in its place.
+    /// Whether a macro matched it as a single token, as `$t:tt` does. Replacing it by several
+    /// tokens in the call could then stop the rule from matching.
     pub is_loose: bool,
     /// Set on the two delimiters that keep a substituted fragment in one piece. They have no text
     /// unless the code around them needs one.

@@ -232,7 +232,7 @@ impl<'a> Node<'a> {
         self.attributes().find(|it| it.meta().first().is_some_and(|it| it.first().text == name))
     }
 
-    /// The leaves that say something between the brackets of an attribute.
+    /// The leaves between the brackets of an attribute, without the delimiters of macro fragments.
     pub fn meta(self) -> Vec<Self> {
         let mut leaves = self.child(META).map(Self::leaves).unwrap_or_default();
         leaves.retain(|leaf| leaf.first().fragment.is_none());

@@ -63,7 +63,8 @@ impl Loader<'_> {
         Some(copies)
     }
 
-    /// An item with an unknown attribute waits until the crate's imports are known. Says whether it does.
+    /// Sets an item aside until the crate's imports are known, if it has an unknown attribute that
+    /// may be a procedural macro. Returns whether it was set aside.
     pub fn wait_for_attributes(&mut self, id: NodeId, context: &mut Context) -> Result<bool> {
         let paths: Vec<NodeId> =
             unknown_attributes(self.node(id)).filter_map(path_of).map(|it| it.id).collect();
@@ -146,8 +147,9 @@ impl Loader<'_> {
         Some(call)
     }
 
-    /// rustc runs a derive above an attribute on the type as it was, and we on the macro's output.
-    /// That is the same unless the macro drops or reorders the type's parts.
+    /// Whether an attribute macro drops or reorders the parts of a type that has a derive above it.
+    /// rustc gives such a derive the original type, while we give it the macro's output, so the
+    /// results could differ.
     pub(super) fn upsets_earlier_derive(&self, used: &Use, output: &[Token]) -> bool {
         let (item, path) = (self.node(used.site.node), self.node(used.path));
         let Some(attribute) = path.parent().filter(|it| it.kind() == META).and_then(Node::parent)
@@ -161,7 +163,8 @@ impl Loader<'_> {
             && !names.into_iter().all(|name| output.any(|it| it == name))
     }
 
-    /// A derive is given a type without the parts that `cfg` removes, so the judge must have no say.
+    /// Whether the type under a derive has a part behind a `cfg` that the judge decides. A derive
+    /// sees only the parts that are enabled, so its output could differ on the judge.
     pub(super) fn depends_on_judge(&self, derive: NodeId) -> bool {
         let Some(item) =
             self.node(derive).ancestors().find(|it| matches!(it.kind(), STRUCT | ENUM | UNION))
@@ -185,7 +188,8 @@ fn given(item: Node, attribute: Node) -> Vec<Token> {
         (ATTR, "cfg") => !node.is_removed() && node.parent().is_some_and(|it| it.id != item.id),
         (ATTR, "derive") if name_of(attribute) == "derive" => comes_before(attribute, node),
         (ATTR, "cfg_attr" | "derive") => !node.is_removed(),
-        // We have removed some others as spare, which a macro may still want to see.
+        // Other attributes are passed on even if we have removed them from the bundle, since the
+        // macro may read them.
         (ATTR, _) => true,
         _ => !node.is_removed(),
     };

@@ -6,8 +6,9 @@ use crate::bundle::procedural::{Kind, Procedure};
 use crate::bundle::syntax::*;
 
 impl Loader<'_> {
-    /// Takes a node of such a crate, and says whether it has to be read further: the macros are
-    /// functions at the root, which a `macro_rules!` macro may write.
+    /// Records a node of a procedural-macro crate if it defines a macro, and returns whether the
+    /// node has to be read further. The macros are functions at the crate's root, but a
+    /// `macro_rules!` macro may generate them.
     pub fn visit_procedure(&mut self, id: NodeId, context: &Context) -> bool {
         let node = self.node(id);
         let words = |name| {

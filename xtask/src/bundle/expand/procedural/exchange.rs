@@ -11,11 +11,11 @@ pub struct Request {
     tokens: Vec<(usize, Token)>,
 }
 
-/// What the tokens that a macro makes itself are like.
+/// The origin, edition and hygiene to give the tokens that a macro creates rather than copies.
 pub struct Maker<'a> {
     /// The first token of the macro's name where it is used.
     pub call: Token,
-    /// Of the macro's crate.
+    /// The edition of the macro's crate.
     pub edition: Edition,
     /// The mark of the variables that only the macro can name.
     pub mixed: Mark,
@@ -23,7 +23,8 @@ pub struct Maker<'a> {
     pub made: &'a mut u32,
 }
 
-/// rustc knows `$crate` by its hygiene and not by its text, so it goes as a plain keyword.
+/// The text of a token in a request. `$crate` is sent as `crate`, since rustc knows it by its
+/// hygiene and would not recognise it from its text.
 fn spelling(token: &Token) -> &'static str {
     if token.kind == CRATE_KW { "crate" } else { token.text }
 }
@@ -77,7 +78,8 @@ impl Request {
         Some((token, *offset == place))
     }
 
-    /// Returns the answer as text too.
+    /// Turns a macro's answer into tokens, and returns them with the text that they were lexed
+    /// from.
     pub fn read(&self, pieces: &[Piece], maker: Maker) -> (Vec<Token>, &'static str) {
         let (mut text, mut starts) = (String::new(), Vec::new());
         for piece in pieces {
@@ -118,7 +120,8 @@ impl Request {
     }
 }
 
-/// Takes out the marked parentheses. Those of a fragment stay as its delimiters, without text.
+/// Removes the `INVISIBLE` markers and their parentheses. Parentheses that enclose a `macro_rules!`
+/// fragment stay as its delimiters, but lose their text.
 fn restore_fragments(tokens: Vec<Token>) -> Vec<Token> {
     let (mut restored, mut open) = (Vec::<Token>::new(), Vec::new());
     for token in tokens {
@@ -135,8 +138,9 @@ fn restore_fragments(tokens: Vec<Token>) -> Vec<Token> {
     restored
 }
 
-/// rustc keeps a fragment in one piece only if the macro has not looked at the tokens around it,
-/// which its answer does not show. Says whether the answer could be read in two ways for that.
+/// Whether the meaning of a macro's output depends on a fragment staying grouped, as in `$e * 2`.
+/// rustc keeps the grouping only if the macro has not looked at the tokens around the fragment, and
+/// the output does not show whether it has.
 pub fn hangs_on_grouping(tokens: &[Token]) -> bool {
     let mut shown = tokens.to_vec();
     show_needed_delimiters(&mut shown);

@@ -36,7 +36,8 @@ pub struct Procedures {
     uses: Vec<Use>,
 }
 
-/// A node that waits, with the place in the text for any macros that its expansion defines.
+/// A node that waits to be expanded. `link` reserves its place in the chain of `macro_rules!`
+/// scopes, for any macros that its expansion defines.
 #[derive(Clone)]
 struct Site {
     node: NodeId,
@@ -193,7 +194,8 @@ impl Loader<'_> {
         Ok(())
     }
 
-    /// A failure matters only if the code is reached, so an item is still read for its name.
+    /// Records a macro's failure as a hazard, which is an error only if the code is reached. An
+    /// item under a failed attribute is still read, so that paths can reach it.
     fn fail(&mut self, used: Use, failure: Failure) -> Result<()> {
         let (index, path) = (&self.program.index, self.node(used.path));
         let (item, is_attribute) = (&index[used.definition], path.is_in(META));

@@ -75,7 +75,8 @@ fn may_start_with(fragment: Fragment, earlier: Fragment) -> bool {
     }
 }
 
-/// Up to the end of the group that `tokens` are in, or only through the first `,` or `;`.
+/// The number of tokens up to the end of the enclosing group or, if `stops_early`, through the
+/// first `,` or `;`.
 fn extent(tokens: &[Token], stops_early: bool) -> usize {
     let mut at = 0;
     while let Some(token) = tokens.get(at).filter(|token| !token.closes()) {
@@ -121,7 +122,8 @@ fn parse(entry: &PrefixEntryPoint, tokens: &[Token]) -> Option<usize> {
                 taken += usize::from(n_input_tokens);
                 (_, len, depth) = *shown.get(taken - 1)?;
             }
-            // An error inside a group would have stopped rustc too, so it is the parser's own.
+            // rustc has accepted this code, so an error inside a group is a shortcoming of our
+            // parser and is ignored. One outside any group means that the fragment does not match.
             Step::Error { .. } if depth == 0 => return None,
             _ => {}
         }

@@ -157,7 +157,8 @@ fn expression_needs_parentheses(
             true
         }
         _ => {
-            // After the `=` of an `if let`, the next token is a `{`, so that place does not count.
+            // An expression that stands alone between separators needs no parentheses. One after
+            // the `=` of an `if let` is followed by `{`, so it does not count as alone.
             let is_opened =
                 starts_statement || matches!(before, L_PAREN | L_BRACK | COMMA | FAT_ARROW | EQ);
             !(is_opened && matches!(next, R_PAREN | R_BRACK | R_CURLY | COMMA | SEMICOLON))
@@ -165,7 +166,7 @@ fn expression_needs_parentheses(
     }
 }
 
-/// `Vec::<u8>` is a path wherever it stands, and `Vec<u8>` only in a type.
+/// Rewrites `Vec<u8>` as `Vec::<u8>`, which is valid in an expression as well as in a type.
 fn add_turbofish(tokens: &mut Vec<Token>, mut at: usize) {
     let mut depth = 0;
     while let Some(&token) = tokens.get(at).filter(|token| !token.closes()) {

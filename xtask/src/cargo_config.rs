@@ -58,7 +58,8 @@ pub fn cargo_program() -> OsString {
     std::env::var_os("CARGO").unwrap_or("cargo".into())
 }
 
-/// The argument of `--package`. Before Cargo 1.77, an id such as `a 1.0.0 (path+file:///a)` is none.
+/// The argument of `--package` that selects this package. Before 1.77, Cargo gives ids such as `a
+/// 1.0.0 (path+file:///a)`, which it does not accept there, so those are rewritten.
 pub fn package_spec(package: &Package) -> String {
     match package.id.repr.strip_suffix(')').and_then(|it| it.split_once(" (path+")) {
         Some((_, url)) => format!("{url}#{}@{}", package.name, package.version),

@@ -36,7 +36,8 @@ pub fn is_outage(error: &anyhow::Error) -> bool {
         || causes.any(|it| matches!(it.kind(), StorageFull | ReadOnlyFilesystem | QuotaExceeded))
 }
 
-/// Fails if a tool has `said` that the disk refused it. The room may be free again by now.
+/// Fails if a tool's output, `said`, reports a full or read-only disk. Testing the disk would not
+/// be enough, since the room may be free again by now.
 pub fn ensure_no_complaint(said: &str) -> Result<()> {
     const COMPLAINTS: [&str; 4] = [
         "No space left on device",
@@ -44,7 +45,7 @@ pub fn ensure_no_complaint(said: &str) -> Result<()> {
         "Disk quota exceeded",
         "not enough space on the disk",
     ];
-    // A compiler quotes the user's code after a bar.
+    // Skip the lines where a compiler quotes the user's code, which could contain these words.
     let mut lines = said.lines().filter(|line| !line.contains(" | "));
     if let Some(line) = lines.find(|line| COMPLAINTS.iter().any(|it| line.contains(it))) {
         let line = console::strip_ansi_codes(line.trim());

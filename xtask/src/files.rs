@@ -1,4 +1,4 @@
-//! Reads files however Windows saved them, and writes files that are never half there.
+//! Reads text in the encodings that Windows saves, and replaces files atomically.
 
 use std::fs;
 use std::io::Write;
@@ -37,7 +37,8 @@ pub fn decode(bytes: Vec<u8>) -> Vec<u8> {
 pub fn write(path: &Path, content: &[u8]) -> Result<()> {
     let write = || -> Result<()> {
         let old = fs::metadata(path).ok();
-        // A device or a pipe is written to, not replaced, and so is a log that a stream goes to.
+        // A device or a pipe must be appended to, not replaced. So must a path such as
+        // `/dev/stderr`, which may lead to a plain file when the stream is redirected.
         let is_stream =
             ["/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|it| path.starts_with(it));
         if is_stream || old.as_ref().is_some_and(|it| !it.is_file()) {

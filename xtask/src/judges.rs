@@ -56,11 +56,11 @@ pub enum System {
 #[serde(try_from = "String")]
 pub struct Installed {
     pub name: String,
-    /// As far as it is known, which may be only `0.8`.
+    /// Its version as far as that is known, which may be only `0.8`.
     pub version: String,
     /// The oldest version that it may be.
     pub oldest: Version,
-    /// Beyond the default ones.
+    /// The features that the judge enables besides the default ones.
     pub features: Vec<String>,
 }
 

@@ -8,7 +8,8 @@ pub fn short(path: &Path) -> String {
     path.strip_prefix(here).unwrap_or(path).display().to_string()
 }
 
-/// One line of a program's text without its end, and unable to control a terminal.
+/// One line of a program's output without its line end. Control characters are replaced, so that
+/// printing it cannot disturb the terminal.
 pub fn tame(line: &[u8]) -> String {
     let line = line.strip_suffix(b"\n").map_or(line, |it| it.strip_suffix(b"\r").unwrap_or(it));
     let tame = |found: char| if found.is_control() && found != '\t' { '\u{FFFD}' } else { found };

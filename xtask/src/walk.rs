@@ -1,4 +1,4 @@
-//! Lists the files below a folder, through links, and what kept it from finding more.
+//! Lists the files below a folder, following links, and reports the entries that cannot be read.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -22,13 +22,13 @@ pub struct Walk {
     pub stays_inside: bool,
 }
 
-/// Without hidden files, wherever links lead.
+/// The files below `folder`, skipping hidden ones and following links even out of the folder.
 pub fn files(folder: &Path) -> Result<Vec<Entry>> {
     Walk::default().files(folder)
 }
 
 impl Walk {
-    /// Sorted by name. A missing folder has none.
+    /// The files below `folder`, sorted by name. A missing folder has none.
     pub fn files(self, folder: &Path) -> Result<Vec<Entry>> {
         let mut entries = Vec::new();
         if folder.exists() {

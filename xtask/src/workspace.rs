@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 use cargo_metadata::{Metadata, MetadataCommand, Package};
 
 pub struct Workspace {
-    /// Of the members alone.
+    /// Describes only the workspace's members, not their dependencies.
     pub metadata: Metadata,
     /// The manifest that the user named.
     manifest: Option<PathBuf>,
@@ -16,7 +16,8 @@ impl Workspace {
     pub fn open(manifest: Option<&Path>) -> Result<Self> {
         let find = |path: &Path| {
             ensure!(path.is_file(), "there is no manifest at {}", path.display());
-            // Cargo would name packages by the link, and not know them by it from within the folder.
+            // Resolve links in the folder's path. Cargo puts the path in package ids, and would not
+            // recognise an id made through a link when it later runs inside the real folder.
             let (path, name) = (std::path::absolute(path)?, path.file_name().unwrap_or_default());
             let folder = path.parent().filter(|_| cfg!(unix)).and_then(|it| it.canonicalize().ok());
             Ok(folder.map_or(path.clone(), |it| it.join(name)))

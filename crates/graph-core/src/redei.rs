@@ -9,11 +9,13 @@ use std::io::Read;
 use crate::table::{self, Format, Parsed, ReadError};
 use crate::{Digraph, Semicomplete, Tournament, words};
 
-/// A path through the vertices so far, held small because insertion shifts them.
+/// A path through the vertices so far. They are stored as `u32`, so that an insertion has fewer
+/// bytes to shift.
 #[derive(Default)]
 struct Path {
     order: Vec<u32>,
-    /// The latest vertex's arc to the next one. A row cannot tell its own ties from its wins.
+    /// Whether the latest vertex has an arc to the next one. The next row cannot tell, since a tie
+    /// and a win look the same in it.
     beats_next: bool,
     reordered: bool,
 }

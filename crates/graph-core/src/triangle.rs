@@ -39,7 +39,7 @@ impl Tournament {
     /// ```
     pub fn three_cycle(&self) -> Option<[usize; 3]> {
         let a = self.strong_components().iter().filter(|it| it.len() > 1).map(|it| it[0]).min()?;
-        // The set has `a` itself too, which no successor of `a` beats.
+        // The complement also holds `a` itself, which is harmless: no successor of `a` beats `a`.
         let predecessors: Vec<u64> = self.0.row(a).iter().map(|word| !word).collect();
         self.0.three_cycle_from(a, &predecessors)
     }

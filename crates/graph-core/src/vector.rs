@@ -6,7 +6,8 @@ pub(crate) fn has_avx2() -> bool {
     is_x86_feature_detected!("avx2")
 }
 
-/// Runs `job`, compiled once more for AVX2. Only what is inlined into it gains.
+/// Runs `job`, using a copy compiled for AVX2 if the processor has it. Only code that is inlined
+/// into `job` gains from that.
 #[inline(always)]
 pub(crate) fn widened<T>(job: impl FnOnce() -> T) -> T {
     #[cfg(all(feature = "vector", target_arch = "x86_64"))]
@@ -21,7 +22,8 @@ pub(crate) fn widened<T>(job: impl FnOnce() -> T) -> T {
     job()
 }
 
-/// Runs `job`, compiled once more with the instruction that counts bits. On a row it beats AVX2.
+/// Runs `job`, using a copy compiled with `popcnt` if the processor has it. For counting the bits
+/// of a row, that is faster than AVX2.
 #[inline(always)]
 pub(crate) fn with_popcnt<T>(job: impl FnOnce() -> T) -> T {
     #[cfg(all(feature = "vector", target_arch = "x86_64"))]

@@ -12,14 +12,16 @@ use super::cargo::Order;
 use crate::workspace::folder_of;
 
 struct Batch<'a> {
-    /// `None` if nothing may join it.
+    /// What an order must match to join: whether it is a binary, and its package's `demands`.
+    /// `None` if nothing may join.
     demands: Option<(bool, BTreeSet<String>)>,
     /// The name of each executable of its packages, and whose it is.
     names: HashMap<String, &'a Package>,
     orders: Vec<usize>,
 }
 
-/// Each batch as places in `orders`. `needs_own_run` picks those that need a run of their own.
+/// Groups `orders` into runs of Cargo, each a list of indices into `orders`. Those for which
+/// `needs_own_run` holds share with no other.
 pub fn plan(
     members: &[Package],
     orders: &[Order],
@@ -46,7 +48,8 @@ pub fn plan(
     batches.into_iter().map(|batch| batch.orders).collect()
 }
 
-/// The package's binaries or else its examples, as some file systems and Cargo may spell them.
+/// The names of the package's binaries, or of its examples, normalised so that names which differ
+/// only in letter case or in `-` and `_` count as the same file.
 pub fn file_names(package: &Package, of_binaries: bool) -> impl Iterator<Item = String> {
     let targets = package.targets.iter();
     let targets = targets.filter(move |it| if of_binaries { it.is_bin() } else { it.is_example() });
@@ -66,7 +69,8 @@ fn demands(package: &Package, members: &HashMap<&Path, &Package>) -> BTreeSet<St
     {
         demands.insert(package.id.repr.clone());
     }
-    // With each goes the kind of the first edge to it, and whether a build script is on the way.
+    // Features depend on how a dependency is reached. So each is paired with the kind of the direct
+    // dependency that leads to it, and with whether a later step is a build dependency.
     let mut waiting: Vec<_> =
         package.dependencies.iter().map(|it| ((it.kind, false), it)).collect();
     let mut seen = BTreeSet::new();

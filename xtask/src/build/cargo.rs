@@ -59,12 +59,14 @@ impl Builder<'_> {
         if orders.is_empty() {
             return Ok(built);
         }
-        // A missing feature fails a whole run, and a linker's argument can go to one target only.
+        // A target whose required feature is off would fail its whole batch, and `cargo rustc`
+        // passes a linker argument to one target only.
         let needs_own_run = |order: &Order| {
             !order.target.required_features.is_empty()
                 || platform::stack_link_argument(order.stack).is_some()
         };
-        // Another copy of the tool may be building a namesake, which goes to the same path.
+        // Take the lock: another copy of the tool may be building a binary of the same name, which
+        // Cargo would write to the same path.
         let folder = self.workspace.target().join("judge");
         let _turn = self.take_turn(&folder)?;
         let (mut said, mut sources) =
@@ -95,7 +97,8 @@ impl Builder<'_> {
                     sources.add(path.as_std_path());
                 }
             }
-            // A fault in one manifest, such as a missing source file, stops a whole run.
+            // A fault in one manifest, such as a missing source file, stops a whole run. Retry the
+            // unbuilt targets in halves, so that the sound ones still get built.
             batch.retain(|&place| built[place].is_err());
             if batch.len() > 1 && !has_faulty_code {
                 batches.extend([batch.split_off(batch.len() / 2), batch]);
@@ -121,7 +124,8 @@ impl Builder<'_> {
             command.args(["--package", &package_spec(package)]);
             command.args([if target.is_bin() { "--bin" } else { "--example" }, &target.name]);
         }
-        // With Microsoft's linker, Cargo gives namesakes one file and takes it for fresh for both.
+        // With Microsoft's linker, two binaries of one name share an output file, and Cargo takes
+        // it as up to date for both. A separate target folder keeps them apart.
         if cfg!(target_env = "msvc") && self.has_namesake(batch[0]) {
             command.arg("--target-dir").arg(self.home_of(batch[0].package).join("target"));
         }

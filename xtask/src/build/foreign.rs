@@ -17,14 +17,15 @@ use crate::process::{Program, platform};
 use crate::walk::Walk;
 use crate::{files, text};
 
-/// Prints the interpreter's real path, since a launcher in front of it can be slow. Python's exit
-/// code for a syntax error is a checker's for a wrong answer, so the syntax is checked here.
+/// Prints the interpreter's real path, since a launcher in front of it can be slow. It also checks
+/// the script's syntax: a syntax error exits with 1, which from a checker would mean a wrong
+/// answer.
 const PYTHON_PROBE: &str = "import sys; print(sys.executable); compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')";
 
 /// What a kept program was made from.
 #[derive(Serialize, Deserialize)]
 struct Receipt {
-    /// A relative path is from the helper's folder.
+    /// The files that the build read. A relative path starts at the helper's folder.
     inputs: Vec<PathBuf>,
     digest: u64,
 }
@@ -122,7 +123,8 @@ fn compile(
     sources: &[String],
     home: &Path,
 ) -> Result<(Program, Option<Output>)> {
-    // -H lists the headers. `..` has those that the helpers of a package share with one in a folder.
+    // `-H` lists the headers that are read. `-I..` lets a helper that is a folder find the shared
+    // headers in `examples/`.
     let mut flags: Vec<String> =
         ["-O2", "-H", "-I.", "-I..", &format!("-std={standard}")].map(Into::into).into();
     let own_flags = std::env::var(if tool.variable == "CC" { "CFLAGS" } else { "CXXFLAGS" });
@@ -144,7 +146,8 @@ fn compile(
     Ok((Program::at(path), output))
 }
 
-/// -H prints each header after a dot for each level of inclusion.
+/// The header that a line of `-H` output names. Such a line starts with a dot for each level of
+/// inclusion.
 fn header_in(line: &str) -> Option<&str> {
     line.strip_prefix('.')?.trim_start_matches('.').strip_prefix(' ')
 }
@@ -189,7 +192,7 @@ fn unless_fresh(
         let mut hasher = DefaultHasher::new();
         (folder, way).hash(&mut hasher);
         for path in inputs {
-            // The system's headers are many, and change only with a new date.
+            // System headers are too many to read each time, so their dates stand in for them.
             match path.is_absolute() {
                 true => modified(path).hash(&mut hasher),
                 false => fs::read(folder.join(path)).ok().hash(&mut hasher),

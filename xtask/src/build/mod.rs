@@ -23,7 +23,7 @@ use crate::workspace::Workspace;
 
 const CACHE_MARK: &str = "Signature: 8a477f597d28d172789f06886806bc55\n";
 
-/// A program, or the words that say that it does not compile.
+/// A program, or the error message if it does not compile.
 pub type Built = Result<Program, String>;
 
 pub struct Builder<'a> {
@@ -99,7 +99,8 @@ impl Builder<'_> {
     fn take_turn(&self, folder: &Path) -> Result<File> {
         let take = || {
             let target = self.workspace.target();
-            // Cargo leaves this mark for backup tools and `cargo clean` only on a folder that it makes.
+            // Backup tools and `cargo clean` look for this mark. Cargo writes it only when it
+            // creates the target folder itself, so write it in Cargo's stead.
             if !target.exists() {
                 fs::create_dir_all(target)?;
                 fs::write(target.join("CACHEDIR.TAG"), CACHE_MARK)?;
@@ -110,7 +111,8 @@ impl Builder<'_> {
         take().with_context(|| Outage::of(format!("cannot write in {}", text::short(folder))))
     }
 
-    /// A compiler that could not write has said nothing about the code.
+    /// Fails if a full or read-only disk may be why a build failed, so that the code is not blamed.
+    /// `said` is the compiler's output.
     pub fn ensure_disk_is_sound(&self, said: &str) -> Result<()> {
         disk::ensure_no_complaint(said)?;
         // A linker that runs out of room may only crash, and it removes what it had written.

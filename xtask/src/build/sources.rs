@@ -26,7 +26,8 @@ fn stamp(path: &Path) -> Option<Stamp> {
 }
 
 impl Sources {
-    /// Reads the record at `path`, and gives today's date to each file that has changed without one.
+    /// Reads the record at `path`. Each file that has changed, but is dated before the last build,
+    /// gets the current time so that Cargo rebuilds it.
     pub fn refresh(path: PathBuf) -> Self {
         let text = fs::read(&path).unwrap_or_default();
         let mut stamps: BTreeMap<PathBuf, Stamp> =

@@ -33,7 +33,7 @@ enum Focus {
     Difference(Range<usize>),
 }
 
-/// `labels` name the answer and the output.
+/// The trial's texts, cut to fit `screen`. `labels` are the headings of the answer and the output.
 pub fn of(trial: &Trial, labels: [&str; 2], screen: Screen) -> String {
     // A solver may have left no output file, which its verdict says.
     let read = |path| std::fs::read(path).unwrap_or_default();
@@ -91,7 +91,7 @@ fn cut(bytes: &[u8], focus: Focus, screen: Screen) -> Vec<String> {
         }
         _ => None,
     };
-    // Saying that one line is left out would take that line's room.
+    // Never cut just one line: the note that says so would take as much room.
     let count = lines.len();
     let room = if count <= screen.lines + 1 { count } else { screen.lines };
     let (head, rest) = match (&focus, &mark) {

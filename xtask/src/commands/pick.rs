@@ -1,4 +1,4 @@
-//! The problems that a command line means. A short name is answered with the full one.
+//! Picks the problems that a command line names, and prints the full name for an abbreviated one.
 
 use anyhow::{Context, Result, bail, ensure};
 use console::style;

@@ -40,7 +40,7 @@ pub struct Options {
     verbose: bool,
 }
 
-/// How many seeds a size gets before shrinking takes it for sound.
+/// How many seeds shrinking tries at one size before it concludes that the size does not fail.
 const SEEDS_PER_SIZE: u32 = 100;
 /// Shrinking tries every size up to this one, and bisects above it.
 const EVERY_SIZE_UP_TO: u64 = 32;
@@ -69,7 +69,7 @@ struct Stress<'a> {
     solver: Solver<'a>,
     first_seed: u64,
     screen: Screen,
-    /// The first that came with a pass.
+    /// The first note that came with a passing verdict, to be shown once at the end.
     note: OnceLock<String>,
 }
 
@@ -102,7 +102,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
     let stress = Stress {
         jury,
         solver: Solver { program, is_submission: false, wants_backtrace: options.debug },
-        // Neighbouring values of --seed share no input.
+        // Spread the seeds out, so that neighbouring values of `--seed` share no input.
         first_seed: options.seed.wrapping_mul(1_000_000),
         screen: Screen::ROOMY.unless_verbose(options.verbose),
         note: OnceLock::new(),
@@ -169,7 +169,7 @@ impl Stress<'_> {
     }
 
     fn shrink(&self, mut failure: Failure) -> Result<Failure> {
-        // Each try at a solver that is merely too slow takes most of the time limit.
+        // Try few seeds for a TLE, since each run of a slow solver takes most of the time limit.
         let seeds = if failure.ruling.verdict == Verdict::TimeLimit { 2 } else { SEEDS_PER_SIZE };
         let mut sound = 0;
         while failure.blames_solver() && sound + 1 < failure.recipe.size {

@@ -10,7 +10,7 @@ use crate::text;
 pub struct Rules {
     spacing: Compare,
     ignores_case: bool,
-    /// The absolute and the relative one, of which either is enough.
+    /// The absolute and the relative tolerance. A number passes if it is within either.
     tolerance: [Option<f64>; 2],
 }
 
@@ -79,7 +79,7 @@ impl Rules {
         let Some(difference) = caseless.first_difference(expected, found) else {
             return Some("if the judge ignores letter case, set ignore-case = true".to_owned());
         };
-        // A whole number that is a little off is simply wrong.
+        // Suggest a tolerance only for floats: a whole number that is a little off is simply wrong.
         let tokens = [&expected[difference.expected], &found[difference.found]];
         tokens.concat().iter().find(|byte| b".eE".contains(byte))?;
         let within = |tolerance: f64| Self { tolerance: [Some(tolerance); 2], ..caseless };
@@ -116,7 +116,7 @@ impl Difference {
     }
 }
 
-/// The words of a text, and as tokens of their own each blank that `spacing` cares about.
+/// Splits a text into words. Each whitespace byte that matters under `spacing` is a token too.
 struct Tokens<'a> {
     text: &'a [u8],
     spacing: Compare,

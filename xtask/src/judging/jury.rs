@@ -19,7 +19,7 @@ use crate::{files, text};
 pub const HELPER_LIMITS: Limits =
     Limits { time: Duration::from_secs(20), memory: 4 << 30, output: 4 << 30, stack: 256 << 20 };
 
-/// Each helper's program, or the words that say that it does not compile.
+/// Each helper's program, or the error message if it does not compile.
 pub type Helpers = BTreeMap<Role, Result<Program, String>>;
 
 /// The problem's helpers that judging `cases` may call on.
@@ -72,7 +72,8 @@ impl Jury<'_> {
                 let program = self.program(Role::Generate)?.with(recipe.arguments());
                 output_of(runner, Role::Generate, Call::new("generator", program, HELPER_LIMITS))
             }
-            // The other scopes may be about the very bytes, such as a solver's reading of UTF-16.
+            // Only judged cases are decoded. A case in `beyond/` or `refused/` may test how the
+            // solver itself reads UTF-16, so it keeps its bytes.
             Source::Stored { input, .. } if case.scope == Scope::Judged && is_marked(input) => {
                 runner.store("input", &files::read_text(input)?)
             }
@@ -80,7 +81,8 @@ impl Jury<'_> {
         }
     }
 
-    /// The right output: from the case's file, else from the reference. Not every judge needs one.
+    /// The right output: from the case's file, else from the reference. It may be `None` where a
+    /// checker, an interactor or `compare = "none"` can do without one.
     pub fn answer(
         &self,
         runner: &mut Runner,

@@ -21,7 +21,8 @@ use crate::process::Runner;
 pub struct Event<'a> {
     pub case: &'a Case,
     pub ruling: Ruling,
-    /// `None` if the tests failed before the solver could be judged. Its files last until the listener returns.
+    /// `None` if a fault of the tests kept the solver from being judged. The trial's files last
+    /// only until the listener returns.
     pub trial: Option<&'a Trial>,
 }
 
@@ -37,7 +38,8 @@ impl Jury<'_> {
         Runner::with(|runner| match self.judge(runner, solver, case) {
             Ok((trial, ruling)) => {
                 if !ruling.verdict.passes() {
-                    // A solver that could not write its output is not to blame.
+                    // A solver is not to blame for a full disk, so check for room. If its stderr
+                    // complains of the disk, it takes much more room to rule that out.
                     let complains =
                         disk::ensure_no_complaint(&String::from_utf8_lossy(&trial.run.stderr));
                     let room = if complains.is_ok() { disk::A_LITTLE } else { disk::A_LOT };

@@ -40,7 +40,7 @@ impl HelperCall {
                 let output = files.output.map_or(testlib_output(&feedback), Into::into);
                 ([files.input.into(), output, files.answer.into()], None)
             }
-            // Joining nothing ends the folder in a separator, as the protocol demands.
+            // The protocol wants a trailing separator on the folder, which `join("")` adds.
             Protocol::Kattis => {
                 ([files.input.into(), files.answer.into(), feedback.join("")], files.output)
             }
@@ -64,7 +64,7 @@ impl HelperCall {
     /// AC or WA. An error is a fault of the helper.
     pub fn ruling(&self, run: &Finished) -> Result<Ruling> {
         let noun = self.role.noun();
-        // Such a file is often a log, with the reason at its end.
+        // A feedback file is often a log with the reason at its end, so show its last lines.
         let feedback = |name: &str| {
             text::last_lines(&fs::read(self.feedback.join(name)).unwrap_or_default(), 6)
         };
@@ -165,7 +165,8 @@ pub fn failure(role: Role, run: &Finished) -> anyhow::Error {
     )
 }
 
-/// The exception that ended a Python helper, and where. Its exit code is that of a wrong answer.
+/// The exception that ended a Python helper, and where it was raised. Python exits with 1 then,
+/// which is also testlib's code for a wrong answer, so only the traceback tells them apart.
 fn python_exception(run: &Finished) -> Option<String> {
     let stderr = String::from_utf8_lossy(&run.stderr);
     let trace = stderr.rsplit_once("Traceback (most recent call last):")?.1;

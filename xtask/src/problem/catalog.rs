@@ -12,15 +12,16 @@ use crate::{text, walk};
 
 pub struct Catalog<'a> {
     pub workspace: &'a Workspace,
-    /// By package, then by binary. Examples are among them.
+    /// Every binary and runnable example, sorted by package and then by name.
     pub listings: Vec<Listing<'a>>,
 }
 
-/// A name goes to the binary that claims it in the earliest round, unless two do so at once.
+/// The names that a binary may claim, in order of priority. A name goes to the binary that claims
+/// it in the earliest round. If two claim it in that round, nobody gets it.
 const ROUNDS: [fn(&Listing) -> Option<String>; 5] = [
     // The package's name.
     |it| it.is_main().then(|| it.package.name.to_string()),
-    // A binary's own name, and then both names.
+    // A binary's own name, and then `<package>-<binary>`.
     |it| it.binary.is_bin().then(|| it.binary.name.clone()),
     |it| {
         (it.binary.is_bin() && *it.package.name != it.binary.name)
@@ -28,7 +29,7 @@ const ROUNDS: [fn(&Listing) -> Option<String>; 5] = [
     },
     // An example's own name.
     |it| it.binary.is_example().then(|| it.binary.name.clone()),
-    // The last resort, which is free since no name of Cargo's has a dot.
+    // The last resort. It cannot clash with the names above, since Cargo allows no dot in a name.
     |it| {
         it.names
             .is_empty()

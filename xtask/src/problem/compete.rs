@@ -31,7 +31,8 @@ pub struct Entry<'a> {
     url: Option<&'a str>,
 }
 
-/// Flattening `Rules` into this or `Inline` would have YAML read `in: 5` as a number.
+/// A test suite's YAML file. This and `Inline` repeat the fields of `Rules`, because with
+/// `#[serde(flatten)]` an input such as `in: 5` would be read as a number and not as text.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct SuiteFile {
@@ -100,7 +101,8 @@ impl<'a> Entry<'a> {
         Some(Self { package, binary, alias: entry["alias"].as_str().unwrap_or(key), url })
     }
 
-    /// By the template `test-suite` of the nearest compete.toml.
+    /// The path of the problem's test suite, from the template `test-suite` in the nearest
+    /// `compete.toml`.
     pub fn suite_path(&self) -> Result<PathBuf> {
         let folder = folder_of(self.package);
         let home = folder.ancestors().find(|it| it.join("compete.toml").is_file());

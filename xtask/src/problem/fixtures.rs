@@ -18,7 +18,7 @@ pub enum Part {
 }
 
 impl Part {
-    /// Also returns the name without its ending.
+    /// The part that a file of this name plays, and the name without its ending.
     pub fn of(name: &str) -> Option<(Self, &str)> {
         let endings = [
             (".in", Self::Input),
@@ -39,7 +39,7 @@ impl Part {
 pub struct Suite {
     /// Files by name, then generated cases in their order.
     pub cases: Vec<Case>,
-    /// Of cases that are not run.
+    /// Warnings about cases that were found but are not run.
     pub warnings: Vec<String>,
 }
 
@@ -65,7 +65,8 @@ impl Problem {
         Ok(suite)
     }
 
-    /// In oj and cargo-compete, a case with no answer is no mistake.
+    /// Marks each case that has no answer and no checker or interactor as one to run without
+    /// judging. oj and cargo-compete allow such cases, so they must not fail.
     fn only_run_if_unanswered(&self, mut suite: Suite) -> Result<Suite> {
         let has = |role| !matches!(self.helper(role), Ok(None));
         for case in suite.cases.iter_mut().filter(|it| it.lacks_answer()) {
@@ -83,7 +84,7 @@ impl Problem {
 }
 
 impl Suite {
-    /// A name that is taken gets `prefix` as a folder.
+    /// Adds the cases of `other`. One whose name is taken is renamed to `<prefix>/<name>`.
     fn merge(&mut self, other: Self, prefix: &str) {
         let mut taken: HashSet<String> = self.cases.iter().map(|it| it.name.clone()).collect();
         for mut case in other.cases {

@@ -154,7 +154,8 @@ fn is_imported(module: &str, folder: &Path, scripts: &[String]) -> bool {
         .any(|code| code.lines().any(imports))
 }
 
-/// Warns of each file that is named like a judging helper, and that no binary of the package has.
+/// Warns of each file in `examples/` that looks like a checker, an interactor or a validator, but
+/// whose name ties it to no binary of the package.
 pub fn strays(package: &Package) -> Vec<String> {
     const WORDS: [&str; 6] =
         ["check", "checker", "interact", "interactor", "validate", "validator"];

@@ -1,4 +1,5 @@
-//! A binary of the workspace before its manifest is checked, so that a slip there stops no other.
+//! A binary of the workspace whose judge table has not been checked yet. Checking waits until it is
+//! loaded, so that a mistake in one table does not stop the other problems.
 
 use std::path::{Path, PathBuf};
 
@@ -14,7 +15,7 @@ pub struct Listing<'a> {
     pub package: &'a Package,
     /// The target that is run: a binary, or an example.
     pub binary: &'a Target,
-    /// Each belongs to no other binary. The first is the one that it goes by.
+    /// The names that select this binary and no other. The first is the one shown in reports.
     pub(super) names: Vec<String>,
 }
 
@@ -25,7 +26,7 @@ pub fn main_binary(package: &Package) -> Option<&Target> {
     binaries.iter().copied().find(|it| it.name == *name || binaries.len() == 1)
 }
 
-/// A link that leads nowhere counts, so that it is reported.
+/// Whether `fixtures/<name>` exists. A dangling link counts, so that it gets reported.
 pub fn has_fixtures(workspace: &Workspace, name: &str) -> bool {
     let path = workspace.fixtures().join(name);
     path.is_dir() || path.is_symlink()
@@ -49,7 +50,8 @@ impl Listing<'_> {
         main_binary(self.package) == Some(self.binary)
     }
 
-    /// A binary beside a main one may be a mere tool, so its package's table is not enough.
+    /// Whether this binary is one to judge. Beside a main binary it may be a mere tool, so it then
+    /// needs cases or an entry of its own: its package's judge table is not enough.
     pub fn is_problem(&self) -> bool {
         let has_table = |table: &serde_json::Value| {
             self.is_main()

@@ -13,14 +13,14 @@ use crate::workspace::folder_of;
 const SUGGESTIONS: usize = 6;
 
 pub struct Found<'c> {
-    /// Several only for the name of a package.
+    /// The binaries that match. Only a package's name can match more than one.
     pub listings: Vec<&'c Listing<'c>>,
     /// Says which problem was taken, where that is not plain.
     pub remark: Option<String>,
 }
 
 impl Catalog<'_> {
-    /// By full name, then by letter or alias, then by a unique prefix.
+    /// Finds a problem by its full name, else by its letter or alias, else by a unique prefix.
     pub fn find(&self, name: &str) -> Result<Found<'_>> {
         if let Some(found) = self.find_exactly(name)? {
             return Ok(found);
@@ -49,7 +49,7 @@ impl Catalog<'_> {
         }
     }
 
-    /// By full name, letter or alias.
+    /// Finds a problem by its full name, letter or alias, but never by a prefix.
     pub fn find_exactly(&self, name: &str) -> Result<Option<Found<'_>>> {
         let is_candidate = |it: &&Listing| it.binary.is_bin() || it.is_problem();
         let named = self.listings.iter().filter(|it| it.answers_to(name)).find(is_candidate);
@@ -102,7 +102,8 @@ impl Catalog<'_> {
         };
         let has_as_case =
             |it: &Listing| it.case_folders().iter().any(|folder| path.starts_with(folder));
-        // The narrowest claim wins. oj's folder of a main binary holds those of the others.
+        // The first test that any binary passes decides. A main binary's cases come after the
+        // others', because its oj folder `test/` contains their `test/<binary>/`.
         let tests: [&dyn Fn(&&Listing) -> bool; 6] = [
             &|it| is_helper(it),
             &|it| is_within(path, it.binary.src_path.as_std_path()),
@@ -123,7 +124,8 @@ impl Catalog<'_> {
     }
 }
 
-/// Cargo's paths may have links in them that the current folder's has not.
+/// Whether `path` lies in `outer`. Cargo's paths may go through links while the current folder's
+/// has them resolved, so both forms of `outer` are tried.
 fn is_within(path: &Path, outer: &Path) -> bool {
     path.starts_with(outer) || outer.canonicalize().is_ok_and(|it| path.starts_with(it))
 }
@@ -151,7 +153,8 @@ impl Listing<'_> {
         };
         let by_name = || {
             let name = if self.is_main() { self.package.name.as_str() } else { &self.binary.name };
-            // It stands first or last, or follows the contest's number as in `round1-b-title`.
+            // The letter is the first or the last word, or follows the contest's number as in
+            // `round1-b-title`.
             let words: Vec<&str> = name.split(['-', '_']).collect();
             let mut pairs =
                 words.windows(2).filter(|it| it[0].ends_with(|last: char| last.is_ascii_digit()));
@@ -181,7 +184,8 @@ fn as_letter(word: &str) -> Option<String> {
     matches!(word.as_bytes(), [b'a'..=b'z'] | [b'a'..=b'z', b'0'..=b'9'] | b"ex").then_some(word)
 }
 
-/// Punctuation sets a letter off, so "A Different Problem" has none.
+/// The letter that starts a title such as "B. Two Sum". It must stand alone or be followed by
+/// punctuation, so "A Different Problem" has none.
 fn letter_of_title(title: &str) -> Option<String> {
     let title = title.trim().trim_start_matches("Problem ");
     let (word, rest) =

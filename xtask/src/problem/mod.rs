@@ -28,7 +28,7 @@ pub struct Problem {
     pub table: JudgeTable,
     /// Where a new case goes. It need not exist.
     pub fixtures: PathBuf,
-    /// The folders that exist under its other names.
+    /// The existing fixtures folders that go by the problem's other names.
     other_fixtures: Vec<PathBuf>,
     oj_folder: Option<PathBuf>,
     compete: Option<compete::TestSuite>,

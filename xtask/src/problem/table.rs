@@ -41,7 +41,7 @@ pub enum Protocol {
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct JudgeTable {
     pub judge: Option<String>,
-    /// For people to follow.
+    /// The problem's address. It is accepted as a key, but plays no part in judging.
     #[serde(rename = "url")]
     _url: Option<String>,
     time_limit_ms: Option<NonZeroU32>,
@@ -72,18 +72,18 @@ pub struct JudgeTable {
     pub exclude: Option<Vec<String>>,
     pub system: Option<System>,
 
-    /// By `ignore-case`, or else by the judge's profile.
+    /// Whether letter case is ignored: the key `ignore-case` if set, else the judge's default.
     #[serde(skip)]
     pub ignores_case: bool,
-    /// The checker of a suite of cargo-compete's.
+    /// The shell command that a cargo-compete test suite gives as its checker.
     #[serde(skip)]
     pub shell_checker: Option<Program>,
-    /// All of the above as it was written, for a narrower level to be laid over.
+    /// The keys as they were written, kept so that a narrower table can override some of them.
     #[serde(skip)]
     keys: Keys,
 }
 
-/// A list, or one string of words.
+/// Reads arguments that are written as a list, or as one string to split at whitespace.
 fn arguments<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
     match Value::deserialize(deserializer)? {
         Value::String(words) => Ok(words.split_whitespace().map(str::to_owned).collect()),
@@ -175,7 +175,7 @@ impl JudgeTable {
         loose.map(warning).collect()
     }
 
-    /// The absolute and the relative one.
+    /// The absolute and the relative tolerance, each of which defaults to `float-tolerance`.
     pub fn tolerance(&self) -> [Option<f64>; 2] {
         [self.absolute_tolerance, self.relative_tolerance].map(|it| it.or(self.float_tolerance))
     }

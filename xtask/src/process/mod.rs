@@ -103,7 +103,8 @@ pub struct Usage {
 }
 
 impl Usage {
-    /// Counts in a process that may have lived at another time, so peaks do not add up.
+    /// Adds another process's usage. The two may not have run at the same time, so the larger
+    /// memory peak is kept and not the sum.
     fn add(&mut self, other: Self) {
         self.cpu += other.cpu;
         self.memory = self.memory.max(other.memory);

@@ -144,7 +144,8 @@ impl Drop for Runner {
     }
 }
 
-/// How many jobs share a processor.
+/// How many jobs share a processor. The wall-clock limit is multiplied by this, so that a program
+/// is not blamed for waiting its turn.
 fn crowding() -> u32 {
     static PROCESSORS: LazyLock<usize> =
         LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));

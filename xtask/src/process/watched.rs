@@ -30,7 +30,7 @@ impl JobContext<'_> {
     }
 }
 
-/// The file is missing or empty.
+/// Opens for writing a file that is known to be missing or empty, and so needs no truncating.
 fn open_empty(path: &Path) -> Result<File> {
     let file = File::options().create(true).write(true).truncate(false).open(path);
     file.with_context(|| format!("cannot write {}", path.display()))
@@ -152,7 +152,8 @@ impl<'a> Watched<'a> {
         self.stopped_for.is_some()
     }
 
-    /// If it can do nothing until input comes, a number that changes whenever it has woken.
+    /// `Some` if the program is blocked on input. The number changes whenever the program wakes, so
+    /// two equal readings mean that it slept in between.
     pub fn awaits_input(&self) -> Option<u64> {
         self.exit.is_none().then(|| self.process.awaits_input())?
     }

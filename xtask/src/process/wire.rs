@@ -27,12 +27,13 @@ pub enum Speaker {
 
 #[derive(Clone, Copy, Default)]
 pub struct Traffic {
-    /// By `Speaker`.
+    /// How much each side has written, indexed by `Speaker`.
     pub bytes: [u64; 2],
     pub turns: u64,
 }
 
-/// Each line of the solver after `> `, and each line of the interactor after `< `.
+/// The transcript of a dialogue: the solver's lines start with `> `, and the interactor's with `<
+/// `.
 #[derive(Clone)]
 pub struct Record(Arc<Mutex<RecordFile>>);
 
@@ -107,7 +108,7 @@ pub struct Wire {
 }
 
 impl Wire {
-    /// Also returns the speaker's end and the listener's.
+    /// Makes a wire, and returns it with the speaker's stdout and the listener's stdin.
     pub fn lay(
         speaker: Speaker,
         record: Option<&Record>,

@@ -8,7 +8,7 @@ use crate::{Digraph, words};
 #[derive(Clone)]
 pub(super) struct Cover(pub(super) Vec<usize>);
 
-/// Vertices that between them have fewer successors than they are many (Hall, 1935).
+/// A set of k vertices with fewer than k successors in all, which rules out a cover (Hall, 1935).
 pub(super) struct Shortage(pub(super) Vec<usize>);
 
 impl Cover {

@@ -5,13 +5,14 @@ use std::cmp::Reverse;
 
 use crate::{Digraph, words};
 
-/// Vertices whose removal leaves more pieces than they are many, whichever way the arcs point.
+/// A set of k vertices whose removal leaves more than k pieces, ignoring the arcs' directions.
 pub(super) struct Cut {
     pub(super) vertices: Vec<usize>,
     pub(super) pieces: usize,
 }
 
-/// Finds any such cut of one or two vertices, and larger ones made of the best-connected.
+/// Finds a cut if there is one of one or two vertices. Larger cuts are only looked for among the
+/// vertices with most neighbours, plus any one other.
 ///
 /// Takes O(n³/64).
 pub(super) fn find(graph: &Digraph) -> Option<Cut> {
@@ -29,7 +30,7 @@ fn extend(links: &Digraph, base: &[usize]) -> Option<Cut> {
     let n = links.vertex_count();
     let mut unseen = words::full(n);
     base.iter().for_each(|&vertex| words::remove(&mut unseen, vertex));
-    // How many pieces a vertex's own would fall into without it.
+    // For each vertex, how many pieces its component would fall into without it.
     let mut splits = vec![0; n];
     // The neighbours of each vertex's subtree, and the vertices above the current one.
     let (mut reach, mut above) = (links.clone(), words::set_of(n, &[]));

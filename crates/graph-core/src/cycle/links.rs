@@ -21,7 +21,7 @@ pub(super) struct Link {
 
 pub(super) struct Links {
     pub(super) node_count: usize,
-    /// Two nodes may have several.
+    /// The undirected edges. Several may join the same two nodes.
     pub(super) links: Vec<Link>,
     /// For each link, the two original vertices that it joins, the smaller first.
     origins: Vec<[usize; 2]>,
@@ -69,7 +69,8 @@ impl Links {
         Self { node_count: nodes.len(), links: origins.iter().map(link).collect(), origins }
     }
 
-    /// The problem held to a cycle of the links, in each of its two directions.
+    /// Restricts `problem` to the cycle of links that `is_used` marks, once for each direction in
+    /// which that cycle can be walked.
     pub(super) fn narrow(&self, problem: &Reduced, is_used: &[bool]) -> [Reduced; 2] {
         let mut unwalked: Vec<usize> = (0..is_used.len()).filter(|&link| is_used[link]).collect();
         let (mut tails, mut node) = (vec![None; is_used.len()], 0);

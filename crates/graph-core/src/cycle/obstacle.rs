@@ -19,7 +19,8 @@ pub enum Obstacle {
         /// All that they have arcs to.
         successors: Vec<usize>,
     },
-    /// Some vertices are all that joins more groups than they could pass a cycle between.
+    /// Removing some vertices splits the rest into more groups than there are removed vertices, so
+    /// no cycle can pass through every group.
     Cut {
         /// The vertices.
         vertices: Vec<usize>,

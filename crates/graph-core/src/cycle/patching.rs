@@ -7,7 +7,8 @@ use super::cover::Cover;
 use crate::{Digraph, words};
 
 impl Cover {
-    /// Says whether one cycle is left. `tries` bounds the changes that join no two cycles at once.
+    /// Joins the cover's cycles, and says whether a single one is left. When no swap of two
+    /// successors joins two cycles, it reroutes an arc instead, at most `tries` times.
     pub(super) fn patch(&mut self, graph: &Digraph, tries: usize) -> bool {
         let (n, mut tried) = (self.0.len(), 0);
         let (mut cycle, mut count) = self.shortest_cycle();
@@ -68,7 +69,7 @@ impl Cover {
         }
     }
 
-    /// Also returns the number of cycles.
+    /// The cover's shortest cycle, and how many cycles the cover has.
     fn shortest_cycle(&self) -> (Vec<usize>, usize) {
         let mut seen = vec![false; self.0.len()];
         let cycles = (0..self.0.len()).map(|mut vertex| {

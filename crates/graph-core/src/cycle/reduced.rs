@@ -9,7 +9,7 @@ pub(super) struct Reduced {
     pub(super) graph: Digraph,
     /// The first and last original vertex of each path, in the order of their first.
     pub(super) paths: Vec<(usize, usize)>,
-    /// A cover after `reduce`, and until then a hint for the next one.
+    /// A valid cycle cover right after `reduce`. At other times, only a hint for finding the next.
     pub(super) cover: Cover,
     /// The successor of each original vertex, valid inside the paths.
     next: Vec<usize>,
@@ -73,7 +73,8 @@ impl Reduced {
         let mut is_start = vec![true; n];
         (0..n).for_each(|from| is_start[successor[from]] = !is_forced[from]);
         let starts: Vec<usize> = (0..n).filter(|&vertex| is_start[vertex]).collect();
-        // With no start, the cover is the only one, and the test for connectivity judges it.
+        // Nothing to join if no arc is forced. If all are, this cover is the only one, and the
+        // connectivity test in `reduce` decides whether it is a single cycle.
         if starts.len() == n || starts.is_empty() {
             return Ok(false);
         }

@@ -46,7 +46,8 @@ impl Digraph {
 
 /// How many dead ends the first attempt may meet.
 const FIRST_BUDGET: u64 = 4;
-/// A sweep meets about this many frontiers in the time that an attempt takes over a dead end.
+/// A sweep visits about this many frontiers in the time that an attempt spends on one dead end.
+/// Scaling its budget by this gives the two about equal time.
 const FRONTIERS_PER_DEAD_END: u64 = 2000;
 
 /// Each original vertex's successor in a Hamiltonian cycle.
@@ -63,7 +64,7 @@ pub(super) fn smallest_cycle(
     let mut cycle = vec![0];
     while cycle.len() < n {
         let last = cycle[cycle.len() - 1];
-        // Only the end of a path has a choice.
+        // Inside a forced path the successor is already fixed, so only a path's end has a choice.
         if let Some(from) = problem.paths.iter().position(|path| path.1 == last) {
             for to in words::members(problem.graph.row(from)).collect::<Vec<_>>() {
                 let mut choice = problem.clone();
@@ -129,7 +130,8 @@ impl Search {
                 Outcome::Refuted => return Ok(None),
                 Outcome::OutOfBudget => sweeps.extend(sweep.has_room().then_some((sweep, links))),
                 Outcome::Found(is_used) => {
-                    // It may use an arc backwards, or pass through a group in a way that cannot be.
+                    // The sweep's cycle ignores directions and the insides of groups, so it may not
+                    // be a real one. Search the problem again, restricted to its links.
                     for narrowed in links.narrow(&problem, &is_used) {
                         if let Outcome::Found(successors) = self.attempt(narrowed, budget)? {
                             return Ok(Some(successors));
@@ -184,7 +186,7 @@ impl Search {
         }
     }
 
-    /// An arc of the vertex with the fewest choices for its blame.
+    /// The arc to branch on: the cover's arc from the vertex with the most blame per successor.
     fn choose_arc(&self, problem: &Reduced) -> (usize, usize) {
         let urgency = |&vertex: &usize| {
             self.blame[problem.paths[vertex].1] / words::count(problem.graph.row(vertex)) as f64

@@ -27,10 +27,12 @@ impl std::error::Error for TooManyVertices {}
 /// A word for each vertex but 0, so that index `v` is vertex `v + 1`, and one word to spare.
 type Block = [u64; MAX_VERTICES];
 
-/// The vertices whose place in a set picks a bit of a word. The others pick the block.
+/// How many vertices are "low". The low members of a set pick one of a word's 64 bits, and the
+/// other, "high" members pick the block.
 const LOW: usize = 6;
 
-/// Whether a path from a vertex covers exactly a set, which holds that vertex, and goes on to 0.
+/// Records, for each set and each vertex in it, whether a path from that vertex can visit exactly
+/// the set and then go on to vertex 0.
 struct Paths {
     /// The vertices with an arc to each vertex, as words of all ones or none.
     arcs_to: [Block; MAX_VERTICES],

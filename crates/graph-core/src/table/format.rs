@@ -18,7 +18,7 @@ pub struct Format {
     pub(super) row_limit: usize,
 }
 
-/// A row has to fit in the reader's buffer.
+/// The most rows in any table. A row has as many cells, and must fit in the reader's buffer.
 pub(super) const MAX_ROWS: usize = 50_000;
 
 impl Format {

@@ -13,7 +13,8 @@ pub(super) struct Mirror {
     band: usize,
     height: usize,
     forward: Plane,
-    /// Without ties, each backward set is the complement of its forward set.
+    /// `None` for a format without ties, where each backward set is just the complement of its
+    /// forward set.
     backward: Option<Plane>,
 }
 
@@ -53,7 +54,8 @@ impl Mirror {
 
         let has = |plane: &Plane| words::contains(&plane.band[earlier / 64][y..], earlier % 64);
         let found = (has(forward), self.backward.as_ref().is_some_and(has));
-        // The image asks for what was found, but for each bit that is at fault.
+        // The earlier cell is no longer stored as it was read. Recover what it requires here by
+        // flipping each bit of the found cell that is at fault.
         let wins = found.0 != (faults[0] == Some((y, earlier)));
         let loses = !wins || found.1 != (faults[1] == Some((y, earlier)));
         Err(ReadError::Contradiction {
@@ -102,13 +104,14 @@ impl Plane {
         let mut diagonal = *other.band[band];
         tile::transpose(&mut diagonal);
         for (y, word) in diagonal.iter_mut().enumerate() {
-            // From the diagonal on, a row is made to agree.
+            // Only cells left of the diagonal are checked, so make the rest of the row agree.
             *word ^= (*word ^ flip ^ self.band[band][y]) & (u64::MAX << y);
         }
         let images = other.waiting[band].iter().map(|tile| &**tile).chain([&diagonal]);
         let first_fault = |(x, (tile, image)): (usize, (&Tile, &Tile))| {
             let changes = || tile[..height].iter().zip(image).map(|(a, b)| a ^ b ^ flip);
-            // A search would not become vector instructions, so it waits until there is a fault.
+            // A fold vectorises and a search does not, so search only once the fold has found a
+            // fault.
             let is_sound = vector::widened(|| changes().fold(0, |all, change| all | change) == 0);
             let (y, change) =
                 changes().enumerate().take_while(|_| !is_sound).find(|it| it.1 != 0)?;

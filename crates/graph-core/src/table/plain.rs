@@ -13,7 +13,8 @@ pub(super) fn read(
     row: &mut Row,
 ) -> bool {
     let Some(bytes) = source.line_of(len) else { return false };
-    // While the row is classified, its diagonal and the bytes after its end pass for losses.
+    // Overwrite the diagonal and the bytes past the row with losses for a moment, so that whole
+    // blocks of 64 cells can be classified with no special case.
     let (diagonal, mut after) =
         (std::mem::replace(&mut bytes[index], format.loss), [format.loss; 64]);
     bytes[len..][..64].swap_with_slice(&mut after);

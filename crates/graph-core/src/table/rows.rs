@@ -56,7 +56,7 @@ impl<'a> Rows<'a> {
     fn read_cells(&mut self) -> Result<(), ReadError> {
         self.row.forward.fill(0);
         self.row.backward.fill(0);
-        // Where rows share a line, a gap after touching cells ends the row.
+        // In a one-line table, once two cells of a row have touched, a gap can only end the row.
         let shares_line = self.index > 0 && self.source.line == self.first_line;
         let mut has_gaps = true;
         for column in 0..self.len {
@@ -113,7 +113,8 @@ impl<'a> Rows<'a> {
                 let after_cells = self.source.ahead(self.len + 1).find(|&found| !is_cell(found));
                 after_cells.is_some_and(|found| !is_gap(found))
             }
-            // The first row is too long, not one of several, unless another fits on its line.
+            // More text after the first row means a one-line table only if a second row fits on the
+            // line. Otherwise the first row is too long.
             Some(_) if self.index == 0 => !self.source.ahead(self.len).any(is_line_end),
             Some(_) => self.source.line == self.first_line,
         };

@@ -5,7 +5,8 @@ use std::io::{self, Read};
 
 use super::ReadError;
 
-/// The size of a read, and of the room before it for the unfinished end of the previous one.
+/// The most bytes that one read takes. The buffer has as much room again in front, for the bytes
+/// that are left over from the previous block.
 const BLOCK: usize = 1 << 16;
 /// Spare bytes at the end, so that vector loads may run past a row.
 const PADDING: usize = 64;

@@ -28,7 +28,7 @@ impl<R: Read> Read for Decoder<R> {
         match (self.decoded.read(buffer)?, &self.encoding) {
             (0, Encoding::Bytes) => self.input.read(buffer),
             (0, Encoding::Unknown) => {
-                // The first byte is enough: UTF-8 has neither of these.
+                // The first byte is enough to tell, since 0xFF and 0xFE never occur in UTF-8.
                 let count = self.input.read(buffer)?;
                 self.encoding = match buffer[..count] {
                     [0xFF, ..] => Encoding::Utf16(u16::from_le_bytes),

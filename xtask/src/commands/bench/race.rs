@@ -22,11 +22,12 @@ pub struct Contestant {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Standing {
-    /// It only reads, and prints nothing to judge.
+    /// The baseline: a program that only reads the input, and prints nothing to judge.
     Floor,
     /// The solver or its bundle.
     Ours,
-    /// It uses the standard streams. If it prints nothing, it is taken for another floor.
+    /// The reference or a program from `--against`. It always uses the standard streams, and if it
+    /// prints nothing it is taken for another baseline and not judged.
     Guest,
 }
 
@@ -35,7 +36,8 @@ pub struct Race<'a> {
     jury: &'a Jury<'a>,
     table: &'a JudgeTable,
     pub input: PathBuf,
-    /// `None` if outputs cannot be judged, and else the answer if there is one.
+    /// `None` if outputs cannot be judged, and `Some(None)` if a checker judges them with no
+    /// answer.
     answer: Option<Option<Vec<u8>>>,
     /// Outputs that have been judged right.
     accepted: Vec<Vec<u8>>,

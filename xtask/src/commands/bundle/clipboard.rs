@@ -7,7 +7,8 @@ use std::process::{Command, Stdio};
 use anyhow::{Result, bail};
 use base64::Engine;
 
-/// One that is installed but has no display fails, and the next is tried. WSL has `clip.exe`.
+/// The clipboard programs, tried in order until one succeeds: an installed one may still fail for
+/// lack of a display. `clip.exe` is for WSL.
 const PROGRAMS: [&[&str]; 6] = [
     &["wl-copy"],
     &["xclip", "-selection", "clipboard"],
@@ -17,7 +18,7 @@ const PROGRAMS: [&[&str]; 6] = [
     &["clip.exe"],
 ];
 
-/// Returns the way that it took.
+/// Copies `text`, and returns the name of the program or method that was used.
 pub fn copy(text: &str) -> Result<&'static str> {
     if let Some(words) = PROGRAMS.iter().find(|words| pipe_to(words, text).unwrap_or(false)) {
         return Ok(words[0]);
@@ -42,7 +43,8 @@ fn pipe_to(words: &[&str], text: &str) -> io::Result<bool> {
         text.as_bytes().to_vec()
     };
     let mut command = Command::new(words[0]);
-    // Some stay behind to serve the clipboard. They must not hold our streams or get our Ctrl-C.
+    // Some of these programs keep running to serve the clipboard, so they must not hold our streams
+    // or get our Ctrl-C.
     command.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
     crate::process::platform::detach(&mut command);
     if words[0] == "pbcopy" {

@@ -12,7 +12,8 @@ use crate::problem::Problem;
 use crate::workspace::Workspace;
 use crate::{disk, files, output, text};
 
-/// Opening one of these anew would put the report in the middle of the bundle.
+/// Paths that mean standard output. They are not opened as files, since the report would then land
+/// in the middle of the bundle.
 const STDOUT: [&str; 4] = ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"];
 
 pub fn deliver(
@@ -46,7 +47,8 @@ pub fn deliver(
     Ok(())
 }
 
-/// Adds what a contestant who goes on to paste must know.
+/// Adds to `error` that the file on disk and the clipboard are out of date, so that nobody pastes
+/// an old bundle by mistake.
 fn with_aftermath(error: anyhow::Error, path: Option<&Path>, was_to_copy: bool) -> anyhow::Error {
     let is_bundle = |path: &&Path| {
         path.is_file() && std::fs::read(path).is_ok_and(|it| it.starts_with(FIRST_WORDS.as_bytes()))
@@ -64,7 +66,7 @@ fn with_aftermath(error: anyhow::Error, path: Option<&Path>, was_to_copy: bool) 
     if disk::is_outage(&error) { anyhow!(disk::Outage::of(message)) } else { anyhow!(message) }
 }
 
-/// Also returns the report.
+/// Makes the bundle and, unless `--no-test` is given, runs its cases. Returns it with its report.
 fn make_and_test(
     workspace: &Workspace,
     problem: &Problem,

@@ -17,7 +17,7 @@ use crate::{disk, output, text};
 
 const WAY_OUT: &str = "--no-test writes the bundle without running the cases";
 
-/// Returns what it has shown, for the report.
+/// Runs the cases, and returns a summary for the report such as "3 cases passed".
 pub fn run(workspace: &Workspace, problem: &Problem, executable: &Path) -> Result<String> {
     run_cases(workspace, problem, executable).or_else(|error| match disk::is_outage(&error) {
         true => Err(error),

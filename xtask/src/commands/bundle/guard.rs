@@ -9,10 +9,11 @@ use crate::bundle::FIRST_WORDS;
 use crate::workspace::{Workspace, folder_of};
 use crate::{text, walk};
 
-/// All in these folders of a package is the user's.
+/// The folders of a package in which every file counts as the user's source.
 const SOURCE_FOLDERS: [&str; 6] = ["src", "examples", "tests", "benches", "snapshots", ".cargo"];
 
-/// `inputs` are the files that went into the bundle.
+/// Fails if writing to `path` would replace a source file. `inputs` are the files that went into
+/// the bundle.
 pub fn ensure_replaceable(workspace: &Workspace, path: &Path, inputs: &[PathBuf]) -> Result<()> {
     // A device or a pipe has nothing to lose, and must not be read.
     let Some(real) = path.canonicalize().ok().filter(|it| it.is_file()) else { return Ok(()) };

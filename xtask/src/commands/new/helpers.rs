@@ -24,7 +24,7 @@ pub fn mismatch(role: Role, protocol: Protocol) -> Option<String> {
     })
 }
 
-/// Adds those that the flags ask for and the problem lacks, and touches nothing else.
+/// Adds the helpers that the flags ask for and the problem lacks, and touches nothing else.
 pub fn add_missing(problem: &Problem, options: &Options) -> Result<()> {
     let is_interactive = options.interactive
         || problem.table.interactive == Some(true)

@@ -11,7 +11,8 @@ use crate::files;
 use crate::problem::import::Draft;
 use crate::workspace::Workspace;
 
-/// Takes from the root manifest what it offers its members.
+/// Our own manifest for a new crate. It inherits the edition, the lints and the judge keys that the
+/// workspace sets.
 pub fn built_in(workspace: &Workspace, root: &DocumentMut) -> Result<DocumentMut> {
     let mut text = include_str!("templates/manifest.toml").to_owned();
     let shared = root.get("workspace");
@@ -97,7 +98,7 @@ pub fn fill(manifest: &mut DocumentMut, name: &str, draft: &Draft) -> Result<()>
     Ok(())
 }
 
-/// It is made if need be, since it marks the package as a problem.
+/// The manifest's judge table. A missing one is added, since it marks the package as a problem.
 fn judge_table(manifest: &mut DocumentMut) -> Result<&mut dyn toml_edit::TableLike> {
     let mut table: &mut dyn toml_edit::TableLike = manifest.as_table_mut();
     for key in ["package", "metadata", "judge"] {

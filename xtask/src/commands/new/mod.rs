@@ -91,7 +91,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
     Ok(true)
 }
 
-/// Among several problems, the name that the user gave is a prefix.
+/// Names and creates one problem. If it is one of many, the name that the user gave is a prefix.
 fn create(
     workspace: &Workspace,
     draft: Draft,

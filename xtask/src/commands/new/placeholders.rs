@@ -113,7 +113,8 @@ impl VisitMut for Strings<'_> {
     }
 }
 
-/// `value` as it has to be in the string at `index`, where a formatting macro would take a brace for code.
+/// Makes the braces in `value` harmless for the string at token `index`, since a formatting macro
+/// would take them for placeholders.
 fn with_safe_braces(tokens: &LexedStr, index: usize, value: &str) -> String {
     let Some((name, place)) = macro_argument(tokens, index) else { return value.to_owned() };
     match format_string_at(name) {
@@ -141,7 +142,8 @@ fn macro_argument<'a>(tokens: &'a LexedStr, index: usize) -> Option<(&'a str, us
     Some((tokens.text(before.next()?), commas))
 }
 
-/// Without what ends a line, and without the marks of direction that rustc refuses in a comment.
+/// Replaces line breaks and other control characters with spaces, and likewise the text-direction
+/// marks that rustc refuses in a comment.
 fn one_line(text: &str) -> String {
     text.replace(
         |it: char| {

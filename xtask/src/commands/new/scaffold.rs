@@ -66,7 +66,7 @@ pub fn create(
         };
         write(&path, content, draft.archive.as_mut())?;
     }
-    // What was imported has the first right to a name or a role.
+    // An imported file wins over a template's file with the same path or the same helper role.
     let replaced: Vec<_> =
         Role::ALL.into_iter().filter(|&it| draft.has_helper(it)).filter_map(in_template).collect();
     for (path, file) in starters.iter().filter(|it| !replaced.contains(&it.0)) {

@@ -19,11 +19,11 @@ const MAIN: &str = "src/main.rs";
 
 pub struct File {
     pub content: Vec<u8>,
-    /// Those of the template's file, which may be a script.
+    /// The permissions of the template's file, kept so that a script stays executable.
     pub permissions: Option<Permissions>,
 }
 
-/// By their paths in the crate. `root` is the workspace's manifest.
+/// The new crate's files, keyed by their paths in it. `root` is the workspace's manifest.
 pub fn files(
     workspace: &Workspace,
     root: &DocumentMut,

@@ -99,7 +99,7 @@ pub fn run(workspace: &Workspace, options: Options) -> Result<bool> {
     Ok(passed)
 }
 
-/// `None` for each if the bundles are tested instead.
+/// Builds each suite's solver. With `--bundled` nothing is built here, and each is `None`.
 fn build_solvers(
     workspace: &Workspace,
     suites: &[(&Problem, Vec<Case>)],
@@ -114,7 +114,8 @@ fn build_solvers(
     Ok(solvers.into_iter().map(Some).collect())
 }
 
-/// One problem's unusable helpers do not keep another from its verdict.
+/// Builds each suite's jury. Each has a `Result` of its own, so that one problem's unusable helpers
+/// do not stop the others from being judged.
 fn build_juries<'a>(
     workspace: &Workspace,
     suites: &[(&'a Problem, Vec<Case>)],

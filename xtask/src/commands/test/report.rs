@@ -19,7 +19,7 @@ pub struct CaseReport {
     name: String,
     ruling: Ruling,
     usage: Option<Usage>,
-    /// The rest is kept only of a failure.
+    /// The input, answer and output to show. This and the fields below are set only for a failure.
     exhibits: Option<String>,
     dialogue: Option<String>,
     /// The first lines of stderr, if the solver did not exit normally.
@@ -90,7 +90,8 @@ impl ProblemReport {
         Self { name: name.to_owned(), obstacle: None, cases, snapshots_written }
     }
 
-    /// That of the first failure, where a changed snapshot counts last. AC only if all are.
+    /// The problem's verdict: that of its first failure, where SNAP counts only if nothing else
+    /// failed. With no failure it is RAN if any case is, and else AC.
     fn verdict(&self) -> Verdict {
         let rulings = self.obstacle.iter().chain(self.cases.iter().map(|case| &case.ruling));
         let mildness =

@@ -7,7 +7,8 @@ use super::territory::Territory;
 use crate::bundle::FIRST_WORDS;
 use crate::problem::{Catalog, Listing};
 
-/// Outside the folders of cases, any other file may be a log that the run itself writes.
+/// The kinds of file that count as code. Others are ignored unless they are cases or a build reads
+/// them, since one may be a log that the run itself writes.
 const SOURCE_EXTENSIONS: [&str; 10] =
     ["rs", "toml", "cpp", "cc", "cxx", "c", "h", "hpp", "py", "yml"];
 
@@ -103,7 +104,7 @@ pub fn is_source(path: &Path) -> bool {
     path.extension().is_some_and(|extension| SOURCE_EXTENSIONS.iter().any(|it| extension == *it))
 }
 
-/// The run itself may have written it.
+/// Whether the file is a bundle. The run itself may have written it, so it must not start another.
 fn is_bundle(path: &Path) -> bool {
     path.is_file() && std::fs::read(path).is_ok_and(|it| it.starts_with(FIRST_WORDS.as_bytes()))
 }

@@ -26,7 +26,8 @@ use crate::process::platform;
 /// An editor's save is several events. It is over after this long without one.
 const SETTLING: Duration = Duration::from_millis(12);
 
-/// Hands a run the full names of its problems, a line each. A letter may change its meaning.
+/// The environment variable that gives a run the full names of its problems, one a line. A letter
+/// would not do, since it can come to mean another problem while the watch lasts.
 const NAMES: &str = "XTASK_WATCHED";
 
 /// The names on the command line, or those that a watch puts in their place.
@@ -54,7 +55,8 @@ pub fn run(catalog: &Catalog, named: &[&Listing]) -> Result<bool> {
         paths.extend(links.map(|it| it.1.clone()).collect::<Vec<_>>());
         paths.retain(|it| territory.holds(it));
 
-        // Saving a solver is the usual thing, and cannot change what the workspace holds.
+        // Surveying the workspace again is slow. Skip it for the usual save, of a target's root
+        // file, which cannot change what the workspace holds.
         let targets = || territory.workspace.metadata.packages.iter().flat_map(|it| &it.targets);
         let is_other_source =
             |it: &PathBuf| focus::is_source(it) && targets().all(|target| target.src_path != *it);

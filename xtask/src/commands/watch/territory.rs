@@ -7,7 +7,7 @@ use crate::problem::{Catalog, Listing};
 use crate::workspace::{Workspace, folder_of};
 
 pub struct Territory {
-    /// As it last was when its manifests could be read.
+    /// The workspace as of the last time that its manifests could be read.
     pub workspace: Workspace,
     /// The folder of each member and path dependency, with those of its own path dependencies.
     packages: BTreeMap<PathBuf, Vec<PathBuf>>,
@@ -67,7 +67,8 @@ impl Territory {
         let read = catalog.listings.iter().flat_map(|it| self.files_read_for(it));
         self.outliers = read.chain(configs).filter(|it| !it.starts_with(target)).collect();
 
-        // The folder around a library shows when that is removed and comes back.
+        // Also watch the parent of a library outside the workspace, to notice when the library's
+        // folder is removed and comes back.
         let libraries = self.packages.keys().filter(|it| !it.starts_with(root));
         let files = self.outliers.iter().chain(self.links.iter().map(|it| &it.0)).chain(libraries);
         self.folders.extend(files.filter_map(|it| Some(it.parent()?.to_owned())));
@@ -98,12 +99,14 @@ impl Territory {
         reached.contains(&package)
     }
 
-    /// The files of its last builds. `include_str!` and `#[path]` may name any kind, anywhere.
+    /// The files that the problem's last builds read. Through `include_str!` and `#[path]` these
+    /// may be of any kind, and lie anywhere.
     pub fn files_read_for(&self, problem: &Listing) -> Vec<PathBuf> {
         let executables = ["release", "checked"]
             .map(|it| self.workspace.target().join(it).join(&problem.binary.name));
         let lists = executables.iter().map(|it| crate::build::files_read_for(it));
-        // Binaries of one name share one list, so it may be another's.
+        // Cargo keeps one list for all binaries of one name, so use it only if it has this binary's
+        // source.
         lists
             .filter(|files| files.iter().any(|it| problem.binary.src_path == *it))
             .flatten()
@@ -125,7 +128,8 @@ fn packages_of(workspace: &Workspace) -> BTreeMap<PathBuf, Vec<PathBuf>> {
     packages
 }
 
-/// Returns the folders of their path dependencies.
+/// Records the workspace's members in `packages`, and returns the folders of their path
+/// dependencies.
 fn note_members(
     workspace: &Workspace,
     packages: &mut BTreeMap<PathBuf, Vec<PathBuf>>,

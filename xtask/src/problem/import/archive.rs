@@ -11,9 +11,10 @@ use zip::ZipArchive;
 use crate::{files, walk};
 
 const MOST_BYTES: u64 = 4 << 30;
-/// Of a description such as `problem.yaml`, which is read into memory.
+/// The size limit for a file that is read into memory, such as `problem.yaml`.
 const MOST_TEXT_BYTES: u64 = 16 << 20;
-/// Links to folders can multiply the names in a zip.
+/// The most files that a zip may list once its links are followed, since links to folders can
+/// multiply them.
 const MOST_NAMES: usize = 1 << 20;
 const LONGEST_CHAIN_OF_LINKS: usize = 8;
 
@@ -174,7 +175,8 @@ fn list_zip(zip: &mut ZipArchive<BufReader<File>>) -> Result<BTreeMap<String, Me
     Ok(members)
 }
 
-/// Gives each link the members of its target, once no link within the target is waiting.
+/// Resolves a zip's links by listing each target's files again under the link's name. A link to a
+/// folder waits until the links within that folder are resolved.
 fn follow(members: &mut BTreeMap<String, Member>, mut links: Vec<(String, String)>) -> Result<()> {
     for _ in 0..LONGEST_CHAIN_OF_LINKS {
         let names: std::collections::BTreeSet<String> =

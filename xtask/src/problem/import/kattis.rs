@@ -172,7 +172,8 @@ fn add_program(draft: &mut Draft, archive: &Archive, role: Role, program: &str) 
     }
 }
 
-/// A legacy package says whether it has one. Returns whether it does.
+/// Imports the output validator as a checker or an interactor, and returns whether there is one.
+/// `is_declared` is whether a legacy package asks for custom validation, and `None` for newer ones.
 fn add_output_validator(
     draft: &mut Draft,
     archive: &Archive,
@@ -181,7 +182,8 @@ fn add_output_validator(
 ) -> Result<bool> {
     const FOLDER: &str = "output_validator";
     let mut programs = programs_in(archive, FOLDER);
-    // The folder is itself the program, but drafts of the format put one program within it.
+    // In the 2025-09 format the folder itself is the program, but draft versions of the format put
+    // the program one level down.
     if programs.len() > 1
         || archive.has(FOLDER)
         || archive.has(&format!("{FOLDER}/run"))
@@ -214,7 +216,7 @@ fn add_output_validator(
     }
 }
 
-/// Takes the first that can be run, and returns its name.
+/// Imports the first input validator in a supported language, and returns its name.
 fn add_input_validator(draft: &mut Draft, archive: &Archive) -> Result<Option<String>> {
     let mut programs = Vec::new();
     for folder in ["input_validators", "input_format_validators"] {

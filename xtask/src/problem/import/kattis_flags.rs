@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::problem::Keys;
 
-/// The format has a string of words in some places and a list in others.
+/// Reads flags, which Kattis writes as one string in some places and as a list in others.
 pub fn words(value: &Value) -> Vec<String> {
     match value {
         Value::Null | Value::Object(_) => Vec::new(),
@@ -17,8 +17,8 @@ pub fn words(value: &Value) -> Vec<String> {
     }
 }
 
-/// The keys for a case with these `settings`. `flags` come before its own for the output validator,
-/// and `validator` names the input validator.
+/// The judge-table keys for a case with these `settings`. `flags` are the problem-wide flags of the
+/// output validator, and go before the case's own. `validator` names the input validator.
 pub fn keys(
     settings: &Keys,
     flags: &[String],
@@ -45,7 +45,8 @@ pub fn keys(
     Ok(keys)
 }
 
-/// A setting may be for every validator, or name the one that it is for.
+/// The arguments that `setting` gives to `validator`. A setting applies to every input validator
+/// unless it names the ones that it is for.
 fn input_arguments(setting: &Value, validator: &str) -> Vec<String> {
     let names = [validator, validator.split('.').next().unwrap_or_default()];
     match setting {

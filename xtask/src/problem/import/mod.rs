@@ -27,7 +27,7 @@ pub struct Draft {
     pub files: Vec<(Place, Content)>,
     /// The package that has the files.
     pub archive: Option<Archive>,
-    /// What the source has and the draft lacks.
+    /// Warnings for the user about what could not be imported.
     pub omissions: Vec<String>,
 }
 
@@ -134,8 +134,8 @@ fn known_extension(name: &str) -> Option<&'static str> {
     }
 }
 
-/// The place of a helper that is one file. One in another language keeps an extension that `test`
-/// refuses, so that no case passes without it.
+/// Where a single-file helper goes. One in an unsupported language keeps its extension, which
+/// `test` refuses, so that no case can pass without that helper.
 fn single_file(role: Role, name: &str, draft: &mut Draft) -> Place {
     let extension = known_extension(name).map(str::to_owned).unwrap_or_else(|| {
         let noun = role.noun();

@@ -62,8 +62,8 @@ fn inside(path: &str) -> Result<String> {
         .with_context(|| format!("{MARK} names {path:?}, which lies outside the package"))
 }
 
-/// The key that stands for a stock checker, and needs no compiler. Only `exact` differs from its
-/// checker, in refusing blank lines at the end.
+/// The judge-table key that replaces one of testlib's stock checkers, so that no compiler is
+/// needed. Only `exact` behaves differently from its checker: it refuses blank lines at the end.
 fn stock_checker(name: &str) -> Option<(&'static str, Value)> {
     Some(match name.strip_prefix("std::")?.strip_suffix(".cpp")? {
         "wcmp" => ("compare", "tokens".into()),
@@ -172,7 +172,7 @@ fn add_cases(draft: &mut Draft, archive: &Archive, testset: Node) -> Result<()> 
     draft.set_by_case(cases)
 }
 
-/// A pattern such as `tests/%02d.a` for one number.
+/// Puts `number` into a printf-style pattern such as `tests/%02d.a`.
 fn fill(pattern: &str, number: u64) -> Result<String> {
     let fill = || {
         let (before, rest) = pattern.split_once('%')?;

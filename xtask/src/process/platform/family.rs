@@ -10,7 +10,7 @@ use crate::process::Usage;
 
 pub struct Family {
     head: Pid,
-    /// As of the last sample.
+    /// The head and its descendants, as of the last sample.
     members: Vec<Pid>,
     /// Processes that are older than the head, and need no second look.
     elders: HashSet<Pid>,
@@ -21,7 +21,8 @@ impl Family {
         Self { head, members: Vec::new(), elders: HashSet::new() }
     }
 
-    /// Every child of the warden is of the family, unless it is in the group of `other_head`.
+    /// Finds the family's members and adds up what they use. The warden adopts orphans, so each of
+    /// its children counts as a member unless it is in the process group of `other_head`.
     pub fn sample(&mut self, other_head: Option<Pid>) -> Usage {
         let Some(head) = Status::of(self.head) else { return Usage::default() };
         let unknown = all_processes().filter(|pid| !self.elders.contains(pid));
@@ -43,8 +44,8 @@ impl Family {
         Usage { cpu, memory: Some(memory(&members)), ..Usage::default() }
     }
 
-    /// If some thread reads standard input, and all others wait with no timeout, how often they
-    /// have gone to sleep so far.
+    /// How often the family's threads have gone to sleep so far. `None` unless one of them is
+    /// blocked on standard input and all others wait with no timeout.
     pub fn awaits_input(&self) -> Option<u64> {
         let (mut sleeps, mut is_reading) = (0, false);
         for member in &self.members {
@@ -113,7 +114,7 @@ struct Status {
     pid: Pid,
     parent: Option<Pid>,
     group: Option<Pid>,
-    /// With those of the children that it has waited for.
+    /// Its CPU time, including that of the children that it has waited for.
     cpu_ticks: u64,
     birth: u64,
     address_space: u64,

@@ -108,7 +108,8 @@ impl Process {
         Ok(Self { pid, handle, family: Family::of(pid) })
     }
 
-    /// If the process has ended, how, and what it and the children that it waited for have used.
+    /// `None` while the process runs. Once it has ended, returns how it ended and what it used,
+    /// counting the children that it waited for.
     pub fn try_reap(&mut self) -> io::Result<Option<(Ending, Usage)>> {
         reap(self.pid.as_raw_pid(), libc::WNOHANG)
     }
@@ -118,7 +119,8 @@ impl Process {
         self.family.sample(partner.map(|it| it.pid))
     }
 
-    /// If it can do nothing until input comes, a number that changes whenever it has woken.
+    /// `Some` if the process is blocked on input. The number changes whenever the process wakes, so
+    /// two equal readings mean that it slept in between.
     pub fn awaits_input(&self) -> Option<u64> {
         self.family.awaits_input()
     }

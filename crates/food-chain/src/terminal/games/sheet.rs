@@ -90,7 +90,8 @@ impl<'a> Sheet<'a> {
     pub fn rows(&self) -> Result<Vec<Row>, String> {
         let (mut rows, mut line, mut counted) = (Vec::new(), self.first_line, 0);
         for (start, cells) in records(self.body, self.delimiter) {
-            // A record's place is before any empty lines that precede it.
+            // The reader's offset for a record points before any empty lines above it, so skip
+            // those.
             let start = self.body.len() - self.body[start..].trim_start_matches('\n').len();
             line += self.body[counted..start].matches('\n').count();
             counted = start;
@@ -117,7 +118,8 @@ impl<'a> Sheet<'a> {
     }
 }
 
-/// Column numbers fit a title or headings too. A game has a score, or a team that plays again.
+/// Whether a row is a game, and not a title or headings, which column numbers would fit as well. A
+/// game has a score, or a team that plays again later.
 fn is_game(
     cells: &[String],
     columns: &Columns,
@@ -152,7 +154,7 @@ fn records(text: &str, delimiter: u8) -> impl Iterator<Item = (usize, Vec<String
         .has_headers(false)
         .flexible(true)
         .from_reader(text.as_bytes());
-    // After a space, a quote is text to the reader.
+    // The CSV reader keeps the quotes of a cell that starts with a space, so strip them here.
     let tidy = |cell: &str| match cell.trim().strip_prefix('"').and_then(|it| it.strip_suffix('"'))
     {
         Some(inner) if cell.starts_with(' ') => inner.trim().to_owned(),

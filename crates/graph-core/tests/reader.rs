@@ -242,3 +242,13 @@ fn the_first_fault_is_named_wherever_a_band_of_rows_ends() {
         assert!(message.starts_with(&start), "{start}: {message}");
     }
 }
+
+#[test]
+fn a_table_that_is_cut_off_near_the_end_of_a_block_is_refused() {
+    let whole = text(&random_table(1000, 3, &mut Rng::with_seed(11)), "", "\n");
+    for length in (64_000..67_000).step_by(91) {
+        assert!(
+            read(&whole.as_bytes()[..length]).unwrap_err().ends_with("found the end of the input")
+        );
+    }
+}

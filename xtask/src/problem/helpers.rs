@@ -111,7 +111,7 @@ impl Helper {
         let named = |names: &[&str]| -> Vec<String> {
             files.iter().filter_map(name).filter(|it| names.contains(&it.as_str())).collect()
         };
-        let scripts = with(&["py"]);
+        let scripts = with(&["py", "py3"]);
         let mut starters = named(&["__main__.py", "main.py"]);
         if starters.is_empty() {
             starters =

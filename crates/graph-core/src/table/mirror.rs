@@ -33,7 +33,9 @@ impl Mirror {
         if self.height == 64 {
             self.check()?;
             self.forward.retire(self.band);
-            self.backward.iter_mut().for_each(|backward| backward.retire(self.band));
+            if let Some(backward) = &mut self.backward {
+                backward.retire(self.band);
+            }
             (self.band, self.height) = (self.band + 1, 0);
         }
         Ok(())

@@ -67,7 +67,7 @@ impl<'a> Source<'a> {
     #[cfg(feature = "vector")]
     pub(super) fn line_of(&mut self, len: usize) -> Option<&mut [u8]> {
         let ends_there = self.fill(len + 1) && b"\r\n".contains(&self.buffer[self.start + len]);
-        ends_there.then_some(&mut self.buffer[self.start..][..len + PADDING])
+        self.buffer.get_mut(self.start..self.start + len + PADDING).filter(|_| ends_there)
     }
 
     /// The next `len` bytes, or as many as there are, as characters.

@@ -27,8 +27,7 @@ pub fn mismatch(role: Role, protocol: Protocol) -> Option<String> {
 /// Adds the helpers that the flags ask for and the problem lacks, and touches nothing else.
 pub fn add_missing(problem: &Problem, options: &Options) -> Result<()> {
     let is_interactive = options.interactive
-        || problem.table.interactive == Some(true)
-        || problem.helper(Role::Interact)?.is_some();
+        || problem.table.interactive.unwrap_or(problem.helper(Role::Interact)?.is_some());
     for role in options.roles(is_interactive) {
         if problem.helper(role)?.is_some() {
             say!("{} has its {} already", problem.name, role.noun());

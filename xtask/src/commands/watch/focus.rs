@@ -9,8 +9,8 @@ use crate::problem::{Catalog, Listing};
 
 /// The kinds of file that count as code. Others are ignored unless they are cases or a build reads
 /// them, since one may be a log that the run itself writes.
-const SOURCE_EXTENSIONS: [&str; 10] =
-    ["rs", "toml", "cpp", "cc", "cxx", "c", "h", "hpp", "py", "yml"];
+const SOURCE_EXTENSIONS: [&str; 14] =
+    ["rs", "toml", "cpp", "cc", "cxx", "c", "h", "hpp", "hh", "inc", "C", "c++", "py", "yml"];
 
 /// The problems that are run, by their full names.
 pub struct Focus {
@@ -101,7 +101,12 @@ fn last_edited<'c>(problems: Vec<&'c Listing<'c>>) -> Option<&'c Listing<'c>> {
 }
 
 pub fn is_source(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| SOURCE_EXTENSIONS.iter().any(|it| extension == *it))
+    let is_script = ["build", "run"].iter().any(|it| path.ends_with(it))
+        && path.iter().any(|it| it == "examples");
+    is_script
+        || path
+            .extension()
+            .is_some_and(|extension| SOURCE_EXTENSIONS.iter().any(|it| extension == *it))
 }
 
 /// Whether the file is a bundle. The run itself may have written it, so it must not start another.

@@ -1,4 +1,4 @@
-//! All that differs between operating systems. `unix` and `windows` offer the same items.
+//! What each operating system needs its own calls for. `unix` and `windows` offer the same items.
 
 #[cfg(unix)]
 mod family;

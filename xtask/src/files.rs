@@ -1,12 +1,21 @@
-//! Reads text in the encodings that Windows saves, and replaces files atomically.
+//! Reads text in the encodings that Windows saves, notices changes, and replaces files atomically.
 
 use std::fs;
 use std::io::Write;
 use std::path::{Component, Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 
 use crate::text::short;
+
+/// The size of a file and the time of its last change.
+pub type Stamp = (u64, SystemTime);
+
+pub fn stamp(path: &Path) -> Option<Stamp> {
+    let metadata = fs::metadata(path).ok()?;
+    Some((metadata.len(), metadata.modified().ok()?))
+}
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).with_context(|| format!("cannot read {}", short(path)))

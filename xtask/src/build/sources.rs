@@ -9,20 +9,12 @@ use std::time::SystemTime;
 
 use anyhow::Result;
 
-use crate::files;
-
-/// A file's length, and the time of its last change.
-type Stamp = (u64, SystemTime);
+use crate::files::{self, Stamp, stamp};
 
 /// Each file that any build has read, as it was when Cargo last ran.
 pub struct Sources {
     path: PathBuf,
     stamps: BTreeMap<PathBuf, Stamp>,
-}
-
-fn stamp(path: &Path) -> Option<Stamp> {
-    let metadata = fs::metadata(path).ok()?;
-    Some((metadata.len(), metadata.modified().ok()?))
 }
 
 impl Sources {

@@ -7,11 +7,12 @@
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
-use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::path::PathBuf;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+
+use crate::files::{Stamp, stamp};
 
 /// Past this many entries, the older half goes.
 const MOST_ENTRIES: usize = 2000;
@@ -20,13 +21,7 @@ pub struct Cache {
     folder: PathBuf,
     /// The size and modification time of this tool's executable. They are part of every key, since
     /// another build of the tool may mean something else by the same key.
-    tool: Option<(u64, SystemTime)>,
-}
-
-/// The size of a file and the time of its last change.
-pub fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
-    let metadata = fs::metadata(path).ok()?;
-    Some((metadata.len(), metadata.modified().ok()?))
+    tool: Option<Stamp>,
 }
 
 fn digest(value: &impl Hash) -> String {

@@ -31,7 +31,7 @@ mod toolchain;
 
 use anyhow::{Result, anyhow};
 
-pub use self::emit::{FIRST_WORDS, Minified};
+pub use self::emit::{FIRST_WORDS, Minified, is_bundle};
 pub use self::observer::Observer;
 pub use self::project::Binary;
 pub use self::report::Bundle;

@@ -1,6 +1,7 @@
 //! Lays out the file that is handed over: the command, the code and the notices.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use super::{Linker, Plan, Printed, Printer, Shape, Spacing, notices};
 use crate::bundle::expand::Program;
@@ -10,6 +11,11 @@ use crate::bundle::settings::Settings;
 
 /// How every bundle starts. This tells a bundle, which may be overwritten, from a source file.
 pub const FIRST_WORDS: &str = "// rustc --edition ";
+
+/// Whether `path` is a regular file that starts as a bundle does.
+pub fn is_bundle(path: &Path) -> bool {
+    path.is_file() && std::fs::read(path).is_ok_and(|it| it.starts_with(FIRST_WORDS.as_bytes()))
+}
 
 /// The lints to allow, in the whole file and in the libraries alone.
 pub struct Allowed {

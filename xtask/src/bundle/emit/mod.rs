@@ -12,7 +12,9 @@ mod tests;
 mod visibility;
 mod writer;
 
-pub use file::{Allowed, FIRST_WORDS, Layout, Minified, inlined_crates, root_attributes};
+pub use file::{
+    Allowed, FIRST_WORDS, Layout, Minified, inlined_crates, is_bundle, root_attributes,
+};
 pub use link::Linker;
 pub use plan::{Plan, adoptable};
 pub use print::{Printer, Shape};

@@ -18,10 +18,10 @@ use ra_ap_parser::SyntaxKind;
 pub use cargo::Binary;
 pub use environment::files_read;
 
-use super::cache::stamp;
 use super::observer::Observer;
 use super::oracle::Libraries;
 use super::settings::Settings;
+use crate::files::stamp;
 use crate::judges::Edition;
 
 /// Crates that only declare a system's own library, for every target, in megabytes of macros.

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow};
 
 use super::progress::Progress;
 use super::{Options, clipboard, fixtures, guard};
-use crate::bundle::{Bundle, FIRST_WORDS, Minified, Observer, Request, Settings};
+use crate::bundle::{Bundle, Minified, Observer, Request, Settings, is_bundle};
 use crate::problem::Problem;
 use crate::workspace::Workspace;
 use crate::{disk, files, output, text};
@@ -50,11 +50,8 @@ pub fn deliver(
 /// Adds to `error` that the file on disk and the clipboard are out of date, so that nobody pastes
 /// an old bundle by mistake.
 fn with_aftermath(error: anyhow::Error, path: Option<&Path>, was_to_copy: bool) -> anyhow::Error {
-    let is_bundle = |path: &&Path| {
-        path.is_file() && std::fs::read(path).is_ok_and(|it| it.starts_with(FIRST_WORDS.as_bytes()))
-    };
     let mut message = format!("{error:#}");
-    if let Some(path) = path.filter(is_bundle) {
+    if let Some(path) = path.filter(|it| is_bundle(it)) {
         message += &format!(
             "\nwarning: {} on disk is an older bundle, without your last changes",
             text::short(path)

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::territory::Territory;
-use crate::bundle::FIRST_WORDS;
+use crate::bundle::is_bundle;
 use crate::problem::{Catalog, Listing};
 
 /// The kinds of file that count as code. Others are ignored unless they are cases or a build reads
@@ -55,6 +55,7 @@ impl Focus {
                 .iter()
                 .any(|it| it.case_folders().iter().any(|folder| path.starts_with(folder)));
             let is_solver = owners.iter().any(|it| it.binary.src_path == *path);
+            // The run itself may have written a bundle, so a bundle must not start another run.
             if let [owner] = owners[..]
                 && (is_case || is_code && (is_solver || !is_bundle(path)))
                 && candidates.iter().any(|it| it.name() == owner.name())
@@ -107,9 +108,4 @@ pub fn is_source(path: &Path) -> bool {
         || path
             .extension()
             .is_some_and(|extension| SOURCE_EXTENSIONS.iter().any(|it| extension == *it))
-}
-
-/// Whether the file is a bundle. The run itself may have written it, so it must not start another.
-fn is_bundle(path: &Path) -> bool {
-    path.is_file() && std::fs::read(path).is_ok_and(|it| it.starts_with(FIRST_WORDS.as_bytes()))
 }

@@ -9,8 +9,13 @@ fn gosu(arguments: &[&str], input: &str, reads_output: bool) -> (Option<i32>, St
     command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
     child.stdout.take_if(|_| !reads_output);
-    let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
-    let output = child.wait_with_output().unwrap();
+    let input = input.as_bytes().to_vec();
+    let (sender, receiver) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        let _ = child.stdin.take().unwrap().write_all(&input);
+        sender.send(child.wait_with_output().unwrap())
+    });
+    let output = receiver.recv_timeout(std::time::Duration::from_secs(120)).unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     (output.status.code(), text(output.stdout), text(output.stderr))
 }

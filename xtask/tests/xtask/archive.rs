@@ -1,12 +1,12 @@
 //! `xtask archive`, and problems that are deleted by hand.
 
 use std::fs;
-use std::process::Command;
 
+use crate::child;
 use crate::scratch::{Outcome, Scratch};
 
 fn assert_cargo_works(scratch: &Scratch) {
-    let mut cargo = Command::new(env!("CARGO"));
+    let mut cargo = child::command(env!("CARGO"));
     Outcome::of(cargo.current_dir(scratch.path("")).args(["metadata", "--no-deps"])).expect(0, &[]);
 }
 

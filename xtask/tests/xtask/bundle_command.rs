@@ -1,7 +1,6 @@
 //! `xtask bundle`: its options, its limits, and what it does when it cannot.
 
-use std::process::Command;
-
+use crate::child;
 use crate::scratch::{Outcome, Scratch, repository, run_bundle};
 
 const BUNDLE: &str = "target/bundle/sum.rs";
@@ -140,7 +139,7 @@ fn a_git_dependency_is_inlined_with_its_notice() {
         "-c user.name=test -c user.email=test@example.invalid commit -qm Start",
     ] {
         Outcome::of(
-            Command::new("git").current_dir(library.path("helper")).args(arguments.split(' ')),
+            child::command("git").current_dir(library.path("helper")).args(arguments.split(' ')),
         )
         .expect(0, &[]);
     }
@@ -273,7 +272,7 @@ fn the_output_replaces_no_source_and_may_be_a_pipe() {
     scratch.run(&["bundle", "-o", "mine.rs"]).expect(0, &[]);
     scratch.run(&["bundle", "-o", "/dev/zero"]).expect(0, &[]);
 
-    Outcome::of(std::process::Command::new("mkfifo").arg(scratch.path("pipe"))).expect(0, &[]);
+    Outcome::of(child::command("mkfifo").arg(scratch.path("pipe"))).expect(0, &[]);
     let piped = std::thread::scope(|scope| {
         let reader = scope.spawn(|| scratch.read("pipe"));
         scratch.run(&["bundle", "-o", "pipe"]).expect(0, &[]);

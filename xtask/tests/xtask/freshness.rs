@@ -1,10 +1,10 @@
 //! The program that is judged was built from the bytes that are on disk.
 
 use std::fs;
-use std::process::{Command, Stdio};
 use std::time::{Duration, SystemTime};
 
-use crate::scratch::{Outcome, Scratch, wait_until};
+use crate::child::{self, Running, wait_until};
+use crate::scratch::{Outcome, Scratch};
 
 const MAIN: &str = "crates/sum/src/main.rs";
 
@@ -39,13 +39,13 @@ fn move_in_older(scratch: &Scratch, path: &str, text: &str) {
 fn from_scratch(scratch: &Scratch) -> String {
     let output = Scratch::empty();
     let rustc = |source: &str, flags: &[&str]| {
-        let mut command = Command::new("rustc");
+        let mut command = child::command("rustc");
         command.current_dir(output.path("")).arg("--edition=2021").arg(scratch.path(source));
         Outcome::of(command.args(flags)).expect(0, &[]);
     };
     rustc("kit/src/lib.rs", &["--crate-type=lib", "--crate-name=kit"]);
     rustc(MAIN, &["--extern=kit=libkit.rlib"]);
-    Outcome::of(&mut Command::new(output.path("main"))).stdout
+    Outcome::of(&mut child::command(output.path("main"))).stdout
 }
 
 #[test]
@@ -69,20 +69,15 @@ fn after_any_history_the_verdict_is_that_of_a_build_from_scratch() {
                 "edit" => scratch.write(path, text),
                 "move" => move_in_older(&scratch, path, &text),
                 "build" => {
-                    let mut cargo = Command::new(env!("CARGO"));
-                    cargo.current_dir(scratch.path("")).env_remove("CARGO_TARGET_DIR");
+                    let mut cargo = child::command(env!("CARGO"));
+                    cargo.current_dir(scratch.path(""));
                     Outcome::of(cargo.args(["build", "--release"])).expect(0, &[]);
                 }
                 _ => {
-                    let mut tool = scratch
-                        .command(&["test"])
-                        .process_group(0)
-                        .stdout(Stdio::null())
-                        .spawn()
-                        .unwrap();
+                    let mut tool = Running::start(scratch.command(&["test"]).process_group(0));
                     std::thread::sleep(Duration::from_millis(random.u64(..400)));
-                    let _ = kill_process_group(Pid::from_child(&tool), Signal::KILL);
-                    tool.wait().unwrap();
+                    let _ = kill_process_group(Pid::from_child(&tool.child), Signal::KILL);
+                    tool.status();
                 }
             }
         }
@@ -156,10 +151,10 @@ fn a_run_keeps_its_program_while_another_is_built() {
         format!("fn main() {{ std::fs::write({started:?}, []).unwrap(); {wait} print!(\"7\") }}"),
     );
     scratch.case("sum/tiny", "", "7");
-    let first = scratch.command(&["test", "--jobs", "1"]).stdout(Stdio::piped()).spawn().unwrap();
+    let first = Running::start(&mut scratch.command(&["test", "--jobs", "1"]));
     wait_until(|| started.exists());
     scratch.write(MAIN, "fn main() { print!(\"8\") }");
     scratch.run(&["test"]).expect(1, &["2 of 2"]);
     scratch.write("go", "");
-    Outcome::from(first.wait_with_output().unwrap()).expect(0, &["2 cases"]);
+    Outcome::from(first.output()).expect(0, &["2 cases"]);
 }

@@ -1,9 +1,8 @@
 //! `xtask score`, and the tools of heuristic contests.
 
-use std::process::Stdio;
-
 use serde_json::json;
 
+use crate::child::Running;
 use crate::scratch::Scratch;
 
 /// Makes the solver print its input's number times `factor`.
@@ -44,9 +43,9 @@ fn runs_are_kept_and_rated_against_the_best_on_each_input() {
     // A best belongs to its input, and not to the name.
     scratch.write("fixtures/p/1.in", "100");
     scratch.write("fixtures/p/2.in", "200");
-    let both = [0, 1].map(|_| scratch.command(&["score"]).stdout(Stdio::piped()).spawn().unwrap());
+    let both = [0, 1].map(|_| Running::start(&mut scratch.command(&["score"])));
     for run in both {
-        crate::scratch::Outcome::from(run.wait_with_output().unwrap()).expect(0, &["100.00%"]);
+        crate::scratch::Outcome::from(run.output()).expect(0, &["100.00%"]);
     }
     assert_eq!(scratch.path("crates/p/scores").read_dir().unwrap().count(), 5);
 }

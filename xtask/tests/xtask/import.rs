@@ -1,11 +1,11 @@
 //! `xtask new`: by name, from a file, and from a client on a port that the tool opened.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, Read, Write};
 use std::net::TcpStream;
-use std::process::Stdio;
 
 use serde_json::{Value, json};
 
+use crate::child::{LONGEST_WAIT, Running};
 use crate::scratch::{Outcome, Scratch};
 
 fn task(title: &str, url: &str) -> Value {
@@ -62,20 +62,15 @@ fn a_file_gives_samples_limits_and_judge_and_its_text_stays_text() {
 #[test]
 fn the_listener_takes_one_batch_and_only_from_an_extension() {
     let scratch = Scratch::workspace();
-    let mut tool = scratch
-        .command(&["new", "--listen", "0"])
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let mut banner = String::new();
-    BufReader::new(tool.stdout.as_mut().unwrap()).read_line(&mut banner).unwrap();
+    let tool = Running::start(&mut scratch.command(&["new", "--listen", "0"]));
+    let banner = tool.first_line();
     let address = banner.split(' ').nth(2).unwrap().trim_end_matches(':');
     assert!(address.starts_with("127.0.0.1:"), "{banner}");
 
     let _idle = TcpStream::connect(address).unwrap();
     let post = |origin: &str, length: Option<usize>, body: &str| {
         let mut stream = TcpStream::connect(address).unwrap();
+        stream.set_read_timeout(Some(LONGEST_WAIT)).unwrap();
         let length = length.unwrap_or(body.len());
         write!(
             stream,
@@ -95,7 +90,7 @@ fn the_listener_takes_one_batch_and_only_from_an_extension() {
     assert!(!scratch.path("crates").exists());
     assert_eq!(post("moz-extension://id", None, &first), "200");
     assert_eq!(post("chrome-extension://id", None, &second), "200");
-    Outcome::from(tool.wait_with_output().unwrap()).expect(0, &["web page"]);
+    Outcome::from(tool.output()).expect(0, &["web page"]);
     scratch.run(&["test", "--bundled"]).expect(0, &["AC   shi-wu-lian:", "AC   shi-wu-lian-2:"]);
 }
 
@@ -111,13 +106,9 @@ fn many_at_once_lose_no_member_and_keep_the_manifests_form() {
     scratch.write("crates/notes/today.txt", "");
     std::fs::set_permissions(scratch.path("Cargo.toml"), Permissions::from_mode(0o640)).unwrap();
     let names = ["a", "b", "c", "d", "e", "a"];
-    let tools = names.map(|name| {
-        scratch.command(&["new", name]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
-    });
-    assert_eq!(
-        tools.map(|mut it| it.wait().unwrap().success()).iter().filter(|&&it| it).count(),
-        5
-    );
+    let tools = names.map(|name| Running::start(&mut scratch.command(&["new", name])));
+    let statuses = tools.map(|mut tool| tool.status());
+    assert_eq!(statuses.iter().filter(|status| status.success()).count(), 5);
 
     let manifest = scratch.read("Cargo.toml");
     assert!(
@@ -159,10 +150,9 @@ fn the_listener_needs_its_port_on_both_loopback_addresses() {
     let Ok(held) = std::net::TcpListener::bind("[::1]:0") else { return };
     let port = held.local_addr().unwrap().port().to_string();
     let scratch = Scratch::workspace();
-    let mut command = scratch.command(&["new", "--listen", &port]);
-    let mut tool = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    if tool.stdout.as_mut().unwrap().read(&mut [0]).unwrap() > 0 {
-        tool.kill().unwrap();
+    let mut tool = Running::start(&mut scratch.command(&["new", "--listen", &port]));
+    if !tool.first_line().is_empty() {
+        tool.child.kill().unwrap();
     }
-    Outcome::from(tool.wait_with_output().unwrap()).expect(2, &["cannot listen on port", &port]);
+    Outcome::from(tool.output()).expect(2, &["cannot listen on port", &port]);
 }

@@ -1,5 +1,6 @@
 //! Interactive problems.
 
+use crate::child::{Running, wait_until};
 use crate::scratch::Scratch;
 
 const MAIN: &str = "crates/guess/src/main.rs";
@@ -163,7 +164,7 @@ fn kattis_blames_any_crash_of_the_interactor_on_the_jury() {
 #[test]
 #[cfg(target_os = "linux")]
 fn neither_side_outlives_a_killed_tool() {
-    use crate::scratch::wait_until;
+    use wait_until;
 
     let scratch = theatre("");
     scratch.edit("crates/guess/Cargo.toml", "= 2000", "= 600000");
@@ -174,9 +175,8 @@ fn neither_side_outlives_a_killed_tool() {
     scratch.write("fixtures/guess/endless.in", scripts.join("\n"));
     let pids = || files.each_ref().map(|it| std::fs::read_to_string(it).unwrap_or_default());
 
-    let mut tool = scratch.command(&["test"]).spawn().unwrap();
+    let tool = Running::start(&mut scratch.command(&["test"]));
     wait_until(|| pids().iter().all(|pid| !pid.is_empty()));
-    tool.kill().unwrap();
-    tool.wait().unwrap();
+    drop(tool);
     wait_until(|| pids().iter().all(|pid| !std::fs::exists(format!("/proc/{pid}")).unwrap()));
 }

@@ -12,6 +12,7 @@ mod bundle_judges;
 mod bundle_macros;
 mod bundle_notices;
 mod case;
+mod child;
 mod differential;
 mod fixtures;
 mod freshness;

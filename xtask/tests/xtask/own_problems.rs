@@ -2,8 +2,8 @@
 
 use std::fs::{self, File};
 use std::path::Path;
-use std::process::Command;
 
+use crate::child;
 use crate::scratch::{Outcome, Scratch, repository, xtask};
 
 fn run(arguments: &[&str]) -> Outcome {
@@ -31,7 +31,7 @@ fn compile_without_a_warning(source: &str) -> Scratch {
     scratch.write("bundle.rs", source);
     for (rustc, edition) in old.chain([("rustc", "2018"), ("rustc", "2021"), ("rustc", "2024")]) {
         let flags = ["--edition", edition, "-O", "-Dwarnings", "bundle.rs"];
-        Outcome::of(Command::new(rustc).current_dir(scratch.path("")).args(flags)).expect(0, &[]);
+        Outcome::of(child::command(rustc).current_dir(scratch.path("")).args(flags)).expect(0, &[]);
     }
     scratch
 }
@@ -39,7 +39,7 @@ fn compile_without_a_warning(source: &str) -> Scratch {
 fn run_compiled(scratch: &Scratch, input: &str) -> Outcome {
     scratch.write("input", input);
     let input = File::open(scratch.path("input")).unwrap();
-    Outcome::of(Command::new(scratch.path("bundle")).stdin(input))
+    Outcome::of(child::command(scratch.path("bundle")).stdin(input))
 }
 
 /// The statement's samples with their answers.
@@ -93,7 +93,7 @@ fn the_binaries_check_every_cell_with_no_feature_and_with_all() {
     for problem in ["food-chain", "gosu", "ice-cream"] {
         for features in ["--no-default-features", "--all-features"] {
             let input = repository().join(format!("fixtures/{problem}/refused/unknown-symbol.in"));
-            let mut cargo = Command::new(env!("CARGO"));
+            let mut cargo = child::command(env!("CARGO"));
             cargo.args(["run", "--quiet", "--package", problem, features, "--target-dir"]);
             cargo.arg(&target).current_dir(repository()).stdin(File::open(input).unwrap());
             Outcome::of(&mut cargo).expect(2, &["error: line ", ", column "]);

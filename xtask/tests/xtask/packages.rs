@@ -6,6 +6,7 @@ use std::io::Write;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
+use crate::child::{Running, wait_until};
 use crate::scratch::{Outcome, Scratch};
 
 /// Writes `pack.zip`. In `archive`, a line `--- PATH` starts a file, and `--- PATH -> TARGET` is a link.
@@ -333,10 +334,10 @@ fn an_interrupted_import_leaves_nothing_and_a_killed_one_is_cleared_by_the_next(
     let entries = || scratch.path("").read_dir().unwrap().count();
     for (signal, left) in [(Signal::INT, 0), (Signal::TERM, 0), (Signal::KILL, 1)] {
         let mut tool =
-            scratch.command(&["new", "p", "--from"]).arg(package.path("")).spawn().unwrap();
-        crate::scratch::wait_until(|| scratch.path(".xtask-new/fixtures/1.in").exists());
-        kill_process(Pid::from_child(&tool), signal).unwrap();
-        assert_eq!(tool.wait().unwrap().signal(), Some(signal.as_raw()));
+            Running::start(scratch.command(&["new", "p", "--from"]).arg(package.path("")));
+        wait_until(|| scratch.path(".xtask-new/fixtures/1.in").exists());
+        kill_process(Pid::from_child(&tool.child), signal).unwrap();
+        assert_eq!(tool.status().signal(), Some(signal.as_raw()));
         assert_eq!(entries(), 1 + left);
     }
     scratch.run(&["new", "p"]).expect(0, &[]);

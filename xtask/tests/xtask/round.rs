@@ -1,10 +1,10 @@
 //! A live round: `init`, short names, what a failure shows, and the ways to hand a bundle over.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::process::Stdio;
+use std::io::{BufRead, Read, Write};
 
 use serde_json::json;
 
+use crate::child::{self, LONGEST_WAIT, Running};
 use crate::scratch::{Outcome, Scratch, xtask};
 
 const MAIN: &str = "crates/sum/src/main.rs";
@@ -34,13 +34,8 @@ fn init_makes_a_workspace_and_overwrites_nothing() {
 #[test]
 fn a_kept_listener_takes_contests_whose_problems_answer_to_short_names() {
     let scratch = Scratch::workspace();
-    let mut tool = scratch
-        .command(&["new", "--listen", "0", "--keep"])
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let (mut said, mut banner) = (BufReader::new(tool.stdout.take().unwrap()), String::new());
-    said.read_line(&mut banner).unwrap();
+    let mut tool = Running::start(&mut scratch.command(&["new", "--listen", "0", "--keep"]));
+    let banner = tool.first_line();
     for body in [
         task("A. Old", 1, "5"),
         task("B. Zebra", 1, "5"),
@@ -51,12 +46,12 @@ fn a_kept_listener_takes_contests_whose_problems_answer_to_short_names() {
         let mut stream =
             std::net::TcpStream::connect(banner.split(' ').nth(2).unwrap().trim_end_matches(':'))
                 .unwrap();
+        stream.set_read_timeout(Some(LONGEST_WAIT)).unwrap();
         write!(stream, "POST / HTTP/1.1\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
         stream.read_to_end(&mut Vec::new()).unwrap();
     }
-    assert!(tool.try_wait().unwrap().is_none());
-    tool.kill().unwrap();
-    tool.wait().unwrap();
+    assert!(tool.child.try_wait().unwrap().is_none());
+    drop(tool);
 
     scratch.edit("crates/b-zebra/Cargo.toml", "2000", "3000");
     scratch.run(&["test", "B"]).expect(1, &["B is b-bee, the newest of 2", "WA   b-bee"]);
@@ -176,12 +171,8 @@ fn only_a_good_bundle_is_copied() {
     }
     // `script` gives the tool a terminal of its own.
     let line = format!("'{}' bundle --copy", env!("CARGO_BIN_EXE_xtask"));
-    let mut terminal = std::process::Command::new("script");
-    terminal
-        .args(["-qec", &line, "/dev/null"])
-        .current_dir(scratch.path(""))
-        .env("PATH", &path)
-        .env_remove("CARGO_TARGET_DIR");
+    let mut terminal = child::command("script");
+    terminal.args(["-qec", &line, "/dev/null"]).current_dir(scratch.path("")).env("PATH", &path);
     Outcome::of(&mut terminal).expect(0, &["\x1b]52;c;Ly8gcnVzdGMg"]);
 
     scratch.script("bin/xsel", "#!/bin/sh\ncat > clipboard");

@@ -7,6 +7,8 @@ use std::process::{Command, Output};
 
 use tempfile::TempDir;
 
+use crate::child::{self, Running};
+
 pub struct Scratch(TempDir);
 
 pub struct Outcome {
@@ -20,13 +22,8 @@ pub fn repository() -> &'static Path {
 }
 
 pub fn xtask(folder: &Path, arguments: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_xtask"));
-    // Scratch workspaces repeat package names, so they must not share a target folder.
-    command
-        .current_dir(folder)
-        .args(arguments)
-        .env_remove("CARGO_TARGET_DIR")
-        .env_remove("CLICOLOR_FORCE");
+    let mut command = child::command(env!("CARGO_BIN_EXE_xtask"));
+    command.current_dir(folder).args(arguments);
     command
 }
 
@@ -146,8 +143,8 @@ impl Scratch {
 
     /// What a package prints as Cargo builds it for release. Optimising would only cost time.
     pub fn run_with_cargo(&self, package: &str) -> String {
-        let mut command = Command::new(env!("CARGO"));
-        command.current_dir(self.0.path()).env_remove("CARGO_TARGET_DIR");
+        let mut command = child::command(env!("CARGO"));
+        command.current_dir(self.0.path());
         command.args(["run", "--release", "--config=profile.release.opt-level=0", "-qp", package]);
         Outcome::of(&mut command).expect(0, &[]).stdout
     }
@@ -166,7 +163,7 @@ impl From<Output> for Outcome {
 
 impl Outcome {
     pub fn of(command: &mut Command) -> Self {
-        command.output().unwrap().into()
+        Running::start(command).output().into()
     }
 
     /// The first problem in a JSON report.
@@ -218,13 +215,6 @@ impl Outcome {
     }
 }
 
-/// Polls for minutes, since the tests may share a slow machine.
-#[track_caller]
-pub fn wait_until(condition: impl Fn() -> bool) {
-    let pause = || std::thread::sleep(std::time::Duration::from_millis(50));
-    assert!((0..6000).any(|_| condition() || (pause(), false).1));
-}
-
 /// Runs the rustc command in a bundle's first line, and then the program.
 pub fn run_bundle(source: &str) -> String {
     let scratch = Scratch::empty();
@@ -234,8 +224,11 @@ pub fn run_bundle(source: &str) -> String {
     // The cases' expected output is that of a build without the judge's `cfg`.
     let arguments = words[2..].iter().filter(|word| !["--cfg", "ONLINE_JUDGE"].contains(word));
     Outcome::of(
-        Command::new("rustc").current_dir(scratch.path("")).args(arguments).args(["-o", "program"]),
+        child::command("rustc")
+            .current_dir(scratch.path(""))
+            .args(arguments)
+            .args(["-o", "program"]),
     )
     .expect(0, &[]);
-    Outcome::of(&mut Command::new(scratch.path("program"))).expect(0, &[]).stdout
+    Outcome::of(&mut child::command(scratch.path("program"))).expect(0, &[]).stdout
 }

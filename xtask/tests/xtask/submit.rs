@@ -3,7 +3,8 @@
 
 use std::fs;
 
-use crate::scratch::{Outcome, Scratch, wait_until};
+use crate::child::wait_until;
+use crate::scratch::{Outcome, Scratch};
 
 const URL: &str = "https://judge.example/p?a=1&b=$(touch x) {{name}}";
 

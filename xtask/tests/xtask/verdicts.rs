@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use crate::scratch::{Outcome, Scratch, wait_until};
+use crate::child::{Running, wait_until};
+use crate::scratch::{Outcome, Scratch};
 
 const MAIN: &str = "crates/sum/src/main.rs";
 
@@ -148,10 +149,10 @@ fn no_process_outlives_its_case_or_an_interrupt() {
 
     fs::remove_file(scratch.path("pids")).unwrap();
     scratch.edit("fixtures/sum/small.in", "breed", "breed-and-sleep");
-    let mut tool = scratch.command(&["test"]).process_group(0).spawn().unwrap();
+    let mut tool = Running::start(scratch.command(&["test"]).process_group(0));
     wait_until(|| pids().ends_with('\n'));
-    kill_process_group(Pid::from_child(&tool), Signal::INT).unwrap();
-    assert!(!tool.wait().unwrap().success());
+    kill_process_group(Pid::from_child(&tool.child), Signal::INT).unwrap();
+    assert!(!tool.status().success());
     wait_until(are_gone);
 }
 

@@ -1,33 +1,29 @@
 //! `--watch`, driven by saves as an editor makes them.
 
 use std::io::{BufRead, BufReader};
-use std::process::Child;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use crate::scratch::{Scratch, wait_until};
+use crate::child::{Running, wait_until};
+use crate::scratch::Scratch;
 
 const MAIN: &str = "crates/sum/src/main.rs";
 
 struct Watch {
-    tool: Child,
+    _tool: Running,
     lines: Receiver<String>,
 }
 
 impl Watch {
     fn start(scratch: &Scratch, arguments: &[&str]) -> Self {
         let ((reader, writer), (sender, lines)) = (std::io::pipe().unwrap(), mpsc::channel());
-        let tool = scratch
-            .command(arguments)
-            .arg("--watch")
-            .stdout(writer.try_clone().unwrap())
-            .stderr(writer)
-            .spawn()
-            .unwrap();
+        let mut command = scratch.command(arguments);
+        command.arg("--watch").stdout(writer.try_clone().unwrap()).stderr(writer);
+        let tool = Running::start(&mut command);
         std::thread::spawn(move || {
             BufReader::new(reader).lines().map_while(Result::ok).try_for_each(|it| sender.send(it))
         });
-        Self { tool, lines }
+        Self { _tool: tool, lines }
     }
 
     /// Waits for a run that prints `phrase`, and for its end.
@@ -44,13 +40,6 @@ impl Watch {
     #[track_caller]
     fn expect_silence(&self) {
         assert_eq!(self.lines.recv_timeout(Duration::from_secs(1)).ok(), None);
-    }
-}
-
-impl Drop for Watch {
-    fn drop(&mut self) {
-        let _ = self.tool.kill();
-        let _ = self.tool.wait();
     }
 }
 

@@ -11,8 +11,13 @@ fn food_chain(arguments: &[&str], input: impl AsRef<[u8]>) -> (Option<i32>, Stri
     let mut command = Command::new(env!("CARGO_BIN_EXE_food-chain"));
     let piped = command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped());
     let mut child = piped.stderr(Stdio::piped()).spawn().unwrap();
-    let _ = child.stdin.take().unwrap().write_all(input.as_ref());
-    let output = child.wait_with_output().unwrap();
+    let input = input.as_ref().to_vec();
+    let (sender, receiver) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        let _ = child.stdin.take().unwrap().write_all(&input);
+        sender.send(child.wait_with_output().unwrap())
+    });
+    let output = receiver.recv_timeout(std::time::Duration::from_secs(120)).unwrap();
     let [stdout, stderr] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
     (output.status.code(), stdout, stderr)
 }

@@ -73,23 +73,25 @@ fn prepare<T>(
     let Request { binary, settings, observer, .. } = request;
     observer.step("asking Cargo");
     let config = CargoConfig::of(binary.workspace_root)?;
-    let rustc = Rustc::new(config.rustc(), binary.workspace_root)?;
+    let plain_rustc = Rustc::new(config.rustc(), binary.workspace_root)?;
     let cache = Cache::open(binary.target_folder.join("bundle-cache"));
-    let host = Host::new(&rustc, &cache);
+    let host = Host::new(&plain_rustc, &cache);
     let find_hang = |project: &Project| {
         expand::load(project, &host).map_or(Ok(()), |it| refusals::ensure_no_hang(&it))
     };
     let project = Project::discover(
         binary,
         settings,
-        (&config, rustc.about("host")?),
+        (&config, plain_rustc.about("host")?),
         *observer,
         &find_hang,
     )?;
 
     observer.step("reading the crates");
     let program = expand::load(&project, &host)?;
-    let graph = Graph::new(&program, Machine::new(&rustc.ask("--print=cfg")?, &project.switches));
+    let rustc = judge::target::rustc_like_judges(&plain_rustc, &program, &config, settings)?;
+    let machine = Machine::new(&rustc.ask("--print=cfg")?, &project.switches);
+    let graph = Graph::new(&program, machine, settings.system);
     let linker = Linker::new(&graph);
 
     let reached = emit::inlined_crates(&program, &graph.reach(&Choices::default()));
@@ -99,13 +101,12 @@ fn prepare<T>(
     let read = project.ids().filter(|&id| program.index.root(id).is_some());
     let newest = read.map(|id| project[id].edition).fold(Edition::E2018, Edition::max);
     let prober = &Prober::new(&linker, &rustc, &cache, &original)?;
-    let (fitter, mut decisions) = (Fitter::new(request, prober), Decisions::new(newest));
+    let fitter = Fitter::new(request, prober);
+    let mut decisions = Decisions::new(newest, original.usual_configurations());
 
     std::thread::scope(|scope| {
-        let crosses_editions =
-            reached.iter().any(|&it| project[it].edition != settings.edition_for(newest));
-        if request.proof != Proof::TypeCheck || crosses_editions {
-            scope.spawn(|| (original.all_units(), original.drops()));
+        if request.compares {
+            scope.spawn(|| original.prepare());
         }
         screen(&fitter, &decisions)?;
         observer.step("resolving calls");
@@ -116,9 +117,9 @@ fn prepare<T>(
         decisions.move_to(settings.edition_for(newest));
         let compilers = Compilers::new(
             request,
-            &project,
+            &program,
             &config,
-            &rustc,
+            [&plain_rustc, &rustc],
             decisions.edition,
             !on_judge.is_empty(),
         )?;

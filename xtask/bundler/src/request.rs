@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use cargo_metadata::{Package, Target};
-use xtask_support::judges::{Edition, Judge, System};
+use xtask_support::judges::{Edition, Judge, SizeUnit, System};
 
 pub struct Request<'a> {
     /// What the file is called in its first line.
@@ -11,6 +11,8 @@ pub struct Request<'a> {
     pub binary: Binary<'a>,
     pub settings: &'a Settings,
     pub proof: Proof,
+    /// Whether the file's code has to match that of its crates.
+    pub compares: bool,
     /// The size of its main thread's stack, on a system where the linker sets that.
     pub stack: u64,
     pub observer: &'a dyn Observer,
@@ -62,6 +64,18 @@ pub trait Observer: Sync {
 }
 
 impl Settings {
+    /// What the size limit counts.
+    pub fn size_unit(&self) -> SizeUnit {
+        self.judge.as_ref().map(|judge| judge.size_unit).unwrap_or_default()
+    }
+
+    pub fn size_of(&self, text: &str) -> usize {
+        match self.size_unit() {
+            SizeUnit::Bytes => text.len(),
+            SizeUnit::Characters => text.chars().count(),
+        }
+    }
+
     /// The edition of a bundle whose newest crate has the edition `code`.
     pub(crate) fn edition_for(&self, code: Edition) -> Edition {
         let nearest = self.judge.as_ref().and_then(|it| it.edition_for(code));

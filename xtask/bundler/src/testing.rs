@@ -48,7 +48,7 @@ impl Example {
         let project = &*Box::leak(Box::new(Project::sketch(folder.path(), crates)));
         let program = Box::leak(Box::new(super::expand::load(project, &Renamer).unwrap()));
         let graph =
-            Box::leak(Box::new(Graph::new(program, Machine::new("unix", &project.switches))));
+            Box::leak(Box::new(Graph::new(program, Machine::new("unix", &project.switches), None)));
         Self { graph, live: graph.reach(&Choices::default()) }
     }
 

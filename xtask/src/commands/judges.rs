@@ -1,7 +1,7 @@
 //! `xtask judges`: lists the profiles, or shows one whole.
 
 use anyhow::Result;
-use xtask_support::judges::{self, Judge};
+use xtask_support::judges::{self, Judge, SizeUnit};
 use xtask_support::text;
 
 /// List the judges that a bundle can be made for
@@ -36,6 +36,9 @@ fn list(judges: &[Judge]) {
     for judge in judges {
         let mut notes = judge.flags.clone().unwrap_or_default();
         notes.extend(judge.cfg_flags());
+        if judge.size_unit == SizeUnit::Characters {
+            notes.push("the limit counts characters".to_owned());
+        }
         if !judge.crates.is_empty() {
             notes.push(format!("({})", text::count(judge.crates.len(), "crate")));
         }
@@ -54,7 +57,10 @@ fn show(judge: &Judge) {
         ("system", system),
         ("rustc", judge.rustc.clone()),
         ("editions", editions(judge)),
-        ("size limit", size_limit(judge)),
+        (
+            "size limit",
+            judge.size_limit.map_or(UNKNOWN.to_owned(), |it| format!("{it} {}", judge.size_unit)),
+        ),
         ("flags", judge.optimisation().join(" ")),
         ("cfgs", cfgs),
         ("crates", judge.crates.len().to_string()),

@@ -19,16 +19,15 @@ use super::{bundle, clipboard};
 pub struct Options {
     /// [default: the one whose folder this is]
     problem: Option<String>,
-    /// Run no case, so that even a solver that fails is sent
-    #[arg(long)]
-    no_test: bool,
+    #[command(flatten)]
+    skips: bundle::Skips,
 }
 
 pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
     let problem = &pick::one(&Catalog::of(workspace), options.problem.as_deref())?;
     let file = &bundle::usual_path(workspace, problem);
     let command = command(workspace, problem, file).context("the key submit")?;
-    if !options.no_test {
+    if !options.skips.no_test {
         let has_case = problem.suite()?.cases.iter().any(|it| it.scope == Scope::Judged);
         if let Some(reason) =
             problem.obstacle().or((!has_case).then(|| format!("{} has no cases", problem.name)))
@@ -36,7 +35,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
             bail!("{reason}\n--no-test submits it untested");
         }
     }
-    let Some(bundle) = bundle::write_for_submitting(workspace, problem, options.no_test)? else {
+    let Some(bundle) = bundle::write_for_submitting(workspace, problem, options.skips)? else {
         tell!("nothing was submitted or copied");
         return Ok(false);
     };

@@ -51,6 +51,24 @@ pub enum System {
     Windows,
 }
 
+/// What a judge's size limit counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum SizeUnit {
+    #[default]
+    Bytes,
+    Characters,
+}
+
+impl fmt::Display for SizeUnit {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Bytes => "bytes",
+            Self::Characters => "characters",
+        })
+    }
+}
+
 /// A crate of the public registry that a judge has installed.
 #[derive(Deserialize)]
 #[serde(try_from = "String")]
@@ -90,6 +108,7 @@ pub struct Judge {
     /// Oldest first.
     pub editions: Vec<Edition>,
     pub size_limit: Option<usize>,
+    pub size_unit: SizeUnit,
     pub cfgs: Vec<String>,
     /// Whether its usual comparison of answers ignores letter case.
     pub ignore_case: bool,

@@ -1,9 +1,9 @@
 //! Each file in `tests/cases` is a workspace whose package `app` must bundle, plain and minified.
 //!
 //! `expected.txt` is what Cargo's own build prints, which is checked too. `flags.txt` has more
-//! arguments, and `refusal.txt` the phrases of a refusal. Names with `never_called`, `NeverUsed` or
-//! `test_only_` must go, `unneeded_impl_` must go when minified, and `judge_decides_` must stay.
-//! No bundle may need a fallback, or differ from its crates.
+//! arguments, `judge-has.txt` the bundle's dependencies, and `refusal.txt` the phrases of a refusal.
+//! Names with `never_called`, `NeverUsed` or `test_only_` must go, `unneeded_impl_` must go when
+//! minified, and `judge_decides_` must stay. No bundle may need a fallback.
 
 use crate::scratch::{Scratch, run_bundle};
 
@@ -24,7 +24,11 @@ fn check(archive: &str, most_bytes: usize) {
             continue;
         }
         let source = scratch.run(&arguments).expect(0, &[]).matching_its_crates().stdout;
-        assert_eq!(run_bundle(&source), scratch.read("expected.txt"));
+        let output = match optional("judge-has.txt") {
+            Some(dependencies) => Scratch::app(&dependencies, &source).run_with_cargo("app"),
+            None => run_bundle(&source),
+        };
+        assert_eq!(output, scratch.read("expected.txt"));
         assert!(minify.is_none() || source.len() <= most_bytes, "{} bytes", source.len());
 
         let gone = ["never_called", "NeverUsed", "test_only_", "my contest", ".cargo"];
@@ -59,6 +63,8 @@ cases! {
     build_script_output
     cfg_leaves_one_tuple_element
     cfg_test_and_target
+    compare_blind_across_editions
+    compare_blind_beside_assert
     crate_private_associated_type
     dead_behind_judge_cfg
     dead_beside_target_cfg
@@ -104,11 +110,14 @@ cases! {
     editions_tail_down
     editions_tail_frees_buffer
     editions_tail_operator_temporary
+    editions_tail_pointer_outlives_buffer
     editions_tail_splice_runs_late
     editions_tail_string_up
     editions_temporaries_of_one_statement
     features_optional_deps
     impls_for_the_branch_not_taken
+    impls_of_type_chosen_by_import
+    impls_override_behind_option_env
     impls_that_matter_unnamed
     include_and_env
     lib_and_bin
@@ -127,8 +136,10 @@ cases! {
     macro_hygiene_when_expanded
     macro_include_beside_caller
     macro_inner_repetition_gives_back
+    macro_judges_macro_binds_a_name
     macro_matches_a_settled_cfg
     macro_names_that_are_no_variables
+    macro_place_chosen_by_cfg
     macro_pub_crate
     macro_same_name
     macro_scopes
@@ -139,6 +150,8 @@ cases! {
     macro_use_extern_std
     macro_value_opens_with_a_block
     macro_writes_a_use_of_a_crate
+    minify_grows_by_expanding
+    minify_line_as_a_key
     minify_literals
     minify_token_gaps
     modules_conditional_path
@@ -148,13 +161,18 @@ cases! {
     names_crate_like_primitive
     names_like_crates
     no_std_inner_attributes
+    older_rustc_polyfill_removed
     paths_and_visibility
+    procedural_attribute_on_exported_macro
+    procedural_attribute_on_macro_call
+    procedural_attribute_on_macro_rules
     procedural_derive_reexported
     procedural_fastout
     procedural_own_macros
     procedural_readable_and_memoise
     #[ignore = "slow"] procedural_serde
     procedural_thiserror
+    procedural_unbuilt_macro_for_other_target
     refused_behind_judge_cfg
     refused_closure_capture
     refused_entropy

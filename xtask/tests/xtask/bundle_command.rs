@@ -197,7 +197,7 @@ fn a_refusal_for_size_names_the_largest_item_and_only_advice_that_helps() {
         let outcome = scratch.run(&["bundle", "--size-limit", &limit.to_string()]);
         outcome.expect(1, &["largest items:", "  helper::TABLE\n"]).stderr
     };
-    assert!(refusal(minified).contains(&format!("--minify would make it {minified} bytes")));
+    scratch.bundle(&["--size-limit", &minified.to_string()], &["bytes, minified"]);
     assert!(!refusal(minified - 1).contains("--minify") && !refusal(500).contains("--exclude"));
 }
 

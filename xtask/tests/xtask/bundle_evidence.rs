@@ -46,7 +46,7 @@ fn a_call_whose_expansion_compiles_to_other_code_stays_as_written() {
 }
 
 #[test]
-fn a_difference_that_remains_is_a_warning_at_its_line() {
+fn a_difference_that_remains_is_refused_at_its_line() {
     let counter = "use std::sync::atomic::{AtomicU8, Ordering};
         static USES: AtomicU8 = AtomicU8::new(0);
         #[proc_macro] pub fn next(_: proc_macro::TokenStream) -> proc_macro::TokenStream {
@@ -56,8 +56,12 @@ fn a_difference_that_remains_is_a_warning_at_its_line() {
     let main = "fn main() {\n#[cfg(target_os = \"none\")] kit::next!();\nlet n = std::env::args().count();\nlet sum = n + kit::next!();\nprint!(\"{sum}\");\n}";
     let scratch = Scratch::app("kit = { path = \"kit\" }", main);
     scratch.library("kit", "[lib]\nproc-macro = true", counter);
-    scratch.bundle(&[], &["warning: src/main.rs:4:", "compiles to other code"]);
-    scratch.bundle(&["--no-test"], &[]).without("other code");
+    for flags in [&[][..], &["--no-test"]] {
+        let outcome = scratch.run(&[&["bundle", "-o", "-"], flags].concat());
+        let phrases = ["src/main.rs:4:", "compiles to other code", "--no-compare"];
+        assert_eq!(outcome.expect(1, &phrases).stdout, "");
+    }
+    scratch.bundle(&["--no-compare"], &["not compared with its crates (--no-compare)"]);
 }
 
 #[test]

@@ -54,7 +54,7 @@ fn a_macro_that_fails_is_refused_by_name_where_it_is_reached() {
         scratch.write("src/main.rs", format!("fn main() {{\n{code}\n}}"));
         scratch.run(&["bundle"]).expect(1, &["cannot bundle app: src/main.rs:2:", phrase]);
         scratch.write("src/main.rs", format!("fn main() {{}} fn dead() {{\n{code}\n}}"));
-        scratch.bundle(&[], &[]);
+        scratch.bundle(&["--judge", "kattis"], &[]);
     }
 }
 

@@ -1,6 +1,6 @@
 //! `xtask new`: by name, from a file, and from a client on a port that the tool opened.
 
-use std::io::{BufRead, Read, Write};
+use std::io::{Read, Write};
 use std::net::TcpStream;
 
 use serde_json::{Value, json};

@@ -1,6 +1,6 @@
 //! A live round: `init`, short names, what a failure shows, and the ways to hand a bundle over.
 
-use std::io::{BufRead, Read, Write};
+use std::io::{Read, Write};
 
 use serde_json::json;
 

@@ -202,7 +202,7 @@ impl Outcome {
     /// Asserts that a bundle was compared with its crates, and matched them at the first try.
     #[track_caller]
     pub fn matching_its_crates(self) -> Self {
-        self.without("compiles to other code").without("could not shorten").without("not compared")
+        self.without("could not shorten").without("not compared")
     }
 
     /// Asserts the exit code, and that stdout or stderr has each of `phrases`.
@@ -222,7 +222,8 @@ pub fn run_bundle(source: &str) -> String {
     assert_eq!(words[..3], ["//", "rustc", "--edition"]);
     scratch.write(words[words.len() - 1], source);
     // The cases' expected output is that of a build without the judge's `cfg`.
-    let arguments = words[2..].iter().filter(|word| !["--cfg", "ONLINE_JUDGE"].contains(word));
+    let is_for_judge = |word: &str| matches!(word, "--cfg" | "ONLINE_JUDGE" | "atcoder");
+    let arguments = words[2..].iter().filter(|word| !is_for_judge(word));
     Outcome::of(
         child::command("rustc")
             .current_dir(scratch.path(""))

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use xtask_support::judges::Edition;
 
+use super::panics::keep_message;
 use super::sites::{Construct, Site, ends_temporaries, last_expression};
 use crate::expand::Program;
 use crate::syntax::*;
@@ -14,6 +15,7 @@ pub fn rewrite<'a>(
     sites: impl Iterator<Item = &'a Site>,
     program: &Program,
     target: Edition,
+    catches_panics: bool,
 ) -> Edits {
     let (mut edits, mut labelled) = (Edits::default(), BTreeSet::new());
     let mut temporaries = Vec::new();
@@ -28,7 +30,7 @@ pub fn rewrite<'a>(
                 .into_iter()
                 .for_each(|it| edits.wrap(it.id, "let value = ", "; value")),
             Construct::Temporary => temporaries.push(node),
-            Construct::Panic => {}
+            Construct::Panic => keep_message(node, program, catches_panics, &mut edits),
         }
     }
     outlive_variables(&temporaries, &mut edits);

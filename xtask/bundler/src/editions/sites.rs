@@ -24,7 +24,7 @@ pub enum Construct {
     Tail,
     /// One such temporary, in code from before 2024.
     Temporary,
-    /// A panic is raised by other functions since 2021. Its message is a matter for `syntax`.
+    /// A panic is raised by other functions since 2021, and its message is read otherwise.
     Panic,
 }
 
@@ -38,26 +38,49 @@ pub struct Site {
 }
 
 impl Construct {
-    /// What to call it, if it bears on the order of drops.
-    pub fn describe(self) -> Option<&'static str> {
+    /// What to call it in a message.
+    pub fn describe(self) -> &'static str {
         match self {
-            Self::Iteration | Self::Panic => None,
-            Self::IfLet => Some("a temporary with a destructor in `if let`"),
-            Self::Closure => Some("what this closure captures"),
+            Self::Iteration => "`.into_iter()` on an array or a boxed slice",
+            Self::IfLet => "a temporary with a destructor in `if let`",
+            Self::Closure => "what this closure captures",
             Self::Tail | Self::Temporary => {
-                Some("a temporary with a destructor in a block's last expression")
+                "a temporary with a destructor in a block's last expression"
             }
+            Self::Panic => "the message of this panic",
         }
+    }
+
+    /// How to write it so that it means the same in all editions.
+    pub fn cure(self) -> &'static str {
+        match self {
+            Self::Iteration => "write `.iter()` or `IntoIterator::into_iter(…)`",
+            Self::Panic => "give the message as an argument of `\"{}\"`",
+            _ => "give the value a `let` of its own",
+        }
+    }
+
+    pub fn bears_on_drops(self) -> bool {
+        !matches!(self, Self::Iteration | Self::Panic)
     }
 }
 
 impl Site {
+    /// The node to point at in a message.
+    pub fn place<'a>(&self, program: &'a Program) -> Node<'a> {
+        let node = program.tree.node(self.node);
+        match self.construct {
+            Construct::Tail => last_expression(node).unwrap_or(node),
+            _ => node,
+        }
+    }
+
     pub fn has_rewriting(&self, target: Edition) -> bool {
         match self.construct {
             Construct::Iteration | Construct::IfLet | Construct::Temporary => true,
             Construct::Closure => self.edition < target,
             Construct::Tail => self.edition > target,
-            Construct::Panic => false,
+            Construct::Panic => true,
         }
     }
 }
@@ -178,13 +201,22 @@ fn is_moved(node: Node) -> bool {
     }
 }
 
-fn may_have_temporaries(expression: Node) -> bool {
+pub(super) fn may_have_temporaries(expression: Node) -> bool {
     let mut has_any = false;
     expression.walk(&mut |node| {
         has_any |= makes_value(node) && (!is_moved(node) || node.kind() == MACRO_EXPR);
         !has_any && !matches!(node.kind(), CLOSURE_EXPR | LET_STMT | EXPR_STMT)
     });
     has_any
+}
+
+/// Those among `sites` that are the temporaries of the block `tail`.
+pub fn temporaries_of(tail: &Site, sites: &[Site], program: &Program) -> Vec<Site> {
+    let nodes = temporaries_around(program.tree.node(tail.node));
+    let is_one = |site: &Site| {
+        site.construct == Construct::Temporary && nodes.iter().any(|node| node.id == site.node)
+    };
+    sites.iter().copied().filter(is_one).collect()
 }
 
 /// The temporaries of a block's last expression, and the others that were dropped together with them.

@@ -5,11 +5,10 @@ use std::collections::BTreeSet;
 use xtask_support::judges::Edition;
 
 use super::opaque::{CAPTURES, capture_lifetimes, list_captures};
-use crate::expand::Program;
 use crate::index::{ItemId, ItemKind, Namespace};
 use crate::project::CrateId;
 use crate::reach::{Choices, Graph, Live, Qualifier};
-use crate::syntax::standard::{self, is_in};
+use crate::syntax::standard::is_in;
 use crate::syntax::*;
 
 /// A trait that an edition added to the prelude.
@@ -63,9 +62,6 @@ pub fn syntax_edits(graph: &Graph, live: &Live, choices: &Choices, target: Editi
             let is_before = |change| edition < change && change <= target;
             match node.kind() {
                 _ if edition == target => {}
-                MACRO_CALL if (edition < Edition::E2021) != (target < Edition::E2021) => {
-                    panic_message(node, program, &mut edits)
-                }
                 RANGE_PAT if is_before(Edition::E2021) && node.children_of(DOT).count() == 3 => {
                     edits.replace(&node.children_of(DOT).collect::<Vec<_>>(), "..=");
                 }
@@ -109,38 +105,6 @@ pub fn syntax_edits(graph: &Graph, live: &Live, choices: &Choices, target: Editi
         end.into_iter().for_each(|end| edits.wrap(end.id, &import, ""));
     }
     edits
-}
-
-/// Keeps the meaning of a panic message that has no arguments. Before 2021 it is not a format
-/// string, and need not be a string at all.
-fn panic_message(call: Node, program: &Program, edits: &mut Edits) {
-    let name = program.standard_macro(call).unwrap_or_default();
-    let (Some(at), Some(list)) = (standard::panic_message_at(name), call.child(TOKEN_TREE)) else {
-        return;
-    };
-    let [message] = list.parts().skip(at).collect::<Vec<_>>()[..] else { return };
-    let literal = message.child(STRING).and_then(|it| string_value(it.first().text));
-    let is_constant = call
-        .ancestors()
-        .any(|it| matches!(it.kind(), CONST | STATIC) || (it.kind() == FN && it.has(CONST_KW)));
-    let is_format = call.first().edition >= Edition::E2021;
-    match literal {
-        Some(text) if !text.contains(['{', '}']) => {}
-        Some(text) if is_format && !text.replace("{{", "").contains('{') => {
-            let plain = text.replace("{{", "{").replace("}}", "}");
-            edits.replace(&message.leaves(), format!("{plain:?}"));
-        }
-        _ if is_format && is_constant => {}
-        _ if is_format => edits.wrap(message.id, "\"{}\", format_args!(", ")"),
-        Some(text) => {
-            let escaped = text.replace('{', "{{").replace('}', "}}");
-            edits.replace(&message.leaves(), format!("{escaped:?}"));
-        }
-        None if name == "panic" && !is_constant => {
-            edits.wrap(message.id, "\"{:?}\", ::std::panic::panic_any(", ") as ()")
-        }
-        None => edits.wrap(message.id, "\"{}\", ", ""),
-    }
 }
 
 /// Takes the `unsafe` off an attribute, and off a block unless an item in it is marked as well.

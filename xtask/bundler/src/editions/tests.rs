@@ -20,10 +20,15 @@ fn constructs(code: &str, from: Edition, to: Edition) -> Vec<Construct> {
 fn older_syntax_is_spelled_anew() {
     let code = r#"fn gen(v: &u8) -> impl Copy { match *v { 0...9 => panic!("{}"), _ => 1 } }
         fn main() { gen(&1); }"#;
-    assert_has(
-        &respelled(code, E2018, E2024),
-        &["fn r#gen", "impl Copy + use<>", "0..=9", r#"panic!("{{}}")"#],
-    );
+    assert_has(&respelled(code, E2018, E2024), &["fn r#gen", "impl Copy + use<>", "0..=9"]);
+}
+
+#[test]
+fn a_panic_keeps_its_message() {
+    let example = Example::of(&[("app", E2018, r#"fn main() { panic!("{}") }"#)]);
+    let found = sites(example.graph, &example.live, E2021);
+    let edits = rewrite(found.iter(), example.graph.program, E2021, false);
+    assert_has(&example.print(E2021, &edits, Minified::Everything), &[r#"panic!("{{}}")"#]);
 }
 
 #[test]
@@ -49,7 +54,7 @@ fn an_if_let_is_rewritten_both_ways() {
     ] {
         let example = Example::of(&[("app", from, code)]);
         let found = sites(example.graph, &example.live, to);
-        let edits = rewrite(found.iter(), example.graph.program, to);
+        let edits = rewrite(found.iter(), example.graph.program, to, false);
         assert_has(&example.print(to, &edits, Minified::Everything), &[expected]);
     }
 }

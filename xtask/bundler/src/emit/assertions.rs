@@ -2,18 +2,13 @@
 
 use xtask_support::judges::Edition;
 
+use super::Linker;
 use crate::index::ItemId;
 use crate::reach::{Graph, Live};
-use crate::syntax::standard::is_in;
 use crate::syntax::*;
 
 /// The conditions in an item that an assertion would quote otherwise than in the item's own crate.
-pub fn reworded<'a>(
-    id: ItemId,
-    graph: &Graph<'a>,
-    edits: &Edits,
-    edition: Edition,
-) -> Vec<Node<'a>> {
+fn reworded<'a>(id: ItemId, graph: &Graph<'a>, edits: &Edits, edition: Edition) -> Vec<Node<'a>> {
     let (program, renames, mut conditions) =
         (graph.program, &graph.references(id).renames, Vec::new());
     let is_reworded = |node: Node| match node.token() {
@@ -38,14 +33,28 @@ pub fn reworded<'a>(
     conditions
 }
 
-/// Gives each such assertion its old text as a message, if the program can read a panic's message.
-pub fn messages(graph: &Graph, live: &Live, edition: Edition, edits: &Edits) -> Edits {
-    let (mut is_read, mut messages) = (false, Edits::default());
-    let reads =
-        |node: Node| node.kind() == NAME_REF && is_in("catch_unwind set_hook", node.first().text);
-    graph.items(live).for_each(|id| graph.program.walk_own(id, &mut |node| is_read |= reads(node)));
-    for id in graph.items(live).filter(|_| is_read) {
-        for condition in reworded(id, graph, edits, edition) {
+/// Whether the program may get hold of the message of a panic.
+pub fn catches_panics(graph: &Graph, live: &Live) -> bool {
+    let mut catches = false;
+    for id in graph.items(live) {
+        graph.program.walk_own(id, &mut |node| {
+            catches |= node.kind() == NAME_REF
+                && matches!(
+                    node.first().text,
+                    "catch_unwind" | "downcast" | "downcast_ref" | "set_hook"
+                );
+        });
+    }
+    catches
+}
+
+/// Gives each assertion that `more` or the linker would reword its old text as a message.
+pub fn assertion_messages(linker: &Linker, live: &Live, edition: Edition, more: &Edits) -> Edits {
+    let mut edits = linker.edits(live);
+    edits.merge(more);
+    let mut messages = Edits::default();
+    for id in linker.graph.items(live) {
+        for condition in reworded(id, linker.graph, &edits, edition) {
             let mut message = format!("assertion failed: {}", condition.spaced_text());
             if edition >= Edition::E2021 {
                 message = message.replace('{', "{{").replace('}', "}}");

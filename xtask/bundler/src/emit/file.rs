@@ -17,7 +17,9 @@ pub fn is_bundle(path: &Path) -> bool {
     path.is_file() && std::fs::read(path).is_ok_and(|it| it.starts_with(FIRST_WORDS.as_bytes()))
 }
 
-/// The lints to allow, in the whole file and in the libraries alone.
+/// The lints that rustc has reported and that are to be allowed, in the whole file and in the
+/// libraries alone.
+#[derive(Default)]
 pub struct Allowed {
     pub everywhere: BTreeSet<String>,
     pub in_libraries: BTreeSet<String>,
@@ -39,14 +41,6 @@ pub struct Layout<'a> {
     pub allowed: Allowed,
 }
 
-impl Default for Allowed {
-    /// Libraries always allow `dead_code`: unused fields and variants are not removed, and
-    /// compilers differ in which of them they warn about.
-    fn default() -> Self {
-        Self { everywhere: BTreeSet::new(), in_libraries: ["dead_code".to_owned()].into() }
-    }
-}
-
 impl Layout<'_> {
     pub fn render(&self, plan: &Plan, minified: Minified) -> Printed {
         let (program, settings) = (self.linker.graph.program, self.settings);
@@ -59,6 +53,11 @@ impl Layout<'_> {
                 list if list.is_empty() => list,
                 list => format!("{start}[allow({list})]\n"),
             };
+        // Unused fields and variants stay, and compilers differ in which of them they warn about.
+        let mut in_libraries = self.allowed.in_libraries.clone();
+        if minified != Minified::Everything {
+            in_libraries.insert("dead_code".to_owned());
+        }
         let shape = Shape {
             binary: if minified == Minified::Everything {
                 Spacing::Minified
@@ -83,7 +82,7 @@ impl Layout<'_> {
             .concat(),
             libraries_head: allow(
                 if minified == Minified::Everything { "#" } else { "\n#" },
-                &self.allowed.in_libraries,
+                &in_libraries,
             ),
 
             skipped_bodies: None,

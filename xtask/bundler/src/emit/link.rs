@@ -12,6 +12,8 @@ pub struct Linker<'a> {
     pub graph: &'a Graph<'a>,
     /// The name of the module that holds the inlined crates.
     pub libraries: String,
+    /// What the names of the macros that choose by a `cfg` start with.
+    pub chooser: String,
     /// `#[macro_export]` puts a macro at the root of the bundle, so each library's gets a name
     /// there that nothing else has.
     exports: FxHashMap<(CrateId, &'static str), String>,
@@ -31,6 +33,7 @@ impl<'a> Linker<'a> {
             name
         };
         let libraries = fresh("libs".to_owned());
+        let chooser = fresh("by_cfg".to_owned());
         let (mut exports, mut leaking) = (FxHashMap::default(), FxHashSet::default());
         for id in index.ids().filter(|&id| index[id].kind == ItemKind::Macro) {
             let item = &index[id];
@@ -42,7 +45,7 @@ impl<'a> Linker<'a> {
                     .or_insert_with(|| fresh(item.name.to_owned()));
             }
         }
-        Self { graph, libraries, exports, leaking }
+        Self { graph, libraries, chooser, exports, leaking }
     }
 
     fn program(&self) -> &'a Program<'a> {
@@ -77,7 +80,7 @@ impl<'a> Linker<'a> {
             }
             (CrateId::BINARY, 0) => format!("{}::{}", self.libraries, index.project[id].module),
             (here, 0) if here == id => "self".to_owned(),
-            (here, 1..=3) if here == id => vec!["super"; depth].join("::"),
+            (here, 1..=2) if here == id => vec!["super"; depth].join("::"),
             _ => self.home(id),
         }
     }

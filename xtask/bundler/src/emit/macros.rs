@@ -20,7 +20,7 @@ enum Vote {
 
 /// For each token in the source, the edit that its copies in the expansions need, or `Split` if no
 /// one edit to the source would do.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Votes(FxHashMap<Origin, Vote>);
 
 impl Votes {

@@ -6,17 +6,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use xtask_support::judges::Edition;
 
 use super::macros::{Inspector, Votes};
-use super::{Linker, assertions, visibility};
+use super::{Linker, visibility};
 use crate::expand::Program;
-use crate::index::{ItemId, ItemKind, Namespace};
+use crate::index::ItemId;
 use crate::project::CrateId;
-use crate::reach::{Graph, Live, Reason};
+use crate::reach::{Graph, Live, Machine, Reason};
 use crate::syntax::*;
 
-/// A call with dead items in it stays only if that saves this many bytes.
-const WORTH_DEAD_CODE: usize = 200;
-
 /// All that the printer needs to know.
+#[derive(Clone)]
 pub struct Plan {
     /// The live items, with the macros that stay and their imports.
     pub live: Live,
@@ -52,13 +50,11 @@ impl Plan {
         let (graph, program) = (linker.graph, linker.graph.program);
         let mut edits = linker.edits(live);
         edits.merge(more);
-        let messages = assertions::messages(graph, live, edition, &edits);
-        edits.merge(&messages);
         let calls = outermost_calls(graph, live);
         let votes = Votes::count(&calls, program, live, &edits);
         let mut clashing: Vec<ItemId> =
             graph.items(live).filter(|&id| !graph.references(id).renames.is_empty()).collect();
-        let mut renames = messages;
+        let mut renames = Edits::default();
         loop {
             let inspector = Inspector {
                 program,
@@ -68,7 +64,7 @@ impl Plan {
                 edition,
                 known: FxHashMap::default(),
             };
-            let (kept_calls, kept_rules) = choose(calls.clone(), inspector);
+            let (kept_calls, kept_rules) = choose(calls.clone(), inspector, &graph.machine);
             // Hygiene is lost where an expansion is printed. If that matters in a function, all
             // calls in it and around it are expanded, and its variables get names of their own.
             let is_expanded = |call: &Node| {
@@ -111,7 +107,7 @@ impl Plan {
 }
 
 /// The live calls of our macros that are not inside the expansion of another such call.
-fn outermost_calls<'a>(graph: &Graph<'a>, live: &Live) -> Vec<Node<'a>> {
+pub(super) fn outermost_calls<'a>(graph: &Graph<'a>, live: &Live) -> Vec<Node<'a>> {
     let program = graph.program;
     let roots = graph.items(live).filter(|&id| program.index[id].parent.is_none());
     roots.flat_map(|root| calls_in(program.node(root), program, live)).collect()
@@ -139,12 +135,12 @@ fn calls_in<'a>(top: Node<'a>, program: &Program, live: &Live) -> Vec<Node<'a>> 
     calls
 }
 
-fn size(tokens: &[Token]) -> usize {
+pub(super) fn size(tokens: &[Token]) -> usize {
     tokens.iter().map(|token| token.text.len() + usize::from(token.is_word())).sum()
 }
 
 /// About how many bytes the live code in a node takes with all calls expanded.
-fn expanded_size(node: Node, program: &Program, live: &Live) -> usize {
+pub(super) fn expanded_size(node: Node, program: &Program, live: &Live) -> usize {
     let has_live_import = || {
         node.find_all(USE_TREE)
             .iter()
@@ -163,12 +159,15 @@ fn expanded_size(node: Node, program: &Program, live: &Live) -> usize {
 }
 
 /// The rules that a call and the calls that it writes are expanded by.
-fn rules_behind(call: Node, program: &Program) -> BTreeSet<(ItemId, usize)> {
+pub(super) fn rules_behind(call: Node, program: &Program) -> BTreeSet<(ItemId, usize)> {
     let calls = call.find_all(MACRO_CALL).into_iter().filter_map(|it| program.calls.get(&it.id));
     calls.flat_map(|it| &it.expansions).filter_map(|it| it.rule).collect()
 }
 
-fn size_of_rules<'a>(rules: impl Iterator<Item = &'a (ItemId, usize)>, program: &Program) -> usize {
+pub(super) fn size_of_rules<'a>(
+    rules: impl Iterator<Item = &'a (ItemId, usize)>,
+    program: &Program,
+) -> usize {
     let of_rule = |&(definition, number): &(ItemId, usize)| {
         let tokens =
             program.node(definition).child(TOKEN_TREE).map(Node::tokens).unwrap_or_default();
@@ -188,6 +187,7 @@ fn size_of_rules<'a>(rules: impl Iterator<Item = &'a (ItemId, usize)>, program: 
 fn choose<'a>(
     mut calls: Vec<Node<'a>>,
     mut inspector: Inspector,
+    machine: &Machine,
 ) -> (FxHashSet<NodeId>, BTreeSet<(ItemId, usize)>) {
     let (program, live) = (inspector.program, inspector.live);
     let (mut kept_calls, mut kept_rules) = (FxHashSet::default(), BTreeSet::new());
@@ -211,7 +211,7 @@ fn choose<'a>(
             let is_shorter =
                 as_calls < group.iter().map(|&it| expanded_size(it, program, live)).sum();
             // Some calls are kept even when longer: the solver should read as its author wrote it,
-            // and what a `cfg` picks for another machine cannot be compiled here once it is expanded.
+            // and an expansion in code for another machine could not be compared with the original.
             let is_for_judge = |attribute: &Node| {
                 attribute.ancestors().take(3).any(|it| program.conditions.contains_key(&it.id))
             };
@@ -220,6 +220,8 @@ fn choose<'a>(
                 facts.krate == CrateId::BINARY
                     || call.ancestors().any(|it| live.verbatim.contains(&it.id))
                     || facts.may_be_external
+                    || !machine.compiles(program.conditions_of(call))
+                    || call.ancestors().any(|it| program.is_branch_on_query(it))
                     || facts.expansions.len() > 1
                     || (facts.position != Position::Items
                         && call.find_all(ATTR).iter().any(is_for_judge))
@@ -271,47 +273,4 @@ fn keep_macros(
         }
     }
     imported
-}
-
-/// The dead items that are better kept, because the call that defines them is much shorter than
-/// its live items and they need nothing that is not there anyway.
-pub fn adoptable(graph: &Graph, live: &Live) -> Vec<ItemId> {
-    let (program, index) = (graph.program, &graph.program.index);
-    let mut adopted = Vec::new();
-    for call in outermost_calls(graph, live) {
-        if program.calls[&call.id].expansions.iter().any(|it| it.rule.is_none()) {
-            continue;
-        }
-        let defined = call.descendants().into_iter().filter_map(|it| index.at(it.id));
-        let mut dead = Vec::from_iter(defined.filter(|&it| !live.contains(it)));
-        dead.sort_unstable();
-        let is_there = |id: &ItemId| live.contains(*id) || dead.binary_search(id).is_ok();
-        let is_self_contained = |&id: &ItemId| {
-            let references = graph.references(id);
-            let mut meant = references.mentions.iter().flat_map(|it| graph.members_named(it.name));
-            let imported = index.imports.get(&id).map(|_| index.imported(id, Namespace::Types));
-            index[id].kind != ItemKind::Macro
-                && references.foreign.is_empty()
-                && references.uses.iter().all(|it| is_there(&it.item))
-                && graph.implemented(id).iter().all(is_there)
-                && meant.all(|member| is_there(member) || !graph.could_be_called(*member, live))
-                && imported.is_none_or(|it| {
-                    it.items().next().is_none()
-                        && !it.targets.is_empty()
-                        && it.via.iter().all(is_there)
-                })
-        };
-        let is_worth_it = || {
-            let as_call =
-                size_of_rules(rules_behind(call, program).iter(), program) + size(&call.tokens());
-            as_call + WORTH_DEAD_CODE < expanded_size(call, program, live)
-        };
-        if !dead.is_empty()
-            && (dead.iter().all(|it| index.imports.contains_key(it)) || is_worth_it())
-            && dead.iter().all(is_self_contained)
-        {
-            adopted.extend(&dead);
-        }
-    }
-    adopted
 }

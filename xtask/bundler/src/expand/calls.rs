@@ -110,11 +110,13 @@ pub fn expand_by_rules(
     condition: Option<Predicate>,
     context: &Context,
 ) -> Option<Expansion> {
-    let (marks, mut renamed) = (&mut program.marks, FxHashMap::default());
+    let name = *program.tree.node(call).child(PATH)?.first();
+    let marks = &mut program.marks;
+    let mut renamed = FxHashMap::default();
     let mut mark = |earlier: Mark| {
         *renamed.entry(earlier).or_insert_with(|| {
             let new = Mark(marks.len() as u32 + 1);
-            marks.insert(new, MarkSource { definition, earlier });
+            marks.insert(new, MarkSource { definition, earlier, call: name });
             new
         })
     };

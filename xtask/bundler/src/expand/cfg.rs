@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use cargo_metadata::cargo_platform::CfgExpr;
+
 use crate::project::{CrateId, Project};
 use crate::syntax::*;
 
@@ -17,7 +19,7 @@ pub enum Predicate {
     /// As rustc prints it, such as `target_os="linux"`.
     Option(String),
     /// The targets for which Cargo builds a dependency, and whether this machine is one.
-    Platform(String, bool),
+    Platform(Box<Self>, bool),
     Not(Box<Self>),
     All(Vec<Self>),
     Any(Vec<Self>),
@@ -104,12 +106,37 @@ impl Predicate {
         }
     }
 
+    /// Whether it has any option that `is_meant`.
+    pub fn asks_about(&self, is_meant: &impl Fn(&str) -> bool) -> bool {
+        match self {
+            Self::Known(_) => false,
+            Self::Option(option) => is_meant(option),
+            Self::Platform(inner, _) | Self::Not(inner) => inner.asks_about(is_meant),
+            Self::All(parts) | Self::Any(parts) => {
+                parts.iter().any(|part| part.asks_about(is_meant))
+            }
+        }
+    }
+
     /// Makes the conditions mutually exclusive, as in a chain of `else if`: each result holds if
     /// its own condition does and no earlier one does.
     pub fn first_of(choices: Vec<Self>) -> Vec<Self> {
         let first =
             |at: usize| Self::all([!Self::any(choices[..at].to_vec()), choices[at].clone()]);
         (0..choices.len()).map(first).collect()
+    }
+}
+
+impl From<&CfgExpr> for Predicate {
+    fn from(expression: &CfgExpr) -> Self {
+        match expression {
+            CfgExpr::Not(inner) => !Self::from(&**inner),
+            CfgExpr::All(parts) => Self::all(parts.iter().map(Self::from)),
+            CfgExpr::Any(parts) => Self::any(parts.iter().map(Self::from)),
+            CfgExpr::Value(option) => Self::Option(option.to_string().replacen(" = ", "=", 1)),
+            CfgExpr::True => Self::Known(true),
+            CfgExpr::False => Self::Known(false),
+        }
     }
 }
 
@@ -133,7 +160,8 @@ impl fmt::Display for Predicate {
             // Old compilers reject `cfg(true)` and `cfg(false)`, but take these equivalents.
             Self::Known(true) => f.write_str("all()"),
             Self::Known(false) => f.write_str("any()"),
-            Self::Option(text) | Self::Platform(text, _) => f.write_str(text),
+            Self::Option(text) => f.write_str(text),
+            Self::Platform(targets, _) => targets.fmt(f),
             Self::Not(inner) => write!(f, "not({inner})"),
             Self::All(parts) => write!(f, "all({})", list(parts)),
             Self::Any(parts) => write!(f, "any({})", list(parts)),

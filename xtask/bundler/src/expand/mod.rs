@@ -19,8 +19,9 @@ mod procedural;
 mod rules;
 #[cfg(test)]
 mod tests;
+mod values;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 pub use cfg::Predicate;
@@ -47,8 +48,11 @@ pub struct Program<'a> {
     pub predicates: FxHashMap<NodeId, Predicate>,
     /// Each `cfg` option that the code asks about, with the first place that does.
     pub asked: BTreeMap<String, Origin>,
-    /// The calls of `cfg!` that ask which machine the program is for.
-    pub queries: FxHashSet<NodeId>,
+    /// The calls of `cfg!` and `option_env!` that are the judge's to answer.
+    pub queries: FxHashMap<NodeId, Query>,
+    /// The variables of the user's shell that an `env!` reads, so that its crate does not compile
+    /// without them.
+    pub required_variables: BTreeSet<String>,
     /// Code that cannot be bundled faithfully, which matters only if it is reached.
     pub refusals: Vec<Refusal>,
     /// The refusal of a procedural macro that hangs, if any does. It matters even in dead code.
@@ -64,12 +68,19 @@ pub struct Program<'a> {
     pub crate_paths: Vec<(NodeId, ScopeId)>,
 }
 
+pub enum Query {
+    Cfg(Predicate),
+    Variable(String),
+}
+
 /// Where a hygiene mark comes from.
 pub struct MarkSource {
     /// The macro whose expansion set it.
     pub definition: ItemId,
     /// The mark that the token had in that macro's rules.
     pub earlier: Mark,
+    /// The first token of the call.
+    pub call: Token,
 }
 
 pub struct Refusal {
@@ -141,6 +152,26 @@ impl Program<'_> {
             }
         }
         settings
+    }
+
+    /// The variables that an `option_env!` leaves to the judge.
+    pub fn judges_variables(&self) -> BTreeSet<String> {
+        let mut names = BTreeSet::new();
+        for query in self.queries.values() {
+            if let Query::Variable(name) = query {
+                names.insert(name.clone());
+            }
+        }
+        names
+    }
+
+    /// Whether a node is an `if` or a `match` on a `cfg!` or an `option_env!` that the judge answers.
+    pub fn is_branch_on_query(&self, node: Node) -> bool {
+        if self.queries.is_empty() || !matches!(node.kind(), IF_EXPR | MATCH_EXPR) {
+            return false;
+        }
+        let mut calls = node.parts().take(1).flat_map(|test| test.find_all(MACRO_CALL));
+        calls.any(|call| self.queries.contains_key(&call.id))
     }
 
     /// Visits the code of one item, without the items inside it.

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use anyhow::{Result, ensure};
+use cargo_metadata::cargo_platform::CfgExpr;
 
 use super::attributes::{settle_attributes, settle_predicate};
 use super::context::{Context, Folder, Patience, TextScope};
@@ -42,7 +43,8 @@ pub fn open_crate(program: &mut Program, krate: CrateId) -> Result<(NodeId, Cont
     let module = tree.add(MODULE, &children);
     if let Some(platform) = &of.platform {
         program.edits.wrap(module, &format!("#[cfg({platform})]"), "");
-        program.conditions.insert(module, Predicate::Platform(platform.clone(), of.is_built()));
+        let targets = Predicate::from(&platform.parse::<CfgExpr>()?);
+        program.conditions.insert(module, Predicate::Platform(targets.into(), of.is_built()));
     }
     if !settle_attributes(program, body, &context) {
         program.tree.set_children(body, &[]);

@@ -1,16 +1,17 @@
 //! Prints and compiles the file until rustc has no more to say of it.
 
-use anyhow::Result;
+use std::collections::BTreeSet;
+
+use anyhow::{Result, bail};
 use xtask_support::process::TemporaryExecutable;
 
 use super::compilers::{Compilers, Runs};
-use super::fit::{Fitter, Stage};
-use crate::editions;
+use super::fit::Fitter;
 use crate::emit::{self, Plan, Printed};
-use crate::expand::MacroCall;
-use crate::judge::toolchain::AgeCheck;
-use crate::refine::{self, Change, Decisions, Fault, Prober};
-use crate::request::{Proof, Request};
+use crate::judge::age::{self, AgeCheck};
+use crate::oracle::Configuration;
+use crate::refine::{self, Change, Comparison, Decisions, Fault, Prober};
+use crate::request::Request;
 
 pub struct Drafter<'a> {
     pub request: &'a Request<'a>,
@@ -25,94 +26,116 @@ pub struct Draft<'a> {
     pub plan: Plan,
     pub file: Printed,
     pub executable: TemporaryExecutable,
-    pub comparison: Comparison<'a>,
+    /// Where it still differs from the original.
+    pub changes: Vec<Change<'a>>,
     /// A warning for each name that is too new for the judge's rustc.
     pub too_new: Vec<String>,
 }
 
-/// How a text stands to the original.
-#[derive(Default)]
-pub struct Comparison<'a> {
-    text: String,
-    pub changes: Vec<Change<'a>>,
-    /// What rustc says of the original, if it could not compile that.
-    pub obstacle: Option<String>,
-}
-
-/// Diagnostics may change the file, so the executable is built only after a check has passed.
-#[derive(Clone, Copy, PartialEq)]
-enum Round {
-    Check,
-    Final,
-}
-
 impl<'a> Drafter<'a> {
     pub fn draft(&mut self) -> Result<Draft<'a>> {
-        let (executable, proof) = (TemporaryExecutable::new()?, self.request.proof);
-        let (mut round, mut comparison) = (Round::Check, Comparison::default());
+        while !self.tidy()? {}
         loop {
-            let plan = self.fitter.fit(&mut self.decisions)?;
-            let file = self.fitter.render(&plan);
-            let fits = self.fitter.ensure_it_can_fit(&plan, &file, round == Round::Check)?;
-            let (builds, needs_comparison, may_be_last) = match round {
-                Round::Check => {
-                    (false, self.rests_on_guesses(&plan), fits && proof == Proof::TypeCheck)
-                }
-                Round::Final => (proof != Proof::TypeCheck, proof != Proof::TypeCheck, true),
-            };
-            let compares = needs_comparison && file.text != comparison.text;
-
-            self.request.observer.step(if builds {
-                "compiling the file"
-            } else {
-                "checking the file"
-            });
-            let program = self.prober.graph.program;
-            let age_check = may_be_last.then(|| self.age_check(&plan)).flatten();
-            let path = builds.then(|| executable.path());
-            let runs =
-                self.compilers.run(program, &file.text, path.as_deref(), compares, age_check)?;
-
-            let (choices, allowed) = (&mut self.decisions.choices, &mut self.fitter.layout.allowed);
-            let has_new_lints =
-                refine::heed_lints(&runs.outcomes(), &file, program, &plan.live, choices, allowed);
-            round = Round::Check;
-            if runs.errors().next().is_some() {
-                let are_allowed_now = has_new_lints && runs.errors().all(|it| it.lint().is_some());
-                if are_allowed_now || refine::reconsider(self.prober, &mut self.decisions)? {
-                    continue;
-                }
-                return Err(self.fault(&runs, &file)?.into());
+            if let Some(draft) = self.try_to_finish()? {
+                return Ok(draft);
             }
-            if compares {
-                comparison = self.compare(&runs, &plan, &file)?;
-                if self.repair(&comparison.changes, &plan)? {
-                    comparison = Comparison::default();
-                    continue;
-                }
-            }
-            if may_be_last && !has_new_lints {
-                return Ok(Draft { plan, file, executable, comparison, too_new: runs.too_new });
-            }
-            round = Round::Final;
         }
     }
 
-    /// Whether only a comparison can confirm the file, so that even `--no-test` has one.
-    fn rests_on_guesses(&self, plan: &Plan) -> bool {
-        let is_unexpanded = |call: &MacroCall| !call.may_be_external && call.expansions.is_empty();
-        self.fitter.stage == Stage::WithoutUnusedImpls
-            || !plan.live.verbatim.is_empty()
-            || self.prober.graph.program.calls.values().any(is_unexpanded)
-            || !editions::sites(self.prober.graph, &plan.live, plan.edition).is_empty()
+    /// Acts on a type check, whose warnings nearly always change the file. That is much quicker than
+    /// to build it. Says whether the file had no errors.
+    fn tidy(&mut self) -> Result<bool> {
+        let plan = self.fitter.fit(&mut self.decisions)?;
+        let file = self.fitter.render(&plan);
+        self.fitter.ensure_it_nearly_fits(&file)?;
+        self.request.observer.step("checking the file");
+        let runs = self.compilers.check(&file.text)?;
+        self.heed(&runs, &plan, &file)?;
+        Ok(runs.errors().next().is_none())
     }
 
-    /// What to ask clippy, if the compiler that takes the file is newer than the judge's.
-    fn age_check(&self, plan: &Plan) -> Option<AgeCheck<'a>> {
-        let judge =
-            self.request.settings.judge.as_ref().filter(|it| self.compilers.is_newer_than(it))?;
+    /// Builds and compares the file. Returns `None` if that has led to a change in it.
+    fn try_to_finish(&mut self) -> Result<Option<Draft<'a>>> {
+        let plan = self.fitter.fit(&mut self.decisions)?;
+        let file = self.fitter.render(&plan);
+        self.fitter.ensure_it_fits(&file)?;
+
+        self.request.observer.step("compiling the file");
+        let executable = TemporaryExecutable::new()?;
+        let build = self.compilers.start_build(&file.text, &executable)?;
+        let judges_release = self.compilers.older_release_of_judge();
+        let age_check = judges_release.map(|release| self.start_age_check(&plan, release));
+        let none = BTreeSet::new();
+        let compares = self.request.compares;
+        let configurations = if compares { &self.decisions.configurations } else { &none };
+        let mut runs = self.compilers.compile(&file.text, configurations)?;
+        if runs.errors().next().is_some() {
+            self.heed(&runs, &plan, &file)?;
+            return Ok(None);
+        }
+
+        let changes = if compares { self.compare(&runs, &plan, &file)? } else { Vec::new() };
+        if self.repair(&changes, &plan)? {
+            return Ok(None);
+        }
+
+        self.request.observer.step("compiling the file");
+        let mut too_new = Vec::new();
+        if let (Some(check), Some(judge)) = (age_check, &self.request.settings.judge) {
+            let graph = self.prober.graph;
+            let found = check.and_then(|check| check.finish(graph.program));
+            if refine::keep_polyfills(graph, &mut self.decisions, &plan.live, found.as_deref()) {
+                return Ok(None);
+            }
+            let mut found = found.unwrap_or_default();
+            found.retain(|used| !refine::is_polyfilled(used, &self.decisions.choices));
+            too_new = age::warnings(&found, judge, graph.program);
+        }
+        if let Some(build) = build {
+            runs.checks.push(build.finish()?);
+        }
+        if self.heed(&runs, &plan, &file)? {
+            return Ok(None);
+        }
+        Ok(Some(Draft { plan, file, executable, changes, too_new }))
+    }
+
+    /// Acts on rustc's warnings and errors, and says whether the file has changed. An error that
+    /// nothing mends is returned.
+    fn heed(&mut self, runs: &Runs, plan: &Plan, file: &Printed) -> Result<bool> {
+        let has_new_lints = refine::heed_lints(
+            &runs.outcomes(),
+            file,
+            self.prober.graph.program,
+            &plan.live,
+            &mut self.decisions.choices,
+            &mut self.fitter.layout.allowed,
+        );
+        if runs.errors().next().is_none() {
+            return Ok(has_new_lints);
+        }
+        let are_allowed_now = has_new_lints && runs.errors().all(|error| error.lint().is_some());
+        if are_allowed_now
+            || refine::reconsider(self.prober, &mut self.decisions)?
+            || self.keep_polyfills_for_older_compiler(plan)
+        {
+            return Ok(true);
+        }
+        Err(self.fault(runs, file)?.into())
+    }
+
+    /// Says whether any was missing.
+    fn keep_polyfills_for_older_compiler(&mut self, plan: &Plan) -> bool {
+        let Some(release) = self.compilers.older_release() else { return false };
+        let graph = self.prober.graph;
+        let found =
+            self.start_age_check(plan, release).and_then(|check| check.finish(graph.program));
+        refine::keep_polyfills(graph, &mut self.decisions, &plan.live, found.as_deref())
+    }
+
+    fn start_age_check(&self, plan: &Plan, release: &str) -> Option<AgeCheck> {
         let (printed, rustc) = refine::expanded(self.prober, &self.decisions, &plan.live);
-        Some(AgeCheck { judge, printed, rustc: rustc.with_cfgs(&judge.cfgs) })
+        AgeCheck::start(&rustc.with_cfgs(self.request.settings.cfgs()), printed, release)
     }
 
     fn fault(&self, runs: &Runs, file: &Printed) -> Result<Fault> {
@@ -123,43 +146,62 @@ impl<'a> Drafter<'a> {
         Ok(fault)
     }
 
-    fn compare(&self, runs: &Runs, plan: &Plan, file: &Printed) -> Result<Comparison<'a>> {
+    fn compare(&self, runs: &Runs, plan: &Plan, file: &Printed) -> Result<Vec<Change<'a>>> {
         self.request.observer.step("comparing with the original");
-        let (prober, original) = (self.prober, self.prober.original);
-        original.cover(&emit::inlined_crates(prober.graph.program, &plan.live));
-        let mut comparison = Comparison { text: file.text.clone(), ..Comparison::default() };
-        for cfgs in &original.settings {
-            // The file compiles alike with and without a switch that it does not ask about.
-            let matching =
-                runs.codes.iter().rfind(|(asked, _)| asked.iter().all(|it| cfgs.contains(it)));
-            let Some((_, outcome)) = matching else { continue };
-            match original.units(cfgs) {
-                Ok(units) => comparison.changes.extend(refine::changes(
-                    prober,
-                    &self.decisions,
-                    &units,
-                    &outcome.code,
-                    plan,
-                )?),
-                Err(error) => comparison.obstacle = Some(error),
-            }
+        let original = self.prober.original;
+        original.cover(&emit::inlined_crates(self.prober.graph.program, &plan.live));
+        let mut changes = Vec::new();
+        for configuration in &self.decisions.configurations {
+            let units = match original.units(configuration) {
+                Ok(units) => units,
+                Err(_) if !self.may_be_judges(configuration) => continue,
+                Err(error) => bail!(
+                    "the bundle cannot be compared with its crates, since rustc does not compile \
+                     them as the judge would:\n{error}\nMend that error. {}",
+                    refine::WAY_OUT
+                ),
+            };
+            let comparison = Comparison {
+                prober: self.prober,
+                decisions: &self.decisions,
+                rustc: &self.compilers.own.configured(configuration),
+                render: &|plan| self.fitter.render(plan),
+            };
+            changes.extend(comparison.changes(
+                &units,
+                &file.text,
+                runs.code(&file.text, configuration),
+            )?);
         }
-        Ok(comparison)
+        Ok(changes)
+    }
+
+    fn may_be_judges(&self, configuration: &Configuration) -> bool {
+        let Some(judge) = &self.request.settings.judge else { return true };
+        let program = self.prober.graph.program;
+        let switches = &program.index.project.switches;
+        let mut asked = switches.iter().filter(|&switch| program.asked.contains_key(switch));
+        asked.all(|switch| configuration.cfgs.contains(switch) == judge.cfgs.contains(switch))
     }
 
     /// Rewrites sites or puts back impls to undo `changes`, and says whether anything was left to
     /// try. If nothing was, a change that an edition has caused is refused.
     fn repair(&mut self, changes: &[Change], plan: &Plan) -> Result<bool> {
-        let (graph, decisions) = (self.prober.graph, &mut self.decisions);
-        if !changes.is_empty()
-            && (refine::rewrite_for_changes(self.prober, decisions, changes, &plan.live)
-                || refine::restore_for_changes(graph, decisions, changes))
+        if changes.is_empty() {
+            return Ok(false);
+        }
+        let graph = self.prober.graph;
+        let decisions = &mut self.decisions;
+        if refine::rewrite_for_changes(self.prober, decisions, changes, &plan.live)
+            || refine::restore_for_changes(graph, decisions, changes)
         {
             return Ok(true);
         }
-        changes
-            .iter()
-            .find_map(|it| refine::changed_meaning(graph, decisions, it, &plan.live))
-            .map_or(Ok(false), Err)
+        for change in changes {
+            if let Some(refusal) = refine::changed_meaning(graph, decisions, change, &plan.live) {
+                return Err(refusal);
+            }
+        }
+        Ok(false)
     }
 }

@@ -8,6 +8,7 @@ use crate::emit::Printed;
 use crate::index::{ItemId, ItemKind};
 use crate::project::CrateId;
 use crate::reach::{Graph, Live, Reason};
+use crate::request::Settings;
 
 /// The most rows in a table of sizes, and the most chains that `--why` prints for one name.
 const MOST_LISTED: usize = 10;
@@ -87,8 +88,8 @@ fn chain(last: ItemId, graph: &Graph, live: &Live) -> String {
     lines.join("\n")
 }
 
-/// The refusal of a file over `limit`. `when_minified` is its size under `--minify`.
-pub fn too_large(file: &Printed, limit: usize, when_minified: usize, graph: &Graph) -> String {
+/// The refusal of a file over the limit.
+pub fn too_large(file: &Printed, settings: &Settings, graph: &Graph) -> String {
     let (program, index) = (graph.program, &graph.program.index);
     let (mut by_crate, mut by_item) =
         (BTreeMap::<CrateId, usize>::new(), BTreeMap::<ItemId, usize>::new());
@@ -106,8 +107,12 @@ pub fn too_large(file: &Printed, limit: usize, when_minified: usize, graph: &Gra
             .map(|(bytes, name)| format!("{bytes:>10}  {name}\n"))
             .collect::<String>()
     };
-    let (size, project) = (file.text.len(), index.project);
-    let glue = (size - by_crate.values().sum::<usize>(), "(notices and glue)".to_owned());
+    let project = index.project;
+    let size = settings.size_of(&file.text);
+    let limit = settings.size_limit.unwrap_or(usize::MAX);
+    let unit = settings.size_unit();
+    let glue =
+        (file.text.len() - by_crate.values().sum::<usize>(), "(notices and glue)".to_owned());
     let crates = table(
         by_crate
             .iter()
@@ -118,18 +123,16 @@ pub fn too_large(file: &Printed, limit: usize, when_minified: usize, graph: &Gra
     let items = table(by_item.iter().map(|(&id, &bytes)| (bytes, graph.title(id))).collect());
 
     let mut advice = Vec::new();
-    if when_minified <= limit {
-        advice.push(format!("--minify would make it {when_minified} bytes."));
-    }
-    let is_enough =
-        |&(&id, &bytes): &(&CrateId, &usize)| project[id].is_fetched() && size - bytes <= limit;
+    let is_enough = |&(&id, &bytes): &(&CrateId, &usize)| {
+        project[id].is_fetched() && size.saturating_sub(bytes) <= limit
+    };
     advice.extend(by_crate.iter().filter(is_enough).map(|it| {
         format!("If the judge has {0}, `--exclude {0}` is enough.", project[*it.0].name)
     }));
     advice.extend(by_crate.keys().filter_map(|&id| Some(project[id].why_inlined()? + ".")));
     advice.push("`--why NAME` shows what keeps an item.".to_owned());
     format!(
-        "{size} bytes is over the limit of {limit}\n{crates}The largest items:\n{items}{}",
+        "{size} {unit} is over the limit of {limit}\n{crates}The largest items:\n{items}{}",
         advice.join("\n")
     )
 }

@@ -8,98 +8,98 @@ use crate::refine::{self, Decisions, Prober};
 use crate::request::Request;
 use crate::syntax::Edits;
 
-/// How far the file has been shrunk. Each stage includes those before it.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Stage {
-    Readable,
-    IndentedByTabs,
-    Minified,
-    WithoutUnusedImpls,
-}
-
 pub struct Fitter<'a> {
     request: &'a Request<'a>,
     prober: &'a Prober<'a>,
     pub layout: Layout<'a>,
-    pub stage: Stage,
+    /// How the last plan has to be printed.
+    pub minified: Minified,
+    has_removed_impls: bool,
 }
 
 impl<'a> Fitter<'a> {
     pub fn new(request: &'a Request<'a>, prober: &'a Prober<'a>) -> Self {
         let Request { name, settings, .. } = request;
         let layout = Layout { name, settings, linker: prober.linker, allowed: Allowed::default() };
-        Self { request, prober, layout, stage: Stage::Readable }
+        Self { request, prober, layout, minified: Minified::Nothing, has_removed_impls: false }
     }
 
     fn limit(&self) -> usize {
         self.request.settings.size_limit.unwrap_or(usize::MAX)
     }
 
-    pub fn minified(&self) -> Minified {
-        match self.stage {
-            _ if self.request.settings.minify => Minified::Everything,
-            Stage::Readable => Minified::Nothing,
-            Stage::IndentedByTabs => Minified::Indentation,
-            _ => Minified::Libraries,
-        }
+    fn size(&self, plan: &Plan, minified: Minified) -> usize {
+        self.request.settings.size_of(&self.layout.render(plan, minified).text)
     }
 
     pub fn render(&self, plan: &Plan) -> Printed {
-        self.layout.render(plan, self.minified())
+        self.layout.render(plan, self.minified)
     }
 
-    /// Goes on to the first stage at which the file fits. At the last one it may still not.
+    /// Plans the most readable file that fits. If none does, it plans the smallest.
     pub fn fit(&mut self, decisions: &mut Decisions) -> Result<Plan> {
-        if self.stage != Stage::WithoutUnusedImpls && !self.request.settings.minify {
-            let (plan, limit) = (self.plan(decisions)?, self.limit());
-            for (stage, next) in
-                [(Stage::Readable, Stage::IndentedByTabs), (Stage::IndentedByTabs, Stage::Minified)]
-            {
-                if self.stage == stage {
-                    if self.render(&plan).text.len() <= limit {
-                        return Ok(plan);
-                    }
-                    self.stage = next;
-                }
-            }
-            // A close fit is shrunk too, so that a last fix made in the judge's editor still fits.
-            if self.render(&plan).text.len() <= limit - limit / 10 {
-                return Ok(plan);
+        let before = decisions.choices.clone();
+        let plan = self.plan(decisions)?;
+        self.minified = self.least_minifying(&plan);
+        if self.minified < Minified::Libraries || self.has_removed_impls {
+            return Ok(plan);
+        }
+
+        self.request.observer.step("removing unused impls");
+        self.has_removed_impls = true;
+        let with_impls = std::mem::replace(&mut decisions.choices, before);
+        decisions.choices.calls.clone_from(&with_impls.calls);
+        refine::remove_unused_impls(self.prober, decisions)?;
+        let smaller = self.plan(decisions)?;
+        // A macro call that has lost an impl is printed as its expansion, which may be much longer.
+        if self.size(&smaller, self.minified) > self.size(&plan, self.minified) {
+            decisions.choices = with_impls;
+            return self.plan(decisions);
+        }
+        self.minified = self.least_minifying(&smaller);
+        Ok(smaller)
+    }
+
+    fn least_minifying(&self, plan: &Plan) -> Minified {
+        let settings = self.request.settings;
+        if settings.minify {
+            return Minified::Everything;
+        }
+        for minified in [Minified::Nothing, Minified::Indentation, Minified::Libraries] {
+            if settings.size_limit.is_none_or(|limit| self.size(plan, minified) <= limit) {
+                return minified;
             }
         }
-        if self.stage != Stage::WithoutUnusedImpls {
-            self.stage = Stage::WithoutUnusedImpls;
-            self.request.observer.step("removing unused impls");
-            refine::remove_unused_impls(self.prober, decisions)?;
-        }
-        self.plan(decisions)
+        Minified::Everything
     }
 
     fn plan(&self, decisions: &mut Decisions) -> Result<Plan> {
-        let (graph, mut live) = (self.prober.graph, refine::learn_calls(self.prober, decisions)?);
+        let graph = self.prober.graph;
+        let mut live = refine::learn_calls(self.prober, decisions)?;
         // Once impls have been removed, nothing may be added that needs one of them.
-        let may_add = self.stage != Stage::WithoutUnusedImpls;
-        let adopted = if may_add { emit::adoptable(graph, &live) } else { Vec::new() };
+        let adopted =
+            if self.has_removed_impls { Vec::new() } else { emit::adoptable(graph, &live) };
         if !adopted.is_empty() {
             decisions.choices.pinned.extend(adopted);
             live = refine::learn_calls(self.prober, decisions)?;
         }
-        let edits =
-            decisions.syntax_edits(graph, &live, &refine::rewritings(graph, decisions, &live));
+        let rewritings = refine::rewritings(self.prober.linker, decisions, &live);
+        let edits = decisions.syntax_edits(graph, &live, &rewritings);
         Ok(Plan::shortest(self.prober.linker, &live, decisions.edition, &edits))
     }
 
-    /// Says whether the file fits. One that does not is an error, unless it `may_shrink` and is so
-    /// close that dropping unused imports could be enough.
-    pub fn ensure_it_can_fit(&self, plan: &Plan, file: &Printed, may_shrink: bool) -> Result<bool> {
-        let limit = self.limit();
-        if file.text.len() > limit {
-            let when_minified = self.layout.render(plan, Minified::Everything).text.len();
-            if !may_shrink || when_minified > limit + limit / 4 + 1000 {
-                bail!(explain::too_large(file, limit, when_minified, self.prober.graph));
-            }
+    pub fn ensure_it_fits(&self, file: &Printed) -> Result<()> {
+        let settings = self.request.settings;
+        if settings.size_of(&file.text) > self.limit() {
+            bail!(explain::too_large(file, settings, self.prober.graph));
         }
-        Ok(file.text.len() <= limit)
+        Ok(())
+    }
+
+    /// Lets a file pass that is so close to the limit that dropping unused imports could be enough.
+    pub fn ensure_it_nearly_fits(&self, file: &Printed) -> Result<()> {
+        let excess = self.request.settings.size_of(&file.text).saturating_sub(self.limit());
+        if excess > self.limit() / 4 + 1000 { self.ensure_it_fits(file) } else { Ok(()) }
     }
 
     /// Refuses at once a program whose least bundle is far over the limit, since rustc would take long
@@ -122,8 +122,9 @@ impl<'a> Fitter<'a> {
         }
         let plan = Plan::shortest(self.prober.linker, &least, decisions.edition, &Edits::default());
         let file = self.layout.render(&plan, Minified::Everything);
-        if file.text.len() > limit + limit / 2 {
-            bail!("at least {}", explain::too_large(&file, limit, usize::MAX, graph));
+        let settings = self.request.settings;
+        if settings.size_of(&file.text) > limit + limit / 2 {
+            bail!("at least {}", explain::too_large(&file, settings, graph));
         }
         Ok(())
     }

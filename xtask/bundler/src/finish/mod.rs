@@ -6,7 +6,7 @@ pub mod explain;
 mod fit;
 pub mod refusals;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 pub use self::compilers::Compilers;
 use self::draft::Draft;
@@ -14,9 +14,8 @@ pub use self::draft::Drafter;
 pub use self::fit::Fitter;
 use crate::emit;
 use crate::judge::{system, toolchain, warnings};
-use crate::oracle::Severity;
 use crate::reach::Machine;
-use crate::refine::{self, Change, Fault, OUR_FAULT};
+use crate::refine::{self, Change, Fault};
 use crate::report::{Bundle, Crates};
 use crate::syntax::NodeId;
 
@@ -24,39 +23,42 @@ use crate::syntax::NodeId;
 type Attempt<'a> = Result<(Bundle, Vec<Change<'a>>)>;
 
 /// Makes drafts, each with more code as it was written, until one has no fault. If none does, the
-/// first that compiles is the bundle.
+/// program is refused.
 pub fn finish(mut drafter: Drafter) -> Result<Bundle> {
-    let (graph, program) = (drafter.prober.graph, drafter.prober.graph.program);
-    let mut best = attempt(&mut drafter);
-    let mut suspects = suspects_in(&best);
-    let first = suspects.iter().flatten().next();
-    let first = first.map_or(program.node(graph.main()), |&it| program.tree.node(it));
-    while let Some(what) =
-        suspects.and_then(|it| refine::fall_back(graph, &mut drafter.decisions, &it))
-    {
-        let mut next = attempt(&mut drafter);
-        suspects = suspects_in(&next);
-        if let Ok((bundle, _)) = &mut next
-            && (best.is_err() || suspects.is_none())
-        {
-            let place = program.sources.place(first.first().origin);
-            bundle.notes.push(format!(
-                "{place}: the bundler could not shorten this rightly, and kept {what} as written"
-            ));
-            best = next;
+    let graph = drafter.prober.graph;
+    let program = graph.program;
+    if drafter.request.compares {
+        let live = drafter.decisions.live(graph);
+        let settings = drafter.request.settings;
+        refine::settle_unseen_sites(drafter.prober, &mut drafter.decisions, &live, settings)?;
+    }
+
+    let first = attempt(&mut drafter);
+    let Some(mut suspects) = suspects_in(&first) else { return Ok(first?.0) };
+    let place = suspects.first().map_or(program.node(graph.main()), |&id| program.tree.node(id));
+    let mut failure = first;
+    while let Some(what) = refine::fall_back(graph, &mut drafter.decisions, &suspects) {
+        let next = attempt(&mut drafter);
+        match (suspects_in(&next), next) {
+            (None, Ok((mut bundle, _))) => {
+                let place = program.sources.place(place.first().origin);
+                bundle.notes.push(format!(
+                    "{place}: the bundler could not shorten this rightly, and kept {what} as written"
+                ));
+                return Ok(bundle);
+            }
+            (None, Err(_)) => break,
+            (Some(more), next) => {
+                suspects = more;
+                // A difference in a file that compiles tells more than an error does.
+                if failure.is_err() && next.is_ok() {
+                    failure = next;
+                }
+            }
         }
     }
-    let (mut bundle, changes) = best?;
-    for Change { severity, node, .. } in changes {
-        if severity == Severity::Drops {
-            let message = program.point_at(node, "the bundle drops values in another order here");
-            bail!("{message}\n{OUR_FAULT}");
-        }
-        let warning = program
-            .point_at(node, "the bundle compiles to other code here, and may behave differently");
-        bundle.warnings.extend((!bundle.warnings.contains(&warning)).then_some(warning));
-    }
-    Ok(bundle)
+    let (_, changes) = failure?;
+    Err(refusals::for_changes(program, &changes))
 }
 
 /// The nodes at which the bundler broke an attempt. `None` if it is right, or the fault is not ours.
@@ -70,7 +72,7 @@ fn suspects_in(attempt: &Attempt) -> Option<Vec<NodeId>> {
 
 /// Makes a draft, and holds it to what the judge has.
 fn attempt<'a>(drafter: &mut Drafter<'a>) -> Attempt<'a> {
-    let Draft { plan, file, executable, comparison, too_new } = drafter.draft()?;
+    let Draft { plan, file, executable, changes, too_new } = drafter.draft()?;
     let (graph, settings) = (drafter.prober.graph, drafter.request.settings);
     let project = graph.program.index.project;
     system::ensure_it_has(settings, graph, &plan.live)?;
@@ -84,9 +86,6 @@ fn attempt<'a>(drafter: &mut Drafter<'a>) -> Attempt<'a> {
     let too_old = settings.judge.iter().filter(|it| !toolchain::has_edition(it, plan.edition));
     let warnings = too_old
         .map(|it| format!("{} has rustc {}, which lacks edition 2024", it.name, it.rustc))
-        .chain(comparison.obstacle.map(|it| {
-            format!("the bundle was not compared with its crates, for which rustc says: {it}")
-        }))
         .chain(warnings::split_types(project, &on_judge, &inlined))
         .chain(warnings::newer_than_judges(project, &on_judge))
         .chain(too_new);
@@ -94,7 +93,7 @@ fn attempt<'a>(drafter: &mut Drafter<'a>) -> Attempt<'a> {
         source: file.text,
         executable,
         edition: plan.edition,
-        minified: drafter.fitter.minified(),
+        minified: drafter.fitter.minified,
         rustc: drafter.compilers.release()?.to_owned(),
         crates: Crates::new(project, &on_judge, &inlined),
         warnings: warnings.collect(),
@@ -107,5 +106,5 @@ fn attempt<'a>(drafter: &mut Drafter<'a>) -> Attempt<'a> {
             .chain(graph.program.included.clone())
             .collect(),
     };
-    Ok((bundle, comparison.changes))
+    Ok((bundle, changes))
 }

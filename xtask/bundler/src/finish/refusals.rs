@@ -6,13 +6,18 @@ use anyhow::{Error, Result, anyhow};
 
 use crate::expand::{Program, Refusal};
 use crate::index::ItemId;
+use crate::oracle::Severity;
 use crate::project::{CrateId, Supply};
 use crate::reach::{Graph, Live};
+use crate::refine::{Change, WAY_OUT};
 use crate::syntax::standard::is_in;
 use crate::syntax::*;
 
 /// The native libraries that the standard library links anyway, which a bundle may therefore use.
 const SYSTEM_LIBRARIES: &str = "c dl gcc_s kernel32 m ntdll pthread rt util";
+
+/// The most places that a refusal lists.
+const MOST_LISTED: usize = 4;
 
 /// Fails if live code needs a native library or cannot be bundled faithfully. Otherwise returns the
 /// crates that live code names and that are left to the judge.
@@ -21,13 +26,22 @@ pub fn ensure_plain_rust(graph: &Graph, live: &Live) -> Result<Vec<CrateId>> {
     let mut excluded = BTreeSet::new();
     for id in graph.items(live) {
         for &(krate, node) in &graph.references(id).foreign {
-            if !project[krate].is_on_judge() {
+            if project[krate].is_on_judge() {
+                excluded.insert(krate);
+            } else if graph.may_be_compiled(program.tree.node(node)) {
                 let what = format!("the native library behind {}", project[krate].name);
                 return Err(cannot_hold(graph, live, program.tree.node(node), krate, &what));
             }
-            excluded.insert(krate);
         }
         let (node, krate) = (program.node(id), program.index[id].krate);
+        if !project[krate].is_fetched()
+            && let Some(reading) = reading_of_location(graph, id)
+            && graph.machine.compiles(program.conditions_of(reading))
+        {
+            let message = "`Location::caller()` would tell of a place in the bundle; pass \
+                           `line!()`, `column!()` or `file!()`, which keep their values";
+            return Err(anyhow!(program.point_at(reading, message)));
+        }
         if node.kind() == EXTERN_BLOCK && project[krate].is_built() {
             // A block behind a `cfg` may name a library that only other targets need, so its
             // `#[link]` is left for the linker to check.
@@ -48,11 +62,52 @@ pub fn ensure_plain_rust(graph: &Graph, live: &Live) -> Result<Vec<CrateId>> {
     let is_reached = |node: Node| {
         !node.ancestors().any(Node::is_removed)
             && program.owner(node).is_some_and(|it| live.contains(it))
+            && graph.may_be_compiled(node)
     };
     match program.refusals.iter().find(|it| is_reached(program.tree.node(it.node))) {
         Some(refusal) => Err(error_for(program, refusal)),
         None => Ok(excluded.into_iter().collect()),
     }
+}
+
+/// The refusal of a file that differs from the original at `changes`.
+pub fn for_changes(program: &Program, changes: &[Change]) -> Error {
+    let mut lines = Vec::new();
+    for change in changes {
+        let message = match change.severity {
+            Severity::Drops => "the bundle drops values in another order here",
+            Severity::Steps | Severity::Values => {
+                "the bundle compiles to other code here, and may behave differently"
+            }
+        };
+        let line = program.point_at(change.node, message);
+        if lines.len() < MOST_LISTED && !lines.contains(&line) {
+            lines.push(line);
+        }
+    }
+    anyhow!(
+        "{}\nWrite this code more plainly: without a macro that remembers its uses, say, or with \
+         a `let` for each value. {WAY_OUT}",
+        lines.join("\n")
+    )
+}
+
+/// The call by which an item reads a number or a name out of `Location::caller()`, if it does. No
+/// bundle can keep those.
+fn reading_of_location<'a>(graph: &Graph<'a>, id: ItemId) -> Option<Node<'a>> {
+    let mut asks_for_caller = false;
+    let mut reading = None;
+    graph.program.walk_own(id, &mut |node| match node.kind() {
+        PATH_EXPR => {
+            asks_for_caller |= node.leaves().last().is_some_and(|it| it.first().text == "caller")
+                && node.text().contains("Location")
+        }
+        METHOD_CALL_EXPR if matches!(node.name(), Some("column" | "file" | "line")) => {
+            reading = node.name_leaf()
+        }
+        _ => {}
+    });
+    if asks_for_caller { reading } else { None }
 }
 
 /// Fails if a procedural macro hangs, even in dead code, since Cargo runs the macro either way and

@@ -18,13 +18,9 @@ const NOT_ON_WINDOWS: &str = "fread_unlocked fwrite_unlocked getchar_unlocked ge
 
 pub fn ensure_it_has(settings: &Settings, graph: &Graph, live: &Live) -> Result<()> {
     let Some(system) = settings.system else { return Ok(()) };
-    let (program, machine) = (graph.program, graph.machine.under(system, settings.cfgs()));
-    let is_compiled = |node: Node| {
-        // Which systems build a dependency is known only for this machine.
-        let conditions = program.conditions_of(node);
-        !conditions.iter().any(|it| matches!(it, Predicate::Platform(..)))
-            && machine.compiles(conditions)
-    };
+    let program = graph.program;
+    let machine = graph.machine.under(system).with(settings.cfgs()).without_switches();
+    let is_compiled = |node: Node| machine.compiles(program.conditions_of(node));
     for id in graph.items(live) {
         if let Some((node, name)) =
             lacking(id, graph, system).into_iter().find(|&(node, _)| is_compiled(node))

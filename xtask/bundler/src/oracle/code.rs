@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::instruction::{Instruction, Word, split_name, words};
+use super::instruction::{Instruction, Word, split_name, unquoted, words};
 
 /// The endings of the names that a global allocator defines.
 const ALLOCATOR: [&str; 4] =
@@ -80,25 +80,9 @@ impl<'a> Unit<'a> {
     }
 }
 
-/// The identifiers in the name of a symbol.
-pub fn words_in(name: &str) -> impl Iterator<Item = &str> {
-    name.split(|it: char| !it.is_alphanumeric() && it != '_')
-}
-
 /// The name that follows the first `marker` in `text`.
 fn name_after<'a>(text: &'a str, marker: &str) -> Option<&'a str> {
     Some(split_name(text.split_once(marker)?.1).0)
-}
-
-/// The value of a string in quotes, in which `\` comes before two hexadecimal digits or itself.
-fn unquoted(string: &str) -> String {
-    let (mut bytes, mut rest) = (Vec::new(), string.trim_matches('"'));
-    while let Some((plain, escape)) = rest.split_once('\\') {
-        let byte = escape.get(..2).and_then(|it| u8::from_str_radix(it, 16).ok());
-        bytes.extend(plain.bytes().chain([byte.unwrap_or(b'\\')]));
-        rest = escape.get(if byte.is_some() { 2 } else { 1 }..).unwrap_or_default();
-    }
-    String::from_utf8_lossy(&bytes).into_owned() + rest
 }
 
 impl<'a> Code<'a> {
@@ -167,9 +151,36 @@ impl<'a> Symbol<'a> {
         self.text.starts_with("private ")
     }
 
+    pub(super) fn is_static(self) -> bool {
+        !self.text.is_empty() && !self.is_function() && !self.is_anonymous()
+    }
+
+    pub(super) fn is_vtable(self) -> bool {
+        self.is_anonymous() && self.mangled.starts_with("vtable.")
+    }
+
+    /// The symbols that a vtable points to, each with its offset.
+    pub(super) fn pointers(self) -> Vec<(u64, Self)> {
+        let mut offsets = Vec::new();
+        let mut offset = 0;
+        // Its type comes first, as in `<{ ptr, [16 x i8], ptr }>`.
+        for word in words(self.text).take_while(|word| *word != Word::Other("}")) {
+            if word == Word::Other("ptr") {
+                offsets.push(offset);
+                offset += size_of::<usize>() as u64;
+            } else {
+                offset += word.value().unwrap_or(0);
+            }
+        }
+        offsets.into_iter().zip(self.references()).collect()
+    }
+
     /// The content of a constant that has only bytes.
-    pub(super) fn bytes(self) -> Option<String> {
-        let (head, string) = self.text.split_once(" c\"").filter(|_| self.is_anonymous())?;
+    pub(super) fn bytes(self) -> Option<Vec<u8>> {
+        if !self.is_anonymous() {
+            return None;
+        }
+        let (head, string) = self.text.split_once(" c\"")?;
         (!head.contains(',')).then(|| unquoted(string.split('"').next().unwrap_or_default()))
     }
 
@@ -227,6 +238,12 @@ impl<'a> Symbol<'a> {
         self.place_of(self.text.lines().next()?)
     }
 
+    /// The place of the first of its instructions that names `other`.
+    pub(super) fn place_of_mention(self, other: Self) -> Option<Place> {
+        let mention = Word::Global(other.mangled);
+        self.place_of(self.instructions().find(|it| it.words.contains(&mention))?.line)
+    }
+
     pub(super) fn place_of(self, line: &str) -> Option<Place> {
         let location = self.unit.metadata(line, "!dbg !")?;
         let scope = if location.starts_with("distinct !DISubprogram") {
@@ -235,7 +252,8 @@ impl<'a> Symbol<'a> {
             self.unit.metadata(location, "scope: !")?
         };
         let file = self.unit.metadata(scope, "file: !")?;
-        let part = |key| name_after(file, key).map(unquoted).map(PathBuf::from);
+        let part =
+            |key| String::from_utf8(unquoted(name_after(file, key)?)).ok().map(PathBuf::from);
         let number = |key| name_after(location, key).and_then(|it| it.parse().ok()).unwrap_or(0);
         Some(Place {
             file: part("directory: ")?.join(part("filename: ")?),

@@ -1,4 +1,4 @@
-//! Walks the code of two programs in step from `main`, and finds the functions that differ.
+//! Walks the code of two programs in step from `main`, and finds the symbols that differ.
 //!
 //! Two functions with the same instructions pair the symbols that they name by position, so the
 //! names themselves may differ.
@@ -7,27 +7,12 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::align::align;
 use super::code::{Code, Place, Symbol};
 use super::drops::Drops;
-use super::flow::Step;
-use super::instruction::{Instruction, Word};
-use super::rustc::FILE;
-use super::trace::{ITER, Trace, plain_name, raises_panic};
-
-/// How far apart two functions are.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub enum Severity {
-    /// A string differs.
-    Text,
-    /// The instructions are the same, but for numbers that they store or pass on.
-    Numbers,
-    /// They compute, call and drop alike, and move values otherwise.
-    Moves,
-    /// They compute or call something else.
-    Steps,
-    /// They differ only in which destructors run, or when.
-    Drops,
-}
+use super::names::{ITER, plain_name, raises_panic};
+use super::order::{self, Severity};
+use super::trace::Trace;
 
 pub struct Difference<'a> {
     pub severity: Severity,
@@ -40,83 +25,89 @@ pub struct Difference<'a> {
 }
 
 struct Pair<'a> {
+    /// The original's symbol, and the bundle's.
     symbols: [Symbol<'a>; 2],
     /// The pair that named this one.
     parent: Option<usize>,
 }
 
-struct Walk<'a> {
+/// Things that have an identity, so that each on one side may stand for only one on the other.
+#[derive(Default)]
+struct Partners<'a>([FxHashMap<&'a str, &'a str>; 2]);
+
+impl<'a> Partners<'a> {
+    /// Says whether neither has had another partner.
+    fn join(&mut self, [ours, theirs]: [&'a str; 2]) -> bool {
+        *self.0[0].entry(ours).or_insert(theirs) == theirs
+            && *self.0[1].entry(theirs).or_insert(ours) == ours
+    }
+}
+
+struct Walk<'a, 'f> {
     drops: Drops,
-    has_other_layout: &'a dyn Fn(Symbol) -> bool,
+    has_other_layout: &'f dyn Fn(Symbol) -> bool,
     pairs: Vec<Pair<'a>>,
     seen: FxHashSet<[(*const u8, &'a str); 2]>,
+    /// Two statics with the same contents are still two, and so are the ids of two types.
+    partners: Partners<'a>,
+    /// The offsets on each side of the methods that have moved in a vtable.
+    moved_methods: FxHashSet<[u64; 2]>,
+    /// The pairs that read a vtable at other offsets.
+    vtable_reads: Vec<(usize, [u64; 2])>,
     differences: Vec<Difference<'a>>,
 }
 
-/// `has_other_layout` tells the original's functions that hold closures with other captures.
+/// `has_other_layout` tells the original's functions that hold closures with other captures. It
+/// excuses no difference, and bears only on its severity.
 pub fn compare<'a>(
     original: &'a Code,
     bundle: &'a Code,
     drops: &Drops,
-    has_other_layout: &'a dyn Fn(Symbol) -> bool,
+    has_other_layout: &dyn Fn(Symbol) -> bool,
 ) -> Vec<Difference<'a>> {
-    let (pairs, seen, differences) = Default::default();
-    let mut walk =
-        Walk { drops: drops.in_program(original), has_other_layout, pairs, seen, differences };
+    let mut walk = Walk {
+        drops: drops.in_program(original),
+        has_other_layout,
+        pairs: Vec::new(),
+        seen: FxHashSet::default(),
+        partners: Partners::default(),
+        moved_methods: FxHashSet::default(),
+        vtable_reads: Vec::new(),
+        differences: Vec::new(),
+    };
     let roots = [original.roots(), bundle.roots()];
-    let are_alike = roots[0].len() == roots[1].len();
+    let counts = roots.each_ref().map(Vec::len);
     walk.pair_by_name(roots, None);
-    if !are_alike && !walk.pairs.is_empty() {
-        walk.report(Severity::Steps, 0);
+    if walk.pairs.is_empty() || counts != [walk.pairs.len(); 2] {
+        let severity = Severity::Steps;
+        return vec![Difference { severity, chain: Vec::new(), place: None, names: String::new() }];
     }
+
     let mut at = 0;
     while at < walk.pairs.len() {
         walk.visit(at);
         at += 1;
     }
+    for (at, offsets) in std::mem::take(&mut walk.vtable_reads) {
+        if !walk.moved_methods.contains(&offsets) {
+            walk.report(Severity::Steps, at, None);
+        }
+    }
     walk.differences
 }
 
-/// How two symbols' instructions differ, whatever their registers are called.
-fn compare_instructions(symbols: [Symbol; 2]) -> Option<Severity> {
-    let [ours, theirs] = symbols.map(|symbol| {
-        let mut instructions = Vec::from_iter(symbol.instructions());
-        // A method's place in a vtable depends on which of the trait's other methods are left.
-        for at in 1..instructions.len() {
-            if instructions[at].line.contains("!invariant.load")
-                && instructions[at - 1].opcode() == "getelementptr"
-            {
-                instructions[at - 1].words.pop();
-            }
-        }
-        Vec::from_iter(instructions.into_iter().flat_map(|it| it.words))
-    });
-    let (mut numbers, mut severity) = ([FxHashMap::default(), FxHashMap::default()], None);
-    let mut number = |side: usize, name| {
-        let next = numbers[side].len();
-        *numbers[side].entry(name).or_insert(next)
-    };
-    for pair in ours.iter().zip(&theirs) {
-        match pair {
-            (Word::Global(_), Word::Global(_)) => {}
-            (Word::Local(one), Word::Local(other)) if number(0, one) != number(1, other) => {
-                return Some(Severity::Moves);
-            }
-            (Word::Local(_), Word::Local(_)) => {}
-            (one, other) if one == other => {}
-            (Word::Number(_), Word::Number(_)) => severity = Some(Severity::Numbers),
-            _ => return Some(Severity::Moves),
-        }
-    }
-    if ours.len() == theirs.len() { severity } else { Some(Severity::Moves) }
+/// Whether two symbols, of which one is defined outside the program, are the same.
+fn are_same_outside([original, bundle]: [Symbol; 2]) -> bool {
+    // The original may take a generic function from a crate that Cargo built, under a name that
+    // lacks its type arguments.
+    let is_shared = original.mangled.contains("_ZN")
+        && !bundle.mangled.contains("_ZN")
+        && (original.name().rsplit("::").next())
+            .is_some_and(|last| bundle.name().contains(&format!("::{last}")));
+    original.mangled == bundle.mangled || plain_name(original) == plain_name(bundle) || is_shared
 }
 
-/// Whether a constant of the bundle is a file's name with a line and a column, as a panic prints.
-fn is_location(symbol: Symbol) -> bool {
-    matches!(symbol.references()[..], [file] if file.bytes().is_some_and(|it| it.trim_end_matches('\0') == FILE))
-}
-
-impl<'a> Walk<'a> {
+impl<'a> Walk<'a, '_> {
     fn pair(&mut self, symbols: [Symbol<'a>; 2], parent: Option<usize>) {
         if self.seen.insert(symbols.map(Symbol::id)) {
             self.pairs.push(Pair { symbols, parent });
@@ -127,131 +118,113 @@ impl<'a> Walk<'a> {
     fn pair_by_name(&mut self, sides: [Vec<Symbol<'a>>; 2], parent: Option<usize>) {
         let mut groups: BTreeMap<String, [Vec<Symbol>; 2]> = BTreeMap::new();
         for (side, symbols) in sides.into_iter().enumerate() {
-            for symbol in symbols.into_iter().filter(|it| !it.is_anonymous()) {
+            for symbol in symbols.into_iter().filter(|symbol| !symbol.is_anonymous()) {
                 groups.entry(plain_name(symbol)).or_default()[side].push(symbol);
             }
         }
         groups.remove(ITER);
         for [ours, theirs] in groups.into_values() {
-            ours.into_iter().zip(theirs).for_each(|pair| self.pair(pair.into(), parent));
+            for pair in ours.into_iter().zip(theirs) {
+                self.pair(pair.into(), parent);
+            }
         }
     }
 
     fn visit(&mut self, at: usize) {
         let symbols @ [original, bundle] = self.pairs[at].symbols;
-        let [ours, theirs] = symbols.map(Symbol::name);
-        if raises_panic(&ours)
-            && raises_panic(&theirs)
-            && plain_name(original) != plain_name(bundle)
-        {
+        // A crate without the standard library raises its panics by other functions.
+        let are_panics = symbols.iter().all(|symbol| raises_panic(&symbol.name()));
+        if are_panics && plain_name(original) != plain_name(bundle) {
             return;
-        } else if original.text.is_empty() || bundle.text.is_empty() {
-            // The original may take a generic function from a crate that Cargo built, under a name that
-            // lacks its type arguments.
-            let is_shared = original.mangled.contains("_ZN")
-                && !bundle.mangled.contains("_ZN")
-                && ours.rsplit("::").next().is_some_and(|it| theirs.contains(&format!("::{it}")));
-            if plain_name(original) != plain_name(bundle) && !is_shared {
-                self.report(Severity::Steps, at);
+        }
+        if original.text.is_empty() || bundle.text.is_empty() {
+            if !are_same_outside(symbols) {
+                self.report(Severity::Steps, at, None);
             }
             return;
-        } else if bundle.is_anonymous() && is_location(bundle) {
-            return;
         }
-        let severity = compare_instructions(symbols);
-        let [ours, theirs] = symbols.map(Symbol::references);
-        if original.is_anonymous()
-            && theirs.len() < ours.len()
-            && ours.iter().any(|it| it.is_function())
-        {
-            // A vtable has lost the methods that nothing calls.
-            return self.pair_by_name([ours, theirs], Some(at));
-        } else if severity < Some(Severity::Moves)
-            || !original.is_function() && ours.len() == theirs.len()
-        {
-            ours.into_iter().zip(theirs).for_each(|pair| self.pair(pair.into(), Some(at)));
+        if original.is_vtable() && bundle.references().len() < original.references().len() {
+            return self.visit_shortened_vtable(at);
         }
-        let Some(severity) = severity else { return };
-        let severity = match original.bytes() {
-            _ if original.is_function() => self.compare_traces(at, severity),
-            Some(_) => Severity::Text,
-            None => Severity::Numbers,
-        };
-        self.report(severity, at);
+
+        let alignment = align(symbols);
+        let mut mismatch = alignment.mismatch;
+        if !alignment.is_out_of_step {
+            let statics = alignment.named.iter().filter(|[ours, _]| ours.is_static());
+            let identities = statics.map(|pair| pair.map(|symbol| symbol.mangled));
+            for identity in identities.chain(alignment.type_ids) {
+                if !self.partners.join(identity) {
+                    mismatch.get_or_insert("");
+                }
+            }
+            self.vtable_reads.extend(alignment.vtable_offsets.into_iter().map(|it| (at, it)));
+            for named in alignment.named {
+                self.pair(named, Some(at));
+            }
+        } else if !original.is_function() {
+            self.pair_by_name(symbols.map(Symbol::references), Some(at));
+        }
+        if mismatch.is_some() {
+            let severity = self.severity(at, alignment.is_out_of_step);
+            self.report(severity, at, mismatch);
+        }
     }
 
-    /// Raises the severity of a difference between two functions' instructions by what their traces show.
-    fn compare_traces(&mut self, at: usize, severity: Severity) -> Severity {
-        let symbols = self.pairs[at].symbols;
-        if self.drops.is_glue(&symbols[0].name()) {
-            let lists = symbols.map(|it| self.drops.destructors(it));
+    /// The bundle's vtable has lost the methods that nothing calls, and keeps the others in their order.
+    fn visit_shortened_vtable(&mut self, at: usize) {
+        let [original, bundle] = self.pairs[at].symbols.map(Symbol::pointers);
+        let name =
+            |symbol: Symbol| if symbol.is_anonymous() { None } else { Some(plain_name(symbol)) };
+        let mut rest = original.into_iter();
+        for (their_offset, theirs) in bundle {
+            let Some((our_offset, ours)) = rest.find(|&(_, ours)| name(ours) == name(theirs))
+            else {
+                return self.report(Severity::Steps, at, None);
+            };
+            self.moved_methods.insert([our_offset, their_offset]);
+            self.pair([ours, theirs], Some(at));
+        }
+    }
+
+    /// How far apart a pair is that differs. If it is out of step, the walk goes on from it by names.
+    fn severity(&mut self, at: usize, is_out_of_step: bool) -> Severity {
+        let symbols @ [original, _] = self.pairs[at].symbols;
+        if !original.is_function() {
+            return Severity::Values;
+        }
+        if self.drops.is_glue(&original.name()) {
+            let lists = symbols.map(|glue| self.drops.destructors(glue));
             let [ours, theirs] =
                 lists.clone().map(|list| Vec::from_iter(list.into_iter().map(plain_name)));
             self.pair_by_name(lists, Some(at));
-            return if ours == theirs { severity } else { Severity::Drops };
+            return if ours == theirs { Severity::Values } else { Severity::Drops };
         }
-        let [ours, theirs] = symbols.map(|it| Trace::of(it, &self.drops));
-        if severity == Severity::Moves {
-            let named = [&ours, &theirs].map(|it| {
-                Symbol::reached_from(it.references.clone(), |it| {
-                    it.is_anonymous() && !is_location(it)
-                })
-            });
-            let [strings, others] =
-                named.each_ref().map(|it| Vec::from_iter(it.iter().filter_map(|it| it.bytes())));
-            // The editions join the message of `panic!()` and `unreachable!` to other text at different times.
-            let is_joined = |it: &String| it == "explicit panic" || it.contains("unreachable code");
-            let is_kept = |it: &String| {
-                it.trim_end_matches('\0').ends_with(".rs")
-                    || is_joined(it)
-                    || others
-                        .iter()
-                        .any(|other| other == it || is_joined(other) && other.contains(it))
-            };
-            if !strings.iter().all(is_kept) {
-                self.report(Severity::Text, at);
-            }
+        let [ours, theirs] = symbols.map(|function| Trace::of(function, &self.drops));
+        if is_out_of_step {
+            let named = [ours.references, theirs.references]
+                .map(|named| Symbol::reached_from(named, Symbol::is_anonymous));
             self.pair_by_name(named, Some(at));
         }
-        let [ours, theirs] = [ours.flow, theirs.flow];
-        let has_drops = ours.steps().chain(theirs.steps()).any(|it| matches!(it, Step::Drop(..)));
-        // A closure that captures other places follows other pointers to the same values, and so does
-        // `.iter()` in place of a boxed slice's `.into_iter()`.
-        let borrows_box = |it: Symbol| it.name().starts_with("<&alloc::boxed::Box<[");
-        let has_other_pointers = has_drops
-            && ((self.has_other_layout)(symbols[0])
-                || symbols[0].references().into_iter().any(borrows_box));
-        let is_ordered =
-            |step: &Step| *step != Step::Access { is_static: false } || !has_other_pointers;
-        if !ours.agrees_with(&theirs, &|it| !matches!(it, Step::Drop(..) | Step::Access { .. })) {
-            Severity::Steps
-        } else if has_drops && !ours.agrees_with(&theirs, &is_ordered) {
-            Severity::Drops
-        } else {
-            severity
-        }
+        // `.iter()` in place of a boxed slice's `.into_iter()` follows other pointers too.
+        let borrows_box = |callee: Symbol| callee.name().starts_with("<&alloc::boxed::Box<[");
+        let has_other_layout =
+            (self.has_other_layout)(original) || original.references().into_iter().any(borrows_box);
+        order::severity(&ours.flow, &theirs.flow, has_other_layout)
     }
 
-    fn report(&mut self, severity: Severity, at: usize) {
+    /// `line` is the original's instruction that differs, if that is known.
+    fn report(&mut self, severity: Severity, at: usize, line: Option<&str>) {
         let pairs =
-            std::iter::successors(Some(&self.pairs[at]), |it| Some(&self.pairs[it.parent?]));
+            std::iter::successors(Some(&self.pairs[at]), |pair| Some(&self.pairs[pair.parent?]));
         let chain: Vec<Symbol> =
-            pairs.map(|it| it.symbols[0]).filter(|it| it.is_function()).collect();
-        let symbols @ [original, bundle] = self.pairs[at].symbols;
-        let is_code = |it: &Instruction| !matches!(it.opcode(), "" | "alloca" | "define");
-        let is_same = |(one, other): &(Instruction, Instruction)| {
-            let is_constant = |it: &&Word| it.local().is_none() && it.global().is_none();
-            one.words.iter().filter(is_constant).eq(other.words.iter().filter(is_constant))
+            pairs.map(|pair| pair.symbols[0]).filter(|symbol| symbol.is_function()).collect();
+        let symbols @ [original, _] = self.pairs[at].symbols;
+        let place = match line {
+            Some(line) if original.is_function() => original.place_of(line),
+            _ => chain.iter().find_map(|user| user.place_of_mention(original)),
         };
-        let lines =
-            original.instructions().filter(is_code).zip(bundle.instructions().filter(is_code));
-        let place = lines.skip_while(is_same).find_map(|(it, _)| original.place_of(it.line));
         let named = symbols.into_iter().chain(symbols.into_iter().flat_map(Symbol::references));
-        self.differences.push(Difference {
-            severity,
-            chain,
-            place,
-            names: named.map(|it| it.name() + " ").collect(),
-        });
+        let names = named.map(|symbol| symbol.name() + " ").collect();
+        self.differences.push(Difference { severity, chain, place, names });
     }
 }

@@ -12,14 +12,30 @@ pub enum Step {
     /// The callee's plain name, which is empty for a call through a pointer.
     Call(String),
     Compute(String),
-    /// The destructors that run, and the value's rank among those with the same destructors.
-    Drop(String, usize),
-    /// A read or a write of memory that a destructor could reach too.
-    Access {
-        is_static: bool,
+    Drop {
+        destructors: String,
+        /// The value's rank among those with the same destructors.
+        rank: usize,
+        /// No code of the program's own runs in it.
+        is_standard: bool,
     },
+    /// A drop that only frees memory.
+    Free,
+    /// A read or a write of memory that other code could reach too.
+    Access(Memory),
     Return,
     Panic,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Memory {
+    Static,
+    /// A variable of the function, whose address it has handed out.
+    Variable,
+    /// A number behind a pointer that a call has returned. No layout has a bearing on these.
+    Returned,
+    /// Anything else behind a pointer.
+    Other,
 }
 
 /// A use of a drop flag: the hidden variable that says whether a value is still to be dropped.

@@ -6,6 +6,8 @@ pub enum Word<'a> {
     /// A register or a label.
     Local(&'a str),
     Number(&'a str),
+    /// The bytes of a constant, in quotes.
+    Bytes(&'a str),
     Other(&'a str),
 }
 
@@ -40,13 +42,38 @@ pub fn words(line: &str) -> impl Iterator<Item = Word<'_>> {
                 _ if first == '%' || is_label && name != ":" => Word::Local(name),
                 ('#', _) | (_, "dso_local" | "hidden" | "internal" | "unnamed_addr") => continue,
                 ('0'..='9' | '-', _) => Word::Number(name),
+                ('"', _) => Word::Bytes(name),
                 _ => Word::Other(name),
             });
         }
     })
 }
 
+/// The value of a string in quotes, in which `\` comes before two hexadecimal digits or itself.
+pub fn unquoted(string: &str) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut rest = string.trim_matches('"');
+    while let Some((plain, escape)) = rest.split_once('\\') {
+        let byte = escape.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok());
+        bytes.extend(plain.bytes().chain([byte.unwrap_or(b'\\')]));
+        rest = escape.get(if byte.is_some() { 2 } else { 1 }..).unwrap_or_default();
+    }
+    bytes.extend(rest.bytes());
+    bytes
+}
+
 impl<'a> Word<'a> {
+    /// The value of a number, or of the bytes of a `usize`.
+    pub fn value(self) -> Option<u64> {
+        match self {
+            Self::Number(digits) => digits.parse().ok(),
+            Self::Bytes(string) => {
+                Some(usize::from_ne_bytes(unquoted(string).try_into().ok()?) as u64)
+            }
+            _ => None,
+        }
+    }
+
     pub fn global(self) -> Option<&'a str> {
         if let Self::Global(name) = self { Some(name) } else { None }
     }
@@ -90,11 +117,10 @@ impl<'a> Instruction<'a> {
         matches!(self.opcode(), "call" | "invoke").then(|| self.operands().first().copied())?
     }
 
-    /// The labels of the blocks that it may go on to.
+    /// The labels of the blocks that it may go on to, unless it panics.
     pub fn targets(&self) -> impl Iterator<Item = &'a str> {
-        self.words
-            .windows(2)
-            .filter(|it| it[0] == Word::Other("label"))
-            .filter_map(|it| it[1].local())
+        let unwind = self.words.iter().position(|word| *word == Word::Other("unwind"));
+        let pairs = self.words[..unwind.unwrap_or(self.words.len())].windows(2);
+        pairs.filter(|pair| pair[0] == Word::Other("label")).filter_map(|pair| pair[1].local())
     }
 }

@@ -2,27 +2,40 @@
 
 use std::collections::BTreeSet;
 use std::env::consts::EXE_EXTENSION;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
 use xtask_support::judges::Edition;
 
 use super::Diagnostic;
 
 pub(super) const FILE: &str = "bundle.rs";
 
-/// The flags for unoptimised LLVM IR, in which a function's name spells out its type arguments. Paths
-/// for unwinding would only repeat the others.
-pub const FOR_CODE: [&str; 7] = [
+const OUTPUT: &str = "output";
+const MESSAGES: &str = "messages";
+
+/// The name that rustc gives the crate in `FILE`.
+pub(super) const CRATE: &str = "bundle";
+
+/// The flags for unoptimised LLVM IR, in which a function's name spells out its type arguments.
+pub const FOR_CODE: [&str; 4] = [
     "-Copt-level=0",
     "-Cno-prepopulate-passes",
     "-Csymbol-mangling-version=v0",
     "-Ccodegen-units=1",
-    "-Cdebug-assertions=off",
-    "-Coverflow-checks=off",
-    "-Cpanic=abort",
 ];
+
+/// One way to compile a program.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Configuration {
+    /// The `cfg`s that are set besides the machine's. They may be those of another machine.
+    pub cfgs: Vec<String>,
+    /// The variables that are set for `option_env!`.
+    pub variables: Vec<String>,
+}
 
 #[derive(Clone, Hash)]
 pub struct Rustc {
@@ -32,7 +45,8 @@ pub struct Rustc {
     /// All that `rustc -vV` says.
     version: String,
     arguments: Vec<String>,
-    environment: Vec<(String, String)>,
+    /// The variables to set or to remove. A later entry wins.
+    environment: Vec<(String, Option<String>)>,
 }
 
 /// Compiled crates to link to: those that the code names, and the folders of their dependencies.
@@ -75,7 +89,21 @@ impl Rustc {
 
     pub fn setting(&self, variables: impl IntoIterator<Item = (String, String)>) -> Self {
         let mut rustc = self.clone();
-        rustc.environment.extend(variables);
+        rustc.environment.extend(variables.into_iter().map(|(name, value)| (name, Some(value))));
+        rustc
+    }
+
+    /// Sets variables as the shell does, so that whatever else is said of them wins.
+    pub fn inheriting(&self, variables: impl IntoIterator<Item = (String, String)>) -> Self {
+        let mut rustc = self.clone();
+        let entries = variables.into_iter().map(|(name, value)| (name, Some(value)));
+        rustc.environment.splice(..0, entries);
+        rustc
+    }
+
+    pub fn unsetting<'n>(&self, names: impl IntoIterator<Item = &'n String>) -> Self {
+        let mut rustc = self.clone();
+        rustc.environment.extend(names.into_iter().map(|name| (name.clone(), None)));
         rustc
     }
 
@@ -92,6 +120,12 @@ impl Rustc {
 
     pub fn with_cfgs(&self, cfgs: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         self.with(cfgs.into_iter().map(|it| format!("--cfg={}", it.as_ref())))
+    }
+
+    pub fn configured(&self, Configuration { cfgs, variables }: &Configuration) -> Self {
+        let rustc =
+            self.with_cfgs(cfgs).with(["-Aunknown_lints", "-Aexplicit_builtin_cfgs_in_flags"]);
+        rustc.setting(variables.iter().map(|name| (name.clone(), "true".to_owned())))
     }
 
     pub fn edition(&self, edition: Edition) -> Self {
@@ -115,7 +149,12 @@ impl Rustc {
         {
             command.env_remove(name);
         }
-        command.envs(self.environment.iter().cloned());
+        for (name, value) in &self.environment {
+            match value {
+                Some(value) => command.env(name, value),
+                None => command.env_remove(name),
+            };
+        }
         command
     }
 
@@ -143,35 +182,64 @@ impl Rustc {
     }
 
     pub fn compile(&self, text: &str, emit: Emit) -> Result<Outcome> {
+        self.start(text, emit)?.finish()
+    }
+
+    /// Begins to compile a text, and returns at once.
+    pub fn start(&self, text: &str, emit: Emit) -> Result<Compilation> {
         let scratch = tempfile::tempdir()?;
-        let (source, output) = (scratch.path().join(FILE), scratch.path().join("output"));
-        std::fs::write(&source, text)?;
+        let source = scratch.path().join(FILE);
+        fs::write(&source, text)?;
         let mut command = self.command();
-        command.arg(source).args([
-            "--error-format=json",
-            "--json=diagnostic-short",
-            "--diagnostic-width=9999",
-        ]);
+        command.arg(source);
+        command.args(["--error-format=json", "--json=diagnostic-short", "--diagnostic-width=9999"]);
         // Panic messages hold the file's name, which must not differ between two runs.
         command.arg(format!("--remap-path-prefix={}=", scratch.path().display()));
+        let output = scratch.path().join(OUTPUT);
         match emit {
-            Emit::Nothing => command.args(["--emit=metadata", "-o"]).arg(&output),
-            Emit::Code => command.args(FOR_CODE).args(["--emit=llvm-ir", "-o"]).arg(&output),
+            Emit::Nothing => command.args(["--emit=metadata", "-o"]).arg(output),
+            Emit::Code => command.args(FOR_CODE).args(["--emit=llvm-ir", "-o"]).arg(output),
             Emit::File(path) => command.arg("-o").arg(path),
         };
-        let finished =
-            command.output().with_context(|| format!("cannot run {}", self.program.display()))?;
-        let stderr = String::from_utf8_lossy(&finished.stderr);
-        let diagnostics: Vec<Diagnostic> =
-            stderr.lines().filter_map(Diagnostic::from_json).collect();
-        ensure!(
-            finished.status.success() || diagnostics.iter().any(|it| it.is_error),
-            "rustc failed: {stderr}"
-        );
-        let code = match emit {
-            Emit::Code if finished.status.success() => std::fs::read_to_string(output)?,
-            _ => String::new(),
-        };
-        Ok(Outcome { diagnostics, code })
+        command.stdin(Stdio::null()).stdout(Stdio::null());
+        command.stderr(File::create(scratch.path().join(MESSAGES))?);
+        let child =
+            command.spawn().with_context(|| format!("cannot run {}", self.program.display()))?;
+        Ok(Compilation { child, scratch, emits_code: matches!(emit, Emit::Code) })
+    }
+}
+
+/// A run of rustc, which is stopped if it is dropped unfinished.
+pub struct Compilation {
+    child: Child,
+    scratch: TempDir,
+    emits_code: bool,
+}
+
+impl Compilation {
+    pub fn finish(mut self) -> Result<Outcome> {
+        let status = self.child.wait()?;
+        let messages = fs::read(self.scratch.path().join(MESSAGES))?;
+        let messages = String::from_utf8_lossy(&messages);
+        let diagnostics = messages.lines().filter_map(Diagnostic::from_json).collect();
+        let mut outcome = Outcome { diagnostics, code: String::new() };
+        ensure!(status.success() || outcome.errors().next().is_some(), "rustc failed: {messages}");
+        if self.emits_code && status.success() {
+            outcome.code = fs::read_to_string(self.scratch.path().join(OUTPUT))?;
+        }
+        Ok(outcome)
+    }
+}
+
+impl Drop for Compilation {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+}
+
+impl Outcome {
+    pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error)
     }
 }

@@ -7,6 +7,7 @@ use super::*;
 /// The most severe difference between two programs that have these bodies for `main`.
 fn severity(one: &str, other: &str) -> Option<Severity> {
     let rustc = Rustc::new("rustc".into(), Path::new(".")).unwrap();
+    let rustc = rustc.with(["-Cdebug-assertions=off", "-Cpanic=abort"]);
     let items = "struct Guard(u8); impl Drop for Guard { fn drop(&mut self) { work(self.0) } }
         fn work(_: u8) {} fn rest(_: u8) { work(1) } static mut SEEN: u8 = 0;";
     let [one, other] = [one, other].map(|body| {
@@ -26,15 +27,15 @@ fn severity(one: &str, other: &str) -> Option<Severity> {
 fn names_and_places_make_no_difference_and_all_else_does() {
     let moved = "mod m { pub fn f(n: u8) { super::work([n][n as usize]) } }\n\nm::f(a)";
     assert_eq!(severity("fn g(x: u8) { work([x][x as usize]) } g(a)", moved), None);
-    assert_eq!(severity("print!(\"yes\")", "print!(\"no!\")"), Some(Severity::Text));
-    assert_eq!(severity("work(3)", "work(4)"), Some(Severity::Numbers));
-    assert_eq!(severity("work(a - b)", "work(b - a)"), Some(Severity::Moves));
+    assert_eq!(severity("print!(\"yes\")", "print!(\"no!\")"), Some(Severity::Values));
+    assert_eq!(severity("work(3)", "work(4)"), Some(Severity::Values));
+    assert_eq!(severity("work(a - b)", "work(b - a)"), Some(Severity::Values));
     assert_eq!(severity("work((a + 1) * b)", "work(a + 1 * b)"), Some(Severity::Steps));
     assert_eq!(severity("work(a)", "rest(a)"), Some(Severity::Steps));
 }
 
 #[test]
-fn a_moved_destructor_shows_and_a_moved_release_of_memory_does_not() {
+fn a_moved_drop_shows_unless_nothing_can_tell() {
     let moved = |value: &str, effect: &str| {
         severity(
             &format!("{{ let _v = {value}; }} {effect};"),
@@ -45,7 +46,8 @@ fn a_moved_destructor_shows_and_a_moved_release_of_memory_does_not() {
     assert_eq!(moved("Guard(a)", "let _x = unsafe { SEEN }"), Some(Severity::Drops));
     assert_eq!(moved("Guard(a)", "let _w = Guard(b)"), Some(Severity::Drops));
     assert_eq!(moved("std::rc::Rc::new(a)", "work(b)"), Some(Severity::Drops));
-    assert_eq!(moved("vec![a.to_string()]", "work(b)"), Some(Severity::Moves));
+    assert_eq!(moved("vec![a.to_string()]", "work(b)"), Some(Severity::Drops));
+    assert_eq!(moved("vec![a.to_string()]", "let _x = a ^ b"), Some(Severity::Values));
 }
 
 #[test]
@@ -53,7 +55,7 @@ fn a_drop_that_its_flag_rules_out_makes_no_difference() {
     let in_branch = "if a > 0 { let _v = Guard(a); work(b) } else { rest(b) }";
     let by_flag =
         |then| format!("let _v; if a > 0 {{ _v = Guard(a); work(b) }} else {{ rest(b) }} {then}");
-    assert_eq!(severity(in_branch, &by_flag("")), Some(Severity::Moves));
+    assert_eq!(severity(in_branch, &by_flag("")), Some(Severity::Values));
     assert_eq!(
         severity(&format!("{in_branch} work(a)"), &by_flag("work(a)")),
         Some(Severity::Drops)

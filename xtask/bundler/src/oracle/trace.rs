@@ -9,8 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::code::Symbol;
 use super::drops::Drops;
-use super::flow::{FlagUse, Flow, Node, Step};
+use super::flow::{FlagUse, Flow, Memory, Node, Step};
 use super::instruction::{Instruction, Word};
+use super::names::{builds_message, is_all_standard, plain_name, raises_panic};
 
 pub struct Trace<'a> {
     pub flow: Flow<'a>,
@@ -18,48 +19,14 @@ pub struct Trace<'a> {
     pub references: Vec<Symbol<'a>>,
 }
 
-/// A name without what bundling changes in it: the modules of its paths, the numbers of its
-/// closures, and the `_` of a renamed method.
-pub fn plain_name(symbol: Symbol) -> String {
-    let (name, mut plain) = (symbol.name(), String::new());
-    // In older editions, `.into_iter()` on an array or a boxed slice is its `.iter()`.
-    let is_borrowed = name.starts_with("<&[") || name.starts_with("<&alloc::boxed::Box<[");
-    if is_borrowed && name.ends_with("::into_iter")
-        || name.starts_with("<[") && name.ends_with("]>::iter")
-    {
-        return ITER.to_owned();
-    }
-    let is_in_word = |it: char| it.is_alphanumeric() || it == '_';
-    for (at, part) in name.split("::").enumerate() {
-        if at > 0 && part.starts_with(is_in_word) {
-            plain.truncate(plain.trim_end_matches(is_in_word).len());
-        }
-        let mut pieces = part.trim_end_matches('_').split('#');
-        plain.extend(
-            pieces
-                .next()
-                .into_iter()
-                .chain(pieces.map(|it| it.trim_start_matches(char::is_numeric))),
-        );
-    }
-    plain
-}
-
-/// The plain name of the functions that iterate over a slice, which do the same by different code.
-pub const ITER: &str = "[]iter";
-
-/// Whether a function is one of those by which the editions raise a panic.
-pub fn raises_panic(name: &str) -> bool {
-    name.starts_with("core::panicking::")
-        || name.starts_with("std::panic")
-        || name.contains("::panic_cold_")
-}
-
-/// Whether a function puts a message together, which the editions do otherwise for a panic.
-fn builds_message(name: &str) -> bool {
-    name.starts_with("<core::fmt::Arguments")
-        || name.starts_with("<core::fmt::rt::")
-        || name.starts_with("core::fmt::Arguments")
+/// A drop that runs destructors.
+struct Dropped {
+    /// The number of its instruction.
+    at: usize,
+    destructors: String,
+    is_standard: bool,
+    /// How early the variable is first used, and the way to the field.
+    value: (Option<usize>, String),
 }
 
 /// What the instructions of one function say of its registers.
@@ -69,6 +36,8 @@ struct Registers<'a> {
     fields: FxHashMap<&'a str, (&'a str, String)>,
     /// For each variable, the instructions that hand its address to other code.
     escapes: FxHashMap<&'a str, Vec<usize>>,
+    /// The results of calls.
+    returned: FxHashSet<&'a str>,
     /// The results that only serve to read an enum's variant, which is a matter of layout.
     for_variants: FxHashSet<&'a str>,
     /// How early each register is first used.
@@ -92,9 +61,10 @@ impl<'a> Registers<'a> {
                 ("store", _, [_, _]) | ("insertvalue", ..) => {
                     escaping = &operands[..operands.len().min(1)]
                 }
-                ("call", _, [callee, arguments @ ..])
+                ("call" | "invoke", _, [callee, arguments @ ..])
                     if !is_drop(instruction) && !is_intrinsic(*callee) =>
                 {
+                    registers.returned.extend(result);
                     escaping = arguments
                         .get(usize::from(instruction.line.contains("sret("))..)
                         .unwrap_or_default();
@@ -138,12 +108,21 @@ impl<'a> Registers<'a> {
         function: Symbol<'a>,
         is_shared: impl Fn(&'a str) -> bool,
     ) -> Option<Step> {
-        let access = |address: &Word<'a>| match *address {
-            Word::Local(name) => {
-                is_shared(self.variable(name)).then_some(Step::Access { is_static: false })
+        let access = |address: &Word<'a>| {
+            let Word::Local(address) = *address else {
+                let is_static = !function.symbol(address.global()?).is_anonymous();
+                return is_static.then_some(Step::Access(Memory::Static));
+            };
+            let whole = self.variable(address);
+            let moves_number = matches!(instruction.opcode(), "load" | "store")
+                && instruction.operation().get(1) != Some(&Word::Other("ptr"));
+            if self.escapes.contains_key(whole) {
+                is_shared(whole).then_some(Step::Access(Memory::Variable))
+            } else if self.returned.contains(whole) && moves_number {
+                Some(Step::Access(Memory::Returned))
+            } else {
+                Some(Step::Access(Memory::Other))
             }
-            other => (!function.symbol(other.global()?).is_anonymous())
-                .then_some(Step::Access { is_static: true }),
         };
         let (result, words) = (instruction.result(), instruction.operation());
         match instruction.opcode() {
@@ -264,43 +243,47 @@ impl<'a> Trace<'a> {
             let step = match (instruction.callee(), callee(instruction)) {
                 (_, Some(drop)) if is_drop(instruction) => {
                     named = drops.destructors(drop);
-                    let (whole, field) = registers
-                        .whole(operands.get(1).and_then(|it| it.local()).unwrap_or_default());
-                    let names: String = named.iter().map(|&it| plain_name(it)).collect();
-                    dropped.extend(
-                        (!names.is_empty())
-                            .then(|| (at, names, (registers.ranks.get(whole), field))),
-                    );
-                    None
+                    if named.is_empty() {
+                        Some(Step::Free)
+                    } else {
+                        let address = operands.get(1).and_then(|it| it.local()).unwrap_or_default();
+                        let (whole, field) = registers.whole(address);
+                        dropped.push(Dropped {
+                            at,
+                            destructors: named.iter().map(|&it| plain_name(it)).collect(),
+                            is_standard: named.iter().all(|it| is_all_standard(&it.name())),
+                            value: (registers.ranks.get(whole).copied(), field),
+                        });
+                        None
+                    }
                 }
-                (_, Some(callee))
-                    if raises_panic(&callee.name()) || builds_message(&callee.name()) =>
-                {
-                    body.get(at + 1).filter(|it| it.opcode() == "unreachable").map(|_| Step::Panic)
-                }
+                (_, Some(callee)) if raises_panic(&callee.name()) => Some(Step::Panic),
+                (_, Some(callee)) if builds_message(&callee.name()) => None,
                 (Some(word), callee) if !is_intrinsic(word) => {
                     Some(Step::Call(callee.map(plain_name).unwrap_or_default()))
                 }
-                _ => registers.step(instruction, function, |it| {
-                    shared.get(it).is_none_or(|it| it.contains(&at))
-                }),
+                _ => registers.step(instruction, function, |it| shared[it].contains(&at)),
             };
             if step == Some(Step::Panic) {
                 // What its block has read served the panic's message, which the editions build otherwise.
                 let start = body[..at].iter().rposition(|it| it.label().is_some()).unwrap_or(0);
                 nodes[start..]
                     .iter_mut()
-                    .for_each(|it| _ = it.step.take_if(|it| matches!(it, Step::Access { .. })));
+                    .for_each(|it| _ = it.step.take_if(|it| matches!(it, Step::Access(_))));
             }
             let flag = flag_use(&body[..=at], &flags);
             nodes.push(Node { step, flag, next: next(at).collect() });
             references.extend(named);
         }
-        for (at, names, value) in &dropped {
-            let earlier =
-                dropped.iter().filter(|(_, others, other)| others == names && other < value);
-            let rank = BTreeSet::from_iter(earlier.map(|(_, _, other)| other)).len();
-            nodes[*at].step = Some(Step::Drop(names.clone(), rank));
+        for drop in &dropped {
+            let earlier = dropped
+                .iter()
+                .filter(|other| other.destructors == drop.destructors && other.value < drop.value);
+            nodes[drop.at].step = Some(Step::Drop {
+                destructors: drop.destructors.clone(),
+                rank: BTreeSet::from_iter(earlier.map(|other| &other.value)).len(),
+                is_standard: drop.is_standard,
+            });
         }
         Self { flow: Flow(nodes), references }
     }

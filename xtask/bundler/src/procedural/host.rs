@@ -16,6 +16,14 @@ use crate::syntax::string_value;
 /// A macro that takes longer than this over one use is taken to hang.
 const PATIENCE: Duration = Duration::from_secs(10);
 
+/// Each macro is run twice, to show whether its output depends on anything but its input.
+#[derive(Clone, Copy)]
+enum Surroundings {
+    Usual,
+    /// The call stands one line lower, and the shell's variables are gone.
+    Changed,
+}
+
 pub struct Host<'a> {
     rustc: &'a Rustc,
     cache: &'a Cache,
@@ -23,13 +31,13 @@ pub struct Host<'a> {
 
 impl Expander for Host<'_> {
     fn expand(&self, batch: &Batch) -> Vec<Output> {
-        // The macro is run from a scratch file, not from its place in the user's code. Running it
-        // again one line lower shows whether its output depends on that place.
         let ask = || -> Result<Vec<Output>> {
             let library = self.library(batch)?;
-            let (outputs, again) =
-                rayon::join(|| self.serve(batch, &library, 0), || self.serve(batch, &library, 1));
-            Ok(outputs?.into_iter().zip(again?).map(|(one, other)| agreed(one?, &other?)).collect())
+            let (outputs, again) = rayon::join(
+                || self.serve(batch, &library, Surroundings::Usual),
+                || self.serve(batch, &library, Surroundings::Changed),
+            );
+            Ok(outputs?.into_iter().zip(again?).map(|(one, other)| agreed(one?, other)).collect())
         };
         ask().unwrap_or_else(|error| {
             let failure = Failure::Other(format!("cannot be run outside Cargo: {error:#}"));
@@ -40,14 +48,31 @@ impl Expander for Host<'_> {
 
 /// Returns `pieces` if a second run of the macro gave the same tokens. Their order is ignored,
 /// since many macros write their output from a hash map.
-fn agreed(pieces: Vec<Piece>, others: &[Piece]) -> Output {
+fn agreed(pieces: Vec<Piece>, again: Output) -> Output {
     let sorted = |pieces: &[Piece]| {
         let mut texts: Vec<String> = pieces.iter().map(|it| it.text.clone()).collect();
         texts.sort_unstable();
         texts
     };
-    let why = "gives an answer that depends on chance, or on the file and line that it stands in";
-    if sorted(&pieces) == sorted(others) { Ok(pieces) } else { Err(Failure::Other(why.to_owned())) }
+    if again.is_ok_and(|others| sorted(&others) == sorted(&pieces)) {
+        return Ok(pieces);
+    }
+    let why = "gives an answer that depends on chance, on the file and line that it stands in, \
+        or on a variable of your shell; do without it, or set that variable under `[env]` in \
+        .cargo/config.toml";
+    Err(Failure::Other(why.to_owned()))
+}
+
+/// The variables of the user's shell, apart from those that rustc itself may need in order to start.
+fn shell_variables() -> Vec<String> {
+    let is_needed = |name: &str| {
+        let name = name.to_uppercase();
+        let starts = ["DYLD_", "LD_", "NIX_", "RUSTUP_", "SYSTEM", "WINE"];
+        let names = ["HOME", "PATH", "PATHEXT", "TEMP", "TMP", "TMPDIR", "USERPROFILE"];
+        starts.iter().any(|start| name.starts_with(start)) || names.contains(&name.as_str())
+    };
+    let names = std::env::vars_os().filter_map(|(name, _)| name.into_string().ok());
+    names.filter(|name| !is_needed(name)).collect()
 }
 
 impl<'a> Host<'a> {
@@ -64,15 +89,23 @@ impl<'a> Host<'a> {
         wrapper::build(batch, self.rustc).inspect(|it| self.cache.put_bytes(&key, it))
     }
 
-    /// Runs the batch through the compiled library `bytes`, with `shift` blank lines before the
-    /// requests.
-    fn serve(&self, batch: &Batch, bytes: &[u8], shift: usize) -> Result<Vec<Output>> {
+    /// Runs the batch through the compiled library `bytes`.
+    fn serve(
+        &self,
+        batch: &Batch,
+        bytes: &[u8],
+        surroundings: Surroundings,
+    ) -> Result<Vec<Output>> {
         let (caller, scratch) = (&batch.project[batch.caller], tempfile::tempdir()?);
         let library = scratch.path().join(format!("{DLL_PREFIX}macros{DLL_SUFFIX}"));
         fs::write(&library, bytes)?;
         let mut outputs = Vec::new();
-        let rustc = self.rustc.edition(caller.edition.max(Edition::E2018));
-        let rustc = rustc.setting(caller.environment.clone()).with([
+        let (blank_lines, unset) = match surroundings {
+            Surroundings::Usual => ("", Vec::new()),
+            Surroundings::Changed => ("\n", shell_variables()),
+        };
+        let rustc = self.rustc.edition(caller.edition.max(Edition::E2018)).unsetting(&unset);
+        let rustc = rustc.setting(caller.environment.from_project.clone()).with([
             format!("--extern=macros={}", library.display()),
             format!("--out-dir={}", scratch.path().display()),
         ]);
@@ -82,7 +115,7 @@ impl<'a> Host<'a> {
                 (scratch.path().join("requests.rs"), &batch.requests[outputs.len()..]);
             fs::write(
                 &file,
-                format!("{}{}! {{\n{}\n}}", "\n".repeat(shift), wrapper::CALL, requests.join("\n")),
+                format!("{blank_lines}{}! {{\n{}\n}}", wrapper::CALL, requests.join("\n")),
             )?;
             let mut command = rustc.command();
             command.args(["--crate-type=lib", "--emit=metadata"]).arg(file).stderr(Stdio::null());

@@ -1,5 +1,6 @@
 //! What the user's configuration tells Cargo.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -25,6 +26,12 @@ impl CargoConfig {
 
     pub(crate) fn rustflags(&self, host: &str) -> Result<Vec<String>> {
         Ok(self.0.rustflags(host)?.map(|it| it.flags).unwrap_or_default())
+    }
+
+    /// The variables of the `[env]` table.
+    pub(crate) fn variables(&self) -> BTreeMap<String, String> {
+        let entries = self.0.env.iter();
+        entries.map(|(name, entry)| (name.clone(), entry.value.to_string_lossy().into())).collect()
     }
 
     /// Whether Cargo builds for a target that its configuration names.

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use cargo_metadata::{DependencyKind, Metadata, NodeDep, Package, Target};
 
 use super::cargo::{Build, files_of};
-use super::{CargoConfig, Crate, CrateId, Project, Supply, environment};
+use super::{CargoConfig, Crate, CrateId, Environment, Project, Supply};
 use crate::oracle::Rustc;
 use crate::request::{Binary, Observer, Settings};
 
@@ -17,6 +17,7 @@ const ONLINE_JUDGE: &str = "ONLINE_JUDGE";
 struct Discovery<'a> {
     binary: &'a Binary<'a>,
     settings: &'a Settings,
+    config: &'a CargoConfig,
     build: &'a Build,
     metadata: &'a Metadata,
     tree: &'a str,
@@ -37,7 +38,7 @@ impl Project {
         let record = &scratch.path().join("binary.d");
         let describe = |build: &Build, metadata: Result<Metadata>, tree: Result<String>| {
             let (metadata, tree) = (&metadata?, &tree?);
-            Discovery { binary, settings, build, metadata, tree, record }.project(host)
+            Discovery { binary, settings, config, build, metadata, tree, record }.project(host)
         };
         let is_stuck =
             |build: &Build| match build.artifacts.iter().any(|it| it.target.is_proc_macro()) {
@@ -210,7 +211,7 @@ impl Discovery<'_> {
             dependencies: BTreeMap::new(),
             cfgs: feature_cfgs.chain(script_cfgs).collect(),
             features,
-            environment: environment::of(package, target, script, files.first()),
+            environment: Environment::of(package, target, script, self.config, files.first()),
             native_libraries: script
                 .iter()
                 .flat_map(|it| &it.linked_libs)

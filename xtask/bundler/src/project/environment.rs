@@ -6,11 +6,56 @@ use std::path::{Path, PathBuf};
 use cargo_metadata::{BuildScript, Package, Target};
 use xtask_support::{cargo, dep_info};
 
-pub fn of(
+use super::CargoConfig;
+
+/// The variables that Cargo sets and that we learn only from a build.
+const FROM_BUILD: [&str; 7] = [
+    "CARGO_BIN_NAME",
+    "CARGO_MANIFEST_PATH",
+    "CARGO_PKG_LICENSE_FILE",
+    "CARGO_PKG_README",
+    "CARGO_PKG_RUST_VERSION",
+    "CARGO_PRIMARY_PACKAGE",
+    "CARGO_TARGET_TMPDIR",
+];
+
+#[derive(Clone, Debug, Default)]
+pub struct Environment {
+    /// What Cargo, its configuration and the crate's build script set.
+    pub from_project: BTreeMap<String, String>,
+    /// What the crate has read from the user's shell. None of it may go into a bundle.
+    pub from_shell: BTreeMap<String, String>,
+}
+
+impl Environment {
+    /// `compiled` is what Cargo has made of the crate.
+    pub fn of(
+        package: &Package,
+        target: &Target,
+        script: Option<&BuildScript>,
+        config: &CargoConfig,
+        compiled: Option<&PathBuf>,
+    ) -> Self {
+        let mut from_project = config.variables();
+        from_project.extend(set_by_cargo(package, target, script));
+
+        let mut from_shell = BTreeMap::new();
+        let record = compiled.and_then(|file| dep_info::beside(file)).unwrap_or_default();
+        for (name, value) in dep_info::variables(&record) {
+            if FROM_BUILD.contains(&name.as_str()) || name == "CARGO" {
+                from_project.insert(name, value);
+            } else if from_project.get(&name) != Some(&value) {
+                from_shell.insert(name, value);
+            }
+        }
+        Self { from_project, from_shell }
+    }
+}
+
+fn set_by_cargo(
     package: &Package,
     target: &Target,
     script: Option<&BuildScript>,
-    compiled: Option<&PathBuf>,
 ) -> BTreeMap<String, String> {
     let (version, text) =
         (&package.version, |value: &Option<String>| value.clone().unwrap_or_default());
@@ -40,9 +85,6 @@ pub fn of(
         variables.insert("OUT_DIR".to_owned(), script.out_dir.to_string());
         variables.extend(script.env.iter().cloned());
     }
-    variables.extend(dep_info::variables(
-        &compiled.and_then(|it| dep_info::beside(it)).unwrap_or_default(),
-    ));
     variables
 }
 

@@ -11,12 +11,12 @@ mod wrapper;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use cargo_metadata::{ArtifactProfile, DependencyKind, Package, PackageId};
 pub use config::CargoConfig;
-pub use environment::files_read;
+pub use environment::{Environment, files_read};
 use ra_ap_parser::SyntaxKind;
 pub use wrapper::wrap_rustc;
 use xtask_support::files::stamp;
@@ -68,7 +68,7 @@ pub struct Crate {
     pub features: Vec<String>,
     /// Its features and its build script's `cfg`s, as rustc takes them.
     pub cfgs: BTreeSet<String>,
-    pub environment: BTreeMap<String, String>,
+    pub environment: Environment,
     pub native_libraries: Vec<String>,
     /// The `cfg` predicate of the targets that need it, unless all do.
     pub platform: Option<String>,
@@ -114,7 +114,8 @@ impl Crate {
 
     /// `rustc` with the edition, the `cfg`s and the variables that Cargo gives this crate.
     pub fn compiler(&self, rustc: &Rustc) -> Rustc {
-        let rustc = rustc.edition(self.edition).setting(self.environment.clone());
+        let rustc = rustc.edition(self.edition).inheriting(self.environment.from_shell.clone());
+        let rustc = rustc.setting(self.environment.from_project.clone());
         rustc.with_cfgs(&self.cfgs).with([
             "--cap-lints=allow",
             "--error-format=short",
@@ -195,6 +196,43 @@ impl Project {
                 of.module.push('_');
             }
         }
+    }
+
+    /// Each folder that the name of a source file starts at, with what stands for it in that name.
+    /// The last one that fits counts, as with rustc's `--remap-path-prefix`.
+    ///
+    /// Cargo names a file of the workspace from its root, and any other by its whole path. That is
+    /// no one else's business, so such a file is named from its package's folder.
+    pub fn source_folders(&self) -> Vec<(&Path, &Path)> {
+        let mut folders = Vec::new();
+        for package in self.crates.iter().filter_map(|of| of.package.as_ref()) {
+            if let Some(folder) = package.manifest_path.as_std_path().parent() {
+                folders.push((folder, Path::new(folder.file_name().unwrap_or_default())));
+            }
+        }
+        folders.retain(|(folder, _)| !folder.starts_with(&self.root));
+        folders.push((&self.root, Path::new("")));
+        folders
+    }
+
+    /// What `file!` gives in a source file, unless it is in none of the `source_folders`.
+    pub fn name_of_source(&self, file: &Path) -> Option<PathBuf> {
+        let mut folders = self.source_folders().into_iter().rev();
+        folders.find_map(|(folder, name)| Some(name.join(file.strip_prefix(folder).ok()?)))
+    }
+
+    /// The canonical path of the source file that rustc calls `name`.
+    pub fn source_named(&self, name: &Path) -> Option<PathBuf> {
+        let mut folders = self.source_folders().into_iter().rev();
+        folders.find_map(|(folder, start)| {
+            folder.join(name.strip_prefix(start).ok()?).canonicalize().ok()
+        })
+    }
+
+    /// Whether a crate needs procedural macros that Cargo builds only for another target.
+    pub fn needs_unbuilt_macros(&self, id: CrateId) -> bool {
+        let below = self.below(id, |of| !of.is_built());
+        !self[id].is_built() && below.into_iter().any(|other| self[other].is_procedural())
     }
 
     /// A shortest chain of dependencies from the binary.

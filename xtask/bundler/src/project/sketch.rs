@@ -6,7 +6,7 @@ use std::path::Path;
 use cargo_metadata::PackageId;
 use xtask_support::judges::Edition;
 
-use super::{Crate, CrateId, Project, Supply};
+use super::{Crate, CrateId, Environment, Project, Supply};
 
 impl Project {
     /// Writes crates, given by name, edition and text, into `folder`. The first is the binary, and
@@ -35,7 +35,10 @@ impl Project {
                 features: Vec::new(),
                 dependencies: later.collect(),
                 cfgs: ["feature=\"on\"".to_owned()].into(),
-                environment: [("CARGO_PKG_NAME".to_owned(), name.to_owned())].into(),
+                environment: Environment {
+                    from_project: [("CARGO_PKG_NAME".to_owned(), name.to_owned())].into(),
+                    from_shell: Default::default(),
+                },
                 native_libraries: Vec::new(),
                 platform: None,
                 files: Vec::new(),

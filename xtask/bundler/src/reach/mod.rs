@@ -16,17 +16,24 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use machine::Machine;
-pub use references::{Qualifier, References};
+pub use references::{Mention, Qualifier, References};
 use rustc_hash::{FxHashMap, FxHashSet};
+use xtask_support::judges::System;
 
 use super::expand::Program;
-use super::index::{Header, ItemId, ItemKind, is_generic_parameter};
+use super::index::{Header, ItemId, ItemKind, Target, is_generic_parameter};
+use super::project::CrateId;
 use super::syntax::*;
 
 /// What is known of a program's items, whichever of them turn out to live.
 pub struct Graph<'a> {
     pub program: &'a Program<'a>,
+    /// The machine that rustc compiles for when we ask it.
     pub machine: Machine,
+    /// That one, and those that the judge may be.
+    likely_machines: Vec<Machine>,
+    /// The crates that only an unlikely machine needs, and whose code we could not expand.
+    left_out: FxHashSet<CrateId>,
     references: Vec<OnceCell<References>>,
     pub impls: FxHashMap<ItemId, Impl>,
     /// The members of traits and of inherent impls, by name.
@@ -60,6 +67,8 @@ pub struct Choices {
     pub held_back: FxHashSet<ItemId>,
     /// Functions of another edition whose returned `impl Trait` has to borrow all that it can.
     pub capturing_all: FxHashSet<ItemId>,
+    /// The standard methods that the judge's rustc lacks, so that a trait of ours steps in there.
+    pub polyfilled: BTreeSet<&'static str>,
     /// The calls, items and modules that stay whole, as they were written.
     pub verbatim: BTreeSet<NodeId>,
 }
@@ -94,6 +103,8 @@ pub struct Live {
     /// The items that code for another machine can reach. rustc does not compile that code here, so
     /// it cannot show that they are unused.
     pub exposed: FxHashSet<ItemId>,
+    /// The items that on another machine may stand where something else does here.
+    pub substitutes: FxHashSet<ItemId>,
     /// As in the `Choices` that gave these items.
     pub verbatim: BTreeSet<NodeId>,
 }
@@ -116,11 +127,14 @@ impl Live {
 }
 
 impl<'a> Graph<'a> {
-    pub fn new(program: &'a Program<'a>, machine: Machine) -> Self {
+    /// `system` is the judge's, if that is known.
+    pub fn new(program: &'a Program<'a>, machine: Machine, system: Option<System>) -> Self {
         let index = &program.index;
         let mut graph = Self {
             program,
+            likely_machines: machine.and_judges(system),
             machine,
+            left_out: FxHashSet::default(),
             references: index.ids().map(|_| OnceCell::new()).collect(),
             impls: index.ids().filter_map(|id| Some((id, Impl::of(id, program)?))).collect(),
             members: FxHashMap::default(),
@@ -128,6 +142,14 @@ impl<'a> Graph<'a> {
             inferable: Vec::new(),
         };
         graph.inferable = graph.find_inferable();
+        for id in index.project.ids().filter(|&id| index.project.needs_unbuilt_macros(id)) {
+            if index
+                .root(id)
+                .is_some_and(|root| !graph.may_be_compiled(program.node(index[root].item)))
+            {
+                graph.left_out.insert(id);
+            }
+        }
         for id in index.ids() {
             if graph.is_declared_member(id) {
                 graph.members.entry(index[id].name).or_default().push(id);
@@ -177,6 +199,26 @@ impl<'a> Graph<'a> {
     /// Whether rustc compiles the item on this machine.
     pub fn is_compiled_here(&self, id: ItemId) -> bool {
         self.machine.compiles(self.program.conditions_of(self.program.node(id)))
+    }
+
+    /// Whether this machine or the judge's may compile a node. Code for a browser, say, is no
+    /// obstacle to a bundle.
+    pub fn may_be_compiled(&self, node: Node) -> bool {
+        let conditions = self.program.conditions_of(node);
+        self.likely_machines.iter().any(|machine| machine.compiles(conditions.clone()))
+    }
+
+    /// The traits of ours that are in scope at a mention and have a member of its name.
+    pub fn traits_offering(&self, mention: &Mention) -> Vec<ItemId> {
+        let index = &self.program.index;
+        let holders = self.members_named(mention.name).iter().filter_map(|&id| index.holder(id));
+        let is_in_scope = |&holder: &ItemId| {
+            let mut scopes = index.scopes(mention.scope);
+            scopes.any(|scope| {
+                index.traits_in(scope).iter().any(|it| it.target == Target::Item(holder))
+            })
+        };
+        holders.filter(is_in_scope).collect()
     }
 
     /// The items in this item's signature, and its owner. Code that uses the item can get hold of

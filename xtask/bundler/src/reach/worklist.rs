@@ -41,7 +41,6 @@ struct Walk<'a> {
     graph: &'a Graph<'a>,
     choices: &'a Choices,
     live: Live,
-    substitutes: FxHashSet<ItemId>,
     queue: VecDeque<Fact>,
     rules: Vec<Rule>,
     /// The rules to look at again when a fact comes to hold.
@@ -58,9 +57,9 @@ impl Graph<'_> {
             live: Live {
                 reasons: vec![None; self.references.len()],
                 exposed: FxHashSet::default(),
+                substitutes: FxHashSet::default(),
                 verbatim: choices.verbatim.clone(),
             },
-            substitutes: FxHashSet::default(),
             queue: VecDeque::new(),
             rules: Vec::new(),
             waiting: FxHashMap::default(),
@@ -88,15 +87,19 @@ impl Walk<'_> {
         match fact {
             Fact::Live(id) => self.live.contains(id),
             Fact::Exposed(id) => self.live.exposed.contains(&id),
-            Fact::Substitute(id) => self.substitutes.contains(&id),
+            Fact::Substitute(id) => self.live.substitutes.contains(&id),
         }
     }
 
     fn establish(&mut self, fact: Fact, reason: Reason) {
         let is_new = match fact {
-            Fact::Live(id) => !self.choices.held_back.contains(&id) && self.live.insert(id, reason),
+            Fact::Live(id) => {
+                !self.choices.held_back.contains(&id)
+                    && !self.graph.left_out.contains(&self.graph.program.index[id].krate)
+                    && self.live.insert(id, reason)
+            }
             Fact::Exposed(id) => self.live.exposed.insert(id),
-            Fact::Substitute(id) => self.substitutes.insert(id),
+            Fact::Substitute(id) => self.live.substitutes.insert(id),
         };
         self.queue.extend(is_new.then_some(fact));
     }
@@ -272,6 +275,10 @@ impl Walk<'_> {
                 Some(_) if mention.qualifier != Qualifier::OfType => Resolution::Resolved,
                 _ => Resolution::Pending,
             };
+            if self.choices.polyfilled.contains(mention.name) {
+                self.keep_members(id, mention, Resolution::OtherTarget);
+                self.keep_traits(id, mention, Resolution::OtherTarget);
+            }
             self.keep_members(id, mention, resolution);
             if mention.qualifier != Qualifier::OfType {
                 self.keep_traits(id, mention, resolution);
@@ -311,16 +318,14 @@ impl Walk<'_> {
             if !is_meant {
                 continue;
             }
-            // If the impl's self type cannot be resolved, a matching name is enough to keep the
-            // member.
-            let mut needs = Vec::from_iter(
-                inherent.is_none_or(|it| !it.types.is_empty()).then(|| any_live(owners)),
-            );
+            // If the impl's self type cannot be resolved, all we know is that its crate defines it.
+            let is_resolved = inherent.is_none_or(|it| !it.types.is_empty());
+            let root = index.ancestors(member).last();
+            let mut needs = vec![any_live(if is_resolved { owners } else { root.as_slice() })];
             if resolution == Resolution::OtherTarget {
-                needs.extend(
-                    (!needs.is_empty())
-                        .then(|| owners.iter().copied().map(Fact::Exposed).collect()),
-                );
+                if is_resolved {
+                    needs.push(owners.iter().copied().map(Fact::Exposed).collect());
+                }
                 self.add_rule(needs.clone(), Fact::Exposed(member), None);
             } else if resolution == Resolution::Resolved && graph.is_compiled_here(member) {
                 needs.push(owners.iter().copied().map(Fact::Substitute).collect());

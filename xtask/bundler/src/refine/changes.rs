@@ -1,4 +1,12 @@
-//! Compares the code of the file with the original's, and decides which differences are changes.
+//! Compares the code of the file with the original's.
+//!
+//! The two should have the same instructions. Where an edition gives a construct other ones, they
+//! have to take the same steps, and two more texts show that this is all that has changed:
+//!
+//! | This text | Must have the instructions of |
+//! |---|---|
+//! | the file, with each construct in the edition that it was written in | the original |
+//! | the very same text, with each construct moved to the file's edition | the file |
 
 use std::cell::LazyCell;
 
@@ -6,14 +14,12 @@ use anyhow::Result;
 use rustc_hash::FxHashSet;
 
 use super::decisions::Decisions;
-use super::meaning::is_rewritten;
+use super::meaning::rewritings;
 use super::prober::Prober;
 use crate::editions::{self, Construct, Site};
-use crate::emit::{self, Plan};
-use crate::index::{ItemId, ItemKind};
-use crate::oracle::{self, Code, Difference, Drops, Severity, Symbol};
-use crate::reach::Graph;
-use crate::syntax::standard::is_in;
+use crate::emit::{Plan, Printed};
+use crate::index::ItemId;
+use crate::oracle::{self, Code, Difference, Emit, Outcome, Rustc, Severity, Symbol};
 use crate::syntax::*;
 
 /// A place where the file may do something else than the original.
@@ -26,91 +32,123 @@ pub struct Change<'a> {
     pub names: String,
 }
 
-/// Compares the LLVM IR of the original with that of the file that `plan` gave.
-pub fn changes<'a>(
-    prober: &Prober<'a>,
-    decisions: &Decisions,
-    original: &[String],
-    bundle: &String,
-    plan: &Plan,
-) -> Result<Vec<Change<'a>>> {
-    let (drops, sites) =
-        (prober.original.drops()?, editions::sites(prober.graph, &plan.live, decisions.edition));
-    let closures = sites.iter().filter(|it| it.construct == Construct::Closure);
-    let owners = FxHashSet::from_iter(closures.map(|it| prober.graph.program.index[it.owner].name));
-    // A closure from across edition 2021 may capture other values, and so have another layout.
-    let has_other_layout = |function: Symbol| {
-        let mut names = function.references().into_iter().chain([function]).map(Symbol::name);
-        names.any(|name| {
-            name.contains("{closure") && oracle::words_in(&name).any(|it| owners.contains(it))
-        })
-    };
-    let (original, bundle) = (Code::read(original), Code::read(std::slice::from_ref(bundle)));
-    let (places, mut changes) = (LazyCell::new(|| prober.places(decisions)), Vec::new());
-    for Difference { severity, chain, place, names } in
-        oracle::compare(&original, &bundle, &drops, &has_other_layout)
-    {
-        let own = chain.iter().enumerate().find_map(|(at, &it)| Some((at, places.items_of(it)?)));
-        let (depth, items) = own.unwrap_or((usize::MAX, Vec::new()));
-        let has_other_layout = || chain.first().is_some_and(|&it| has_other_layout(it));
-        let tells = || items.iter().any(|&it| tells_of_bundle(prober.graph, it, plan));
-        let is_allowed = match severity {
-            Severity::Steps | Severity::Drops => false,
-            // The standard library's code is the same on both sides, so its constants differ only
-            // by what it is told of our types: their names, ids and sizes.
-            Severity::Text | Severity::Numbers if depth > 0 => true,
-            Severity::Text => tells(),
-            Severity::Numbers => has_other_layout() || tells(),
-            Severity::Moves if depth > 0 => has_other_layout(),
-            Severity::Moves => {
-                let mut sites = sites.iter().filter(|it| items.contains(&it.owner));
-                has_other_layout()
-                    || tells()
-                    || sites.any(|it| moves_values(prober.graph, decisions, it, chain[0], &drops))
-            }
+/// The comparison of one file under one configuration.
+pub struct Comparison<'c, 'a> {
+    pub prober: &'c Prober<'a>,
+    pub decisions: &'c Decisions,
+    /// The compiler that gave the file's code.
+    pub rustc: &'c Rustc,
+    /// Prints a plan in the way that the file was printed.
+    pub render: &'c dyn Fn(&Plan) -> Printed,
+}
+
+impl<'a> Comparison<'_, 'a> {
+    /// `original` and `code` are LLVM IR, and `file` is the text that gave `code`.
+    pub fn changes(
+        &self,
+        original: &[String],
+        file: &str,
+        code: &String,
+    ) -> Result<Vec<Change<'a>>> {
+        let graph = self.prober.graph;
+        let sites = editions::sites(graph, &self.decisions.live(graph), self.decisions.edition);
+        let original = Code::read(original);
+        let finished = Code::read(std::slice::from_ref(code));
+        let differences = self.differences(&original, &finished, &sites)?;
+        if differences.is_empty() {
+            return Ok(Vec::new());
+        }
+        if differences.iter().any(|difference| difference.severity > Severity::Values) {
+            let mut grave = differences;
+            grave.retain(|difference| difference.severity > Severity::Values);
+            return Ok(self.locate(grave));
+        }
+
+        let Some([as_written, moved]) = self.twins(&sites)? else {
+            return Ok(self.locate(differences));
         };
-        if !is_allowed {
-            let item =
-                prober.graph.program.node(items.first().copied().unwrap_or(prober.graph.main()));
-            let is_there = |leaf: &Node| {
-                leaf.token().is_some() && place.as_ref().is_some_and(|it| places.is_at(*leaf, it))
-            };
-            let leaf = item.descendants().into_iter().find(is_there);
+        let as_written = self
+            .rustc
+            .with(self.prober.helper_flags())
+            .with(["--cap-lints=allow"])
+            .start(&as_written, Emit::Code)?;
+        let mut unexplained = FxHashSet::default();
+        if moved != file {
+            let Outcome { code, .. } =
+                self.rustc.with(["--cap-lints=allow"]).compile(&moved, Emit::Code)?;
+            let moved = Code::read(std::slice::from_ref(&code));
+            unexplained.extend(self.differences(&moved, &finished, &[])?.iter().map(function_of));
+        }
+        let units = [as_written.finish()?.code];
+        let as_written = Code::read(&units);
+        unexplained.extend(self.differences(&original, &as_written, &[])?.iter().map(function_of));
+        if unexplained.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (likely, others): (Vec<_>, Vec<_>) =
+            differences.into_iter().partition(|it| unexplained.contains(&function_of(it)));
+        Ok(self.locate(if likely.is_empty() { others } else { likely }))
+    }
+
+    fn differences<'d>(
+        &self,
+        one: &'d Code,
+        other: &'d Code,
+        sites: &[Site],
+    ) -> Result<Vec<Difference<'d>>> {
+        let index = &self.prober.graph.program.index;
+        let closures = sites.iter().filter(|site| site.construct == Construct::Closure);
+        let owners: FxHashSet<&str> = closures.map(|site| index[site.owner].name).collect();
+        // A closure from across edition 2021 may capture other values, and so have another layout.
+        let has_other_layout = |function: Symbol| {
+            let mut names = function.references().into_iter().chain([function]).map(Symbol::name);
+            names.any(|name| {
+                name.contains("{closure")
+                    && oracle::words_in(&name).any(|word| owners.contains(word))
+            })
+        };
+        Ok(oracle::compare(one, other, &self.prober.original.drops()?, &has_other_layout))
+    }
+
+    /// The two texts of the table above, unless nothing sets them apart. They differ only at the
+    /// sites, so a macro call that holds one is expanded in both.
+    fn twins(&self, sites: &[Site]) -> Result<Option<[String; 2]>> {
+        let Self { prober, decisions, .. } = self;
+        let live = decisions.live(prober.graph);
+        let as_written = editions::reference_edits(sites, prober.graph.program);
+        let moved = rewritings(prober.linker, decisions, &live);
+        if as_written.is_empty() && moved.is_empty() {
+            return Ok(None);
+        }
+        prober.compile_helpers(sites)?;
+
+        let mut common = decisions.syntax_edits(prober.graph, &live, &Edits::default());
+        common.force_expansion_around(&as_written);
+        common.force_expansion_around(&moved);
+        let common = Plan::shortest(prober.linker, &live, decisions.edition, &common);
+        Ok(Some([as_written, moved].map(|edits| {
+            let mut plan = common.clone();
+            plan.edits.merge(&edits);
+            (self.render)(&plan).text
+        })))
+    }
+
+    /// Leads from differences in the original's code to its source.
+    fn locate(&self, differences: Vec<Difference>) -> Vec<Change<'a>> {
+        let graph = self.prober.graph;
+        let places = LazyCell::new(|| self.prober.places(self.decisions));
+        let mut changes = Vec::new();
+        for Difference { severity, chain, place, names } in differences {
+            let items = chain.iter().find_map(|&it| places.items_of(it)).unwrap_or_default();
+            let item = graph.program.node(items.first().copied().unwrap_or(graph.main()));
+            let mut leaves = item.descendants().into_iter().filter(|node| node.token().is_some());
+            let leaf = place.and_then(|place| leaves.find(|&leaf| places.is_at(leaf, &place)));
             changes.push(Change { severity, node: leaf.unwrap_or(item), items, names });
         }
-    }
-    Ok(changes)
-}
-
-/// Whether a site can make a function of its item move values otherwise in the bundle.
-fn moves_values(
-    graph: &Graph,
-    decisions: &Decisions,
-    site: &Site,
-    function: Symbol,
-    drops: &Drops,
-) -> bool {
-    match site.construct {
-        Construct::Closure | Construct::Panic => true,
-        _ if is_rewritten(graph, decisions, site) => true,
-        Construct::Iteration => false,
-        // A generic function keeps the branches around a drop even for a type that needs none.
-        _ => {
-            let is_generic = function.name().trim_start_matches('<').contains('<');
-            is_generic || function.calls().any(|(callee, _)| drops.is_drop(&callee.name()))
-        }
+        changes
     }
 }
 
-/// Whether an item, or a constant that it uses, has its own place or text as a value.
-fn tells_of_bundle(graph: &Graph, id: ItemId, plan: &Plan) -> bool {
-    let program = graph.program;
-    let used = graph.references(id).uses.iter().map(|it| it.item);
-    let items = used.filter(|&it| program.index[it].kind == ItemKind::Constant).chain([id]);
-    let mut calls = items.flat_map(|it| program.node(it).find_all(MACRO_CALL));
-    !emit::reworded(id, graph, &plan.edits, plan.edition).is_empty()
-        || calls.any(|call| match program.standard_macro(call).unwrap_or_default() {
-            "stringify" => call.text().contains("$crate"),
-            name => is_in("column dbg file line", name),
-        })
+fn function_of(difference: &Difference) -> Option<String> {
+    difference.chain.first().copied().map(oracle::plain_name)
 }

@@ -1,18 +1,21 @@
 //! What rustc's answers have decided so far. Each step of this folder adds to it.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use xtask_support::judges::Edition;
 
 use crate::editions::{self, Construct};
 use crate::index::ItemId;
+use crate::oracle::Configuration;
 use crate::reach::{Choices, Graph, Live};
 use crate::syntax::{Edits, NodeId};
 
 pub struct Decisions {
     pub edition: Edition,
     pub choices: Choices,
+    /// The ways in which the original and the file are compiled to be compared.
+    pub configurations: BTreeSet<Configuration>,
     /// What rustc has suggested for syntax that `edition` no longer has, and where.
     pub(super) fixes: Edits,
     pub(super) fixed: HashSet<(NodeId, String)>,
@@ -32,9 +35,10 @@ pub enum Rewriting {
 }
 
 impl Decisions {
-    pub fn new(edition: Edition) -> Self {
+    pub fn new(edition: Edition, configurations: Vec<Configuration>) -> Self {
         let (choices, fixes, fixed, states, unchecked) = Default::default();
-        Self { edition, choices, fixes, fixed, states, unchecked }
+        let configurations = configurations.into_iter().collect();
+        Self { edition, choices, configurations, fixes, fixed, states, unchecked }
     }
 
     pub fn live(&self, graph: &Graph) -> Live {

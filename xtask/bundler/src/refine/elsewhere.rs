@@ -6,10 +6,12 @@ use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blame::{Provider, is_called_by, provider, trait_name};
+use super::branches::{Doubts, doubtful_code, is_generic};
 use super::calls::learn_calls;
 use super::complaint::words_of;
 use super::decisions::Decisions;
 use super::prober::Prober;
+use crate::expand::Predicate;
 use crate::index::{ItemId, ItemKind};
 use crate::reach::{Graph, Live};
 use crate::syntax::*;
@@ -39,24 +41,46 @@ pub fn spare_what_other_machines_need(
     decisions: &mut Decisions,
     emitted: &FxHashSet<ItemId>,
 ) -> Result<Live> {
-    let fallbacks = LazyCell::new(|| Fallbacks::of(prober.graph));
+    let graph = prober.graph;
+    let fallbacks = LazyCell::new(|| Fallbacks::of(graph));
+    let about_cfg = |predicate: &Predicate, id: ItemId| {
+        let index = &graph.program.index;
+        // No judge has debug assertions, and a published crate only checks itself under them.
+        let is_self_check = |option: &str| {
+            option == "debug_assertions" && index.project[index[id].krate].is_fetched()
+        };
+        let is_compared =
+            |option: &str| index.project.switches.iter().any(|switch| switch == option);
+        predicate.asks_about(&|option| !is_self_check(option) && !is_compared(option))
+    };
+    let doubts = Doubts { about_cfg: &about_cfg, about_variables: true };
     loop {
         let live = learn_calls(prober, decisions)?;
-        let untaken = in_untaken_branches(prober.graph, decisions, &live, emitted);
-        let code_in =
-            |id, absence| code_in(prober.graph, id, absence, emitted.contains(&id), &live);
-        let not_compiled =
-            prober.graph.items(&live).filter_map(|id| code_in(id, Absence::NotCompiled));
-        let not_taken = untaken.into_iter().filter_map(|id| code_in(id, Absence::NotTaken));
+        let doubtful = doubtful_code(graph, &live, &doubts);
+        let untaken = in_untaken_branches(graph, decisions, &doubtful, emitted);
+        let not_compiled = graph
+            .items(&live)
+            .filter_map(|id| code_in(graph, id, Absence::NotCompiled, &[], &live));
+        let not_taken = untaken.into_iter().filter_map(|id| {
+            let mut parts =
+                Vec::from_iter(doubtful.iter().filter(|it| it.0 == id).map(|it| it.1.id));
+            if parts.is_empty() || !emitted.contains(&id) {
+                parts.push(graph.program.index[id].node);
+            }
+            code_in(graph, id, Absence::NotTaken, &parts, &live)
+        });
         let codes = Vec::from_iter(not_compiled.chain(not_taken));
         // A generic function gets its types from its callers, so it may call an override of any of theirs.
         let not_taken = codes.iter().filter(|it| it.absence == Absence::NotTaken);
         let called: FxHashSet<&str> =
             not_taken.flat_map(|it| &it.words).map(String::as_str).collect();
+        let implemented =
+            graph.items(&live).filter_map(|id| trait_name(graph.program, id)).collect();
         let held_back = decisions.choices.held_back.iter().copied();
         let needed: Vec<ItemId> = held_back
             .filter(|&id| {
-                codes.iter().any(|it| may_be_needed(prober.graph, id, it, &called, &fallbacks))
+                codes.iter().any(|it| may_be_needed(graph, id, it, &called, &fallbacks))
+                    || stands_in_for_live_impl(graph, id, &live, &implemented)
             })
             .collect();
         if needed.is_empty() {
@@ -66,48 +90,59 @@ pub fn spare_what_other_machines_need(
     }
 }
 
-/// The items with a branch that only another machine takes, and what only they call.
+/// Whether `id` is a part of an impl for a type that another machine has in place of one here. Any
+/// trait that is `implemented` here may then be asked of it.
+fn stands_in_for_live_impl(
+    graph: &Graph,
+    id: ItemId,
+    live: &Live,
+    implemented: &FxHashSet<&str>,
+) -> bool {
+    let of_impl = graph.program.index.holder(id).unwrap_or(id);
+    subject_of(graph, of_impl).iter().any(|subject| live.substitutes.contains(subject))
+        && trait_name(graph.program, of_impl).is_some_and(|name| implemented.contains(name))
+}
+
+/// The type that an impl or a derive is for, or the trait if that type is not ours.
+fn subject_of<'a>(graph: &'a Graph, id: ItemId) -> &'a [ItemId] {
+    let item = &graph.program.index[id];
+    match graph.impls.get(&id) {
+        Some(header) => header.types.first().unwrap_or(&header.traits),
+        None if item.kind == ItemKind::Derive => item.parent.as_slice(),
+        None => &[],
+    }
+}
+
+/// The items with `doubtful` code, and the functions that only they may call.
 fn in_untaken_branches(
     graph: &Graph,
     decisions: &Decisions,
-    live: &Live,
+    doubtful: &[(ItemId, Node)],
     emitted: &FxHashSet<ItemId>,
 ) -> FxHashSet<ItemId> {
-    let (mut open, mut found) = (Vec::new(), FxHashSet::default());
-    for id in graph.items(live).filter(|_| !graph.program.queries.is_empty()) {
-        graph
-            .program
-            .walk_own(id, &mut |node| open.extend(asks_machine(node, graph).then_some(id)));
-    }
+    let mut open: Vec<ItemId> = doubtful.iter().map(|&(id, _)| id).collect();
+    let mut found = FxHashSet::default();
     while let Some(id) = open.pop() {
-        let named = graph.references(id).uses.iter().map(|it| &it.item);
-        let called = named.chain(decisions.choices.calls.get(&id).into_iter().flatten());
-        let is_new = found.insert(id);
-        open.extend(called.filter(|it| {
-            // A generic function or a provided method may have been emitted for other types only.
-            let (index, item) = (&graph.program.index, **it);
-            let is_generic = |id: ItemId| {
-                index[id].kind == ItemKind::Trait
-                    || graph.program.node(id).has(GENERIC_PARAM_LIST)
-                    || graph
-                        .program
-                        .node(id)
-                        .child(PARAM_LIST)
-                        .is_some_and(|it| !it.find_all(IMPL_TRAIT_TYPE).is_empty())
-            };
-            is_new
-                && index[item].kind == ItemKind::Function
-                && (!emitted.contains(&item) || index.ancestors(item).any(is_generic))
-        }));
+        if !found.insert(id) {
+            continue;
+        }
+        let named = graph.references(id).uses.iter().map(|used| &used.item);
+        for &callee in named.chain(decisions.choices.calls.get(&id).into_iter().flatten()) {
+            let is_function = graph.program.index[callee].kind == ItemKind::Function;
+            if is_function && (!emitted.contains(&callee) || is_generic(graph, callee)) {
+                open.push(callee);
+            }
+        }
     }
     found
 }
 
+/// `untaken` has the parts of the item that only another machine may run.
 fn code_in(
     graph: &Graph,
     id: ItemId,
     absence: Absence,
-    runs_here: bool,
+    untaken: &[NodeId],
     live: &Live,
 ) -> Option<OtherTargetCode> {
     let is_whole = absence == Absence::NotTaken;
@@ -131,24 +166,7 @@ fn code_in(
         is_whole || matches!(program.index[it].kind, ItemKind::Type | ItemKind::Trait)
     })?;
 
-    // Of a function that runs here, only the branches are untaken, unless one of them jumps.
-    let branches = Vec::from_iter(
-        program
-            .node(id)
-            .descendants()
-            .into_iter()
-            .filter(|&it| is_whole && asks_machine(it, graph)),
-    );
-    let jumps = |it: &Node| {
-        [RETURN_EXPR, BREAK_EXPR, CONTINUE_EXPR]
-            .into_iter()
-            .any(|kind| !it.find_all(kind).is_empty())
-    };
-    let is_all_untaken = !runs_here || branches.is_empty() || branches.iter().any(jumps);
-    let is_untaken = |node: Node| {
-        is_all_untaken
-            || node.ancestors().any(|it| branches.iter().any(|branch| branch.id == it.id))
-    };
+    let is_untaken = |node: Node| node.ancestors().any(|it| untaken.contains(&it.id));
     let mut leaves = Vec::new();
     program.walk_own(id, &mut |node| {
         let is_operator = node.kind().is_punct()
@@ -156,10 +174,8 @@ fn code_in(
         let is_dereference = node.kind() == STAR && node.is_in(PREFIX_EXPR);
         let is_word = is_operator && !is_dereference || matches!(node.kind(), IDENT | FOR_KW);
         leaves.extend(
-            (is_word
-                && (is_whole && is_untaken(node)
-                    || !graph.machine.compiles(program.conditions_of(node))))
-            .then_some(node),
+            (is_word && (is_untaken(node) || !graph.machine.compiles(program.conditions_of(node))))
+                .then_some(node),
         );
     });
     // rustc checks the bounds of code that is only not taken.
@@ -184,11 +200,7 @@ fn may_be_needed(
 ) -> bool {
     let index = &graph.program.index;
     let of_impl = index.holder(id).unwrap_or(id);
-    let about = match graph.impls.get(&of_impl) {
-        Some(header) => header.types.first().unwrap_or(&header.traits),
-        None if index[id].kind == ItemKind::Derive => index[id].parent.as_slice(),
-        None => return false,
-    };
+    let about = subject_of(graph, of_impl);
     let is_called = || {
         let is_common = trait_name(graph.program, id).is_some_and(standard::is_common_bound);
         is_common
@@ -245,21 +257,4 @@ impl Fallbacks {
             || about.iter().any(|it| self.types_with_deref.contains(it))
             || graph.traits_of(id).iter().any(|it| self.traits_with_blanket_impl.contains(it))
     }
-}
-
-/// Whether a node branches on a `cfg!` that the judge's machine decides, or on a constant that is made
-/// from one. rustc emits no code for the branch that this machine does not take.
-pub fn asks_machine(node: Node, graph: &Graph) -> bool {
-    let program = graph.program;
-    let asks =
-        |part: Node| part.find_all(MACRO_CALL).iter().any(|it| program.queries.contains(&it.id));
-    let is_branch =
-        !program.queries.is_empty() && matches!(node.kind(), IF_EXPR | MATCH_EXPR | WHILE_EXPR);
-    node.parts().next().filter(|_| is_branch).is_some_and(|test| {
-        let uses = program.owner(node).into_iter().flat_map(|it| &graph.references(it).uses);
-        let mut named =
-            uses.filter(|it| program.tree.node(it.at).ancestors().any(|it| it.id == test.id));
-        asks(test)
-            || named.any(|it| program.node(it.item).kind() == CONST && asks(program.node(it.item)))
-    })
 }

@@ -14,7 +14,7 @@ use crate::oracle::Diagnostic;
 use crate::reach::Graph;
 use crate::syntax::*;
 
-pub const OUR_FAULT: &str = "This is a fault of the bundler, and not of your code.";
+const OUR_FAULT: &str = "This is a fault of the bundler, and not of your code.";
 
 /// The most errors that a refusal lists.
 const MOST_LISTED: usize = 4;

@@ -13,6 +13,7 @@ use super::changes::Change;
 use super::decisions::Decisions;
 use super::elsewhere::spare_what_other_machines_need;
 use super::fixes::repair;
+use super::polyfills::is_polyfill;
 use super::prober::{Prober, Trial};
 use crate::emit;
 use crate::expand::Program;
@@ -27,7 +28,9 @@ use crate::syntax::*;
 pub fn remove_unused_impls(prober: &Prober, decisions: &mut Decisions) -> Result<()> {
     let (live, emitted) = (learn_calls(prober, decisions)?, emitted(prober, decisions));
     if !emitted.is_empty() {
-        decisions.choices.held_back.extend(unused(prober.graph, &live, &emitted));
+        let mut unused = unused(prober.graph, &live, &emitted);
+        unused.retain(|&id| !is_polyfill(prober.graph, &decisions.choices, id));
+        decisions.choices.held_back.extend(unused);
         make_it_compile(prober, decisions, &emitted)?;
     }
     Ok(())
@@ -51,7 +54,7 @@ pub fn least_live(prober: &Prober, decisions: &Decisions) -> Live {
 }
 
 /// The items that the original can run a function of, and those around them.
-fn emitted(prober: &Prober, decisions: &Decisions) -> FxHashSet<ItemId> {
+pub fn emitted(prober: &Prober, decisions: &Decisions) -> FxHashSet<ItemId> {
     let (places, units) = (prober.places(decisions), prober.original_units(decisions));
     let codes = Vec::from_iter(units.iter().map(|it| Code::read(it)));
     let items = codes.iter().flat_map(Code::functions).filter_map(|it| places.items_of(it));

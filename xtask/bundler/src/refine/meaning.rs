@@ -10,9 +10,9 @@ use anyhow::{Error, anyhow};
 
 use super::changes::Change;
 use super::decisions::{Decisions, Rewriting};
-use super::elsewhere;
 use super::prober::{Prober, Trial};
 use crate::editions::{self, Construct, Site};
+use crate::emit::{self, Linker};
 use crate::index::ItemId;
 use crate::oracle::{Code, Severity};
 use crate::reach::{Graph, Live};
@@ -27,27 +27,25 @@ fn rewriting_of(graph: &Graph, decisions: &Decisions, site: &Site) -> Rewriting 
         (_, Construct::IfLet) if !graph.machine.compiles(graph.program.conditions_of(node)) => {
             Rewriting::Rewritten
         }
-        // Nor can the other branch of `if cfg!(…)`, but rustc at least checks that.
-        (_, Construct::IfLet | Construct::Tail | Construct::Temporary)
-            if node.ancestors().any(|it| elsewhere::asks_machine(it, graph)) =>
-        {
-            Rewriting::Rewritten
-        }
+        (_, Construct::Panic) => Rewriting::Rewritten,
         _ => Rewriting::AsWritten,
     }
 }
 
-pub fn is_rewritten(graph: &Graph, decisions: &Decisions, site: &Site) -> bool {
-    rewriting_of(graph, decisions, site) == Rewriting::Rewritten
-}
-
-pub fn rewritings(graph: &Graph, decisions: &Decisions, live: &Live) -> Edits {
-    let sites = editions::sites(graph, live, decisions.edition);
-    editions::rewrite(
-        sites.iter().filter(|it| is_rewritten(graph, decisions, it)),
-        graph.program,
-        decisions.edition,
-    )
+/// The edits that change code so that it does what it did: the rewritten sites, and the messages of
+/// assertions where the program can read them.
+pub fn rewritings(linker: &Linker, decisions: &Decisions, live: &Live) -> Edits {
+    let graph = linker.graph;
+    let mut sites = editions::sites(graph, live, decisions.edition);
+    sites.retain(|site| rewriting_of(graph, decisions, site) == Rewriting::Rewritten);
+    let catches_panics = emit::catches_panics(graph, live);
+    let mut edits =
+        editions::rewrite(sites.iter(), graph.program, decisions.edition, catches_panics);
+    if catches_panics {
+        let others = decisions.syntax_edits(graph, live, &edits);
+        edits.merge(&emit::assertion_messages(linker, live, decisions.edition, &others));
+    }
+    edits
 }
 
 /// Tries another rewriting in each function that has errors, and says whether any was left.
@@ -85,9 +83,11 @@ pub fn rewrite_for_changes(
         > 0
 }
 
-/// The sites, without each `.into_iter()` that the original calls on no array or boxed slice.
+/// The sites whose rewriting is a matter of trial. That leaves out panics, and each `.into_iter()`
+/// that the original calls on no array or boxed slice.
 fn open_sites(prober: &Prober, decisions: &Decisions, live: &Live) -> Vec<Site> {
     let mut sites = editions::sites(prober.graph, live, decisions.edition);
+    sites.retain(|site| site.construct != Construct::Panic);
     let (places, units) = (prober.places(decisions), prober.original_units(decisions));
     let codes = Vec::from_iter(units.iter().map(|it| Code::read(it)));
     let calls = codes.iter().flat_map(Code::functions).flat_map(|it| it.calls());
@@ -176,31 +176,26 @@ pub fn changed_meaning(
     live: &Live,
 ) -> Option<Error> {
     let (program, sites) = (graph.program, editions::sites(graph, live, decisions.edition));
-    let node_of = |site: &Site| {
-        let node = program.tree.node(site.node);
-        editions::last_expression(node)
-            .filter(|_| site.construct == Construct::Tail)
-            .unwrap_or(node)
-    };
     // A closure moved to an older edition cannot be rewritten to keep its captures, so it is
     // blamed first.
     let distance = |site: &&Site| {
         let is_incurable = site.construct == Construct::Closure && site.edition > decisions.edition;
         (
             !is_incurable,
-            node_of(site).first().origin.offset.abs_diff(change.node.first().origin.offset),
+            site.place(program).first().origin.offset.abs_diff(change.node.first().origin.offset),
         )
     };
     let suspects = sites
         .iter()
         .filter(|it| change.severity == Severity::Drops && change.items.contains(&it.owner));
-    let site = suspects.filter(|it| it.construct.describe().is_some()).min_by_key(distance)?;
+    let site = suspects.filter(|it| it.construct.bears_on_drops()).min_by_key(distance)?;
     let message = format!(
-        "{} means one thing in edition {edition} and another in {}; give the value a `let` of its \
-             own, or pass `--edition {edition}` if the judge has that",
-        site.construct.describe()?,
+        "{} means one thing in edition {edition} and another in {}; {}, or pass \
+         `--edition {edition}` if the judge has that",
+        site.construct.describe(),
         decisions.edition,
+        site.construct.cure(),
         edition = site.edition,
     );
-    Some(anyhow!(program.point_at(node_of(site), &message)))
+    Some(anyhow!(program.point_at(site.place(program), &message)))
 }

@@ -3,6 +3,7 @@
 //! Each step is a function that asks through a `Prober` and records what it learns in `Decisions`.
 
 mod blame;
+mod branches;
 mod calls;
 mod changes;
 mod complaint;
@@ -15,31 +16,39 @@ mod lints;
 mod meaning;
 mod original;
 mod places;
+mod polyfills;
 mod prober;
 mod terms;
 #[cfg(test)]
 mod tests;
+mod unseen;
 
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 
 pub use self::calls::{learn_calls, recall_and_learn_calls};
-pub use self::changes::{Change, changes};
+pub use self::changes::{Change, Comparison};
 pub use self::decisions::Decisions;
-pub use self::fault::{Fault, OUR_FAULT, fall_back, fault};
+pub use self::fault::{Fault, fall_back, fault};
 pub use self::impls::{least_live, remove_unused_impls, restore_for_changes};
 pub use self::lints::heed_lints;
 pub use self::meaning::{changed_meaning, rewrite_for_changes, rewritings};
 pub use self::original::Original;
+pub use self::polyfills::{is_polyfilled, keep_polyfills};
 pub use self::prober::Prober;
+pub use self::unseen::settle_unseen_sites;
 use crate::emit::Printed;
 use crate::oracle::Rustc;
 use crate::reach::Live;
 use crate::syntax::Edits;
 
+/// The last line of a refusal that the comparison has caused.
+pub const WAY_OUT: &str =
+    "If you must have a file now, `--no-compare` writes it without the comparison.";
+
 /// The program with its macros expanded, and a rustc that is set up to compile that text.
 pub fn expanded(prober: &Prober, decisions: &Decisions, live: &Live) -> (Printed, Rustc) {
-    let edits = rewritings(prober.graph, decisions, live);
+    let edits = rewritings(prober.linker, decisions, live);
     (
         prober.print(decisions, live, &edits, &FxHashSet::default()),
         prober.rustc.edition(decisions.edition),

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use xtask_support::files::stamp;
 
 use crate::expand::Program;
-use crate::oracle::{Cache, Drops, FOR_CODE, Libraries, Rustc, digest};
+use crate::oracle::{Cache, Configuration, Drops, FOR_CODE, Libraries, Rustc, digest};
 use crate::project::{CrateId, Project};
 
 const CODE: &str = "code.ll";
@@ -31,7 +31,7 @@ pub struct Original<'a> {
     /// A digest of the text of each library that has been read.
     texts: BTreeMap<CrateId, String>,
     /// The `cfg`s that are on, for each way of setting the judge's switches.
-    pub settings: Vec<Vec<String>>,
+    settings: Vec<Vec<String>>,
     state: Mutex<State>,
 }
 
@@ -39,7 +39,7 @@ pub struct Original<'a> {
 struct State {
     /// The libraries to compile. Any other is left as Cargo built it.
     libraries: Vec<CrateId>,
-    compiled: BTreeMap<Vec<String>, Units>,
+    compiled: BTreeMap<Configuration, Units>,
 }
 
 impl<'a> Original<'a> {
@@ -74,31 +74,50 @@ impl<'a> Original<'a> {
         }
     }
 
-    /// The code under some of the judge's `cfg`s, which is compiled on first use.
-    pub fn units(&self, cfgs: &[String]) -> Units {
-        let State { libraries, compiled } =
-            &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
-        let compile = || self.compile(libraries, cfgs).map_err(|error| format!("{error:#}"));
-        compiled.entry(cfgs.to_vec()).or_insert_with(compile).clone()
+    /// One for each way of setting the judge's switches.
+    pub fn usual_configurations(&self) -> Vec<Configuration> {
+        let with_cfgs =
+            |cfgs: &Vec<String>| Configuration { cfgs: cfgs.clone(), variables: Vec::new() };
+        self.settings.iter().map(with_cfgs).collect()
     }
 
-    /// The code for each setting of the switches under which the program compiles.
-    pub fn all_units(&self) -> Vec<Arc<[String]>> {
-        self.settings.iter().flat_map(|it| self.units(it)).collect()
+    /// The code under one configuration, which is compiled on first use.
+    pub fn units(&self, configuration: &Configuration) -> Units {
+        let State { libraries, compiled } =
+            &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        let compile =
+            || self.compile(libraries, configuration).map_err(|error| format!("{error:#}"));
+        compiled.entry(configuration.clone()).or_insert_with(compile).clone()
+    }
+
+    /// Compiles what a comparison will need. An error shows when that asks for it.
+    pub fn prepare(&self) {
+        for configuration in self.usual_configurations() {
+            _ = self.units(&configuration);
+        }
+        _ = self.drops();
     }
 
     /// Whether the program fails under some of the judge's switches, which Cargo never sets.
     pub fn fails(&self) -> bool {
-        self.settings.iter().any(|it| !it.is_empty() && self.units(it).is_err())
+        self.usual_configurations().iter().any(|it| !it.cfgs.is_empty() && self.units(it).is_err())
     }
 
     pub fn drops(&self) -> Result<Drops> {
         self.cache.get_or(&(self.rustc, "drops"), || Drops::learn(self.rustc))
     }
 
-    fn compile(&self, libraries: &[CrateId], cfgs: &[String]) -> Result<Arc<[String]>> {
-        let rustc =
-            self.rustc.with(FOR_CODE).with(["-Cdebuginfo=line-tables-only"]).with_cfgs(cfgs);
+    fn compile(
+        &self,
+        libraries: &[CrateId],
+        configuration: &Configuration,
+    ) -> Result<Arc<[String]>> {
+        let rustc = self.rustc.with(FOR_CODE).with(["-Cdebuginfo=line-tables-only"]);
+        let names = self.project.source_folders().into_iter();
+        let remaps = names.map(|(folder, name)| {
+            format!("--remap-path-prefix={}={}", folder.display(), name.display())
+        });
+        let rustc = rustc.with(remaps).configured(configuration);
         let mut folders = Folders::new();
         while folders.len() < libraries.len() {
             let is_waiting = |id: &CrateId| libraries.contains(id) && !folders.contains_key(id);

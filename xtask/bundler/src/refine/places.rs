@@ -47,10 +47,9 @@ impl<'a> Places<'a> {
 
     fn file_of(&self, place: &Place) -> PathBuf {
         let mut known = self.canonical.borrow_mut();
-        known
-            .entry(place.file.clone())
-            .or_insert_with_key(|it| it.canonicalize().unwrap_or_default())
-            .clone()
+        let find =
+            |name: &PathBuf| self.program.index.project.source_named(name).unwrap_or_default();
+        known.entry(place.file.clone()).or_insert_with_key(find).clone()
     }
 
     /// The items that a function may be from, or `None` if it is from a crate that is not inlined.

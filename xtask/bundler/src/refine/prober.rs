@@ -3,6 +3,7 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
+use std::fs;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -14,7 +15,7 @@ use xtask_support::judges::Edition;
 use super::decisions::Decisions;
 use super::original::Original;
 use super::places::Places;
-use crate::editions;
+use crate::editions::{self, Site};
 use crate::emit::{self, Linker, Plan, Printed, Printer, Shape, Spacing};
 use crate::index::ItemId;
 use crate::oracle::{Cache, Diagnostic, Emit, Rustc};
@@ -59,7 +60,7 @@ impl<'a> Prober<'a> {
         original: &'a Original<'a>,
     ) -> Result<Self> {
         let libraries = linker.graph.program.index.project.libraries(|it| !it.is_read());
-        let flags = ["--cap-lints=warn", "-Awarnings", "-Cdebug-assertions=off", "-Cpanic=abort"];
+        let flags = ["--cap-lints=warn", "-Awarnings"];
         let (rustc, scratch) = (rustc.with(flags).libraries(&libraries), tempfile::tempdir()?);
         Ok(Self {
             linker,
@@ -81,10 +82,10 @@ impl<'a> Prober<'a> {
         )
     }
 
-    /// The original's code under each setting of the judge's switches, for all crates that may be live.
+    /// The original's code under each configuration in which it compiles, for all crates that may be live.
     pub(super) fn original_units(&self, decisions: &Decisions) -> Vec<Arc<[String]>> {
         self.original.cover(&emit::inlined_crates(self.graph.program, &decisions.live(self.graph)));
-        self.original.all_units()
+        decisions.configurations.iter().flat_map(|it| self.original.units(it)).collect()
     }
 
     pub(super) fn print(
@@ -124,25 +125,43 @@ impl<'a> Prober<'a> {
     ) -> Result<Trial> {
         let sites = editions::sites(self.graph, &live, decisions.edition);
         edits.merge(&editions::reference_edits(&sites, self.graph.program));
-        for edition in sites.iter().map(|site| site.edition) {
-            if self.helpers.borrow_mut().insert(edition) {
-                let name = editions::helper_crate(edition);
-                let rustc = self.rustc.edition(edition).with([
-                    "--crate-type=lib",
-                    "--emit=metadata",
-                    "--crate-name",
-                    &name,
-                ]);
-                let file = self.scratch.path().join(format!("lib{name}.rmeta"));
-                rustc.compile(editions::HELPER_MACROS, Emit::File(&file))?;
-            }
-        }
+        self.compile_helpers(&sites)?;
         self.check(
             decisions.edition,
             self.print(decisions, &live, &edits, skipped_bodies),
             live,
             flags,
         )
+    }
+
+    /// Compiles the crates that `editions::reference_edits` calls for these sites.
+    pub(super) fn compile_helpers(&self, sites: &[Site]) -> Result<()> {
+        for edition in sites.iter().map(editions::helper_edition) {
+            if !self.helpers.borrow_mut().insert(edition) {
+                continue;
+            }
+            let name = editions::helper_crate(edition);
+            let rustc = self.rustc.edition(edition);
+            let rustc = rustc.with(["--crate-type=lib", "--crate-name", &name]);
+            let file = self.scratch.path().join(format!("lib{name}.rlib"));
+            let key = (&rustc, editions::HELPER_MACROS);
+            if let Some(compiled) = self.cache.get_bytes(&key) {
+                fs::write(file, compiled)?;
+            } else {
+                rustc.compile(editions::HELPER_MACROS, Emit::File(&file))?;
+                self.cache.put_bytes(&key, &fs::read(file)?);
+            }
+        }
+        Ok(())
+    }
+
+    /// The flags that link a text to the helpers that have been compiled.
+    pub(super) fn helper_flags(&self) -> Vec<String> {
+        let mut flags = vec![format!("-Lcrate={}", self.scratch.path().display())];
+        for &edition in self.helpers.borrow().iter() {
+            flags.push(format!("--extern={}", editions::helper_crate(edition)));
+        }
+        flags
     }
 
     pub(super) fn check(
@@ -156,14 +175,7 @@ impl<'a> Prober<'a> {
             self.rustc.edition(edition).with(flags.iter().copied()),
             self.graph.program.index.project,
         );
-        let helpers = self
-            .helpers
-            .borrow()
-            .clone()
-            .into_iter()
-            .map(|it| format!("--extern={}", editions::helper_crate(it)));
-        let helpers =
-            Vec::from_iter(helpers.chain([format!("-Lcrate={}", self.scratch.path().display())]));
+        let helpers = self.helper_flags();
         let linked = Vec::from_iter(
             project.ids().filter(|&it| !project[it].is_read()).map(|it| project[it].fingerprint()),
         );

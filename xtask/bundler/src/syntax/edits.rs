@@ -58,6 +58,12 @@ impl Edits {
         self.forced.insert(node);
     }
 
+    /// Has each macro call printed as its expansion in which `other` changes anything.
+    pub fn force_expansion_around(&mut self, other: &Self) {
+        self.forced.extend(other.replacements.keys().chain(other.wrappers.keys()));
+        self.forced.extend(other.swaps.keys().chain(&other.forced));
+    }
+
     /// Whether the node has a change that the macro call around it cannot show.
     pub fn needs_expansion(&self, node: NodeId) -> bool {
         self.forced.contains(&node) || self.wrappers.contains_key(&node)

@@ -60,7 +60,8 @@ impl Tree {
     /// Adds the nodes that `tokens` make, with no parent yet, and says whether they were free of
     /// errors. Every token is in the result either way.
     pub fn parse(&mut self, tokens: &[Token], position: Position) -> Parsed {
-        let tokens = &with_named_parameters(tokens);
+        let tokens: Vec<Token> = tokens.iter().copied().map(as_lexed).collect();
+        let tokens = &with_named_parameters(&tokens);
         let entry = match position {
             Position::Items => TopEntryPoint::MacroItems,
             Position::Statements => TopEntryPoint::MacroStmts,
@@ -117,6 +118,16 @@ impl Tree {
         }
         let is_whole = !finished.iter().any(|&node| self.node(node).kind() == ERROR);
         Parsed { nodes: finished, is_valid: is_valid && is_whole }
+    }
+}
+
+/// Undoes what an earlier parse has made of a word such as `macro_rules` or `union`, which is a
+/// keyword only in some places. The parser has to be given it as a name.
+fn as_lexed(token: Token) -> Token {
+    if token.kind.is_contextual_keyword(parser_edition(token.edition)) {
+        Token { kind: IDENT, ..token }
+    } else {
+        token
     }
 }
 

@@ -122,16 +122,21 @@ impl Sources {
         origin.offset - starts.get((line as usize).wrapping_sub(1)).unwrap_or(&0)
     }
 
+    /// The number of the character in its line.
+    pub fn column_of(&self, origin: Origin) -> usize {
+        let end = origin.offset as usize;
+        let start = end - self.byte_in_line(origin) as usize;
+        let before = self.0[origin.file as usize].content.get(start..end).unwrap_or_default();
+        before.chars().count() + 1
+    }
+
+    pub fn path_of(&self, origin: Origin) -> &Path {
+        &self.0[origin.file as usize].path
+    }
+
     pub fn place(&self, origin: Origin) -> String {
-        let (file, end) = (&self.0[origin.file as usize], origin.offset as usize);
-        let before =
-            file.content.get(end - self.byte_in_line(origin) as usize..end).unwrap_or_default();
-        format!(
-            "{}:{}:{}",
-            text::short(&file.path),
-            self.line_of(origin).1,
-            before.chars().count() + 1
-        )
+        let path = text::short(self.path_of(origin));
+        format!("{path}:{}:{}", self.line_of(origin).1, self.column_of(origin))
     }
 
     /// `message`, after the place of `origin` and before the line of code that it is in.

@@ -86,8 +86,11 @@ fn make_and_test(
     facts.push(format!("made in {:.1} s", progress.elapsed().as_secs_f64()));
     progress.then(|| bundle.warnings.iter().for_each(|it| output::warning(it)));
     bundle.notes.iter().for_each(|it| tell!("note: {it}"));
-    if options.no_test {
-        facts.push("only type-checked: no case was run".to_owned());
+    if options.skips.no_compare {
+        facts.push("not compared with its crates (--no-compare)".to_owned());
+    }
+    if options.skips.no_test {
+        facts.push("no case was run".to_owned());
     } else {
         progress.step("running the cases");
         facts.push(fixtures::run(workspace, problem, &bundle.executable.path())?);
@@ -98,10 +101,12 @@ fn make_and_test(
 
 /// A bundle's size, edition and so on, for the report.
 fn facts(bundle: &Bundle, settings: &Settings) -> Vec<String> {
-    let (size, release) = (bundle.source.len(), &bundle.rustc);
+    let size = settings.size_of(&bundle.source);
+    let unit = settings.size_unit();
+    let release = &bundle.rustc;
     let mut facts = vec![match settings.size_limit {
-        Some(limit) => format!("{size} of {limit} bytes"),
-        None => format!("{size} bytes"),
+        Some(limit) => format!("{size} of {limit} {unit}"),
+        None => format!("{size} {unit}"),
     }];
     match bundle.minified {
         Minified::Nothing | Minified::Indentation => {}

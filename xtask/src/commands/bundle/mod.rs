@@ -37,9 +37,8 @@ pub struct Options {
     /// An example, in place of a binary
     #[arg(long, value_name = "NAME", conflicts_with = "bin")]
     example: Option<String>,
-    /// Only check the file's types, and run no case
-    #[arg(long)]
-    no_test: bool,
+    #[command(flatten)]
+    skips: Skips,
     /// Also put the bundle on the clipboard
     #[arg(long, conflicts_with = "why")]
     copy: bool,
@@ -57,6 +56,17 @@ pub struct Options {
     timings: bool,
     #[command(flatten)]
     overrides: Overrides,
+}
+
+/// The checks that a bundle is let off.
+#[derive(clap::Args, Clone, Copy, Default)]
+pub struct Skips {
+    /// Run no case, so that even a solver that fails is let through
+    #[arg(long)]
+    pub no_test: bool,
+    /// Do not compare the file's code with that of its crates, though it may then behave otherwise
+    #[arg(long)]
+    pub no_compare: bool,
 }
 
 pub fn run(workspace: &Workspace, options: Options) -> Result<bool> {
@@ -99,9 +109,9 @@ pub fn usual_path(workspace: &Workspace, problem: &Problem) -> PathBuf {
 pub fn write_for_submitting(
     workspace: &Workspace,
     problem: &Problem,
-    no_test: bool,
+    skips: Skips,
 ) -> Result<Option<Bundle>> {
-    write(workspace, problem, &Options { no_test, ..Options::default() })
+    write(workspace, problem, &Options { skips, ..Options::default() })
 }
 
 fn write(workspace: &Workspace, problem: &Problem, options: &Options) -> Result<Option<Bundle>> {
@@ -119,8 +129,10 @@ fn attempt<T>(
 ) -> Result<Option<T>> {
     xtask_runner::commands::print_warnings(problem);
     let (settings, progress) = (options.overrides.settings(problem)?, Progress::new(&problem.name));
-    let proof = if options.no_test { Proof::TypeCheck } else { Proof::Executable };
-    let result = work(&request(workspace, problem, &settings, proof, &progress), &progress);
+    let proof = if options.skips.no_test { Proof::TypeCheck } else { Proof::Executable };
+    let mut request = request(workspace, problem, &settings, proof, &progress);
+    request.compares = !options.skips.no_compare;
+    let result = work(&request, &progress);
     let timings = progress.finish();
     if options.timings {
         tell!("{timings}");
@@ -170,5 +182,5 @@ fn request<'a>(
         target: &problem.binary,
     };
     let stack = problem.table.limits().stack;
-    Request { name: &problem.name, binary, settings, proof, stack, observer }
+    Request { name: &problem.name, binary, settings, proof, compares: true, stack, observer }
 }

@@ -15,8 +15,8 @@ pub struct Overrides {
     /// The bundle's edition [default: the judge's, else the newest among its crates]
     #[arg(long, value_name = "YEAR")]
     edition: Option<Edition>,
-    /// The most bytes that the bundle may have
-    #[arg(long, value_name = "BYTES")]
+    /// The largest size of the bundle: bytes, or characters for a judge that counts those
+    #[arg(long, value_name = "SIZE")]
     size_limit: Option<usize>,
     /// The compiler that has to take the bundle
     #[arg(long, value_name = "PATH")]

@@ -1,13 +1,10 @@
 //! Prints a macro call as what it expands to.
 
+use xtask_support::judges::Edition;
+
 use super::{Printer, Spacing, attribute};
 use crate::expand::Predicate;
 use crate::syntax::*;
-
-/// Printed for a call in a type or a pattern whose macro depends on a `cfg`. Its expansions cannot
-/// carry `#[cfg]` there, so the bundle is made to fail at the call.
-const NO_CHOICE: &str =
-    r#"compile_error!("the judge's cfgs pick this macro, and it cannot stay a call")"#;
 
 impl<'a> Printer<'a> {
     /// Whether a call is printed as its expansions.
@@ -55,20 +52,18 @@ impl<'a> Printer<'a> {
             {
                 self.in_place(root, call)
             }
-            (Position::Expression, _) => {
-                self.writer.before_next("({", call.id);
-                self.in_sequence(call);
-                self.writer.append("})", call.id);
-            }
-            (_, &[root, ..]) if spacing == Spacing::LinePerToken => self.in_place(root, call),
-            _ => self.writer.append(NO_CHOICE, call.id),
+            _ => self.choice(call),
         }
         self.writer.spacing = spacing;
     }
 
     /// Prints an expansion that is one expression, pattern or type, in delimiters if it needs them.
-    fn in_place(&mut self, root: Node<'a>, call: Node<'a>) {
+    pub(super) fn in_place(&mut self, root: Node<'a>, call: Node<'a>) {
         for part in root.children() {
+            if let Some(list) = self.sole_content_of_block(part) {
+                self.without_braces(list);
+                continue;
+            }
             let [open, close] = delimiters(part, call.parent().unwrap_or(call));
             self.writer.before_next(open, call.id);
             self.node(part);
@@ -81,8 +76,7 @@ impl<'a> Printer<'a> {
     fn in_sequence(&mut self, call: Node<'a>) {
         let facts = &self.program.calls[&call.id];
         for root in call.children_of(MACRO_ITEMS) {
-            let outer = around_calls(root).filter(|_| facts.position != Position::Expression);
-            let around = outer.chain([root]);
+            let around = around_calls(root).chain([root]);
             let condition = attribute(&Predicate::all(
                 around.filter_map(|it| self.program.conditions.get(&it.id)).cloned(),
             ));
@@ -100,11 +94,17 @@ impl<'a> Printer<'a> {
                     .filter_map(|it| self.program.conditions.get(&it.root))
                     .cloned(),
             );
-            self.writer.before_next(&format!("{}{{::std::", attribute(&!others)), call.id);
-            call.children()
-                .filter(|it| matches!(it.kind(), PATH | BANG | TOKEN_TREE))
-                .for_each(|it| self.node(it));
+            self.writer.before_next(&format!("{}{{", attribute(&!others)), call.id);
+            self.standard_call(call);
             self.writer.append(if self.has_semicolon(call) { ";}" } else { "}" }, call.id);
+        }
+    }
+
+    /// Prints a call so that it means the standard macro of its name.
+    pub(super) fn standard_call(&mut self, call: Node<'a>) {
+        self.writer.before_next("::std::", call.id);
+        for part in call.children().filter(|part| matches!(part.kind(), PATH | BANG | TOKEN_TREE)) {
+            self.node(part);
         }
     }
 
@@ -114,7 +114,7 @@ impl<'a> Printer<'a> {
             MACRO_EXPR => part.child(MACRO_CALL),
             kind => Some(part).filter(|_| kind == MACRO_CALL),
         };
-        if inner.is_some_and(|it| self.expands(it)) && !self.is_in_expression(part) {
+        if inner.is_some_and(|it| self.expands(it)) {
             return self.node(part);
         }
         // Few kinds of expression can have an attribute, and a block is one. A block is also a statement
@@ -126,16 +126,65 @@ impl<'a> Printer<'a> {
                 && (part.is_expression() || (inner.is_none() && part.kind() == EXPR_STMT));
         self.writer.before_next(condition, part.id);
         self.writer.before_next(if needs_block { "{" } else { "" }, part.id);
-        self.node(part);
-        if part.is_expression() && !is_open {
+        let needs_semicolon = part.is_expression() && !is_open && !self.is_whole_statement(part);
+        match self.sole_content_of_block(part) {
+            Some(list) if condition.is_empty() && !needs_semicolon => self.without_braces(list),
+            _ => self.node(part),
+        }
+        if needs_semicolon {
             self.writer.append(";", part.id);
         }
         self.writer.append(if needs_block { "}" } else { "" }, part.id);
     }
 
-    fn is_in_expression(&self, part: Node) -> bool {
-        let call = part.parent().and_then(Node::parent);
-        call.is_some_and(|it| self.program.calls[&it.id].position == Position::Expression)
+    /// Whether an expression has no value and leaves no temporary, so that it needs no `;`.
+    fn is_whole_statement(&self, expression: Node) -> bool {
+        let has_no_value = match expression.kind() {
+            FOR_EXPR | WHILE_EXPR => true,
+            BLOCK_EXPR if !expression.has(LABEL) && !expression.has(ASYNC_KW) => {
+                expression.child(STMT_LIST).is_some_and(|list| list.tail().is_none())
+            }
+            _ => false,
+        };
+        has_no_value && !self.plan.edits.changes(expression.id)
+    }
+
+    /// The statements of an expansion that is a plain block, if the call is all that another block
+    /// holds. They then need no braces of their own.
+    fn sole_content_of_block(&self, part: Node<'a>) -> Option<Node<'a>> {
+        let list = part.children().next().filter(|first| first.kind() == STMT_LIST)?;
+        let outermost = around_calls(part).last()?;
+        let outer = outermost.parent().filter(|parent| parent.kind() == STMT_LIST)?;
+        let is_alone = |node: Node| {
+            let siblings = node.parent().into_iter().flat_map(Node::children);
+            siblings
+                .filter(|it| !matches!(it.kind(), L_CURLY | R_CURLY | PATH | BANG | TOKEN_TREE))
+                .count()
+                == 1
+        };
+        let chain = Vec::from_iter([part].into_iter().chain(around_calls(part)));
+        let is_plain = |node: &Node| {
+            !self.plan.edits.changes(node.id) && !self.program.conditions.contains_key(&node.id)
+        };
+        // Where an edition bears on a block, the two blocks may not mean the same as one.
+        let is_of_edition = |list: Node| {
+            (list.first().edition < Edition::E2024) == (self.plan.edition < Edition::E2024)
+        };
+        let can_merge = self.shape.skipped_bodies.is_none()
+            && chain.iter().all(|&node| is_alone(node) && is_plain(&node))
+            && list.children().filter(|it| it.token().is_some()).all(|brace| is_plain(&brace))
+            && !list.has(ATTR)
+            && is_of_edition(list)
+            && is_of_edition(outer);
+        can_merge.then_some(list)
+    }
+
+    fn without_braces(&mut self, list: Node<'a>) {
+        for statement in list.children().filter(|it| !matches!(it.kind(), L_CURLY | R_CURLY)) {
+            if self.is_live(statement) {
+                self.node(statement);
+            }
+        }
     }
 
     /// Whether the last expression of an expansion takes the `;` of a call around it.

@@ -1,5 +1,6 @@
 //! Prints the live part of the tree, with its edits.
 
+mod choice;
 mod compact;
 mod expansion;
 mod macros;
@@ -38,14 +39,24 @@ pub struct Printer<'a> {
     was_spelled: bool,
     /// The last impl has been left open for the members of the next.
     is_impl_open: bool,
+    /// The conditions that the text has needed a choosing macro for.
+    choosers: Vec<Predicate>,
 }
 
 impl<'a> Printer<'a> {
     pub fn print(linker: &'a Linker<'a>, plan: &'a Plan, shape: &'a Shape<'a>) -> Printed {
         let (program, writer) =
             (linker.graph.program, Writer::new(shape.binary, shape.indentation));
-        let mut printer =
-            Self { linker, program, plan, shape, writer, was_spelled: false, is_impl_open: false };
+        let mut printer = Self {
+            linker,
+            program,
+            plan,
+            shape,
+            writer,
+            was_spelled: false,
+            is_impl_open: false,
+            choosers: Vec::new(),
+        };
         let index = &program.index;
         let root = |id| Some(index[index.root(id)?].item).filter(|&it| plan.live.contains(it));
         let libraries: Vec<ItemId> = index.project.ids().skip(1).filter_map(root).collect();
@@ -66,6 +77,7 @@ impl<'a> Printer<'a> {
             }
             printer.writer.raw(if shape.libraries == Spacing::Minified { "}\n" } else { "\n}\n" });
         }
+        printer.define_choosers();
         printer.writer.finish()
     }
 

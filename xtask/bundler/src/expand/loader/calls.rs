@@ -7,14 +7,13 @@ use anyhow::Result;
 
 use super::{Loader, WaitingCall};
 use crate::expand::arguments::{parse_arguments, parse_expressions};
-use crate::expand::builtin::{
-    evaluate, keep_spelling, replace_by_value, selected_arms, settle_query,
-};
+use crate::expand::builtin::{keep_spelling, selected_arms, settle_query};
 use crate::expand::calls::{expand_by_rules, position_of, resolve_call};
 use crate::expand::context::{Context, Patience};
 use crate::expand::lookup::in_text;
 use crate::expand::modules::read_file;
 use crate::expand::procedural::{self, Use, WaitingNode};
+use crate::expand::values::{evaluate, has_value, replace_by_value};
 use crate::expand::{Expansion, Predicate};
 use crate::index::ItemId;
 use crate::procedural::Output;
@@ -175,7 +174,7 @@ impl Loader<'_> {
                 }
             }
             "include" => self.include(call, context)?,
-            name @ ("include_str" | "include_bytes" | "env" | "option_env" | "module_path") => {
+            name if has_value(name) => {
                 let argument = self.string_argument(call, context)?;
                 replace_by_value(&mut self.program, call, name, argument, context);
             }

@@ -140,9 +140,10 @@ pub fn attach_output(
     let (index, name) = (&program.index, *program.tree.node(used.path).first());
     let edition = index.project[index[used.definition].krate].edition;
     let mixed = Mark(program.marks.len() as u32 + 1);
-    program
-        .marks
-        .insert(mixed, MarkSource { definition: used.definition, earlier: Mark::default() });
+    program.marks.insert(
+        mixed,
+        MarkSource { definition: used.definition, earlier: Mark::default(), call: name },
+    );
     let maker = Maker { call: name, edition, mixed, made: &mut procedures.tokens_made };
     let (tokens, text) = used.request.read(&pieces, maker);
     program.sources.add_generated(text, context.krate);

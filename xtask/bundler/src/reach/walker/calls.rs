@@ -35,8 +35,15 @@ impl Walker<'_> {
         let after_format = list.parts().skip(format_at.map_or(usize::MAX, |at| at + 1));
         let named: Vec<Node> = after_format.filter(|&it| is_named_argument(it)).collect();
 
-        let depth = self.locals.depth();
+        let may_declare = standard.is_none() && list.is_in(MACRO_CALL);
+        let mut depth = self.locals.depth();
         for argument in list.children() {
+            if may_declare && let Some(name) = declared_name(argument) {
+                self.locals.leave(depth);
+                self.declaration(name);
+                depth = self.locals.depth();
+                continue;
+            }
             self.pattern = depth;
             // Another crate's macro may take any of its strings for a format.
             if standard.is_none() || format.is_some_and(|it| it.id == argument.id) {
@@ -54,6 +61,14 @@ impl Walker<'_> {
         self.locals.leave(depth);
     }
 
+    /// Takes a name for a new variable that outlives the call. In case it is not, the item of that
+    /// name stays too.
+    fn declaration(&mut self, name: Node) {
+        let index = &self.program.index;
+        self.add(&index.resolve_name(self.scope, name.first().name(), Namespace::Values), name);
+        self.locals.bind(name, self.locals.depth(), false);
+    }
+
     /// A name in braces is a variable or a constant, unless one of the `named` arguments has it.
     fn format_string(&mut self, argument: Node, named: &[Node]) {
         let literal =
@@ -66,6 +81,28 @@ impl Walker<'_> {
             }
         }
     }
+}
+
+/// The leaf of an argument that looks like a variable being declared, as `n`, `a` and `b` do in
+/// `input! { n: usize, (a, b): (u8, u8) }`.
+fn declared_name(argument: Node<'_>) -> Option<Node<'_>> {
+    let [leaf] = argument.leaves()[..] else { return None };
+    if argument.kind() != PATH_EXPR || leaf.kind() != IDENT {
+        return None;
+    }
+    let is_lone_colon = |node: Node| node.kind() == COLON && !node.first().is_joint;
+    let mut last = argument;
+    for next in argument.following() {
+        if is_lone_colon(next) {
+            return (last.id == argument.id || last.kind() == R_PAREN).then_some(leaf);
+        }
+        let is_in_tuple = matches!(next.kind(), COMMA | MUT_KW | PATH_EXPR | R_PAREN | UNDERSCORE);
+        if !is_in_tuple {
+            return None;
+        }
+        last = next;
+    }
+    None
 }
 
 /// `name = value`.

@@ -90,7 +90,7 @@ fn prepare<T>(
     observer.step("reading the crates");
     let program = expand::load(&project, &host)?;
     let rustc = judge::target::rustc_like_judges(&plain_rustc, &program, &config, settings)?;
-    let machine = Machine::new(&rustc.ask("--print=cfg")?, &project.switches);
+    let machine = Machine::new(&rustc.recall("--print=cfg", &cache)?, &project.switches);
     let graph = Graph::new(&program, machine, settings.system);
     let linker = Linker::new(&graph);
 
@@ -117,13 +117,13 @@ fn prepare<T>(
         decisions.move_to(settings.edition_for(newest));
         let compilers = Compilers::new(
             request,
-            &program,
+            prober,
             &config,
             [&plain_rustc, &rustc],
             decisions.edition,
             !on_judge.is_empty(),
         )?;
-        then(Drafter { request, prober, compilers, fitter, decisions }, &config)
+        then(Drafter { request, prober, compilers, fitter, decisions, age_check: None }, &config)
     })
 }
 

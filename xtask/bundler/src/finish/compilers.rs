@@ -10,6 +10,7 @@ use crate::expand::Program;
 use crate::judge::toolchain;
 use crate::oracle::{Compilation, Configuration, Diagnostic, Emit, Outcome, Rustc};
 use crate::project::{CargoConfig, Crate};
+use crate::refine::Prober;
 use crate::request::{Proof, Request};
 
 /// The two compilers that the file is shown to, both linked to the judge's crates.
@@ -67,20 +68,21 @@ impl<'a> Compilers<'a> {
     /// `plain` is Cargo's rustc with no flags, and `own` is the same with those for the comparison.
     pub fn new(
         request: &'a Request<'a>,
-        program: &'a Program<'a>,
+        prober: &Prober<'a>,
         config: &CargoConfig,
         [plain, own]: [&Rustc; 2],
         edition: Edition,
         needs_judges_crates: bool,
     ) -> Result<Self> {
         let Request { binary, settings, .. } = request;
+        let program = prober.graph.program;
         let project = program.index.project;
         let other = match (&settings.rustc, &settings.judge) {
             (Some(path), _) => Some(Rustc::new(path.clone(), binary.workspace_root)?),
             (_, Some(judge))
                 if toolchain::has_edition(judge, edition) && !toolchain::is_judges(own, judge) =>
             {
-                toolchain::find(judge, config, binary.workspace_root)
+                toolchain::find(judge, config, binary.workspace_root, prober.cache)
             }
             _ => None,
         };

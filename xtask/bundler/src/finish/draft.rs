@@ -19,6 +19,8 @@ pub struct Drafter<'a> {
     pub compilers: Compilers<'a>,
     pub fitter: Fitter<'a>,
     pub decisions: Decisions,
+    /// It runs beside the other steps, from the first draft on.
+    pub age_check: Option<AgeCheck>,
 }
 
 /// A file that compiles.
@@ -49,6 +51,7 @@ impl<'a> Drafter<'a> {
         let file = self.fitter.render(&plan);
         self.fitter.ensure_it_nearly_fits(&file)?;
         self.request.observer.step("checking the file");
+        self.update_age_check(&plan);
         let runs = self.compilers.check(&file.text)?;
         self.heed(&runs, &plan, &file)?;
         Ok(runs.errors().next().is_none())
@@ -63,8 +66,7 @@ impl<'a> Drafter<'a> {
         self.request.observer.step("compiling the file");
         let executable = TemporaryExecutable::new()?;
         let build = self.compilers.start_build(&file.text, &executable)?;
-        let judges_release = self.compilers.older_release_of_judge();
-        let age_check = judges_release.map(|release| self.start_age_check(&plan, release));
+        self.update_age_check(&plan);
         let none = BTreeSet::new();
         let compares = self.request.compares;
         let configurations = if compares { &self.decisions.configurations } else { &none };
@@ -81,14 +83,17 @@ impl<'a> Drafter<'a> {
 
         self.request.observer.step("compiling the file");
         let mut too_new = Vec::new();
-        if let (Some(check), Some(judge)) = (age_check, &self.request.settings.judge) {
+        if let (Some(check), Some(judge)) = (self.age_check.take(), &self.request.settings.judge) {
             let graph = self.prober.graph;
-            let found = check.and_then(|check| check.finish(graph.program));
+            let found = check.finish(graph.program);
             if refine::keep_polyfills(graph, &mut self.decisions, &plan.live, found.as_deref()) {
                 return Ok(None);
             }
             let mut found = found.unwrap_or_default();
-            found.retain(|used| !refine::is_polyfilled(used, &self.decisions.choices));
+            found.retain(|used| {
+                graph.program.owner(used.node).is_some_and(|owner| plan.live.contains(owner))
+                    && !refine::is_polyfilled(used, &self.decisions.choices)
+            });
             too_new = age::warnings(&found, judge, graph.program);
         }
         if let Some(build) = build {
@@ -128,14 +133,25 @@ impl<'a> Drafter<'a> {
     fn keep_polyfills_for_older_compiler(&mut self, plan: &Plan) -> bool {
         let Some(release) = self.compilers.older_release() else { return false };
         let graph = self.prober.graph;
-        let found =
-            self.start_age_check(plan, release).and_then(|check| check.finish(graph.program));
+        let found = self.start_age_check(plan, release).finish(graph.program);
         refine::keep_polyfills(graph, &mut self.decisions, &plan.live, found.as_deref())
     }
 
-    fn start_age_check(&self, plan: &Plan, release: &str) -> Option<AgeCheck> {
+    /// Has an age check under way that covers the plan, if the judge's rustc is the older one.
+    fn update_age_check(&mut self, plan: &Plan) {
+        let Some(release) = self.compilers.older_release_of_judge() else { return };
+        let covers_plan = |check: &AgeCheck| {
+            self.prober.graph.items(&plan.live).all(|id| check.live.contains(id))
+        };
+        if !self.age_check.as_ref().is_some_and(covers_plan) {
+            self.age_check = Some(self.start_age_check(plan, release));
+        }
+    }
+
+    fn start_age_check(&self, plan: &Plan, release: &str) -> AgeCheck {
         let (printed, rustc) = refine::expanded(self.prober, &self.decisions, &plan.live);
-        AgeCheck::start(&rustc.with_cfgs(self.request.settings.cfgs()), printed, release)
+        let clippy = rustc.with_cfgs(self.request.settings.cfgs()).clippy(self.prober.cache);
+        AgeCheck::start(clippy, &plan.live, printed, release)
     }
 
     fn fault(&self, runs: &Runs, file: &Printed) -> Result<Fault> {

@@ -8,14 +8,22 @@ use xtask_support::judges::Judge;
 use crate::emit::Printed;
 use crate::expand::Program;
 use crate::oracle::{Compilation, Emit, Rustc};
+use crate::reach::Live;
 use crate::syntax::*;
 
 const LINT: &str = "clippy::incompatible_msrv";
 
 /// A run of clippy over the program with its macros expanded.
 pub struct AgeCheck {
-    compilation: Compilation,
+    /// The items that it covers.
+    pub live: Live,
     printed: Printed,
+    /// `None` if clippy is missing.
+    run: Option<Run>,
+}
+
+struct Run {
+    compilation: Compilation,
     /// The folder of clippy's configuration, which has to outlive the run.
     _configuration: TempDir,
 }
@@ -30,21 +38,15 @@ pub struct TooNew<'a> {
 }
 
 impl AgeCheck {
-    /// Returns `None` if clippy is missing.
-    pub fn start(rustc: &Rustc, printed: Printed, release: &str) -> Option<Self> {
-        let folder = tempfile::tempdir().ok()?;
-        std::fs::write(folder.path().join("clippy.toml"), format!("msrv = {release:?}")).ok()?;
-        let variable = ("CLIPPY_CONF_DIR".to_owned(), folder.path().to_str()?.to_owned());
-        let clippy = rustc.clippy()?.setting([variable]);
-        let clippy = clippy.with(["-Awarnings", "-Aclippy::all", "--force-warn", LINT]);
-        let compilation = clippy.start(&printed.text, Emit::Nothing).ok()?;
-        Some(Self { compilation, printed, _configuration: folder })
+    pub fn start(clippy: Option<Rustc>, live: &Live, printed: Printed, release: &str) -> Self {
+        let run = clippy.and_then(|clippy| Run::start(&clippy, &printed.text, release));
+        Self { live: live.clone(), printed, run }
     }
 
-    /// Returns `None` if clippy fails.
+    /// Returns `None` if clippy is missing or fails.
     pub fn finish<'a>(self, program: &'a Program) -> Option<Vec<TooNew<'a>>> {
         let mut found = Vec::new();
-        for diagnostic in self.compilation.finish().ok()?.diagnostics {
+        for diagnostic in self.run?.compilation.finish().ok()?.diagnostics {
             let last_node =
                 diagnostic.places.first().and_then(|it| self.printed.node_at(it.end - 1));
             if let (Some(node), LINT) = (last_node, diagnostic.code.as_str()) {
@@ -55,6 +57,17 @@ impl AgeCheck {
             }
         }
         Some(found)
+    }
+}
+
+impl Run {
+    fn start(clippy: &Rustc, text: &str, release: &str) -> Option<Self> {
+        let folder = tempfile::tempdir().ok()?;
+        std::fs::write(folder.path().join("clippy.toml"), format!("msrv = {release:?}")).ok()?;
+        let variable = ("CLIPPY_CONF_DIR".to_owned(), folder.path().to_str()?.to_owned());
+        let clippy = clippy.setting([variable]);
+        let clippy = clippy.with(["-Awarnings", "-Aclippy::all", "--force-warn", LINT]);
+        Some(Self { compilation: clippy.start(text, Emit::Nothing).ok()?, _configuration: folder })
     }
 }
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 use xtask_support::judges::System;
 
 use crate::expand::Program;
-use crate::oracle::Rustc;
+use crate::oracle::{Cache, Rustc};
 use crate::project::CargoConfig;
 use crate::reach::Machine;
 use crate::request::Settings;
@@ -41,6 +41,7 @@ pub fn possible_machines(
     rustc: &Rustc,
     here: &Machine,
     settings: &Settings,
+    cache: &Cache,
 ) -> Result<Vec<Machine>> {
     let systems = match settings.system {
         Some(system) => vec![system],
@@ -60,7 +61,7 @@ pub fn possible_machines(
             System::Windows => "--target=x86_64-pc-windows-msvc",
         };
         for flags in &flags {
-            let cfgs = rustc.with([target]).with(flags.clone()).ask("--print=cfg")?;
+            let cfgs = rustc.with([target]).with(flags.clone()).recall("--print=cfg", cache)?;
             machines.push(here.replaced_by(&cfgs));
         }
     }

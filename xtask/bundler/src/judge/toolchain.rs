@@ -1,11 +1,12 @@
 //! Finds a compiler of the judge's version on this machine.
 
 use std::env::consts::EXE_EXTENSION;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use xtask_support::files::stamp;
 use xtask_support::judges::{Edition, Judge, minor_version};
 
-use crate::oracle::Rustc;
+use crate::oracle::{Cache, Rustc};
 use crate::project::CargoConfig;
 
 /// The first release that has edition 2024.
@@ -20,9 +21,9 @@ pub fn is_judges(rustc: &Rustc, judge: &Judge) -> bool {
 }
 
 /// A rustc of the judge's version, among rustup's toolchains or on the `PATH`.
-pub fn find(judge: &Judge, config: &CargoConfig, folder: &Path) -> Option<Rustc> {
+pub fn find(judge: &Judge, config: &CargoConfig, folder: &Path, cache: &Cache) -> Option<Rustc> {
     // Asking a compiler for its version takes time, and most toolchains' names tell it.
-    let may_be_it = |toolchain: &std::path::PathBuf| {
+    let may_be_it = |toolchain: &PathBuf| {
         let name = toolchain.file_name().unwrap_or_default().to_string_lossy();
         !name.starts_with("1.") || name.starts_with(&judge.rustc)
     };
@@ -33,7 +34,11 @@ pub fn find(judge: &Judge, config: &CargoConfig, folder: &Path) -> Option<Rustc>
     let on_path = on_path.filter(|it| !it.join("rustup").with_extension(EXE_EXTENSION).exists());
     let programs =
         in_rustup.chain(on_path).map(|it| it.join("rustc").with_extension(EXE_EXTENSION));
-    let mut compilers =
-        programs.filter(|it| it.is_file()).filter_map(|it| Rustc::new(it, folder).ok());
-    compilers.find(|it| is_judges(it, judge))
+    let had_version = |program: &PathBuf| {
+        let ask = || Ok(is_judges(&Rustc::new(program.clone(), folder)?, judge));
+        cache.get_or(&(program, stamp(program), &judge.rustc), ask).unwrap_or(false)
+    };
+    let programs = programs.filter(|program| program.is_file()).filter(had_version);
+    let mut compilers = programs.filter_map(|program| Rustc::new(program, folder).ok());
+    compilers.find(|rustc| is_judges(rustc, judge))
 }

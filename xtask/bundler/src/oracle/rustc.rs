@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 use xtask_support::judges::Edition;
 
-use super::Diagnostic;
+use super::{Cache, Diagnostic};
 
 pub(super) const FILE: &str = "bundle.rs";
 
@@ -112,8 +112,8 @@ impl Rustc {
     }
 
     /// The clippy of the same toolchain, which takes what rustc does, if it is installed.
-    pub fn clippy(&self) -> Option<Self> {
-        let sysroot = PathBuf::from(self.ask("--print=sysroot").ok()?.trim());
+    pub fn clippy(&self, cache: &Cache) -> Option<Self> {
+        let sysroot = PathBuf::from(self.recall("--print=sysroot", cache).ok()?.trim());
         let program = sysroot.join("bin/clippy-driver").with_extension(EXE_EXTENSION);
         program.is_file().then(|| Self { program, ..self.clone() })
     }
@@ -172,6 +172,11 @@ impl Rustc {
         let output = output.with_context(|| format!("cannot run {}", self.program.display()))?;
         ensure!(output.status.success(), "{} {question} failed", self.program.display());
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+    }
+
+    /// Like `ask`, but an earlier run's answer will do.
+    pub fn recall(&self, question: &str, cache: &Cache) -> Result<String> {
+        cache.get_or(&(self, question), || self.ask(question))
     }
 
     /// A line of `rustc -vV`, such as `host` or `release`.

@@ -50,7 +50,7 @@ impl Project {
             binary.run(binary.check_command(settings, config, record)?, target, observer, &is_stuck)
         };
         let (build, (metadata, tree)) = std::thread::scope(|scope| {
-            let graph = scope.spawn(|| (binary.metadata(), binary.tree(settings)));
+            let graph = scope.spawn(|| rayon::join(|| binary.metadata(), || binary.tree(settings)));
             let build = match check(config.has_target().then_some(host)) {
                 Ok(build) if build.is_ambiguous() => check(Some(host)),
                 build => build,

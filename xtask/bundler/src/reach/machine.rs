@@ -67,6 +67,12 @@ impl Machine {
         other
     }
 
+    pub fn without(&self, option: &str) -> Self {
+        let mut other = self.clone();
+        other.cfgs.remove(option);
+        other
+    }
+
     /// The same machine with all of its switches off.
     pub fn without_switches(&self) -> Self {
         Self { switches: Vec::new(), ..self.clone() }

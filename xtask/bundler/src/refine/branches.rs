@@ -85,6 +85,13 @@ pub fn doubtful_code<'a>(
     code
 }
 
+/// Whether an item's code under debug assertions may be ignored. No judge has those, and a published
+/// crate only checks itself under them.
+pub fn only_checks_itself(graph: &Graph, id: ItemId) -> bool {
+    let index = &graph.program.index;
+    index.project[index[id].krate].is_fetched()
+}
+
 /// Whether rustc can work an item out while it compiles.
 fn is_constant(item: Node) -> bool {
     item.kind() == CONST || (item.kind() == FN && item.has(CONST_KW))

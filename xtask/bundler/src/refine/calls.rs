@@ -49,16 +49,25 @@ fn is_open(graph: &Graph, decisions: &Decisions, id: ItemId) -> bool {
         })
 }
 
-/// Whether the code around a function can be checked without its body.
-pub fn can_skip_body(program: &Program, id: ItemId) -> bool {
-    let (node, index) = (program.node(id), &program.index);
-    let holds_only_imports = index
-        .children(id)
-        .iter()
-        .all(|&it| matches!(index[it].kind, ItemKind::Import | ItemKind::Macro));
+/// Whether the code around a function can be checked without its body. `is_wanted` tells the items
+/// in a body that have to be checked too.
+pub fn can_skip_body(program: &Program, id: ItemId, is_wanted: &dyn Fn(ItemId) -> bool) -> bool {
+    let node = program.node(id);
     let hides_type =
         node.child(RET_TYPE).is_some_and(|it| !it.find_all(IMPL_TRAIT_TYPE).is_empty());
-    node.kind() == FN && !node.has(CONST_KW) && holds_only_imports && !hides_type
+    node.kind() == FN
+        && !node.has(CONST_KW)
+        && !hides_type
+        && !holds_wanted_item(program, id, is_wanted)
+}
+
+/// An impl is always wanted, since it counts outside of the body too.
+fn holds_wanted_item(program: &Program, id: ItemId, is_wanted: &dyn Fn(ItemId) -> bool) -> bool {
+    program.index.children(id).iter().any(|&inner| {
+        program.index[inner].kind == ItemKind::Impl
+            || is_wanted(inner)
+            || holds_wanted_item(program, inner, is_wanted)
+    })
 }
 
 fn probe(prober: &Prober, decisions: &mut Decisions) -> Result<()> {
@@ -67,8 +76,9 @@ fn probe(prober: &Prober, decisions: &mut Decisions) -> Result<()> {
         let live = decisions.live(graph);
         let (open, known): (Vec<ItemId>, Vec<ItemId>) =
             graph.items(&live).partition(|&id| is_open(graph, decisions, id));
+        let is_asked_about = |id| live.contains(id) && is_open(graph, decisions, id);
         let skipped: FxHashSet<ItemId> =
-            known.into_iter().filter(|&id| can_skip_body(program, id)).collect();
+            known.into_iter().filter(|&id| can_skip_body(program, id, &is_asked_about)).collect();
         let is_callable = |&id: &ItemId| {
             graph.is_declared_member(id) && program.index[id].kind != ItemKind::Alias
         };
@@ -93,8 +103,11 @@ fn probe(prober: &Prober, decisions: &mut Decisions) -> Result<()> {
             // rather than refuse the bundle.
             let owners =
                 trial.errors().filter_map(|it| program.owner(trial.printed.node_of(it, program)?));
-            let broken: Vec<ItemId> =
-                owners.filter(|&id| can_skip_body(program, id) && !skipped.contains(&id)).collect();
+            let broken: Vec<ItemId> = owners
+                .filter(|&id| {
+                    is_open(graph, decisions, id) && can_skip_body(program, id, &|_| false)
+                })
+                .collect();
             if broken.is_empty() {
                 decisions.unchecked.extend(open);
                 return Ok(());

@@ -6,7 +6,7 @@ use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blame::{Provider, is_called_by, provider, trait_name};
-use super::branches::{Doubts, doubtful_code, is_generic};
+use super::branches::{Doubts, doubtful_code, is_generic, only_checks_itself};
 use super::calls::learn_calls;
 use super::complaint::words_of;
 use super::decisions::Decisions;
@@ -44,14 +44,11 @@ pub fn spare_what_other_machines_need(
     let graph = prober.graph;
     let fallbacks = LazyCell::new(|| Fallbacks::of(graph));
     let about_cfg = |predicate: &Predicate, id: ItemId| {
-        let index = &graph.program.index;
-        // No judge has debug assertions, and a published crate only checks itself under them.
-        let is_self_check = |option: &str| {
-            option == "debug_assertions" && index.project[index[id].krate].is_fetched()
-        };
-        let is_compared =
-            |option: &str| index.project.switches.iter().any(|switch| switch == option);
-        predicate.asks_about(&|option| !is_self_check(option) && !is_compared(option))
+        let switches = &graph.program.index.project.switches;
+        predicate.asks_about(&|option| match option {
+            "debug_assertions" => !only_checks_itself(graph, id),
+            _ => !switches.iter().any(|switch| switch == option),
+        })
     };
     let doubts = Doubts { about_cfg: &about_cfg, about_variables: true };
     loop {

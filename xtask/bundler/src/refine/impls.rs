@@ -91,7 +91,7 @@ fn make_it_compile(
 fn check_libraries(prober: &Prober, decisions: &Decisions, live: Live) -> Result<Trial> {
     let is_solvers = |&id: &ItemId| {
         prober.graph.program.index[id].krate == CrateId::BINARY
-            && can_skip_body(prober.graph.program, id)
+            && can_skip_body(prober.graph.program, id, &|_| false)
     };
     let skipped = prober.graph.items(&live).filter(is_solvers).collect();
     prober.try_as_written(decisions, live, Edits::default(), &skipped, &[])

@@ -28,7 +28,7 @@ pub struct Prober<'a> {
     pub graph: &'a Graph<'a>,
     /// It is linked to all crates that are not inlined, since code that names one may turn out dead.
     pub(super) rustc: Rustc,
-    pub(super) cache: &'a Cache,
+    pub cache: &'a Cache,
     pub original: &'a Original<'a>,
     /// The editions whose helper macros have been compiled into `scratch`.
     helpers: RefCell<BTreeSet<Edition>>,

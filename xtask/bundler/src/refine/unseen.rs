@@ -7,7 +7,7 @@
 use anyhow::{Result, bail};
 use rustc_hash::FxHashSet;
 
-use super::branches::{Doubts, doubtful_code, is_generic};
+use super::branches::{Doubts, doubtful_code, is_generic, only_checks_itself};
 use super::decisions::{Decisions, Rewriting};
 use super::impls::emitted;
 use super::prober::Prober;
@@ -44,7 +44,8 @@ pub fn settle_unseen_sites(
     if risky.is_empty() {
         return Ok(());
     }
-    for judge in &target::possible_machines(&prober.rustc, &graph.machine, settings)? {
+    for judge in &target::possible_machines(&prober.rustc, &graph.machine, settings, prober.cache)?
+    {
         let gap = Gap { judge, here: &graph.machine, has_variables: true };
         let mut unseen = unseen_among(&risky, &gap, prober, decisions, live);
         if unseen.is_empty() {
@@ -91,14 +92,17 @@ fn unseen_among(
 ) -> Vec<Site> {
     let graph = prober.graph;
     let program = graph.program;
-    let about_cfg = |predicate: &Predicate, _| gap.judge.disagrees_with(gap.here, predicate);
+    let for_release = gap.judge.without("debug_assertions");
+    let judge_for = |id| if only_checks_itself(graph, id) { &for_release } else { gap.judge };
+    let about_cfg = |predicate: &Predicate, id| judge_for(id).disagrees_with(gap.here, predicate);
     let doubts = Doubts { about_cfg: &about_cfg, about_variables: gap.has_variables };
     let mut code = doubtful_code(graph, live, &doubts);
     for &node in program.conditions.keys() {
         let node = program.tree.node(node);
+        let Some(id) = program.owner(node).filter(|&id| live.contains(id)) else { continue };
         let conditions = program.conditions_of(node);
-        if gap.judge.compiles(conditions.clone()) && !gap.here.compiles(conditions) {
-            code.extend(program.owner(node).filter(|&id| live.contains(id)).map(|id| (id, node)));
+        if judge_for(id).compiles(conditions.clone()) && !gap.here.compiles(conditions) {
+            code.push((id, node));
         }
     }
     code.retain(|&(_, node)| gap.judge.compiles(program.conditions_of(node)));

@@ -1,6 +1,6 @@
 //! What becomes of a bundle that does not compile or that differs from its crates.
 
-use crate::scratch::{Scratch, run_bundle};
+use crate::scratch::{Outcome, Scratch, run_bundle};
 
 /// From the tokens alone, `low < $e, high > (…)` reads as a list of generic arguments.
 const MISREAD: &str = "macro_rules! compare { ($low:ident, $high:ident, $e:expr) => { ($low < $e, $high > (WANTED)) } }
@@ -108,4 +108,95 @@ fn a_crate_that_a_build_script_uses_too_keeps_the_programs_features() {
         "fn main() { if cfg!(feature = \"wide\") { println!(\"cargo:rustc-cfg=scripted\") } }";
     scratch.write("kit/build.rs", script);
     assert_eq!(run_bundle(&scratch.bundle(&[], &[]).stdout), "[false, false]");
+}
+
+#[test]
+fn a_program_that_cannot_be_compared_is_refused() {
+    let main = "#[cfg(ONLINE_JUDGE)] fn dead() -> u8 { \"text\" }\nfn main() {}";
+    let scratch = Scratch::app("", main);
+    let refusal = ["cannot be compared", "src/main.rs:1:", "--no-compare"];
+    scratch.run(&["bundle", "--judge", "codeforces"]).expect(1, &refusal);
+    scratch.bundle(&["--judge", "codeforces", "--no-compare"], &["not compared"]);
+    scratch.bundle(&["--judge", "kattis"], &[]).matching_its_crates();
+}
+
+#[test]
+fn places_in_the_source_keep_their_values() {
+    let library =
+        "#[macro_export] macro_rules! here { () => { (file!(), line!(), column!()) } }\n\n
+        pub fn inner() -> (&'static str, u32, u32) { here!() }";
+    let main = "fn main() {\n    print!(\"{:?}\", [kit::here!(), kit::inner()]);\n}";
+    let scratch = with_library(main, library);
+    for flags in [&[][..], &["--minify"]] {
+        let source = scratch.bundle(flags, &[]).matching_its_crates().stdout;
+        assert_eq!(run_bundle(&source), scratch.run_with_cargo("app"));
+    }
+    scratch.write(
+        "src/main.rs",
+        "fn main() {\nprint!(\"{}\", std::panic::Location::caller().line());\n}",
+    );
+    scratch.run(&["bundle"]).expect(1, &["src/main.rs:2:", "Location::caller()"]);
+}
+
+#[test]
+fn a_variable_of_the_shell_never_gets_into_the_file() {
+    let scratch = Scratch::app("", "fn main() { print!(\"{:?}\", option_env!(\"MY_KEY\")) }");
+    let bundle = || Outcome::of(scratch.command(&["bundle", "-o", "-"]).env("MY_KEY", "secret"));
+    let source = bundle().expect(0, &[]).without("secret").stdout;
+    assert_eq!(run_bundle(&source), "None");
+
+    scratch.write("src/main.rs", "fn main() { print!(\"{}\", env!(\"MY_KEY\")) }");
+    bundle().expect(1, &["src/main.rs:1:", "MY_KEY is a variable of your shell"]).without("secret");
+
+    scratch.write(".cargo/config.toml", "[env]\nMY_KEY = \"public\"\n");
+    assert_eq!(run_bundle(&scratch.bundle(&[], &[]).stdout), "public");
+}
+
+/// A library of edition 2021 whose `late` drops a temporary after a variable, as 2024 does not.
+fn with_late_drop(main: &str, condition: &str) -> Scratch {
+    let library = "pub struct Guard(u8); impl Drop for Guard { fn drop(&mut self) { print!(\"{}\", self.0) } }
+        impl Guard { fn get(&self) -> u8 { self.0 } }
+        CONDITION pub fn late() -> u8 { let _first = Guard(1); Guard(2).get() }";
+    let scratch = with_library(main, &library.replace("CONDITION", condition));
+    scratch.write("kit/Cargo.toml", "[package]\nname = \"kit\"\nedition = \"2021\"\n");
+    scratch
+}
+
+#[test]
+fn code_that_only_the_judge_runs_keeps_its_meaning_across_editions() {
+    let flags = ["--judge", "codeforces", "--edition", "2024"];
+    for (main, condition) in [
+        ("fn main() { #[cfg(windows)] kit::late(); }", "#[cfg(windows)]"),
+        ("fn main() { if !cfg!(unix) { kit::late(); } }", ""),
+        (
+            "const ON: bool = option_env!(\"JUDGE\").is_some(); fn main() { if ON { kit::late(); } }",
+            "",
+        ),
+    ] {
+        let source =
+            with_late_drop(main, condition).bundle(&flags, &[]).matching_its_crates().stdout;
+        let as_on_judge = source
+            .replace("cfg(windows)", "cfg(all())")
+            .replace("cfg!(unix)", "false")
+            .replace("option_env!", "Some");
+        assert_eq!(run_bundle(&as_on_judge), "12", "{source}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_edition_in_code_that_cannot_be_compiled_here_is_refused() {
+    let scratch =
+        with_late_drop("fn main() { #[cfg(not(unix))] kit::late(); }", "#[cfg(not(unix))]");
+    let bundle = |judge| scratch.run(&["bundle", "--judge", judge, "--edition", "2024"]);
+    bundle("codeforces").expect(1, &["kit/src/lib.rs:3:", "cannot be compared here", "`let`"]);
+    bundle("atcoder").expect(0, &[]);
+}
+
+#[test]
+fn a_limit_in_characters_is_not_counted_in_bytes() {
+    let scratch = Scratch::app("", &format!("fn main() {{ print!(\"{}\") }}", "一".repeat(500)));
+    scratch.bundle(&["--judge", "dmoj", "--size-limit", "600"], &["of 600 characters"]);
+    let in_bytes = ["bundle", "--judge", "kattis", "--size-limit", "600"];
+    scratch.run(&in_bytes).expect(1, &["bytes is over the limit of 600"]);
 }

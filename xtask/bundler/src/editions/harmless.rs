@@ -40,6 +40,7 @@ fn is_harmless(site: &Site, program: &Program) -> bool {
         }
         Construct::Closure => !uses_part_of_variable(node),
         Construct::Tail => ends_in_statement(node, program) || nothing_follows_tail(node),
+        Construct::WhileLet => true,
         // The first is judged with its block, and the second is always rewritten.
         Construct::Temporary | Construct::Panic => true,
     }

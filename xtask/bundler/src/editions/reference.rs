@@ -85,6 +85,12 @@ pub fn reference_edits(sites: &[Site], program: &Program) -> Edits {
                     edits.wrap(node.id, "{", "}");
                 }
             }
+            Construct::WhileLet => {
+                let opening = format!("loop{{{}", call("branch", "{("));
+                node.children_of(WHILE_KW).for_each(|keyword| edits.respell(keyword.id, &opening));
+                node.children_of(LET_EXPR).for_each(|test| edits.wrap(test.id, "", ")"));
+                edits.wrap(node.id, "", "break;}}");
+            }
             Construct::Tail | Construct::Closure => {
                 let (Some(inputs), Some(body)) = (node.child(PARAM_LIST), node.parts().last())
                 else {

@@ -29,6 +29,7 @@ pub fn rewrite<'a>(
             Construct::Tail => last_expression(node)
                 .into_iter()
                 .for_each(|it| edits.wrap(it.id, "let value = ", "; value")),
+            Construct::WhileLet => {}
             Construct::Temporary => temporaries.push(node),
             Construct::Panic => keep_message(node, program, catches_panics, &mut edits),
         }

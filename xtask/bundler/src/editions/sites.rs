@@ -18,6 +18,8 @@ pub enum Construct {
     Iteration,
     /// The temporaries of an `if let` end before its `else` since 2024.
     IfLet,
+    /// Those of a `while let` end before it breaks since 2024. Only its instructions show that.
+    WhileLet,
     /// A closure captures fields and not whole variables since 2021.
     Closure,
     /// The temporaries of a block's last expression end with that expression since 2024.
@@ -43,6 +45,7 @@ impl Construct {
         match self {
             Self::Iteration => "`.into_iter()` on an array or a boxed slice",
             Self::IfLet => "a temporary with a destructor in `if let`",
+            Self::WhileLet => "a temporary with a destructor in `while let`",
             Self::Closure => "what this closure captures",
             Self::Tail | Self::Temporary => {
                 "a temporary with a destructor in a block's last expression"
@@ -61,7 +64,7 @@ impl Construct {
     }
 
     pub fn bears_on_drops(self) -> bool {
-        !matches!(self, Self::Iteration | Self::Panic)
+        !matches!(self, Self::Iteration | Self::WhileLet | Self::Panic)
     }
 }
 
@@ -81,6 +84,7 @@ impl Site {
             Construct::Closure => self.edition < target,
             Construct::Tail => self.edition > target,
             Construct::Panic => true,
+            Construct::WhileLet => false,
         }
     }
 }
@@ -88,19 +92,25 @@ impl Site {
 /// Inner sites come before those around them.
 pub fn sites(graph: &Graph, live: &Live, target: Edition) -> Vec<Site> {
     let (mut sites, mut seen) = (Vec::new(), BTreeSet::new());
+    let index = &graph.program.index;
     for owner in graph.items(live) {
         let start = sites.len();
         graph.program.walk_own(owner, &mut |node| {
             for (construct, token, changed_in) in constructs_at(node, graph.program) {
-                let crosses = |edition| (token.edition < edition) != (target < edition);
+                // rustc turns a `while` into an `if` of the crate's edition, whoever wrote it.
+                let edition = match construct {
+                    Construct::WhileLet => index.project[index[owner].krate].edition,
+                    _ => token.edition,
+                };
+                let crosses = |change| (edition < change) != (target < change);
                 if !crosses(changed_in)
                     && (construct != Construct::Iteration || !crosses(Edition::E2024))
                 {
                     continue;
                 }
-                let site = Site { node: node.id, owner, construct, edition: token.edition };
+                let site = Site { node: node.id, owner, construct, edition };
                 sites.push(site);
-                if construct == Construct::Tail && token.edition < target {
+                if construct == Construct::Tail && edition < target {
                     let new = temporaries_around(node).into_iter().filter(|it| seen.insert(it.id));
                     sites.extend(new.map(|it| Site {
                         node: it.id,
@@ -134,6 +144,9 @@ fn constructs_at<'a>(
         METHOD_CALL_EXPR if iterates() => (Construct::Iteration, node.name_leaf(), Edition::E2021),
         MACRO_CALL if has_message() => (Construct::Panic, Some(node), Edition::E2021),
         IF_EXPR if node.has(LET_EXPR) => (Construct::IfLet, node.child(IF_KW), Edition::E2024),
+        WHILE_EXPR if node.has(LET_EXPR) => {
+            (Construct::WhileLet, node.child(WHILE_KW), Edition::E2024)
+        }
         CLOSURE_EXPR => (Construct::Closure, node.child(PARAM_LIST), Edition::E2021),
         BLOCK_EXPR => (Construct::Closure, node.child(ASYNC_KW), Edition::E2021),
         _ => (Construct::Closure, None, Edition::E2021),

@@ -76,7 +76,11 @@ impl<'a> Drafter<'a> {
             return Ok(None);
         }
 
-        let changes = if compares { self.compare(&runs, &plan, &file)? } else { Vec::new() };
+        let changes = if compares {
+            self.compare(&runs, &plan, &file.text, &|plan| self.fitter.render(plan).text)?
+        } else {
+            Vec::new()
+        };
         if self.repair(&changes, &plan)? {
             return Ok(None);
         }
@@ -162,7 +166,14 @@ impl<'a> Drafter<'a> {
         Ok(fault)
     }
 
-    fn compare(&self, runs: &Runs, plan: &Plan, file: &Printed) -> Result<Vec<Change<'a>>> {
+    /// Compares the text `file`, which `render` has made of `plan`, with the original.
+    pub fn compare(
+        &self,
+        runs: &Runs,
+        plan: &Plan,
+        file: &str,
+        render: &dyn Fn(&Plan) -> String,
+    ) -> Result<Vec<Change<'a>>> {
         self.request.observer.step("comparing with the original");
         let original = self.prober.original;
         original.cover(&emit::inlined_crates(self.prober.graph.program, &plan.live));
@@ -181,13 +192,9 @@ impl<'a> Drafter<'a> {
                 prober: self.prober,
                 decisions: &self.decisions,
                 rustc: &self.compilers.own.configured(configuration),
-                render: &|plan| self.fitter.render(plan),
+                render,
             };
-            changes.extend(comparison.changes(
-                &units,
-                &file.text,
-                runs.code(&file.text, configuration),
-            )?);
+            changes.extend(comparison.changes(&units, file, runs.code(file, configuration))?);
         }
         Ok(changes)
     }

@@ -76,6 +76,12 @@ impl<'a> Aligner<'a> {
     /// Compares the instructions with the number `at`, and says whether the two are still in step.
     fn instruction(&mut self, pair: [&Instruction<'a>; 2], at: usize, reads_vtable: bool) -> bool {
         let [original, bundle] = pair;
+        let methods = [0, 1].map(|side| method_read_by(pair[side], self.symbols[side]));
+        if let [Some(ours), Some(theirs)] = methods {
+            self.result.named.push([ours, theirs]);
+            let results = [0, 1].map(|side| pair[side].result().map(|it| self.number(side, it)));
+            return results[0] == results[1];
+        }
         let mut is_in_step = original.words.len() == bundle.words.len();
         let mut is_same = is_in_step;
         for (&ours, &theirs) in original.words.iter().zip(&bundle.words) {
@@ -125,6 +131,21 @@ impl<'a> Aligner<'a> {
             at <= named_at + LENGTH_IS_WITHIN && are_lengths(words, lengths)
         })
     }
+}
+
+/// The method that an instruction of `function` takes out of a vtable that it names.
+fn method_read_by<'a>(instruction: &Instruction<'a>, function: Symbol<'a>) -> Option<Symbol<'a>> {
+    if instruction.opcode() != "load" || !instruction.line.contains("getelementptr") {
+        return None;
+    }
+    let mut words = instruction.words.iter().skip_while(|word| word.global().is_none());
+    let vtable = function.symbol(words.next()?.global()?);
+    if !vtable.is_vtable() {
+        return None;
+    }
+    let offset = vtable_offset(instruction, *words.find(|word| word.value().is_some())?);
+    let (_, method) = vtable.pointers().into_iter().find(|&(at, _)| at == offset)?;
+    Some(method)
 }
 
 /// Newer compilers count an offset into a vtable in bytes, and older ones in pointers.

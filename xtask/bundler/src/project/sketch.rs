@@ -41,7 +41,7 @@ impl Project {
                 },
                 native_libraries: Vec::new(),
                 platform: None,
-                files: Vec::new(),
+                files: vec![folder.join(format!("lib{name}.rlib"))],
                 is_example: false,
                 profile: None,
                 dependent: CrateId::BINARY,

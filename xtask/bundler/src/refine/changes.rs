@@ -17,7 +17,7 @@ use super::decisions::Decisions;
 use super::meaning::rewritings;
 use super::prober::Prober;
 use crate::editions::{self, Construct, Site};
-use crate::emit::{Plan, Printed};
+use crate::emit::Plan;
 use crate::index::ItemId;
 use crate::oracle::{self, Code, Difference, Emit, Outcome, Rustc, Severity, Symbol};
 use crate::syntax::*;
@@ -39,7 +39,7 @@ pub struct Comparison<'c, 'a> {
     /// The compiler that gave the file's code.
     pub rustc: &'c Rustc,
     /// Prints a plan in the way that the file was printed.
-    pub render: &'c dyn Fn(&Plan) -> Printed,
+    pub render: &'c dyn Fn(&Plan) -> String,
 }
 
 impl<'a> Comparison<'_, 'a> {
@@ -129,7 +129,7 @@ impl<'a> Comparison<'_, 'a> {
         Ok(Some([as_written, moved].map(|edits| {
             let mut plan = common.clone();
             plan.edits.merge(&edits);
-            (self.render)(&plan).text
+            (self.render)(&plan)
         })))
     }
 

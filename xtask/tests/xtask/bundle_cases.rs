@@ -104,7 +104,9 @@ cases! {
     editions_impl_trait_down
     editions_impl_trait_hidden_lifetime
     editions_macro_from_older
+    editions_never_returning_closure
     editions_panic_under_alias
+    editions_plain_code_for_each_system
     editions_renamed_method_takes_namesake
     editions_tail_beside_shared_variable
     editions_tail_down
@@ -117,6 +119,7 @@ cases! {
     features_optional_deps
     impls_for_the_branch_not_taken
     impls_of_type_chosen_by_import
+    impls_override_behind_hidden_branch
     impls_override_behind_option_env
     impls_that_matter_unnamed
     include_and_env

@@ -1,37 +1,10 @@
 //! Tells from the text alone that a site means the same in both editions, whatever its types.
 
-use std::cell::LazyCell;
-
-use xtask_support::judges::Edition;
-
 use super::sites::{Construct, Site, ends_temporaries, last_expression, may_have_temporaries};
 use crate::expand::Program;
-use crate::reach::{Graph, Live};
 use crate::syntax::*;
 
-/// The `sites` that may mean something else in the edition `target`.
-pub fn risky_sites(sites: &[Site], graph: &Graph, live: &Live, target: Edition) -> Vec<Site> {
-    let has_boxed_slices = LazyCell::new(|| has_boxed_slices(graph, live));
-    let is_risky = |site: &Site| match site.construct {
-        // Between 2021 and 2024, only the iteration of a boxed slice changes.
-        Construct::Iteration if site.edition.min(target) >= Edition::E2021 => *has_boxed_slices,
-        _ => !is_harmless(site, graph.program),
-    };
-    sites.iter().copied().filter(is_risky).collect()
-}
-
-fn has_boxed_slices(graph: &Graph, live: &Live) -> bool {
-    let mut has_any = false;
-    for id in graph.items(live) {
-        graph.program.walk_own(id, &mut |node| {
-            has_any |=
-                node.kind() == IDENT && matches!(node.first().text, "Box" | "into_boxed_slice");
-        });
-    }
-    has_any
-}
-
-fn is_harmless(site: &Site, program: &Program) -> bool {
+pub fn is_harmless(site: &Site, program: &Program) -> bool {
     let node = program.tree.node(site.node);
     match site.construct {
         Construct::Iteration => false,
@@ -40,7 +13,7 @@ fn is_harmless(site: &Site, program: &Program) -> bool {
         }
         Construct::Closure => !uses_part_of_variable(node),
         Construct::Tail => ends_in_statement(node, program) || nothing_follows_tail(node),
-        Construct::WhileLet => true,
+        Construct::WhileLet | Construct::Divergence => true,
         // The first is judged with its block, and the second is always rewritten.
         Construct::Temporary | Construct::Panic => true,
     }
@@ -48,12 +21,20 @@ fn is_harmless(site: &Site, program: &Program) -> bool {
 
 /// Whether a closure may use a variable from outside it without using all of it.
 fn uses_part_of_variable(closure: Node) -> bool {
-    let own: Vec<&str> = closure.find_all(IDENT_PAT).into_iter().filter_map(Node::name).collect();
+    let inputs = closure.children_of(PARAM_LIST).flat_map(|list| list.find_all(IDENT_PAT));
+    let own: Vec<&str> = inputs.filter_map(Node::name).collect();
     let is_taken_apart = |path: Node| {
-        let is_matched = |user: Node| {
-            matches!(user.kind(), LET_EXPR | LET_STMT | MATCH_EXPR) && !user.has(IDENT_PAT)
+        let Some(user) = path.ancestors().skip(1).find(|node| node.kind() != PAREN_EXPR) else {
+            return false;
         };
-        path.is_in(FIELD_EXPR) || path.parent().is_some_and(is_matched)
+        match user.kind() {
+            FIELD_EXPR | RECORD_EXPR_FIELD_LIST | LET_EXPR | MATCH_EXPR => true,
+            PREFIX_EXPR => user.has(STAR),
+            LET_STMT => !user.has(IDENT_PAT),
+            // An assignment may have a pattern on its left, as `(a, _) = pair` has.
+            BIN_EXPR => !user.find_all(UNDERSCORE_EXPR).is_empty(),
+            _ => false,
+        }
     };
     let mut paths = closure.find_all(PATH_EXPR).into_iter();
     paths.any(|path| is_taken_apart(path) && !own.contains(&path.first().name()))

@@ -14,9 +14,11 @@ mod sites;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod types;
 
-pub use harmless::risky_sites;
+pub use harmless::is_harmless;
 pub use reference::{HELPER_MACROS, helper_crate, helper_edition, reference_edits};
 pub use rewrite::rewrite;
 pub use sites::{Construct, Site, sites, temporaries_of};
 pub use syntax::{explain, syntax_edits};
+pub use types::may_have_types_for;

@@ -56,7 +56,8 @@ pub fn reference_edits(sites: &[Site], program: &Program) -> Edits {
         // Attributes have to stay in front of the macro call.
         let first = node.children().find(|it| it.kind() != ATTR).unwrap_or(node);
         match site.construct {
-            Construct::Temporary => {}
+            // Only a whole crate has a rule for the types that nothing decides.
+            Construct::Temporary | Construct::Divergence => {}
             // Where a `cfg` may put a macro of ours in its place, the name has to stay.
             Construct::Panic if node.has(MACRO_ITEMS) => {}
             Construct::Panic => {

@@ -30,6 +30,7 @@ pub fn rewrite<'a>(
                 .into_iter()
                 .for_each(|it| edits.wrap(it.id, "let value = ", "; value")),
             Construct::WhileLet => {}
+            Construct::Divergence => state_return_type(node, is_older, &mut edits),
             Construct::Temporary => temporaries.push(node),
             Construct::Panic => keep_message(node, program, catches_panics, &mut edits),
         }
@@ -46,6 +47,16 @@ fn iteration(call: Node, borrows: bool, edits: &mut Edits) {
     let after_receiver = [dot].into_iter().chain(dot.following());
     edits.replace(&Vec::from_iter(after_receiver.flat_map(Node::leaves)), ")");
     edits.wrap(call.id, "IntoIterator::into_iter(", "");
+}
+
+fn state_return_type(closure: Node, is_unit: bool, edits: &mut Edits) {
+    let (Some(inputs), Some(body)) = (closure.child(PARAM_LIST), closure.parts().last()) else {
+        return;
+    };
+    edits.wrap(inputs.id, "", if is_unit { " -> ()" } else { " -> !" });
+    if body.first().kind != L_CURLY {
+        edits.wrap(body.id, "{ ", " }");
+    }
 }
 
 /// Puts braces around a rewritten `else if`, since only an `if` or a block may follow `else`.

@@ -26,6 +26,8 @@ pub enum Construct {
     Tail,
     /// One such temporary, in code from before 2024.
     Temporary,
+    /// A closure that never returns has the type `!` since 2024, and not `()`, if nothing else decides.
+    Divergence,
     /// A panic is raised by other functions since 2021, and its message is read otherwise.
     Panic,
 }
@@ -50,6 +52,7 @@ impl Construct {
             Self::Tail | Self::Temporary => {
                 "a temporary with a destructor in a block's last expression"
             }
+            Self::Divergence => "the type that this closure returns",
             Self::Panic => "the message of this panic",
         }
     }
@@ -59,12 +62,13 @@ impl Construct {
         match self {
             Self::Iteration => "write `.iter()` or `IntoIterator::into_iter(…)`",
             Self::Panic => "give the message as an argument of `\"{}\"`",
+            Self::Divergence => "write that type out",
             _ => "give the value a `let` of its own",
         }
     }
 
     pub fn bears_on_drops(self) -> bool {
-        !matches!(self, Self::Iteration | Self::WhileLet | Self::Panic)
+        !matches!(self, Self::Iteration | Self::WhileLet | Self::Divergence | Self::Panic)
     }
 }
 
@@ -83,7 +87,7 @@ impl Site {
             Construct::Iteration | Construct::IfLet | Construct::Temporary => true,
             Construct::Closure => self.edition < target,
             Construct::Tail => self.edition > target,
-            Construct::Panic => true,
+            Construct::Divergence | Construct::Panic => true,
             Construct::WhileLet => false,
         }
     }
@@ -154,9 +158,43 @@ fn constructs_at<'a>(
     let has_tail =
         node.kind() == BLOCK_EXPR && last_expression(node).is_some_and(may_have_temporaries);
     let tail = (Construct::Tail, node.child(STMT_LIST).filter(|_| has_tail), Edition::E2024);
-    [tail, (construct, part, changed_in)]
+    let diverges = node.kind() == CLOSURE_EXPR
+        && !node.has(RET_TYPE)
+        && node.parts().last().is_some_and(may_diverge);
+    let divergence =
+        (Construct::Divergence, node.child(PARAM_LIST).filter(|_| diverges), Edition::E2024);
+    [divergence, tail, (construct, part, changed_in)]
         .into_iter()
         .filter_map(|(it, part, edition)| Some((it, part?.first(), edition)))
+}
+
+/// Whether an expression ends in one of the usual ways of never returning.
+fn may_diverge(expression: Node) -> bool {
+    match expression.kind() {
+        LOOP_EXPR => true,
+        BLOCK_EXPR | STMT_LIST | EXPR_STMT | MACRO_EXPR | MACRO_ITEMS => {
+            expression.parts().last().is_some_and(may_diverge)
+        }
+        MACRO_CALL if expression.has(MACRO_ITEMS) => {
+            expression.children_of(MACRO_ITEMS).any(may_diverge)
+        }
+        MACRO_CALL | CALL_EXPR => {
+            let name = expression.parts().next().and_then(|callee| callee.leaves().pop());
+            let name = name.map_or("", |leaf| leaf.first().text);
+            matches!(
+                name,
+                "abort"
+                    | "exit"
+                    | "panic"
+                    | "panic_any"
+                    | "resume_unwind"
+                    | "todo"
+                    | "unimplemented"
+                    | "unreachable"
+            )
+        }
+        _ => false,
+    }
 }
 
 /// The expression that gives a block its value, which a macro call may have written.

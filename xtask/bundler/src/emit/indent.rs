@@ -84,9 +84,20 @@ pub fn mended_gap(last: Node, next: Node) -> Option<&'static str> {
         Some(usual_gap(last, next))
     } else {
         // The rules of a `macro_rules!` macro have lines of their own.
-        (is_seam() && !token.gap.contains('\n'))
-            .then(|| if usual_gap(last, next).is_empty() { "" } else { " " })
+        if !is_seam() || token.gap.contains('\n') {
+            return None;
+        }
+        match usual_gap(last, next) {
+            "\n" if !is_in_block_of_lines(next) => Some(" "),
+            gap => Some(gap),
+        }
     }
+}
+
+/// Whether the braces around a leaf close on a line of their own.
+fn is_in_block_of_lines(leaf: Node) -> bool {
+    let closing = leaf.ancestors().find_map(|node| node.child(R_CURLY));
+    closing.is_some_and(|brace| brace.first().gap.contains('\n'))
 }
 
 /// What a person would put between two leaves.
@@ -98,8 +109,9 @@ fn usual_gap(last: Node, next: Node) -> &'static str {
     };
     let is_operator = |it: Node| {
         let is_arrow = it.is_in(RET_TYPE) || it.is_in(MATCH_ARM) && it.kind() != COMMA;
-        it.kind().is_punct() && (it.is_in(BIN_EXPR) || it.is_in(TYPE_BOUND_LIST) || is_arrow)
-            || it.kind() == EQ && !it.is_in(RANGE_EXPR)
+        it.kind().is_punct()
+            && (it.is_in(BIN_EXPR) || it.is_in(OR_PAT) || it.is_in(TYPE_BOUND_LIST) || is_arrow)
+            || it.kind() == EQ && !it.is_in(RANGE_EXPR) && !it.is_in(RANGE_PAT)
     };
     let is_keyword = |it: Node| {
         it.kind() != IDENT && it.first().is_word() && !it.is_in(NAME_REF) && !it.is_in(LITERAL)
@@ -110,7 +122,7 @@ fn usual_gap(last: Node, next: Node) -> &'static str {
         | (PUB_KW, L_PAREN)
         | (IMPL_KW, L_ANGLE) => "",
         (MACRO_RULES_KW, _) => "",
-        (R_CURLY, ELSE_KW) => " ",
+        (R_CURLY, ELSE_KW) | (LIFETIME_IDENT, L_BRACK | L_PAREN) => " ",
         (BANG, _) if last.is_in(MACRO_RULES) => " ",
         (R_CURLY, _)
             if last.parent().is_some_and(|it| it.is_in(MACRO_RULES)) && !next.is_in(TOKEN_TREE) =>

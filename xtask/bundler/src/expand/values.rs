@@ -43,6 +43,11 @@ pub fn replace_by_value(
         ("column", _) => Ok(format!("{}u32", program.sources.column_of(place(program, call)))),
         ("file", _) => file_name(program, call),
         (_, None) => Err(format!("cannot work out the argument of this {name}!")),
+        ("option_env", _)
+            if program.tree.node(call).tokens().iter().any(|token| token.text == "env") =>
+        {
+            Err("the name in this option_env! comes from another variable; write it out".to_owned())
+        }
         ("option_env", Some(variable)) if !variables.contains_key(&variable) => {
             program.queries.insert(call, Query::Variable(variable));
             return;
@@ -66,7 +71,10 @@ pub fn replace_by_value(
 /// The place that `line!` tells of. For a call in a macro's rules, that is the call of that macro.
 fn place(program: &Program, call: NodeId) -> Origin {
     let call = program.tree.node(call);
-    let mut token = call.child(PATH).unwrap_or(call).first();
+    // A macro may be handed the name, and write the rest of the call itself.
+    let bang =
+        call.child(BANG).map(Node::first).filter(|bang| program.marks.contains_key(&bang.mark));
+    let mut token = bang.unwrap_or(call.child(PATH).unwrap_or(call).first());
     while let Some(source) = program.marks.get(&token.mark) {
         token = &source.call;
     }

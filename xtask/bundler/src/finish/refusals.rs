@@ -34,14 +34,6 @@ pub fn ensure_plain_rust(graph: &Graph, live: &Live) -> Result<Vec<CrateId>> {
             }
         }
         let (node, krate) = (program.node(id), program.index[id].krate);
-        if !project[krate].is_fetched()
-            && let Some(reading) = reading_of_location(graph, id)
-            && graph.machine.compiles(program.conditions_of(reading))
-        {
-            let message = "`Location::caller()` would tell of a place in the bundle; pass \
-                           `line!()`, `column!()` or `file!()`, which keep their values";
-            return Err(anyhow!(program.point_at(reading, message)));
-        }
         if node.kind() == EXTERN_BLOCK && project[krate].is_built() {
             // A block behind a `cfg` may name a library that only other targets need, so its
             // `#[link]` is left for the linker to check.
@@ -90,24 +82,6 @@ pub fn for_changes(program: &Program, changes: &[Change]) -> Error {
          a `let` for each value. {WAY_OUT}",
         lines.join("\n")
     )
-}
-
-/// The call by which an item reads a number or a name out of `Location::caller()`, if it does. No
-/// bundle can keep those.
-fn reading_of_location<'a>(graph: &Graph<'a>, id: ItemId) -> Option<Node<'a>> {
-    let mut asks_for_caller = false;
-    let mut reading = None;
-    graph.program.walk_own(id, &mut |node| match node.kind() {
-        PATH_EXPR => {
-            asks_for_caller |= node.leaves().last().is_some_and(|it| it.first().text == "caller")
-                && node.text().contains("Location")
-        }
-        METHOD_CALL_EXPR if matches!(node.name(), Some("column" | "file" | "line")) => {
-            reading = node.name_leaf()
-        }
-        _ => {}
-    });
-    if asks_for_caller { reading } else { None }
 }
 
 /// Fails if a procedural macro hangs, even in dead code, since Cargo runs the macro either way and

@@ -196,6 +196,17 @@ impl<'a> Graph<'a> {
         self.members.get(name).map_or(&[], Vec::as_slice)
     }
 
+    /// Whether a function may be compiled for many types.
+    pub fn is_generic(&self, function: ItemId) -> bool {
+        self.program.index.ancestors(function).any(|id| {
+            let node = self.program.node(id);
+            let takes_impl = |list: Node| !list.find_all(IMPL_TRAIT_TYPE).is_empty();
+            node.kind() == TRAIT
+                || node.has(GENERIC_PARAM_LIST)
+                || node.child(PARAM_LIST).is_some_and(takes_impl)
+        })
+    }
+
     /// Whether rustc compiles the item on this machine.
     pub fn is_compiled_here(&self, id: ItemId) -> bool {
         self.machine.compiles(self.program.conditions_of(self.program.node(id)))

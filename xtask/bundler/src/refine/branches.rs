@@ -131,24 +131,20 @@ fn branch_on(answer: Node) -> Option<Node> {
 fn may_become_condition(answer: Node) -> bool {
     let is_evaluated =
         answer.ancestors().any(|node| node.kind() == CONST_ARG || node.has(CONST_KW));
-    is_evaluated
-        || branch_on(answer).is_some()
-        || !answer.ancestors().any(|node| node.kind() == ARG_LIST)
+    let is_value_itself =
+        |node: &Node| matches!(node.kind(), MACRO_CALL | MACRO_EXPR | PATH | PATH_EXPR);
+    let user = answer.ancestors().find(|node| !is_value_itself(node));
+    is_evaluated || branch_on(answer).is_some() || user.is_none_or(|user| user.kind() != ARG_LIST)
 }
 
+/// Whether the code after some code may depend on it to run at all.
 fn jumps(code: Node) -> bool {
-    let is_jump = |node: &Node| matches!(node.kind(), RETURN_EXPR | BREAK_EXPR | CONTINUE_EXPR);
-    code.descendants().iter().any(is_jump)
-}
-
-/// Whether a function may have been emitted here for some types only.
-pub fn is_generic(graph: &Graph, function: ItemId) -> bool {
-    let program = graph.program;
-    program.index.ancestors(function).any(|id| {
-        let node = program.node(id);
-        let takes_impl = |list: Node| !list.find_all(IMPL_TRAIT_TYPE).is_empty();
-        node.kind() == TRAIT
-            || node.has(GENERIC_PARAM_LIST)
-            || node.child(PARAM_LIST).is_some_and(takes_impl)
+    code.descendants().iter().any(|node| match node.kind() {
+        RETURN_EXPR | BREAK_EXPR | CONTINUE_EXPR | LOOP_EXPR => true,
+        IDENT => matches!(
+            node.first().text,
+            "abort" | "exit" | "panic" | "todo" | "unimplemented" | "unreachable"
+        ),
+        _ => false,
     })
 }

@@ -14,7 +14,7 @@ use anyhow::Result;
 use rustc_hash::FxHashSet;
 
 use super::decisions::Decisions;
-use super::meaning::rewritings;
+use super::meaning::{own_meanings, rewritings};
 use super::prober::Prober;
 use crate::editions::{self, Construct, Site};
 use crate::emit::Plan;
@@ -115,7 +115,7 @@ impl<'a> Comparison<'_, 'a> {
     fn twins(&self, sites: &[Site]) -> Result<Option<[String; 2]>> {
         let Self { prober, decisions, .. } = self;
         let live = decisions.live(prober.graph);
-        let as_written = editions::reference_edits(sites, prober.graph.program);
+        let as_written = own_meanings(prober.graph, decisions, sites);
         let moved = rewritings(prober.linker, decisions, &live);
         if as_written.is_empty() && moved.is_empty() {
             return Ok(None);

@@ -6,7 +6,7 @@ use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blame::{Provider, is_called_by, provider, trait_name};
-use super::branches::{Doubts, doubtful_code, is_generic, only_checks_itself};
+use super::branches::{Doubts, doubtful_code, only_checks_itself};
 use super::calls::learn_calls;
 use super::complaint::words_of;
 use super::decisions::Decisions;
@@ -126,7 +126,7 @@ fn in_untaken_branches(
         let named = graph.references(id).uses.iter().map(|used| &used.item);
         for &callee in named.chain(decisions.choices.calls.get(&id).into_iter().flatten()) {
             let is_function = graph.program.index[callee].kind == ItemKind::Function;
-            if is_function && (!emitted.contains(&callee) || is_generic(graph, callee)) {
+            if is_function && (!emitted.contains(&callee) || graph.is_generic(callee)) {
                 open.push(callee);
             }
         }

@@ -36,6 +36,17 @@ pub fn remove_unused_impls(prober: &Prober, decisions: &mut Decisions) -> Result
     Ok(())
 }
 
+/// The live items. An impl that has come back may have brought code for another machine with it,
+/// whose needs are met first.
+pub fn live_for_all_machines(prober: &Prober, decisions: &mut Decisions) -> Result<Live> {
+    let index = &prober.graph.program.index;
+    if decisions.choices.held_back.iter().all(|&id| index[id].kind == ItemKind::Import) {
+        return learn_calls(prober, decisions);
+    }
+    let emitted = emitted(prober, decisions);
+    spare_what_other_machines_need(prober, decisions, &emitted)
+}
+
 /// The least that a bundle can hold: what the original runs, and what that names. No bundle has to
 /// be compiled to find it.
 pub fn least_live(prober: &Prober, decisions: &Decisions) -> Live {

@@ -48,6 +48,18 @@ pub fn rewritings(linker: &Linker, decisions: &Decisions, live: &Live) -> Edits 
     edits
 }
 
+/// The edits that give each of `sites` the meaning that it has in its own edition.
+pub fn own_meanings(graph: &Graph, decisions: &Decisions, sites: &[Site]) -> Edits {
+    let is_stated = |site: &&Site| {
+        site.construct == Construct::Divergence
+            && rewriting_of(graph, decisions, site) == Rewriting::Rewritten
+    };
+    let mut edits =
+        editions::rewrite(sites.iter().filter(is_stated), graph.program, decisions.edition, false);
+    edits.merge(&editions::reference_edits(sites, graph.program));
+    edits
+}
+
 /// Tries another rewriting in each function that has errors, and says whether any was left.
 pub fn rewrite_for_errors(prober: &Prober, decisions: &mut Decisions, trial: &Trial) -> bool {
     let mut faults: BTreeMap<ItemId, Vec<Node>> = BTreeMap::new();
@@ -55,7 +67,12 @@ pub fn rewrite_for_errors(prober: &Prober, decisions: &mut Decisions, trial: &Tr
     for node in trial.errors().filter_map(|it| trial.printed.node_of(it, program)) {
         program.owner(node).into_iter().for_each(|it| faults.entry(it).or_default().push(node));
     }
-    let sites = open_sites(prober, decisions, &trial.live);
+    let mut sites = open_sites(prober, decisions, &trial.live);
+    // A closure's type is written out only for a difference, and taken back for an error.
+    sites.retain(|site| {
+        site.construct != Construct::Divergence
+            || rewriting_of(prober.graph, decisions, site) == Rewriting::Rewritten
+    });
     faults
         .iter()
         .filter(|(owner, errors)| try_next(prober.graph, decisions, **owner, errors, &sites))
@@ -64,7 +81,7 @@ pub fn rewrite_for_errors(prober: &Prober, decisions: &mut Decisions, trial: &Tr
 }
 
 /// Tries another rewriting in each function that differs, and says whether any was left. Unless its
-/// drops differ, only `.into_iter()` is tried, since no other site can change what is called.
+/// drops differ, only the sites that can change what is called are tried.
 pub fn rewrite_for_changes(
     prober: &Prober,
     decisions: &mut Decisions,
@@ -78,7 +95,12 @@ pub fn rewrite_for_changes(
         *faults.entry(owner).or_default() |= change.severity == Severity::Drops;
     }
     let mut sites = open_sites(prober, decisions, live);
-    sites.retain(|it| it.construct == Construct::Iteration || faults.get(&it.owner) == Some(&true));
+    let has_never_type = changes.iter().any(|change| change.names.contains('!'));
+    sites.retain(|site| match site.construct {
+        Construct::Iteration => true,
+        Construct::Divergence => has_never_type,
+        _ => faults.get(&site.owner) == Some(&true),
+    });
     faults.keys().filter(|&&owner| try_next(prober.graph, decisions, owner, &[], &sites)).count()
         > 0
 }

@@ -13,6 +13,7 @@ mod fault;
 mod fixes;
 mod impls;
 mod lints;
+mod locations;
 mod meaning;
 mod original;
 mod places;
@@ -32,6 +33,7 @@ pub use self::decisions::Decisions;
 pub use self::fault::{Fault, fall_back, fault};
 pub use self::impls::{least_live, remove_unused_impls, restore_for_changes};
 pub use self::lints::heed_lints;
+pub use self::locations::ensure_no_location_is_read;
 pub use self::meaning::{changed_meaning, rewrite_for_changes, rewritings};
 pub use self::original::Original;
 pub use self::polyfills::{is_polyfilled, keep_polyfills};
@@ -60,7 +62,7 @@ pub fn reconsider(prober: &Prober, decisions: &mut Decisions) -> Result<bool> {
     // Missing impls are looked for first, in a text that no edition can have broken.
     let before = decisions.repairs();
     let live = loop {
-        let live = learn_calls(prober, decisions)?;
+        let live = impls::live_for_all_machines(prober, decisions)?;
         let trial =
             prober.try_as_written(decisions, live, Edits::default(), &FxHashSet::default(), &[])?;
         if !trial.has_errors() {

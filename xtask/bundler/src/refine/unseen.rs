@@ -7,7 +7,7 @@
 use anyhow::{Result, bail};
 use rustc_hash::FxHashSet;
 
-use super::branches::{Doubts, doubtful_code, is_generic, only_checks_itself};
+use super::branches::{Doubts, doubtful_code, only_checks_itself};
 use super::decisions::{Decisions, Rewriting};
 use super::impls::emitted;
 use super::prober::Prober;
@@ -40,7 +40,8 @@ pub fn settle_unseen_sites(
         return Ok(());
     }
     let sites = editions::sites(graph, live, decisions.edition);
-    let risky = editions::risky_sites(&sites, graph, live, decisions.edition);
+    let mut risky = sites.clone();
+    risky.retain(|site| !editions::is_harmless(site, program));
     if risky.is_empty() {
         return Ok(());
     }
@@ -60,7 +61,7 @@ pub fn settle_unseen_sites(
             unseen = unseen_among(&unseen, &gap, prober, decisions, live);
         }
         for site in &unseen {
-            rewrite_or_refuse(graph, decisions, site, &sites)?;
+            rewrite_or_refuse(graph, decisions, site, &sites, live)?;
         }
     }
     Ok(())
@@ -149,7 +150,7 @@ fn called_only_from<'a>(
         };
         for &id in &functions {
             if may_be_called(id)
-                && (!emitted.contains(&id) || is_generic(graph, id))
+                && (!emitted.contains(&id) || graph.is_generic(id))
                 && found.insert(id)
             {
                 code.push((id, program.node(id)));
@@ -165,6 +166,7 @@ fn rewrite_or_refuse(
     decisions: &mut Decisions,
     site: &Site,
     all: &[Site],
+    live: &Live,
 ) -> Result<()> {
     let program = graph.program;
     let node = program.tree.node(site.node);
@@ -175,6 +177,7 @@ fn rewrite_or_refuse(
         Construct::Tail if !is_older => vec![*site],
         Construct::Closure if is_checked && is_older => vec![*site],
         Construct::Tail if is_checked => editions::temporaries_of(site, all, program),
+        _ if !editions::may_have_types_for(site, graph, live) => Vec::new(),
         construct => {
             let message = format!(
                 "{} may mean one thing in edition {edition} and another in {}, and only the \

@@ -87,10 +87,8 @@ impl<'a> Printer<'a> {
                 let name = self.program.node(id).name_leaf().map_or("", |it| it.first().text);
                 let raw = if name == "gen" { "r#" } else { "" };
                 self.writer.new_line();
-                self.writer.append(
-                    &format!("{}pub use crate::{new} as {raw}{name};", attribute(&condition)),
-                    body.id,
-                );
+                self.writer.before_next(&attribute(&condition), body.id);
+                self.writer.append(&format!("pub use crate::{new} as {raw}{name};"), body.id);
             }
         }
     }

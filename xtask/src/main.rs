@@ -15,7 +15,9 @@ use clap::{CommandFactory, Parser, Subcommand};
 use xtask_runner::commands::{self as runner, WorkspaceOption, pick};
 use xtask_runner::problem::Catalog;
 
-use crate::commands::{archive, bench, bundle, completions, init, judges, new, submit, watch};
+use crate::commands::{
+    archive, bench, bundle, completions, init, judges, moves, new, submit, use_contest, watch,
+};
 
 /// Tests, stresses, times and bundles the online-judge solutions of a Cargo workspace
 #[derive(Parser)]
@@ -38,6 +40,7 @@ struct Cli {
 enum Command {
     Init(init::Options),
     New(new::Options),
+    Use(use_contest::Options),
     #[command(flatten)]
     Runner(runner::Command),
     Bench(bench::Options),
@@ -65,14 +68,17 @@ fn dispatch(Cli { command, mut workspace }: Cli) -> Result<ExitCode> {
                 bundle::submission(workspace, problem, profile)
             });
         }
-        Command::New(options) => new::run(&workspace.open()?, &options)?,
+        Command::New(options) => new::run(&moves::open_after_any_cut(&workspace)?, &options)?,
+        Command::Use(options) => use_contest::run(&workspace.open()?, &options)?,
         Command::Bench(options) => bench::run(&workspace.open()?, &options)?,
         Command::Bundle(options) => {
             workspace.manifest_path = workspace.manifest_path.or_else(|| options.manifest());
             bundle::run(&workspace.open()?, options)?
         }
         Command::Submit(options) => submit::run(&workspace.open()?, &options)?,
-        Command::Archive(options) => archive::run(&workspace.open()?, &options)?,
+        Command::Archive(options) => {
+            archive::run(&moves::open_after_any_cut(&workspace)?, &options)?
+        }
         Command::Judges(options) => judges::run(&options)?,
         Command::Init(options) => init::run(&options)?,
         Command::Completions(options) => completions::run(&options, Cli::command())?,

@@ -79,15 +79,7 @@ fn archive(workspace: &Workspace, names: &[String]) -> Result<()> {
 fn packages_named<'c>(catalog: &'c Catalog, names: &[String]) -> Result<Vec<&'c Package>> {
     let (workspace, mut named) = (catalog.workspace, Vec::new());
     for name in names {
-        // Letters could mix problems of several contests.
-        let found = catalog.find(name)?;
-        ensure!(
-            found.older.is_empty(),
-            "{name:?} may be {} or {}; give the full name",
-            list(&found.listings, ", "),
-            list(&found.older, ", ")
-        );
-        named.extend(pick::announce(found));
+        named.extend(pick::announce(catalog.find(name)?));
     }
     let (leaving, staying): (Vec<_>, Vec<_>) = workspace
         .metadata

@@ -40,10 +40,11 @@ fn send(text: &str) -> Result<&'static str> {
 }
 
 fn pipe_to(words: &[&str], text: &str) -> io::Result<bool> {
-    // Windows reads anything but UTF-16 in a code page of its own.
+    // Windows reads anything but UTF-16 in a code page of its own, and knows UTF-16 for sure only
+    // by its byte-order mark.
     let is_wide = (cfg!(windows) || words[0] == "clip.exe") && !text.is_ascii();
     let bytes = if is_wide {
-        text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+        [0xFEFF].into_iter().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect()
     } else {
         text.as_bytes().to_vec()
     };

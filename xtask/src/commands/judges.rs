@@ -17,7 +17,7 @@ const UNKNOWN: &str = "unknown";
 pub fn run(options: &Options) -> Result<bool> {
     match &options.name {
         Some(name) => show(&judges::named(name)?),
-        None => list(&judges::all()?),
+        None => list(judges::all()),
     }
     Ok(true)
 }
@@ -32,7 +32,7 @@ fn size_limit(judge: &Judge) -> String {
 }
 
 fn list(judges: &[Judge]) {
-    say!("{:16} {:6} {:11} {:>10}  notes", "judge", "rustc", "edition", "size limit");
+    say!("{:16} {:7} {:11} {:>10}  notes", "judge", "rustc", "edition", "size limit");
     for judge in judges {
         let mut notes = judge.flags.clone().unwrap_or_default();
         notes.extend(judge.cfg_flags());
@@ -42,9 +42,10 @@ fn list(judges: &[Judge]) {
         if !judge.crates.is_empty() {
             notes.push(format!("({})", text::count(judge.crates.len(), "crate")));
         }
-        let Judge { name, rustc, .. } = judge;
+        let name = &judge.name;
+        let rustc = judge.release();
         let (editions, limit, notes) = (editions(judge), size_limit(judge), notes.join(" "));
-        say!("{}", format!("{name:16} {rustc:6} {editions:11} {limit:>10}  {notes}").trim_end());
+        say!("{}", format!("{name:16} {rustc:7} {editions:11} {limit:>10}  {notes}").trim_end());
     }
 }
 
@@ -55,7 +56,7 @@ fn show(judge: &Judge) {
         ("judge", judge.name.clone()),
         ("hosts", judge.hosts.join(", ")),
         ("system", system),
-        ("rustc", judge.rustc.clone()),
+        ("rustc", judge.release().to_owned()),
         ("editions", editions(judge)),
         (
             "size limit",

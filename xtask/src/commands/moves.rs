@@ -4,7 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use xtask_runner::commands::WorkspaceOption;
 use xtask_runner::workspace::{Members, Workspace};
+use xtask_support::process::platform;
 use xtask_support::{files, text, walk};
 
 pub struct Move {
@@ -12,19 +14,43 @@ pub struct Move {
     pub to: PathBuf,
 }
 
+/// The folder in the workspace where `new` writes its files before it moves them into place.
+pub const STAGING: &str = ".xtask-new";
+
+/// Opens the workspace for a command that moves problems. If an earlier one was killed between a move
+/// and its change to the list of members, the list is mended first.
+pub fn open_after_any_cut(option: &WorkspaceOption) -> Result<Workspace> {
+    option.open().or_else(|error| {
+        let Some(root) = option.root() else { return Err(error) };
+        let _turn = platform::lock(&root)?;
+        let mut members = Members::read(&root)?;
+        let shelves = walk::entries(&root.join("archive"));
+        for (key, entry) in members.missing() {
+            let is_archived =
+                shelves.iter().any(|shelf| shelf.join(&entry).join("Cargo.toml").is_file());
+            if is_archived || root.join(STAGING).exists() {
+                members.remove(key, &entry);
+            }
+        }
+        members.save()?;
+        option.open()
+    })
+}
+
 /// Makes the moves and saves the list of members. If a step fails, or leaves a workspace that Cargo
 /// cannot read, all of them are taken back.
 pub fn make(workspace: &Workspace, moves: &[Move], mut members: Members) -> Result<()> {
     let was_sound = workspace.ensure_loads().is_ok();
-    // The list comes first, since the next command removes an entry whose crate has not come.
+    // The list comes first, since an entry whose crate has not come is noticed, and the reverse is not.
     members.save()?;
     let finish = || {
         if !was_sound {
             return Ok(());
         }
-        if !members.remove_missing("members").is_empty() {
-            members.save()?;
+        for (key, entry) in members.missing() {
+            members.remove(key, &entry);
         }
+        members.save()?;
         workspace
             .ensure_loads()
             .context("nothing was changed, since Cargo could not read the workspace afterwards")

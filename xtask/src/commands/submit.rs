@@ -1,7 +1,9 @@
 //! `xtask submit`: hands a tested bundle to the user's own command, or to the user. It logs in nowhere.
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use xtask_bundler::Bundle;
@@ -9,9 +11,11 @@ use xtask_runner::commands::pick;
 use xtask_runner::output;
 use xtask_runner::problem::{Catalog, Problem, Scope};
 use xtask_runner::workspace::Workspace;
-use xtask_support::{judges, text};
+use xtask_support::{files, judges, text, walk};
 
 use super::{bundle, clipboard};
+
+const COPY_IS_KEPT_FOR: Duration = Duration::from_secs(24 * 3600);
 
 /// Bundle and test a problem, then run your submit command, or else copy the file and open the problem's page
 #[derive(clap::Args)]
@@ -25,21 +29,24 @@ pub struct Options {
 
 pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
     let problem = &pick::one(&Catalog::of(workspace), options.problem.as_deref())?;
-    let file = &bundle::usual_path(workspace, problem);
-    let command = command(workspace, problem, file).context("the key submit")?;
+    // A fault in the command shows before the long work does.
+    command(workspace, problem, Path::new("")).context("the key submit")?;
     if !options.skips.no_test {
         let has_case = problem.suite()?.cases.iter().any(|it| it.scope == Scope::Judged);
         if let Some(reason) =
             problem.obstacle().or((!has_case).then(|| format!("{} has no cases", problem.name)))
         {
-            bail!("{reason}\n--no-test submits it untested");
+            bail!("{reason}\n{}", bundle::SUBMIT_ANYWAY);
         }
     }
     let Some(bundle) = bundle::write_for_submitting(workspace, problem, options.skips)? else {
         tell!("nothing was submitted or copied");
         return Ok(false);
     };
-    let Some(mut command) = command else { return hand_to_user(problem, &bundle, file) };
+    let file = &keep_tested_copy(workspace, problem, &bundle)?;
+    let Some(mut command) = command(workspace, problem, file)? else {
+        return hand_to_user(problem, &bundle, file);
+    };
     let program = command.get_program().display().to_string();
     let status =
         command.status().with_context(|| format!("cannot run the submit command {program}"))?;
@@ -47,6 +54,22 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
         output::error(&anyhow::anyhow!("the submit command {program} ended with {status}"));
     }
     Ok(status.success())
+}
+
+/// Writes the bundle where no other can replace it, since the user's command may read it much later.
+fn keep_tested_copy(workspace: &Workspace, problem: &Problem, bundle: &Bundle) -> Result<PathBuf> {
+    let usual = bundle::usual_path(workspace, problem);
+    let copies = usual.with_file_name("submitted");
+    for folder in walk::entries(&copies) {
+        let age = files::stamp(&folder).and_then(|(_, changed)| changed.elapsed().ok());
+        if age > Some(COPY_IS_KEPT_FOR) {
+            _ = fs::remove_dir_all(folder);
+        }
+    }
+    let folder = copies.join(&files::sha256(bundle.source.as_bytes())[..12]);
+    let file = folder.join(usual.file_name().unwrap_or_default());
+    files::write(&file, bundle.source.as_bytes())?;
+    Ok(file)
 }
 
 /// The user's command, if there is one. It runs in the workspace's root, and no shell reads it.
@@ -60,12 +83,19 @@ fn command(workspace: &Workspace, problem: &Problem, file: &Path) -> Result<Opti
     let words =
         problem.table.submit.iter().map(|it| text::fill(it, value)).collect::<Result<Vec<_>>>()?;
     let Some((program, arguments)) = words.split_first() else { return Ok(None) };
-    // A bare name is looked up on the PATH.
-    let is_path = Path::new(program).components().count() > 1;
-    let mut command =
-        Command::new(if is_path { workspace.root().join(program) } else { program.into() });
+    let mut command = Command::new(locate(program, workspace.root()));
     command.args(arguments).current_dir(workspace.root());
     Ok(Some(command))
+}
+
+/// A path starts at `root`, and a bare name is looked up on the PATH.
+fn locate(program: &str, root: &Path) -> PathBuf {
+    // Windows itself tries only `.exe`, and npm installs its programs as `.cmd`.
+    #[cfg(windows)]
+    if let Ok(path) = which::which_in(program, std::env::var_os("PATH"), root) {
+        return path;
+    }
+    if Path::new(program).components().count() > 1 { root.join(program) } else { program.into() }
 }
 
 /// The problem's address may come from an import, so one that could be taken for a file, a program
@@ -95,7 +125,10 @@ fn hand_to_user(problem: &Problem, bundle: &Bundle, file: &Path) -> Result<bool>
         Err(error) => output::warning(&format!("no page was opened: {error:#}")),
     }
     let judge = problem.table.judge.as_deref().map(judges::named).transpose()?;
-    let release = judge.map(|it| format!(" {}", it.rustc)).unwrap_or_default();
+    let release = judge
+        .and_then(|judge| judge.rustc)
+        .map(|release| format!(" {release}"))
+        .unwrap_or_default();
     let what = if copied.is_ok() {
         "paste the file".to_owned()
     } else {

@@ -90,9 +90,9 @@ impl Archive {
         self.members.keys().map(String::as_str)
     }
 
-    /// A folder that lasts as long as the archive.
-    pub fn scratch(&mut self) -> Result<PathBuf> {
-        Ok(self.scratch.insert(tempfile::tempdir()?).path().to_owned())
+    /// A new folder in `parent`, which lasts as long as the archive.
+    pub fn scratch_in(&mut self, parent: &Path) -> Result<PathBuf> {
+        Ok(self.scratch.insert(tempfile::tempdir_in(parent)?).path().to_owned())
     }
 
     pub fn add_file(&mut self, path: PathBuf, name: String) {

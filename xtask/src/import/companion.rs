@@ -64,24 +64,41 @@ impl Task {
         };
         draft.set_limit("time-limit-ms", self.time_limit);
         draft.set_limit("memory-limit-mib", self.memory_limit);
-        self.url.iter().try_for_each(|url| draft.set_url(url))?;
+        if self.time_limit.is_some() {
+            draft.note_missing_time_limit("the page");
+        }
+        if let Some(url) = &self.url {
+            draft.set_url(url);
+        }
         if draft.keys.get("judge").is_some_and(|it| it == "kattis") {
             draft.give_stack_all_memory();
         }
         if self.interactive == Some(true) {
             draft.set("interactive", true);
         }
+        self.set_files(&mut draft);
+        Ok(draft)
+    }
+
+    /// Names the files that the solver uses in place of its streams. It gets both or neither.
+    fn set_files(&self, draft: &mut Draft) {
+        let mut files = Vec::new();
         for (key, stream) in [("input-file", &self.input), ("output-file", &self.output)] {
             let Some(Stream { kind, file_name, pattern }) = stream else { continue };
             match (kind.as_deref(), file_name) {
                 (None | Some("stdin" | "stdout"), _) => {}
-                (Some("file"), Some(name)) => draft.set(key, name.as_str()),
-                (Some(kind), _) => draft.omissions.push(format!(
-                    "its {key} is given as the {kind} {:?}, which is not supported; set that key if the solver opens a file",
-                    pattern.as_deref().unwrap_or_default()
-                )),
+                (Some("file"), Some(name)) => files.push((key, name)),
+                (Some(kind), _) => {
+                    return draft.remarks.push(format!(
+                        "its {key} is given as the {kind} {:?}, which is not supported, so the solver gets \
+                         both streams; set input-file and output-file if it opens files",
+                        pattern.as_deref().unwrap_or_default()
+                    ));
+                }
             }
         }
-        Ok(draft)
+        for (key, name) in files {
+            draft.set(key, name.as_str());
+        }
     }
 }

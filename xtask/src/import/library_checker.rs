@@ -24,6 +24,7 @@ pub fn draft(folder: &Path, workspace: &Workspace) -> Result<Draft> {
         keys: problem.keys(),
         ..Draft::default()
     };
+    draft.set("cpp-standard", 17);
     for name in archive.files_in("cases") {
         draft.files.push((Place::Fixture(name.clone()), Content::Member(format!("cases/{name}"))));
     }
@@ -40,9 +41,7 @@ pub fn draft(folder: &Path, workspace: &Workspace) -> Result<Draft> {
             .files_in(&folder)
             .into_iter()
             .filter(|it| it.ends_with(".h") || it.ends_with(".hpp"));
-        headers.extend(
-            names.filter(|it| !it.contains('/')).map(|it| (it.clone(), format!("{folder}/{it}"))),
-        );
+        headers.extend(names.map(|name| (name.clone(), format!("{folder}/{name}"))));
     }
     for (name, path) in headers {
         draft.files.push((Place::BesideHelpers(name.clone()), Content::Member(path.clone())));

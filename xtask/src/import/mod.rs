@@ -12,6 +12,7 @@ mod samples;
 mod solutions;
 mod zip_directory;
 
+use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::Path;
 
@@ -42,8 +43,10 @@ pub struct Draft {
     samples: Vec<companion::Sample>,
     /// The package that has the files.
     pub archive: Option<Archive>,
-    /// Warnings for the user about what could not be imported.
-    pub omissions: Vec<String>,
+    /// What could not be imported, and has no bearing on a verdict.
+    pub remarks: Vec<String>,
+    /// What could not be imported, and may change a verdict or a total, by topic.
+    pub unsettled: BTreeMap<String, String>,
 }
 
 pub enum Place {
@@ -84,7 +87,7 @@ impl Draft {
             let draft = match MARKS.into_iter().find(|it| archive.has(it)) {
                 Some(polygon::MARK) => polygon::draft(&mut archive, generate_in)?,
                 Some(_) => kattis::draft(&mut archive)?,
-                None => match contest_tools::find(&archive) {
+                None => match contest_tools::find(&archive)? {
                     Some(root) => contest_tools::draft(&mut archive, root)?,
                     None => samples::draft(&archive)?,
                 },
@@ -95,6 +98,24 @@ impl Draft {
         read().map_err(|it| {
             anyhow!("{}: {}", text::short(path), text::clip(&format!("{it:#}"), LONGEST_MESSAGE))
         })
+    }
+
+    /// Has the problem repeat `text` on every run. If `topic` is a key, setting that ends it.
+    pub fn leave_unsettled(&mut self, topic: &str, text: impl Into<String>) {
+        let all = self.unsettled.entry(topic.to_owned()).or_default();
+        if !all.is_empty() {
+            all.push_str("; ");
+        }
+        all.push_str(&text.into());
+    }
+
+    fn note_missing_time_limit(&mut self, source: &str) {
+        if !self.keys.contains_key("time-limit-ms") {
+            self.leave_unsettled(
+                "time-limit-ms",
+                format!("{source} has no time limit; set time-limit-ms by the statement"),
+            );
+        }
     }
 
     fn set(&mut self, key: &str, value: impl Into<Value>) {
@@ -116,12 +137,11 @@ impl Draft {
         );
     }
 
-    fn set_url(&mut self, url: &str) -> Result<()> {
-        if let Some(judge) = judges::at_url(url)? {
-            self.set("judge", judge.name);
+    fn set_url(&mut self, url: &str) {
+        if let Some(judge) = judges::at_url(url) {
+            self.set("judge", judge.name.as_str());
         }
         self.set("url", url);
-        Ok(())
     }
 
     /// Puts each key in the table if all cases agree on it, and else in a file beside each case.
@@ -143,7 +163,7 @@ impl Draft {
     /// which no interactor could read, so they are kept only for the user to read.
     pub fn place_samples(&mut self, is_interactive: bool) {
         if is_interactive && !self.samples.is_empty() {
-            self.omissions.push("its samples are dialogues, kept as sample-N.dialogue and not run; a case is an input for the interactor".into());
+            self.remarks.push("its samples are dialogues, kept as sample-N.dialogue and not run; a case is an input for the interactor".into());
         }
         for (number, companion::Sample { input, output }) in (1..).zip(self.samples.drain(..)) {
             let texts = match is_interactive {
@@ -203,7 +223,7 @@ fn unsupported(role: Role, name: &str) -> String {
 /// `test` refuses, so that no case can pass without that helper.
 fn single_file(role: Role, name: &str, draft: &mut Draft) -> Place {
     let extension = known_extension(name).map(str::to_owned).unwrap_or_else(|| {
-        draft.omissions.push(unsupported(role, name));
+        draft.remarks.push(unsupported(role, name));
         let own = name
             .rsplit_once('.')
             .map(|(_, extension)| extension)

@@ -70,7 +70,7 @@ pub fn add(draft: &mut Draft, solutions: Vec<(String, Option<Expectation>)>) {
     {
         let count = text::count(paths.len(), "solution");
         draft
-            .omissions
+            .remarks
             .push(format!("left out {count}, as {reason}: {}", text::clip(&paths.join(", "), 300)));
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result, anyhow};
 use cargo_metadata::semver::Version;
@@ -70,7 +71,7 @@ impl fmt::Display for SizeUnit {
 }
 
 /// A crate of the public registry that a judge has installed.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Installed {
     pub name: String,
@@ -98,13 +99,14 @@ pub fn minor_version(release: &str) -> Option<u32> {
     release.split('.').nth(1)?.parse().ok()
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Judge {
     pub name: String,
     pub hosts: Vec<String>,
     pub system: Option<System>,
-    pub rustc: String,
+    /// Its release, such as `1.89`.
+    pub rustc: Option<String>,
     /// Oldest first.
     pub editions: Vec<Edition>,
     pub size_limit: Option<usize>,
@@ -118,6 +120,11 @@ pub struct Judge {
 }
 
 impl Judge {
+    /// Its rustc's release, for a message.
+    pub fn release(&self) -> &str {
+        self.rustc.as_deref().unwrap_or("unknown")
+    }
+
     /// Its oldest edition that is as new as `code`, or else its newest.
     pub fn edition_for(&self, code: Edition) -> Option<Edition> {
         self.editions.iter().find(|&&it| it >= code).or(self.editions.last()).copied()
@@ -134,27 +141,33 @@ impl Judge {
     }
 }
 
-pub fn all() -> Result<Vec<Judge>> {
+static JUDGES: LazyLock<Vec<Judge>> = LazyLock::new(|| {
     #[derive(Deserialize)]
     struct File {
         judge: Vec<Judge>,
     }
-    Ok(toml_edit::de::from_str::<File>(include_str!("judges.toml"))?.judge)
+    let file: File =
+        toml_edit::de::from_str(include_str!("judges.toml")).expect("judges.toml is valid");
+    file.judge
+});
+
+pub fn all() -> &'static [Judge] {
+    &JUDGES
 }
 
 pub fn named(name: &str) -> Result<Judge> {
     let spelling = name.to_lowercase().replace([' ', '_'], "-");
-    let judges = all()?;
-    let names = judges.iter().map(|judge| judge.name.as_str()).collect::<Vec<_>>().join(", ");
-    let judge = judges.into_iter().find(|judge| judge.name == spelling);
-    judge.with_context(|| format!("there is no profile for the judge {name:?}, only for {names}"))
+    all().iter().find(|judge| judge.name == spelling).cloned().with_context(|| {
+        let names = Vec::from_iter(all().iter().map(|judge| judge.name.as_str())).join(", ");
+        format!("there is no profile for the judge {name:?}, only for {names}; for any other, name no judge")
+    })
 }
 
-pub fn at_url(url: &str) -> Result<Option<Judge>> {
+pub fn at_url(url: &str) -> Option<&'static Judge> {
     let address = url.split_once("://").map_or(url, |(_, rest)| rest);
     let host = format!(".{}", address.split(['/', ':', '?', '#']).next().unwrap_or_default());
-    let serves = |judge: &Judge| judge.hosts.iter().any(|it| host.ends_with(&format!(".{it}")));
-    Ok(all()?.into_iter().find(serves))
+    let serves = |judge: &&Judge| judge.hosts.iter().any(|it| host.ends_with(&format!(".{it}")));
+    all().iter().find(serves)
 }
 
 /// The contest's id in an address of AtCoder or Codeforces.
@@ -175,7 +188,7 @@ mod tests {
 
     #[test]
     fn a_judge_is_known_by_its_mirrors_and_not_by_a_longer_name() {
-        let name = |url| at_url(url).unwrap().map(|judge| judge.name);
+        let name = |url| at_url(url).map(|judge| judge.name.clone());
         for (url, judge) in [
             ("https://m1.codeforces.com/contest/1", "codeforces"),
             ("https://codeforc.es/contest/1", "codeforces"),

@@ -68,7 +68,7 @@ fn what_others_need_stays() {
     for name in ["round1-a", "round2-a"] {
         scratch.run(&["new", name]).expect(0, &[]);
     }
-    scratch.run(&["archive", "a"]).expect(2, &["give the full name"]);
+    scratch.run(&["archive", "a"]).expect(2, &["round1-a, round2-a"]);
 
     scratch.library("crates/round", "[package.metadata.judge]", "");
     for binary in ["x", "y"] {
@@ -91,17 +91,21 @@ fn a_deleted_problem_breaks_no_other() {
     assert_cargo_works(&scratch);
 
     // Earlier releases listed each problem by name.
-    scratch.write(
-        "Cargo.toml",
-        "[workspace]\r\nresolver = '2'\r\nmembers = ['crates/old', 'crates/sum'] # mine\r\n",
-    );
-    scratch.run(&["test"]).expect(0, &["crates/old is gone", "AC   sum"]);
-    assert_eq!(
-        scratch.read("Cargo.toml"),
-        "[workspace]\r\nresolver = '2'\r\nmembers = ['crates/sum'] # mine\r\n"
-    );
+    let by_name =
+        "[workspace]\r\nresolver = '2'\r\nmembers = ['crates/old', 'crates/sum'] # mine\r\n";
+    scratch.write("Cargo.toml", by_name);
+    for command in [&["test"][..], &["bundle"], &["new", "next"]] {
+        scratch
+            .run(command)
+            .expect(2, &["crates/old is among the workspace's members", "take it out"]);
+        assert_eq!(scratch.read("Cargo.toml"), by_name);
+    }
+
+    // As `archive` leaves it if it is killed after its move.
+    scratch.library("archive/old/crates/old", "", "");
+    scratch.run(&["archive", "--restore", "old"]).expect(0, &["restored"]);
+    scratch.run(&["test"]).expect(0, &["AC   sum"]);
+
     fs::remove_file(scratch.path("crates/sum/Cargo.toml")).unwrap();
     scratch.run(&["new", "next"]).expect(2, &["crates/sum has no Cargo.toml"]);
-    delete("sum");
-    scratch.run(&["new", "next"]).expect(0, &[]);
 }

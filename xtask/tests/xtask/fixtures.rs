@@ -14,6 +14,7 @@ fn all_that_looks_like_a_case_is_run_or_reported() {
     scratch.write("fixtures/sum/wide.in", wide);
     scratch.write("fixtures/sum/wide.out", "7");
     scratch.write("fixtures/sum/input2.txt", "1 5");
+    scratch.write("fixtures/sum/expected.txt", "5");
     scratch.write("fixtures/typo/generated.txt", "1 5");
     scratch.write("fixtures/loose.in", "1 5");
     for (link, target) in
@@ -22,10 +23,13 @@ fn all_that_looks_like_a_case_is_run_or_reported() {
         std::os::unix::fs::symlink(target, scratch.path(&format!("fixtures/{link}"))).unwrap();
     }
     let passing = ["small", "LOUD", "wide", "generated/1-5", "generated/2-5", "big/generated/3-9"];
-    let expected =
-        [&passing.map(|it| (it, "AC"))[..], &["gone", "up", "big/up"].map(|it| (it, "FAIL"))];
+    let expected = [
+        &passing.map(|it| (it, "AC"))[..],
+        &["2", "gone", "up", "big/up"].map(|it| (it, "FAIL")),
+        &[("expected.txt", "SKIP")],
+    ];
     let reported = [
-        "not run: fixtures/sum/input2.txt",
+        "the answer to fixtures/sum/input2.txt",
         "fixtures/typo",
         "fixtures/loose.in",
         "fixtures/lost is a link",
@@ -63,9 +67,9 @@ fn a_failure_names_the_key_that_would_cure_it() {
         .run(&["test"])
         .expect(1, &["ignore-case = true", "float-tolerance = 1e-5", "raise output-limit-mib"]);
     scratch.set("sum", "float-tolerance = 1e6");
-    scratch
-        .run(&["test", "--case", "close"])
-        .expect(0, &["warning: sum: float-tolerance is 1000000"]);
+    scratch.run(&["test"]).expect(2, &["float-tolerance is 1000000"]);
+    scratch.edit("crates/sum/Cargo.toml", "float-tolerance = 1e6", "judge = 'katis'");
+    scratch.run(&["test"]).expect(2, &["\"katis\"", "kattis"]);
 }
 
 #[test]

@@ -31,13 +31,20 @@ fn runs_are_kept_and_rated_against_the_best_on_each_input() {
         .run(&["score", "--against", "first"])
         .expect(0, &["won 8, lost 0, tied 0; better beyond noise"]);
     scale_by(&scratch, "match n { 1 => 0, 2 => 2, _ => 1 }");
-    let phrases = ["WA   1:", "81.25%", "worst 2: 50.00%", "won 0, lost 2, tied 6; within noise"];
+    let phrases = [
+        "WA   1:",
+        "no total",
+        "81.25%",
+        "worst 1: failed\n  worst 2: 50.00%",
+        "won 0, lost 2, tied 6; within noise",
+    ];
     scratch.run(&["score", "--against", "2"]).expect(1, &phrases);
     let runs = scratch.run(&["score", "--list", "--json"]).problem()["runs"].clone();
     assert_eq!(
         [0, 1, 2].map(|it| runs[it]["relative"].clone()),
         [json!(25), json!(100), json!(81.25)]
     );
+    assert_eq!([1, 2].map(|it| runs[it]["score"].clone()), [json!(36), json!(null)]);
     scratch.run(&["score", "--against", "9"]).expect(2, &["no run has"]);
 
     // A best belongs to its input, and not to the name.
@@ -80,6 +87,8 @@ boast"#,
     let scratch = Scratch::workspace();
     scratch.run(&["new", "p", "--from", tools.path("").to_str().unwrap()]).expect(0, &["5 cases"]);
     scratch.edit("crates/p/Cargo.toml", "memory-limit-mib = 1024", "memory-limit-mib = 64");
+    scratch.run(&["score"]).expect(2, &["needs objective", "no time limit"]);
+    scratch.set("p", "objective = 'max'\ntime-limit-ms = 2000");
     scratch.write(
         "crates/p/src/main.rs",
         r#"fn main() {
@@ -93,7 +102,10 @@ boast"#,
     );
     let verdicts =
         [("right", "AC"), ("spin", "TLE"), ("hog", "MLE"), ("crash", "RE"), ("boast", "WA")];
-    assert_eq!(scratch.run(&["score", "--json"]).expect_verdicts(&verdicts).problem()["score"], 5);
+    assert_eq!(
+        scratch.run(&["score", "--json"]).without("warning").expect_verdicts(&verdicts).problem()["score"],
+        5
+    );
 }
 
 #[test]
@@ -126,4 +138,58 @@ print('Score =', solver.stdout.readline(), file=sys.stderr)",
         ("crash", "RE"),
         ("spin", "TLE"),
     ]);
+}
+
+/// A problem whose testlib checker gives the solver's output as its points.
+fn scored_by_output(objective: &str) -> Scratch {
+    let scratch = Scratch::echoing(&format!("objective = '{objective}'"));
+    let checker =
+        "import sys\nprint('points', open(sys.argv[2]).read(), file=sys.stderr)\nsys.exit(7)";
+    scratch.write("crates/p/examples/p-check.py", checker);
+    scratch
+}
+
+#[test]
+fn a_cost_of_zero_is_the_best_and_every_digit_is_kept() {
+    let scratch = scored_by_output("min");
+    scratch.write("fixtures/p/zero.in", "0");
+    for number in 1..30 {
+        let cost = 1e3 * f64::from(number).sqrt() / f64::from(number + 2).ln();
+        scratch.write(&format!("fixtures/p/{number}.in"), cost.to_string());
+    }
+    scratch.run(&["score"]).expect(0, &["100.00%"]);
+    scratch.run(&["score", "--against", "1"]).expect(0, &["won 0, lost 0, tied 30"]);
+}
+
+#[test]
+fn only_runs_under_one_checker_are_rated_together() {
+    let scratch = scored_by_output("max");
+    scratch.write("fixtures/p/a.in", "5");
+    // As an earlier release kept it. The digest is by `sha256sum`.
+    let kept = json!({
+        "time": "2026-01-01T00:00:00Z", "note": null, "commit": null, "total": 10.0,
+        "cases": { "a": { "input": "ef2d127de37b942b", "score": 10.0 } },
+    });
+    scratch.write("crates/p/scores/0001.json", kept.to_string());
+    scratch.run(&["score"]).expect(0, &["run 2 has a mean of 50.00%"]);
+
+    scratch.edit("crates/p/examples/p-check.py", "open(sys.argv[2]).read()", "1");
+    scratch.run(&["score"]).expect(0, &["100.00%", "2 runs that another checker scored"]);
+    scratch.run(&["score", "--against", "2"]).expect(2, &["run 2 was scored by another checker"]);
+    scratch.run(&["score", "--list"]).expect(0, &["(scored by another checker)"]);
+
+    scratch.run(&["run", "p", "a", "-o", "crates/p/scores/0001.json"]).expect(2, &["a kept run"]);
+    scratch.write("crates/p/scores/0002.json", "{");
+    scratch.run(&["score"]).expect(2, &["0002.json is damaged"]);
+}
+
+#[test]
+fn a_scorer_that_is_not_understood_is_not_the_solvers_fault() {
+    let scratch = Scratch::echoing("protocol = 'ahc'\nobjective = 'max'");
+    scratch.write("fixtures/p/a.in", "5");
+    scratch.run(&["score"]).expect(2, &["add a checker"]);
+    scratch.write("crates/p/examples/p-check.py", "print(4200)");
+    assert_eq!(scratch.run(&["test", "--json"]).expect(0, &[]).problem()["score"], 4200);
+    scratch.write("crates/p/examples/p-check.py", "print('score: 4200')");
+    scratch.run(&["test"]).expect(1, &["FAIL", "no line `Score = N`"]);
 }

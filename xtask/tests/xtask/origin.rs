@@ -39,6 +39,7 @@ fn crates_are_sorted_and_start_from_their_judges_template() {
         .expect(0, &["codechef/starters-7/tea "]);
     scratch.run(&["new", "mine"]).expect(0, &["other/other/mine "]);
     assert!(scratch.read("atcoder/abc009/a-sum/Cargo.toml").contains("2024"));
+    scratch.run(&["use", "abc009"]).expect(0, &["with a-sum"]);
     scratch.run(&["test", "a", "tea"]).expect(1, &["AC   a-sum", "WA   tea"]);
     scratch.run(&["archive", "a"]).expect(0, &[]);
     scratch

@@ -59,6 +59,7 @@ timelimit: 2s"#,
         ("refused", "WA"),
         ("extra", "WA"),
         ("lonely", "FAIL"),
+        ("system test cases", "SKIP"),
     ];
     run(&["test", "--json"])
         .expect(1, &["abc1-y is interactive", "system test cases"])

@@ -360,3 +360,33 @@ fn a_folder_whose_links_multiply_is_refused() {
         .run(&["new", "p", "--from", from.to_str().unwrap()])
         .expect(2, &["links to folders"]);
 }
+
+#[test]
+fn each_cpp_program_is_built_by_the_standard_that_its_package_states() {
+    let package = Scratch::unpack(
+        r#"--- problem.xml
+<problem short-name="year">
+  <judging><testset name="tests">
+    <time-limit>1000</time-limit><memory-limit>268435456</memory-limit><test-count>1</test-count>
+    <input-path-pattern>tests/%02d</input-path-pattern><answer-path-pattern>tests/%02d.a</answer-path-pattern>
+  </testset></judging>
+  <assets><solutions>
+    <solution tag="main"><source path="old.cpp" type="cpp.g++17"/></solution>
+    <solution tag="accepted"><source path="new.cpp" type="cpp.gcc14-64-msys2-g++23"/></solution>
+  </solutions></assets>
+</problem>
+--- tests/01
+1
+--- old.cpp
+static_assert(__cplusplus == 201703L);
+int main() {}
+--- new.cpp
+static_assert(__cplusplus > 202002L);
+int main() {}"#,
+    );
+    let scratch = Scratch::workspace();
+    scratch
+        .run(&["new", "--from", package.path("").to_str().unwrap(), "--generate"])
+        .expect(0, &[]);
+    scratch.run(&["test", "--solutions"]).expect(0, &["2 solutions", "slowest"]);
+}

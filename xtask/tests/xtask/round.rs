@@ -53,10 +53,9 @@ fn a_kept_listener_takes_contests_whose_problems_answer_to_short_names() {
     assert!(tool.child.try_wait().unwrap().is_none());
     drop(tool);
 
-    scratch.edit("crates/b-zebra/Cargo.toml", "2000", "3000");
-    scratch.run(&["test", "B"]).expect(1, &["B is b-bee, the newest of 2", "WA   b-bee"]);
-    scratch.run(&["test", "b-z", "a"]).expect(0, &["b-z is b-zebra", "AC   a-old"]);
-    scratch.run(&["test", "c"]).expect(2, &["ambiguous", "c1-easy", "c2-hard"]);
+    scratch.run(&["test", "B"]).expect(1, &["B is b-bee", "WA   b-bee"]);
+    scratch.run(&["test", "b-z", "a-"]).expect(0, &["b-z is b-zebra", "AC   a-old"]);
+    scratch.run(&["test", "c"]).expect(2, &["has no problem", "c1-easy", "c2-hard"]);
     scratch.run(&["test", "b-zebar"]).expect(2, &["the nearest are b-zebra"]);
     assert_eq!(scratch.run(&["run", "c2", "2"]).stdout, "8\n");
     scratch.run(&["bundle", "crates/a-old/src/main.rs"]).expect(0, &["a-old.rs"]);
@@ -67,7 +66,7 @@ fn a_kept_listener_takes_contests_whose_problems_answer_to_short_names() {
         "print(sum(map(int, open(0).read().split()[1:])))",
     );
     scratch
-        .run(&["new", "a", "--stress"])
+        .run(&["new", "a-old", "--stress"])
         .expect(0, &["a-old-generate.rs", "has its reference already"]);
     assert_eq!(scratch.read("crates/a-old/Cargo.toml"), manifest);
     let inside =

@@ -215,8 +215,10 @@ fn a_solution_must_get_its_folders_verdict_and_no_other() {
     write("wa/one lucky.rs", "fn main() { println!(\"1\"); }");
     write("rejected/silent.py", "");
     write("wa/Main.java", "");
-    let phrases =
-        ["wa/one lucky.rs passes every case, so the cases are too weak", "Main.java is not run"];
+    let phrases = [
+        "wa/one lucky.rs passes every case, so the cases are too weak",
+        "SKIP crates/p/solutions/wa/Main.java",
+    ];
     scratch.run(&["test", "--solutions"]).expect(1, &phrases);
 
     scratch.case("p/other", "2", "2");

@@ -33,7 +33,11 @@ fn a_failure_is_shrunk_saved_and_repeatable() {
         ],
     );
     assert_eq!(stress("5").stdout, report.stdout);
-    assert_eq!(scratch.path("fixtures/sum").read_dir().unwrap().count(), 4);
+    let saved = scratch.path("fixtures/sum").read_dir().unwrap().flatten();
+    assert_eq!(
+        saved.filter(|it| it.file_name().to_string_lossy().starts_with("stress-")).count(),
+        2
+    );
     scratch.run(&["test", "--case", "stress"]).expect(1, &["WA"]);
     scratch.edit("crates/sum/src/main.rs", "(0..n.min(40))", "(0..n)");
     scratch.run(&["test"]).expect(0, &["2 cases"]);
@@ -86,4 +90,41 @@ fn the_examples_leave_no_fixture_in_another_problem() {
     stress("WA, saved as");
     scratch.case("product/c", "3 4\n", "4\n");
     stress("not saved");
+}
+
+#[test]
+fn an_answer_of_the_reference_is_held_to_it_again_once_it_has_changed() {
+    let scratch = Scratch::echoing("");
+    let reference = |code: &str| {
+        scratch.write("crates/p/examples/p-reference.py", format!("import rule\n{code}"))
+    };
+    scratch.write("crates/p/examples/rule.py", "MORE = 0");
+    reference("print(int(input()) + rule.MORE)");
+    scratch.write("five.txt", "5\n");
+    scratch.run(&["case", "p", "given", "--input", "five.txt"]).expect(0, &["reference's answer"]);
+    scratch.case("p/own", "6", "6");
+    scratch.case("p/stress-of-an-earlier-release", "7", "7");
+    scratch.run(&["test"]).expect(0, &["3 cases"]);
+
+    // The solver still agrees with all three answers.
+    scratch.write("crates/p/examples/rule.py", "MORE = 1");
+    let verdicts = [("given", "FAIL"), ("own", "AC"), ("stress-of-an-earlier-release", "FAIL")];
+    scratch.run(&["test", "--json"]).expect(1, &["out of date"]).expect_verdicts(&verdicts);
+
+    scratch.write("fixtures/p/given.out", "5 \n");
+    scratch.run(&["test", "--case", "given"]).expect(0, &["AC"]);
+}
+
+#[test]
+fn no_points_at_all_is_no_pass() {
+    let scratch = Scratch::echoing("protocol = 'kattis'\nsubmit = ['cargo', '--version']");
+    scratch.write("crates/p/examples/p-generate.py", "print(1)");
+    scratch.case("p/a", "1", "1");
+    for file in ["score.txt", "score_multiplier.txt"] {
+        let checker =
+            format!("import sys\nopen(sys.argv[3] + '{file}', 'w').write('0')\nsys.exit(42)");
+        scratch.write("crates/p/examples/p-check.py", checker);
+        scratch.run(&["submit"]).expect(1, &["with 0 points", "nothing was submitted"]);
+        scratch.run(&["stress", "--count", "2", "--max-size", "1"]).expect(1, &["no points"]);
+    }
 }

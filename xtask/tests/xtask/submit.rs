@@ -51,3 +51,19 @@ fn with_no_command_the_file_is_copied_and_only_a_web_page_is_opened() {
     wait_until(|| scratch.path("opened").exists());
     assert_eq!(scratch.read("opened"), format!("{URL}|"));
 }
+
+#[cfg(unix)]
+#[test]
+fn no_later_bundle_takes_the_place_of_the_tested_file() {
+    let scratch = Scratch::with_problem(&[]);
+    let tool = env!("CARGO_BIN_EXE_xtask");
+    let script = format!(
+        "echo 'fn main() {{}}' >crates/sum/src/main.rs && '{tool}' bundle --no-test && cp \"$0\" sent.rs"
+    );
+    scratch.set("sum", &format!("submit = ['sh', '-c', {script:?}, '{{{{file}}}}']"));
+    scratch.run(&["submit"]).expect(0, &[]);
+    assert!(
+        scratch.read("sent.rs").contains("stdin")
+            && !scratch.read("target/bundle/sum.rs").contains("stdin")
+    );
+}

@@ -140,3 +140,22 @@ fn it_follows_the_files_that_builds_read_wherever_they_lie() {
     outside.write("code.hxx", "1");
     watch.expect("the checker says no");
 }
+
+#[test]
+fn it_comes_back_to_a_run_that_it_has_cancelled() {
+    let scratch = Scratch::with_problem(&[]);
+    scratch.run(&["new", "other"]).expect(0, &[]);
+    scratch.case("other/small", "1 5", "5");
+    scratch.edit("crates/sum/Cargo.toml", "time-limit-ms = 2000", "time-limit-ms = 60000");
+    let watch = Watch::start(&scratch, &["test"]);
+    watch.expect("AC   other");
+
+    // Only its first run waits, and that is the one to be cancelled.
+    let mark = scratch.path("target/started");
+    let main =
+        format!("fn main() {{ if std::fs::File::create_new({mark:?}).is_ok() {{ loop {{}} }} }}");
+    scratch.write(MAIN, main);
+    wait_until(|| mark.exists());
+    scratch.edit("crates/other/src/main.rs", "fn main", "\nfn main");
+    watch.expect("WA   sum");
+}

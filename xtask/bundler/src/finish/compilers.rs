@@ -116,7 +116,7 @@ impl<'a> Compilers<'a> {
 
     /// The judge's version, if it is older than the compiler that has to take the file.
     pub fn older_release_of_judge(&self) -> Option<&'a str> {
-        let release = &self.request.settings.judge.as_ref()?.rustc;
+        let release = self.request.settings.judge.as_ref()?.rustc.as_deref()?;
         (minor_version(release)? < minor_version(self.release().ok()?)?).then_some(release)
     }
 

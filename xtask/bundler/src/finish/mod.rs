@@ -30,6 +30,7 @@ pub fn finish(mut drafter: Drafter) -> Result<Bundle> {
     if drafter.request.compares {
         let live = drafter.decisions.live(graph);
         let settings = drafter.request.settings;
+        refine::ensure_no_location_is_read(drafter.prober, &drafter.decisions, &live)?;
         refine::settle_unseen_sites(drafter.prober, &mut drafter.decisions, &live, settings)?;
     }
 
@@ -85,7 +86,7 @@ fn attempt<'a>(drafter: &mut Drafter<'a>) -> Attempt<'a> {
 
     let too_old = settings.judge.iter().filter(|it| !toolchain::has_edition(it, plan.edition));
     let warnings = too_old
-        .map(|it| format!("{} has rustc {}, which lacks edition 2024", it.name, it.rustc))
+        .map(|it| format!("{} has rustc {}, which lacks edition 2024", it.name, it.release()))
         .chain(warnings::split_types(project, &on_judge, &inlined))
         .chain(warnings::newer_than_judges(project, &on_judge))
         .chain(too_new);

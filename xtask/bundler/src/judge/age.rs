@@ -76,7 +76,7 @@ pub fn warnings(found: &[TooNew], judge: &Judge, program: &Program) -> Vec<Strin
     let mut by_name = BTreeMap::new();
     for TooNew { node, name, since } in found {
         let message =
-            format!("`{name}` needs rustc {since}, and {} has {}", judge.name, judge.rustc);
+            format!("`{name}` needs rustc {since}, and {} has {}", judge.name, judge.release());
         by_name.entry(name).or_insert_with(|| program.point_at(*node, &message));
     }
     by_name.into_values().collect()

@@ -6,16 +6,16 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::SystemTime;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Artifact, BuildScript, Message, Package, Target};
 use xtask_support::cargo::{self, package_spec};
+use xtask_support::files;
 use xtask_support::process::{Program, platform};
-use xtask_support::{files, text};
 
 use super::receipts::{self, Finding, Receipts};
-use super::store::Home;
-use super::{Builder, Built, batches};
+use super::store::{self, Home};
+use super::{Builder, Built, batches, clean};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Profile {
@@ -85,6 +85,7 @@ impl Builder<'_> {
         // Cargo would write to the same path.
         let folder = self.workspace.target().join("judge");
         let _turn = self.take_turn(&folder)?;
+        store::sweep(self.workspace);
         let (mut said, mut receipts) =
             (HashSet::new(), Receipts::open(self.workspace, folder.join("receipts.json")));
         let mut batches = batches::plan(&self.workspace.metadata.packages, orders, needs_own_run);
@@ -126,14 +127,14 @@ impl Builder<'_> {
                 Finding::Current | Finding::Overtaken => return Ok(outcome),
                 Finding::Stale(_) if round > MOST_ROUNDS => break,
                 Finding::Stale(packages) => {
-                    let mut clean = self.cargo("clean", batch[0], profile);
-                    packages.iter().for_each(|it| _ = clean.args(["--package", &package_spec(it)]));
-                    let output = clean.output().context("cannot run cargo")?;
-                    ensure!(
-                        output.status.success(),
-                        "cargo clean failed: {}",
-                        text::excerpt(&output.stderr, 6)
-                    );
+                    let command = self.cargo("clean", batch[0], profile);
+                    clean::clean(
+                        command,
+                        &packages,
+                        &outcome.artifacts,
+                        profile.name(),
+                        self.workspace,
+                    )?;
                 }
             }
         }

@@ -2,6 +2,7 @@
 
 mod batches;
 mod cargo;
+mod clean;
 mod foreign;
 mod headers;
 mod library_cases;
@@ -10,7 +11,7 @@ mod rust;
 mod store;
 
 use std::fs::{self, File};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
@@ -94,6 +95,14 @@ impl Builder<'_> {
             all.push(made.and(members.into_iter().collect()));
         }
         Ok(all)
+    }
+
+    /// The folder under `target/` that holds the built programs. A temporary folder that an
+    /// interrupted command leaves in it is removed later.
+    pub fn store(&self) -> Result<PathBuf> {
+        let folder = self.workspace.target().join("judge");
+        self.take_turn(&folder)?;
+        Ok(folder)
     }
 
     /// Makes a folder within the target folder, and waits until no other copy of the tool uses it.

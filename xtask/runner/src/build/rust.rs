@@ -3,10 +3,11 @@
 
 use std::env::consts::EXE_EXTENSION;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
+use cargo_metadata::Message;
 use xtask_support::process::{Program, platform};
 use xtask_support::{cargo, files, walk};
 
@@ -30,13 +31,10 @@ pub fn compile_file(Foreign { folder, sources, flags, .. }: &Foreign, home: &Hom
         platform::stack_link_argument(HELPER_LIMITS.stack).map(|it| format!("-Clink-arg={it}")),
     );
     let made = version.join("next").with_extension(EXE_EXTENSION);
-    build_once(
-        home,
-        &version,
-        &[(sources[0].clone(), source)],
-        rustc.arg(copy).arg("-o").arg(&made),
-        &made,
-    )
+    let contents = [(sources[0].clone(), source)];
+    build_once(home, &version, &contents, rustc.arg(copy).arg("-o").arg(&made), |_| {
+        Some(made.clone())
+    })
 }
 
 /// Builds one binary of a contest's tools, as a workspace of its own.
@@ -60,17 +58,27 @@ pub fn build_tool(
     let mut cargo = cargo::command(workspace.root());
     cargo.args(["build", "--quiet", "--release", "--bin"]).arg(name);
     cargo.arg("--manifest-path").arg(version.join("Cargo.toml")).arg("--target-dir").arg(&target);
-    let made = target.join("release").join(name).with_extension(EXE_EXTENSION);
-    build_once(home, &version, &contents, &mut cargo, &made)
+    cargo.arg("--message-format=json-render-diagnostics");
+    let executable = |messages: &[u8]| {
+        Message::parse_stream(messages).find_map(|message| match message {
+            Ok(Message::CompilerArtifact(artifact)) => artifact.executable.map(PathBuf::from),
+            _ => None,
+        })
+    };
+    let made = build_once(home, &version, &contents, &mut cargo, executable);
+    // No later build can use it, since that would be of another version.
+    _ = fs::remove_dir_all(target);
+    made
 }
 
-/// Unless the version is built already, writes its files there and has `command` make `made` of them.
+/// Unless the version is built already, writes its files there and runs `command`. `find` gets what
+/// that has printed, and gives the path of the program.
 fn build_once(
     home: &Home,
     version: &Path,
     contents: &[(String, Vec<u8>)],
     command: &mut Command,
-    made: &Path,
+    find: impl Fn(&[u8]) -> Option<PathBuf>,
 ) -> Result<Made> {
     let path = version.join("program").with_extension(EXE_EXTENSION);
     if path.exists() {
@@ -82,7 +90,7 @@ fn build_once(
         .output()
         .with_context(|| format!("cannot run {}", command.get_program().display()))?;
     if output.status.success() {
-        fs::rename(made, &path)?;
+        fs::rename(find(&output.stdout).context("the build made no program")?, &path)?;
     }
     Ok(unless_rejected(output, Program::at(path)))
 }

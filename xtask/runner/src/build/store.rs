@@ -9,12 +9,15 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use cargo_metadata::Package;
 use xtask_support::disk::SystemFailure;
-use xtask_support::{files, text};
+use xtask_support::{files, text, walk};
 
 use crate::workspace::Workspace;
 
 /// A version that has been replaced stays for this long, since a run may still be using it.
 const GRACE: Duration = Duration::from_secs(3600);
+
+/// What belongs to no package stays for this long, since another workspace may share the folder.
+const ABANDONED: Duration = Duration::from_secs(24 * 3600);
 
 /// The folder of one program: a solver, a helper or a submission.
 pub struct Home(PathBuf);
@@ -46,18 +49,29 @@ impl Home {
 
     /// Makes the empty folder for a new version, and removes those that were replaced long ago.
     pub fn make(&self, version: &Path) -> Result<()> {
-        let entries = self.0.read_dir().into_iter().flatten().flatten().map(|it| it.path());
-        let age = |path: &Path| path.metadata().ok()?.modified().ok()?.elapsed().ok();
-        let mut versions =
-            Vec::from_iter(entries.filter(|it| it.is_dir()).map(|it| (age(&it), it)));
-        versions.sort();
-        let replaced = versions.iter().skip_while(|(age, _)| *age < Some(GRACE)).skip(1);
-        replaced
-            .map(|(_, path)| path.as_path())
-            .chain([version])
-            .for_each(|it| _ = fs::remove_dir_all(it));
+        self.remove_replaced_versions();
+        _ = fs::remove_dir_all(version);
         fs::create_dir_all(version)
             .with_context(|| SystemFailure::of(format!("cannot write in {}", text::short(&self.0))))
+    }
+
+    /// The folders of its versions, each with its age, newest first.
+    fn versions(&self) -> Vec<(Option<Duration>, PathBuf)> {
+        let is_version = |path: &PathBuf| {
+            let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+            name.len() == 16 && name.iter().all(u8::is_ascii_hexdigit) && path.is_dir()
+        };
+        let paths = walk::entries(&self.0).into_iter().filter(is_version);
+        let mut versions = Vec::from_iter(paths.map(|path| (age(&path), path)));
+        versions.sort();
+        versions
+    }
+
+    fn remove_replaced_versions(&self) {
+        let old = self.versions().into_iter().skip_while(|(age, _)| *age < Some(GRACE));
+        for (_, path) in old.skip(1) {
+            _ = fs::remove_dir_all(path);
+        }
     }
 
     fn list(&self) -> PathBuf {
@@ -79,6 +93,38 @@ impl Home {
             files::write(&self.list(), &serde_json::to_vec(&sources)?)
         } else {
             Ok(())
+        }
+    }
+}
+
+fn age(path: &Path) -> Option<Duration> {
+    path.metadata().ok()?.modified().ok()?.elapsed().ok()
+}
+
+/// Removes what no run will use again: replaced versions, the programs of packages that have left
+/// the workspace, and what an interrupted command has left. It does so at most once in `GRACE`.
+pub fn sweep(workspace: &Workspace) {
+    let store = workspace.target().join("judge");
+    let mark = store.join(".swept");
+    if age(&mark).is_some_and(|age| age < GRACE) {
+        return;
+    }
+    _ = files::write(&mark, b"");
+    for folder in walk::entries(&store) {
+        let name = folder.file_name().unwrap_or_default().to_string_lossy();
+        if name.starts_with(".tmp") && age(&folder) > Some(ABANDONED) {
+            _ = fs::remove_dir_all(&folder);
+            continue;
+        }
+        // Library Checker's cases are slow to make, and their folder has a dot that no package has.
+        let is_wanted =
+            name.contains('.') || workspace.metadata.packages.iter().any(|it| *it.name == name);
+        for home in walk::entries(&folder).into_iter().map(Home) {
+            home.remove_replaced_versions();
+            let versions = home.versions();
+            if !is_wanted && versions.first().is_some_and(|(age, _)| *age > Some(ABANDONED)) {
+                _ = fs::remove_dir_all(home.path());
+            }
         }
     }
 }

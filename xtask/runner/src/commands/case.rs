@@ -10,7 +10,9 @@ use xtask_support::{files, text, walk};
 
 use super::{pick, starting_points};
 use crate::output;
-use crate::problem::{Case, Catalog, Part, Problem, Role, Scope, Source};
+use crate::problem::{
+    Case, Catalog, Part, Problem, ReferenceAnswers, Role, Scope, Source, is_path,
+};
 use crate::workspace::Workspace;
 
 const MOST_BYTES: u64 = 512 << 20;
@@ -33,8 +35,9 @@ pub struct Options {
 }
 
 pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
-    let problem = &pick::one(&Catalog::of(workspace), options.problem.as_deref())?;
-    if let Some(name) = options.name.as_ref().filter(|_| options.input == Path::new(STDIN)) {
+    let (problem, wish) = select(workspace, options)?;
+    let problem = &problem;
+    if let Some(name) = wish.filter(|_| options.input == Path::new(STDIN)) {
         ensure!(
             !Path::new(name).is_file(),
             "{name} would be the case's name; to read that file, write --input {name}"
@@ -44,22 +47,16 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
         options.input != Path::new(STDIN) || options.answer.as_ref() != Some(&options.input),
         "standard input cannot be both the input and the answer"
     );
-    let name = free_name(problem, options.name.as_deref())?;
+    let name = free_name(problem, wish)?;
     let given = options.answer.as_deref().map(|it| read(it, "answer")).transpose()?;
     let input = read(&options.input, "input")?;
     let answer =
         examine(workspace, problem, &name, &input, given).context("the case was not added")?;
 
-    let [input_path, answer_path] =
-        ["in", "out"].map(|it| problem.fixtures.join(format!("{name}.{it}")));
-    let create = |path: &Path, content: &[u8]| {
-        ensure!(files::write_new(path, content)?, "{} exists already", text::short(path));
-        Ok(())
-    };
-    create(&input_path, &input)?;
-    if let Some(answer) = &answer {
-        create(&answer_path, answer).inspect_err(|_| _ = fs::remove_file(&input_path))?;
+    if let (None, Some(answer)) = (&options.answer, &answer) {
+        ReferenceAnswers::of(problem).add(&input, answer)?;
     }
+    let input_path = store(problem, &name, &input, answer.as_deref())?;
     let more = match (&options.answer, answer) {
         (Some(_), _) => " and its .out",
         (None, Some(_)) => " and the reference's answer",
@@ -67,6 +64,41 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
     };
     say!("added {}{more}", text::short(&input_path));
     Ok(())
+}
+
+/// The problem, and the name that the case is to have.
+fn select<'o>(workspace: &Workspace, options: &'o Options) -> Result<(Problem, Option<&'o str>)> {
+    let catalog = Catalog::of(workspace);
+    if let (Some(word), None) = (&options.problem, &options.name)
+        && let Some(listing) = pick::here_unless_named(&catalog, word)
+    {
+        // A letter that cannot be resolved was still meant for a problem.
+        if !is_path(word) {
+            catalog.find_exactly(word)?;
+        }
+        return Ok((listing.load()?, Some(word)));
+    }
+    Ok((pick::one(&catalog, options.problem.as_deref())?, options.name.as_deref()))
+}
+
+/// Writes the case, and returns the path of its input. Another case may have taken its name while it
+/// was being typed, and it is then numbered.
+fn store(problem: &Problem, name: &str, input: &[u8], answer: Option<&[u8]>) -> Result<PathBuf> {
+    let mut name = name.to_owned();
+    for copy in 2.. {
+        let path = |extension: &str| problem.fixtures.join(format!("{name}.{extension}"));
+        if files::write_new(&path("in"), input)? {
+            let is_whole = answer.map_or(Ok(true), |answer| files::write_new(&path("out"), answer));
+            if matches!(is_whole, Ok(true)) {
+                break;
+            }
+            _ = fs::remove_file(path("in"));
+            is_whole?;
+        }
+        let stem = name.rsplit_once('-').filter(|(_, end)| end.parse::<u32>().is_ok());
+        name = format!("{}-{copy}", stem.map_or(name.as_str(), |(stem, _)| stem));
+    }
+    Ok(problem.fixtures.join(format!("{name}.in")))
 }
 
 /// Letter case is ignored, as the file systems of Windows and macOS ignore it.

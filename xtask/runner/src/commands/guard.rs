@@ -5,10 +5,13 @@ use std::path::{Path, PathBuf};
 
 use xtask_support::walk;
 
+use crate::build::sources_of_programs;
+use crate::problem::{Catalog, Source};
 use crate::workspace::{Workspace, folder_of};
 
 /// The folders of a package in which every file counts as the user's source.
-const SOURCE_FOLDERS: [&str; 6] = ["src", "examples", "tests", "benches", "snapshots", ".cargo"];
+const SOURCE_FOLDERS: [&str; 9] =
+    ["src", "examples", "tests", "benches", "snapshots", "solutions", "scores", ".cargo", ".git"];
 
 /// Whether `path` leads to the same plain file as one of `others`.
 pub fn is_among(path: &Path, others: &[PathBuf]) -> bool {
@@ -16,9 +19,11 @@ pub fn is_among(path: &Path, others: &[PathBuf]) -> bool {
         .is_some_and(|real| others.iter().any(|it| plain_file(it).as_ref() == Some(&real)))
 }
 
-/// Whether `path` leads to code, a manifest or a fixture.
+/// Whether `path` leads to code, a manifest, a case or a kept run.
 pub fn is_users_work(workspace: &Workspace, path: &Path) -> bool {
-    plain_file(path).is_some_and(|real| is_code(&real) || is_source(workspace, &real))
+    plain_file(path).is_some_and(|real| {
+        is_code(&real) || is_source(workspace, &real) || is_case(workspace, &real)
+    })
 }
 
 /// Whether `path` leads to a file that a package may include.
@@ -44,9 +49,10 @@ fn is_code(path: &Path) -> bool {
             };
             String::from_utf8_lossy(&content()).lines().any(starts_item)
         }
-        Some("c" | "cc" | "cpp" | "h" | "hpp" | "py" | "md" | "toml" | "yml" | "sh") => {
-            !content().is_empty()
-        }
+        Some(
+            "c" | "cc" | "cpp" | "cxx" | "h" | "hh" | "hpp" | "py" | "md" | "toml" | "yaml" | "yml"
+            | "sh",
+        ) => !content().is_empty(),
         _ => false,
     }
 }
@@ -69,9 +75,37 @@ fn is_source(workspace: &Workspace, path: &Path) -> bool {
 
     let roots = members.iter().flat_map(|it| &it.targets).map(|it| it.src_path.clone().into());
     let folders = packages.iter().flat_map(|package| SOURCE_FOLDERS.map(|it| package.join(it)));
-    let mut guarded = roots.chain(folders).chain([workspace.fixtures(), workspace.archive()]);
+    let built_from =
+        members.iter().flat_map(|package| sources_of_programs(workspace, package, |_| true));
+    let library =
+        workspace.setting("library-checker").as_str().map(|path| workspace.root().join(path));
+    let mut guarded = roots
+        .chain(folders)
+        .chain(built_from)
+        .chain(library)
+        .chain([workspace.fixtures(), workspace.archive()]);
     ["Cargo.toml", "Cargo.lock", "build.rs"].iter().any(|name| path.ends_with(name))
         || guarded.any(|it: PathBuf| it.canonicalize().is_ok_and(|it| path.starts_with(it)))
+}
+
+/// Whether a file is among the cases of any problem. A link or another tool's suite may lead anywhere.
+fn is_case(workspace: &Workspace, path: &Path) -> bool {
+    let catalog = Catalog::of(workspace);
+    for listing in catalog.problems() {
+        let mut places = listing.case_folders();
+        let cases = listing.load().and_then(|problem| problem.suite()).map(|suite| suite.cases);
+        for case in cases.unwrap_or_default() {
+            if let Source::Stored { input, answers } = case.source {
+                places.push(input);
+                places.extend(answers);
+            }
+        }
+        if places.iter().any(|place| place.canonicalize().is_ok_and(|real| path.starts_with(real)))
+        {
+            return true;
+        }
+    }
+    false
 }
 
 /// Whether the package's code or manifest names a file like this one, as a module or in a string.

@@ -15,15 +15,15 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use console::{StyledObject, style};
-use xtask_support::process::{platform, stand_in, supervisor};
+use xtask_support::process::{stand_in, supervisor};
 use xtask_support::text;
 
 use crate::build::Builder;
 use crate::judging::{self, Jury, Verdict};
 use crate::output;
-use crate::problem::{Case, Problem};
+use crate::problem::{Case, Problem, Warning};
 use crate::workspace::{Members, Workspace};
 
 #[derive(clap::Subcommand)]
@@ -44,39 +44,41 @@ pub struct WorkspaceOption {
 
 impl WorkspaceOption {
     pub fn open(&self) -> Result<Workspace> {
-        let open = || Workspace::open(self.manifest_path.as_deref());
-        open().or_else(|error| {
-            let start = self.manifest_path.as_deref().unwrap_or(".".as_ref()).canonicalize();
-            forget_deleted_members(&start.map_err(|_| error)?).and_then(|()| open())
+        Workspace::open(self.manifest_path.as_deref()).or_else(|error| {
+            if let Some(root) = self.root() {
+                ensure_members_are_there(&root)?;
+            }
+            Err(error)
         })
+    }
+
+    /// The workspace's root, found without Cargo.
+    pub fn root(&self) -> Option<PathBuf> {
+        let start = self.manifest_path.as_deref().unwrap_or(".".as_ref()).canonicalize().ok()?;
+        let is_root = |folder: &&Path| {
+            Members::read(folder).is_ok_and(|it| it.manifest.contains_key("workspace"))
+        };
+        start.ancestors().find(is_root).map(Path::to_owned)
     }
 }
 
-/// Cargo refuses a whole workspace for one member that has been deleted. A folder that is still
-/// there may be meant to get a manifest, so that is left to the user.
-fn forget_deleted_members(start: &Path) -> Result<()> {
-    let is_root =
-        |it: &&Path| Members::read(it).is_ok_and(|it| it.manifest.contains_key("workspace"));
-    let Some(root) = start.ancestors().find(is_root) else { return Ok(()) };
-    let _turn = platform::lock(root)?;
-    let mut members = Members::read(root)?;
-    for key in ["members", "default-members"] {
-        for entry in members.remove_missing(key) {
-            members
-                .save()
-                .with_context(|| format!("{entry} is gone, but is among the workspace's {key}"))?;
-            output::warning(&format!(
-                "{entry} is gone, so it was taken out of the workspace's {key}"
-            ));
-        }
+/// Cargo refuses a whole workspace for one member that is not there. It may only be away for a
+/// moment, as in a stash, so the list is left to the user.
+fn ensure_members_are_there(root: &Path) -> Result<()> {
+    let members = Members::read(root)?;
+    if let Some((key, entry)) = members.missing().first() {
+        bail!(
+            "{entry} is among the workspace's {key}, but is not there; bring it back, or take it out of {key} in {}",
+            text::short(&root.join("Cargo.toml"))
+        );
     }
-    match members.folder_without_manifest() {
-        Some(folder) => bail!(
+    if let Some(folder) = members.folder_without_manifest() {
+        bail!(
             "{} has no Cargo.toml, but the workspace's members include it; delete the folder, or list it under exclude",
             text::short(&folder)
-        ),
-        None => Ok(()),
+        );
     }
+    Ok(())
 }
 
 impl Command {
@@ -131,8 +133,11 @@ pub fn jury_for<'a>(
     })
 }
 
-pub fn print_warnings(problem: &Problem) {
-    problem.warnings.iter().for_each(|it| output::warning(&format!("{}: {it}", problem.name)));
+/// Prints warnings about a problem, for a command whose report has no rows for them.
+pub fn print_warnings<'w>(problem: &Problem, warnings: impl IntoIterator<Item = &'w Warning>) {
+    for warning in warnings {
+        output::warning(&format!("{}: {warning}", problem.name));
+    }
 }
 
 /// Tells a person at a terminal why the command waits.
@@ -151,7 +156,7 @@ fn styled(verdict: Verdict) -> StyledObject<&'static str> {
     let code = style(verdict.code()).bold();
     match verdict {
         Verdict::Accepted => code.green(),
-        Verdict::Ran => code.cyan(),
+        Verdict::Ran | Verdict::Skipped => code.cyan(),
         Verdict::Snapshot | Verdict::BrokenTest => code.yellow(),
         _ => code.red(),
     }

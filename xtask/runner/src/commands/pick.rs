@@ -3,9 +3,9 @@
 use anyhow::{Context, Result, bail, ensure};
 use console::style;
 
-use crate::problem::{Catalog, Found, Listing, Problem, list};
+use crate::problem::{Catalog, Found, Listing, Problem, is_path, list};
 
-/// The environment variable by which `--watch` gives a run the full names of its problems, one a
+/// The environment variable by which `--watch` gives a run the sure names of its problems, one a
 /// line. A letter would not do, since it can come to mean another problem while the watch lasts.
 pub const WATCHED: &str = "XTASK_WATCHED";
 
@@ -24,6 +24,14 @@ pub fn named<'c>(catalog: &'c Catalog, names: &[String]) -> Result<Vec<&'c Listi
     Ok(found.collect::<Result<Vec<_>>>()?.concat())
 }
 
+/// The problem whose folder this is, if `word` names none in full. A lone word is then about a case.
+pub fn here_unless_named<'c>(catalog: &'c Catalog, word: &str) -> Option<&'c Listing<'c>> {
+    let here = catalog.here()?;
+    // A case's name may have a folder in it, and its file is no way to name a problem.
+    let names_problem = !is_path(word) && matches!(catalog.find_exactly(word), Ok(Some(_)));
+    (!names_problem).then_some(here)
+}
+
 /// The named problems, or all of them.
 pub fn problems(catalog: &Catalog, names: &[String]) -> Result<Vec<Problem>> {
     let listings = if names.is_empty() { catalog.problems() } else { named(catalog, names)? };
@@ -33,6 +41,10 @@ pub fn problems(catalog: &Catalog, names: &[String]) -> Result<Vec<Problem>> {
 
 /// The named problem, else the one whose folder this is, else the only one.
 pub fn one(catalog: &Catalog, name: Option<&str>) -> Result<Problem> {
+    one_listing(catalog, name)?.load()
+}
+
+pub fn one_listing<'c>(catalog: &'c Catalog, name: Option<&str>) -> Result<&'c Listing<'c>> {
     let listings = match (name, catalog.here()) {
         (Some(name), _) => announce(catalog.find(name)?),
         (None, Some(listing)) => vec![listing],
@@ -41,5 +53,5 @@ pub fn one(catalog: &Catalog, name: Option<&str>) -> Result<Problem> {
     if listings.len() > 1 {
         bail!("name a problem: {}", list(&listings, ", "));
     }
-    listings.first().context("the workspace has no problem yet; see `xtask new`")?.load()
+    listings.first().copied().context("the workspace has no problem yet; see `xtask new`")
 }

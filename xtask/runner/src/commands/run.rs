@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use xtask_support::process::platform::{self, Process};
 use xtask_support::process::{Ending, Invocation, Runner, Usage};
-use xtask_support::{files, text};
+use xtask_support::{disk, files, text};
 
 use super::{guard, pick, styled};
 use crate::build::Profile;
@@ -37,6 +37,7 @@ pub struct Options {
 
 pub fn run(workspace: &Workspace, options: &Options) -> Result<ExitCode> {
     let (problem, case) = &select(workspace, options)?;
+    super::print_warnings(problem, &problem.warnings);
     let upload = options.output.as_deref().filter(|&it| it != Path::new("-"));
     upload.map_or(Ok(()), |it| ensure_replaceable(workspace, case.as_ref(), it))?;
     let program = &super::builder(workspace).solver(problem, Profile::checked_if(options.debug))?;
@@ -92,7 +93,7 @@ fn ensure_replaceable(workspace: &Workspace, case: Option<&Case>, path: &Path) -
     ensure!(!guard::is_among(path, &[input]), "{shown} is the input");
     ensure!(
         !guard::is_users_work(workspace, path),
-        "{shown} is a source or a fixture, which -o does not replace"
+        "{shown} is a source, a case or a kept run, which -o does not replace"
     );
     Ok(())
 }
@@ -115,6 +116,8 @@ fn finish(
         tell!("nothing was written to {}", text::short(upload));
         return Ok(if code == ExitCode::SUCCESS { ExitCode::FAILURE } else { code });
     };
+    // A solver may well ignore that its last write has failed.
+    disk::ensure_room(written.parent().unwrap_or(written), disk::A_LITTLE)?;
     let output = files::read(written)?;
     files::write(upload, &output)?;
     tell!("wrote {} to {}", text::count(output.len(), "byte"), text::short(upload));
@@ -124,8 +127,8 @@ fn finish(
 fn select(workspace: &Workspace, options: &Options) -> Result<(Problem, Option<Case>)> {
     let (catalog, name) = (Catalog::of(workspace), options.problem.as_deref());
     // In a problem's folder, a lone word that names no problem may name a case.
-    if let (Some(word), None, Some(listing)) = (name, &options.input, catalog.here())
-        && !matches!(catalog.find_exactly(word), Ok(Some(_)))
+    if let (Some(word), None) = (name, &options.input)
+        && let Some(listing) = pick::here_unless_named(&catalog, word)
     {
         let problem = listing.load()?;
         match find_case(&problem, word) {

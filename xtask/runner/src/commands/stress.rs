@@ -11,9 +11,9 @@ use xtask_support::{files, text};
 use super::excerpts::{self, Screen};
 use super::{pick, starting_points, styled};
 use crate::build::Profile;
-use crate::judging::{Event, Jury, Ruling, Solver, Verdict};
+use crate::judging::{Award, Event, Jury, Ruling, Solver, Verdict};
 use crate::output;
-use crate::problem::{Case, Catalog, Compare, JudgeTable, Problem, Recipe, Role};
+use crate::problem::{Case, Catalog, JudgeTable, Problem, Recipe, ReferenceAnswers, Role};
 use crate::workspace::Workspace;
 
 /// Judge a solver on generated inputs; with only a generator, look for crashes and slow inputs
@@ -77,12 +77,18 @@ struct Stress<'a> {
     note: OnceLock<String>,
     /// Whether any input has had a byte in it.
     has_input: AtomicBool,
+    /// Whether any output has passed without being judged.
+    has_unjudged: AtomicBool,
+    /// Whether any output has passed with more than 0 from a helper, or with no score.
+    has_points: AtomicBool,
 }
 
 pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
     super::use_jobs(options.jobs)?;
-    let problem = &pick::one(&Catalog::of(workspace), options.problem.as_deref())?;
-    super::print_warnings(problem);
+    let catalog = Catalog::of(workspace);
+    let listing = pick::one_listing(&catalog, options.problem.as_deref())?;
+    let problem = &listing.load()?;
+    super::print_warnings(problem, &problem.warnings);
     if let Some(reason) = problem.obstacle() {
         bail!(reason);
     }
@@ -95,7 +101,6 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
     );
     let lacks_judge = jury.needs_answer(&problem.table) && !jury.has(Role::Reference);
     let table = lacks_judge.then(|| problem.table.only_running()).transpose()?.map(Box::new);
-    let only_runs = lacks_judge || problem.table.compare == Compare::None;
     jury.ensure_built()?;
     let program = &super::builder(workspace).solver(problem, Profile::checked_if(options.debug))?;
     let stress = Stress {
@@ -107,6 +112,8 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
         screen: Screen::ROOMY.unless_verbose(options.verbose),
         note: OnceLock::new(),
         has_input: AtomicBool::new(false),
+        has_unjudged: AtomicBool::new(false),
+        has_points: AtomicBool::new(false),
     };
 
     let doubt =
@@ -118,8 +125,14 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
             stress.has_input.into_inner(),
             "the generator printed nothing, so every input was empty"
         );
-        let verdict = styled(if only_runs { Verdict::Ran } else { Verdict::Accepted });
         let inputs = text::count(*count as usize, "input");
+        if !stress.has_points.into_inner() && !problem.table.minimises() {
+            say!("{:4} {name}: no points on any of {inputs}", styled(Verdict::WrongAnswer));
+            return Ok(false);
+        }
+        // An unedited helper has judged the solver by another problem.
+        let is_judged = !stress.has_unjudged.into_inner() && doubt.is_none();
+        let verdict = styled(if is_judged { Verdict::Accepted } else { Verdict::Ran });
         say!("{verdict:4} {name}: {inputs} of size up to {max_size}, seed {seed}");
         if lacks_judge {
             say!(
@@ -133,6 +146,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
     let debug = if options.debug { " --debug" } else { "" };
     let has_alias = workspace.metadata.packages.iter().any(|it| *it.name == "xtask");
     let tool = if has_alias { "cargo xtask" } else { "xtask" };
+    let name = listing.sure_name();
     say!(
         "repeat with: {tool} stress {name} --seed {seed} --count {count} --max-size {max_size}{debug}"
     );
@@ -158,8 +172,13 @@ impl Stress<'_> {
     fn attempt(&self, recipe: Recipe) -> Result<Option<Failure>> {
         let mut case = Case::generated(recipe.clone());
         case.table = self.table.clone();
-        self.jury.judge_case(self.solver, &case, |Event { ruling, trial, .. }| {
+        self.jury.judge_case(self.solver, &case, |Event { mut ruling, trial, .. }| {
+            if ruling.award == Some(Award::Share(0.0)) {
+                ruling = Verdict::WrongAnswer.because("the output is accepted, but with no points");
+            }
             if ruling.verdict.passes() {
+                self.has_unjudged.fetch_or(ruling.verdict == Verdict::Ran, Ordering::Relaxed);
+                self.has_points.fetch_or(!ruling.is_awarded_zero(), Ordering::Relaxed);
                 if trial.is_some_and(|it| it.input.metadata().is_ok_and(|it| it.len() > 0)) {
                     self.has_input.store(true, Ordering::Relaxed);
                 }
@@ -223,6 +242,9 @@ fn report(failure: &Failure, problem: &Problem, doubt: Option<String>) -> Result
         let paths =
             ["in", "out"].map(|kind| fixtures.join(format!("stress-{seed}-{size}{suffix}.{kind}")));
         if paths.iter().zip(texts).all(is_free) {
+            if let Some(answer) = answer {
+                ReferenceAnswers::of(problem).add(input, answer)?;
+            }
             for (path, text) in paths.iter().zip(texts) {
                 text.map_or(Ok(()), |text| files::write(path, text))?;
             }

@@ -12,6 +12,9 @@ use super::score::{self, Award};
 use super::{HELPER_LIMITS, Pass, Ruling, Verdict};
 use crate::problem::Role;
 
+/// Among the arguments of a tester that does not read its input from a stream, it stands for that file.
+pub const INPUT: &str = "{{input}}";
+
 pub fn check(runner: &mut Runner, vis: &Program, pass: Pass, output: &Path) -> Result<Ruling> {
     let paths = [pass.input, output].map(|it| it.display().to_string());
     let program = vis.with(paths).with(pass.table.checker_args.clone());
@@ -33,7 +36,8 @@ pub fn interact(
         memory: HELPER_LIMITS.memory + solver.limits.memory,
         ..HELPER_LIMITS
     };
-    let tester = tester.with(pass.table.checker_args.clone());
+    let input = pass.input.display().to_string();
+    let tester = tester.with(pass.table.checker_args.iter().map(|it| it.replace(INPUT, &input)));
     let call = Invocation::new(Role::Interact.noun(), tester, limits).reading(pass.input);
     let (tester, run) = runner.run_tester(&call, solver)?;
     let said = text::last_lines(&tester.stderr, 6);
@@ -54,14 +58,21 @@ fn ruling(role: Role, run: &Finished, said: &[u8], pass: Pass) -> Result<Ruling>
         return Err(failure(role, run, HELPER_LIMITS));
     };
     let text = String::from_utf8_lossy(said);
-    let last = text.lines().rev().find_map(|line| line.trim().strip_prefix("Score = "));
-    let points = last.filter(|_| code == 0).map(score::number).transpose()?;
-    let (noun, said) = (role.noun(), text::last_lines(said.trim_ascii(), 6));
-    Ok(match points {
-        Some(points) if points > 0.0 => {
+    let labelled = text.lines().rev().find_map(|line| line.trim().strip_prefix("Score = "));
+    // The earliest contests print the number alone.
+    let bare = text.trim().lines().next_back().filter(|line| line.trim().parse::<u64>().is_ok());
+    let noun = role.noun();
+    let said = text::last_lines(said.trim_ascii(), 6);
+    if code != 0 {
+        return Ok(Verdict::WrongAnswer.because(format!("the {noun} gives no score")).and(said));
+    }
+    let score = labelled
+        .or(bare)
+        .with_context(|| format!("the {noun} prints no line `Score = N`\n{said}"))?;
+    Ok(match score::number(score)? {
+        0.0 => Verdict::WrongAnswer.because(format!("the {noun} says: {said}")),
+        points => {
             Ruling { score: Award::Points(points).score(pass.worth)?, ..Verdict::Accepted.into() }
         }
-        Some(_) => Verdict::WrongAnswer.because(format!("the {noun} says: {said}")),
-        None => Verdict::WrongAnswer.because(format!("the {noun} gives no score")).and(said),
     })
 }

@@ -57,9 +57,11 @@ impl Jury<'_> {
                 "that is in the file that the interactor wrote, compared with the case's answer";
             return Ok(if ruling.verdict.passes() { ruling } else { ruling.and(context) });
         }
-        let is_unjudged = written.metadata().is_ok_and(|it| it.len() > 0);
-        let note = "the interactor wrote a file that nothing judged; add a checker or a .out if it matters";
-        Ok(Verdict::Accepted.because(if is_unjudged { note } else { "" }))
+        if written.metadata().is_ok_and(|file| file.len() > 0) {
+            let reason = "the interactor wrote a file that nothing judged; add a checker, a reference or a .out";
+            return Ok(Verdict::Ran.because(reason));
+        }
+        Ok(Verdict::Accepted.into())
     }
 
     /// The answer is what a testlib interactor writes when it talks to the reference.
@@ -106,7 +108,8 @@ fn rule(
 ) -> Result<Ruling> {
     let fault = match (talk.course, talk.solver.ending) {
         (Course::BothRead, _) => {
-            let reason = "both sides wait for input; each must flush its output before it reads";
+            let reason = "both sides wait for input; each must flush its output before it reads, \
+                          and the solver must read a line at a time, not all of its input at once";
             return Ok(Verdict::TimeLimit.because(reason));
         }
         (Course::BothWrite, _) => {

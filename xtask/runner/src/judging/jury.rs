@@ -13,7 +13,9 @@ use xtask_support::process::{Ending, Invocation, Limits, Program, Runner};
 use super::compare::{Comparison, Difference};
 use super::protocol::{self, HelperInvocation};
 use super::{Pass, Ruling, ahc};
-use crate::problem::{Case, Compare, Helper, JudgeTable, Problem, Protocol, Role, Scope, Source};
+use crate::problem::{
+    Case, Compare, Helper, JudgeTable, Problem, Protocol, ReferenceAnswers, Role, Scope, Source,
+};
 
 /// Helpers may be slow and plain, but not endless.
 pub const HELPER_LIMITS: Limits =
@@ -34,7 +36,9 @@ pub fn helpers_for(problem: &Problem, cases: &[Case]) -> Result<Vec<(Role, Helpe
         let is_needed = match role {
             Role::Generate => generates,
             Role::Reference => {
-                generates || cases.iter().any(|it| it.lacks_answer() || it.is_from_stress())
+                let saved = ReferenceAnswers::of(problem);
+                generates
+                    || cases.iter().any(|case| case.lacks_answer() || saved.may_have_given(case))
             }
             Role::Interact => problem.is_interactive()?,
             Role::Check | Role::Validate => true,
@@ -150,6 +154,40 @@ impl Jury<'_> {
             return self.answer_by_talking(runner, &call, Pass { answer: None, ..pass });
         }
         files::read(&output_of(runner, Role::Reference, call.reading(pass.input))?).map(Some)
+    }
+
+    /// Fails if the reference gave the case's answer, and no longer stands by it.
+    pub(super) fn ensure_answer_is_current(
+        &self,
+        runner: &mut Runner,
+        case: &Case,
+        pass: Pass,
+    ) -> Result<()> {
+        let saved = ReferenceAnswers::of(self.problem);
+        let Some(answer) = pass.answer else { return Ok(()) };
+        if !self.has(Role::Reference) || !saved.may_have_given(case) || pass.table.passes() > 1 {
+            return Ok(());
+        }
+        let input = files::read(pass.input)?;
+        if !saved.gave(case, &input, answer) {
+            return Ok(());
+        }
+        let cannot_confirm = "its answer came from the reference, which cannot confirm it now";
+        let reference = self.program(Role::Reference).context(cannot_confirm)?;
+        let state = (&reference.path, &reference.arguments, &input, answer);
+        if saved.is_confirmed(case, &state) {
+            return Ok(());
+        }
+
+        let today = self.answer_of_reference(runner, pass).context(cannot_confirm)?;
+        if let Some(today) = today.filter(|today| today != answer) {
+            let out_of_date = "its answer is out of date: the reference gave it, and now gives another; mend or delete the case";
+            let output = runner.store("saved", answer)?;
+            let pass = Pass { answer: Some(&today), ..pass };
+            let (ruling, _) = self.check(runner, pass, &output).context(out_of_date)?;
+            ensure!(ruling.verdict.passes() && !ruling.is_awarded_zero(), out_of_date);
+        }
+        saved.confirm(case, &state)
     }
 
     /// Judges the file `output` by the checker, or else by comparison.

@@ -14,7 +14,9 @@ use anyhow::Result;
 use xtask_support::disk;
 use xtask_support::process::Runner;
 
+pub use self::ahc::INPUT;
 pub use self::jury::{GENERATION_LIMITS, HELPER_LIMITS, Helpers, Jury, helpers_for, output_of};
+pub use self::score::Award;
 pub use self::trial::{Output, Pass, Solver, Trial};
 pub use self::verdict::{Ruling, Verdict};
 use crate::problem::Case;

@@ -178,7 +178,7 @@ impl<'a> HelperInvocation<'a> {
             false => Award::Points(score::number(points)?),
         };
         let remark = Some(message.to_owned()).filter(|it| !it.is_empty());
-        let ruling = match award.is_full(worth) {
+        let ruling = match award.is_full(worth, table.minimises()) {
             true => Ruling { remark, ..Verdict::Accepted.into() },
             false => short.and(message),
         };
@@ -196,6 +196,8 @@ impl<'a> HelperInvocation<'a> {
             return Ok(Ruling { next_input: Some(self.feedback.join(NEXT_PASS)), ..ruling });
         }
         if worth == Worth::Nothing {
+            // A case that is not scored may be given any number, even one below 0.
+            let ruling = Ruling { award: self.kattis_award().unwrap_or(None), ..ruling };
             let points = self.end_of("score.txt");
             return Ok(if points.is_empty() {
                 ruling
@@ -208,7 +210,7 @@ impl<'a> HelperInvocation<'a> {
             worth != Worth::Whole,
             "the {noun} gives a score, but the case's group is all or nothing"
         );
-        Ok(Ruling { score: award.score(worth)?, ..ruling })
+        Ok(Ruling { score: award.score(worth)?, award: Some(award), ..ruling })
     }
 
     fn kattis_award(&self) -> Result<Option<Award>> {

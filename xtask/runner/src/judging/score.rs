@@ -13,7 +13,7 @@ fn slack(most: f64) -> f64 {
     TOLERANCE * most.max(1.0)
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Award {
     Points(f64),
     /// A part of the case's worth, from 0 to 1.
@@ -50,11 +50,11 @@ impl Award {
         Ok(Some(if points >= most - slack(most) { most } else { points }))
     }
 
-    /// Whether it is full marks. Where there is no most, any points are.
-    pub fn is_full(self, worth: Worth) -> bool {
+    /// Whether it is full marks. Where there is no most, any points are, and so is a cost of 0.
+    pub fn is_full(self, worth: Worth, is_cost: bool) -> bool {
         match (self, worth) {
             (Self::Share(share), _) => share >= 1.0 - TOLERANCE,
-            (Self::Points(points), Worth::Open) => points > 0.0,
+            (Self::Points(points), Worth::Open) => points > 0.0 || is_cost,
             (Self::Points(points), Worth::UpTo(most)) => {
                 points > 0.0 && points >= most - slack(most)
             }
@@ -64,6 +64,11 @@ impl Award {
 }
 
 impl Ruling {
+    /// Whether a helper has accepted the answer, and yet given it 0.
+    pub fn is_awarded_zero(&self) -> bool {
+        matches!(self.award, Some(Award::Points(0.0) | Award::Share(0.0)))
+    }
+
     /// Whether it passes, or at least has partial credit.
     pub(super) fn has_merit(&self) -> bool {
         self.verdict.passes() || self.score > Some(0.0)

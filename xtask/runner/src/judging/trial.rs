@@ -9,7 +9,7 @@ use xtask_support::text;
 
 use super::compare::Difference;
 use super::{Jury, Ruling, Verdict, streams};
-use crate::problem::{Case, Compare, JudgeTable, Protocol, Role, Scope, Source, Worth};
+use crate::problem::{Case, Compare, JudgeTable, Part, Protocol, Role, Scope, Source, Worth};
 
 /// The exit code of a solver that refuses its input.
 const REFUSAL: i32 = 2;
@@ -56,9 +56,14 @@ impl Jury<'_> {
         case: &Case,
     ) -> Result<(Trial, Ruling)> {
         let (table, input) = (self.table(case), self.input(runner, case)?);
-        if case.scope == Scope::Refused {
+        if matches!(case.scope, Scope::Refused | Scope::SelfTest) {
             let run = run_alone(runner, solver, table, &input)?;
-            let ruling = judge_refusal(&run, table).noting_unchecked_limits(run.usage);
+            let ruling = match (case.scope, run.ending) {
+                (Scope::Refused, _) => judge_refusal(&run, table),
+                (_, Ending::Exited(0)) => Verdict::Accepted.into(),
+                _ => Ruling::of_ending(&run, table.limits()),
+            };
+            let ruling = ruling.noting_unchecked_limits(run.usage);
             return Ok((Trial { input, answer: None, run, output: Output::Plain(None) }, ruling));
         }
         self.validate(runner, case, &input)?;
@@ -67,35 +72,26 @@ impl Jury<'_> {
             && self.needs_answer(table)
         {
             // It runs all the same, since such a case is often added to see what the solver prints.
-            let (run, missing) =
-                (run_alone(runner, solver, table, &input)?, stored.with_extension("out"));
+            let run = run_alone(runner, solver, table, &input)?;
+            let missing = match Part::of(&stored.to_string_lossy()) {
+                Some(_) => text::short(&stored.with_extension("out")),
+                None => format!("the answer to {}", text::short(stored)),
+            };
             let ruling = match run.ending {
-                Ending::Exited(0) => {
-                    anyhow!("nothing to judge it by: add {}", text::short(&missing)).into()
+                Ending::Exited(0) if case.worth(&self.problem.table) == Worth::Open => {
+                    anyhow!("nothing to score it by: add a checker, {}-check", self.problem.name)
+                        .into()
                 }
+                Ending::Exited(0) => anyhow!("nothing to judge it by: add {missing}").into(),
                 _ => Ruling::of_ending(&run, table.limits()),
             };
             return Ok((Trial { input, answer: None, run, output: Output::Plain(None) }, ruling));
         }
         let answer = self.answer(runner, case, &input)?;
         let first = Pass { answer: answer.as_deref(), ..self.first_pass(case, &input) };
+        self.ensure_answer_is_current(runner, case, first)?;
         let (run, output, ruling) = self.judge_passes(runner, solver, first)?;
         let mut ruling = ruling.with_default_score(first.worth);
-        if ruling.verdict == Verdict::WrongAnswer
-            && case.is_from_stress()
-            && matches!(output, Output::Plain(_))
-            && table.passes() == 1
-            && answer.is_some()
-            && let Ok(Some(today)) = self.answer_of_reference(runner, first)
-            && Some(&today) != answer.as_ref()
-            && self
-                .check(runner, Pass { answer: Some(&today), ..first }, &run.stdout)?
-                .0
-                .verdict
-                .passes()
-        {
-            ruling = Verdict::BrokenTest.because("its answer is out of date: the reference now agrees with the solver, so mend or delete the case");
-        }
         if ruling.verdict.passes()
             && solver.is_submission
             && table.allow_stderr == Some(false)

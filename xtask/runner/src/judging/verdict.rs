@@ -4,11 +4,15 @@ use std::path::PathBuf;
 
 use xtask_support::process::{Ending, Finished, Limits, Usage};
 
+use super::Award;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Verdict {
     Accepted,
     /// Within the limits, with an answer that nothing has judged.
     Ran,
+    /// Not run at all.
+    Skipped,
     WrongAnswer,
     TimeLimit,
     MemoryLimit,
@@ -26,6 +30,7 @@ impl Verdict {
         match self {
             Self::Accepted => "AC",
             Self::Ran => "RAN",
+            Self::Skipped => "SKIP",
             Self::WrongAnswer => "WA",
             Self::TimeLimit => "TLE",
             Self::MemoryLimit => "MLE",
@@ -37,12 +42,20 @@ impl Verdict {
         }
     }
 
+    /// Whether it leaves the exit code at 0.
     pub fn passes(self) -> bool {
-        matches!(self, Self::Accepted | Self::Ran)
+        matches!(self, Self::Accepted | Self::Ran | Self::Skipped)
     }
 
     pub fn because(self, detail: impl Into<String>) -> Ruling {
-        Ruling { verdict: self, detail: detail.into(), remark: None, score: None, next_input: None }
+        Ruling {
+            verdict: self,
+            detail: detail.into(),
+            remark: None,
+            score: None,
+            award: None,
+            next_input: None,
+        }
     }
 }
 
@@ -55,6 +68,8 @@ pub struct Ruling {
     pub remark: Option<String>,
     /// What the case has earned, if it is scored. A wrong answer may have partial credit.
     pub score: Option<f64>,
+    /// What a Kattis helper gave as it accepted, even if the case has no worth to apply it to.
+    pub award: Option<Award>,
     /// The input of a further pass, which a helper has asked for.
     pub next_input: Option<PathBuf>,
 }

@@ -27,6 +27,8 @@ pub enum Scope {
     Beyond,
     /// Input that the solver must refuse.
     Refused,
+    /// The program tests itself, and passes by exiting with 0.
+    SelfTest,
 }
 
 #[derive(Clone)]

@@ -6,8 +6,9 @@ use anyhow::Result;
 use cargo_metadata::{CrateType, Target};
 use xtask_support::{text, walk};
 
+use super::case_files::is_lookalike;
 use super::fixtures::Part;
-use super::listing::{Listing, has_cases_directly_in, has_fixtures, main_binary};
+use super::listing::{Listing, SAMPLE_FOLDERS, has_cases_directly_in, has_fixtures, main_binary};
 use super::marks::Marks;
 use crate::workspace::{Workspace, folder_of};
 
@@ -91,7 +92,9 @@ impl<'a> Catalog<'a> {
         let mut unclaimed = Vec::new();
         for entry in walk::files(&self.workspace.fixtures())? {
             let name = entry.name.split('/').next().unwrap_or_default();
-            let is_case = entry.fault.is_some() || Part::of(&entry.name).is_some();
+            let is_case = entry.fault.is_some()
+                || Part::of(&entry.name).is_some()
+                || is_lookalike(&entry.name);
             let is_known = || unclaimed.last().is_some_and(|(last, _)| last == name);
             if is_case && !is_known() && !self.listings.iter().any(|it| it.answers_to(name)) {
                 let namesakes: Vec<_> =
@@ -107,12 +110,18 @@ impl<'a> Catalog<'a> {
             }
         }
         for package in &self.workspace.metadata.packages {
-            let folder = folder_of(package).join("test");
-            let has_binaries = package.targets.iter().any(Target::is_bin);
-            if has_binaries && main_binary(package).is_none() && has_cases_directly_in(&folder) {
-                let reason = "is for one of several binaries: move its cases to test/<binary>";
-                unclaimed
-                    .push((package.name.to_string(), format!("{} {reason}", text::short(&folder))));
+            if !package.targets.iter().any(Target::is_bin) || main_binary(package).is_some() {
+                continue;
+            }
+            for name in SAMPLE_FOLDERS {
+                let folder = folder_of(package).join(name);
+                if has_cases_directly_in(&folder) {
+                    let shown = text::short(&folder);
+                    let reason = format!(
+                        "{shown} is for one of several binaries: move its cases to {name}/<binary>"
+                    );
+                    unclaimed.push((package.name.to_string(), reason));
+                }
             }
         }
         Ok(unclaimed)

@@ -11,7 +11,7 @@ use xtask_support::process::Program;
 use xtask_support::{files, judges, text, walk};
 
 use super::fixtures::{Suite, natural_key, read_keys};
-use super::{Case, JudgeTable, Keys, Source, yaml};
+use super::{Case, JudgeTable, Keys, Source, Warning, yaml};
 use crate::workspace::folder_of;
 
 const USUAL_SUITE: &str = "{{ manifest_dir }}/testcases/{{ bin_alias }}.yml";
@@ -165,8 +165,8 @@ impl TestSuite {
     /// `table`, overridden by what the suite says of all its cases.
     pub fn over(&self, table: &JudgeTable) -> Result<JudgeTable> {
         let mut keys = Keys::from_iter([("time-limit-ms".to_owned(), TIME_LIMIT_MS.into())]);
-        if let Some(judge) = self.url.as_deref().map(judges::at_url).transpose()?.flatten() {
-            keys.insert("judge".into(), judge.name.into());
+        if let Some(judge) = self.url.as_deref().and_then(judges::at_url) {
+            keys.insert("judge".into(), judge.name.as_str().into());
         }
         if let Some(Kind::Interactive) = self.file.kind {
             keys.insert("interactive".into(), true.into());
@@ -257,7 +257,9 @@ impl TestSuite {
                             (pairs(&folder, ["in/*.txt", "out/*.txt"])?, &CaseSettings::default())
                         }
                         None => {
-                            warnings.push("not run: its system test cases, which cargo-compete has not downloaded".to_owned());
+                            let name = "system test cases".to_owned();
+                            let reason = "cargo-compete has not downloaded them".to_owned();
+                            warnings.push(Warning::NotRun { name, reason });
                             continue;
                         }
                     }

@@ -1,19 +1,19 @@
 //! Gathers a problem's cases: from its folders of fixtures, from oj's folder, from cargo-compete and
 //! from Library Checker.
 
-use std::collections::{BTreeMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::collections::HashSet;
+use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail};
-use xtask_support::{files, text, walk};
+use anyhow::{Context, Result, anyhow};
+use xtask_support::{files, text};
 
-use super::{Case, JudgeTable, Keys, Marked, Problem, Recipe, Role, Scheme, Source};
+use super::{Case, Keys, Marked, Problem, Role, Scheme, Scope, Source, Warning};
 
 /// The size limit for a file of keys or of recipes.
-const MOST_BYTES: u64 = 1 << 20;
+pub(super) const MOST_BYTES: u64 = 1 << 20;
 
 /// What a file among the fixtures is for.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Part {
     Input,
     Answer,
@@ -43,8 +43,7 @@ impl Part {
 pub struct Suite {
     /// Files in natural order, then generated cases in their order.
     pub cases: Vec<Case>,
-    /// Warnings about cases that were found but are not run.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
     pub scheme: Scheme,
 }
 
@@ -56,7 +55,7 @@ impl Problem {
             let prefix = folder.file_name().unwrap_or_default().to_string_lossy();
             suite.merge(Suite::in_folder(folder, &self.table)?, &prefix);
         }
-        if let Some(folder) = &self.oj_folder {
+        for folder in &self.sample_folders {
             let mut cases = Suite::in_folder(folder, &self.table)?;
             let is_anothers =
                 |name: &str| self.package.targets.iter().any(|it| it.is_bin() && it.name == name);
@@ -75,6 +74,15 @@ impl Problem {
             Some(Marked::Library(problem)) => problem.cases(),
             Some(Marked::Broken(reason)) => {
                 vec![Case::new("mark".into(), Source::Broken(reason.clone()))]
+            }
+            Some(Marked::LocalCases(folder)) => {
+                let cases = Suite::in_folder(folder, &self.table)?;
+                suite.merge(cases, "local");
+                Vec::new()
+            }
+            Some(Marked::Standalone) => {
+                let source = Source::Inline { input: String::new(), answer: Some(String::new()) };
+                vec![Case { scope: Scope::SelfTest, ..Case::new("standalone".into(), source) }]
             }
             Some(Marked::Elsewhere(_)) | None => Vec::new(),
         };
@@ -104,7 +112,7 @@ impl Problem {
 
 impl Suite {
     /// Adds the cases of `other`. One whose name is taken is renamed to `<prefix>/<name>`.
-    fn merge(&mut self, other: Self, prefix: &str) {
+    pub(super) fn merge(&mut self, other: Self, prefix: &str) {
         let mut taken: HashSet<String> = self.cases.iter().map(|it| it.name.clone()).collect();
         for mut case in other.cases {
             while !taken.insert(case.name.clone()) {
@@ -113,75 +121,6 @@ impl Suite {
             self.cases.push(case);
         }
         self.warnings.extend(other.warnings);
-    }
-
-    fn in_folder(folder: &Path, table: &JudgeTable) -> Result<Self> {
-        let broken = |name: &str, path: &Path, fault: &str| {
-            Case::new(name.to_owned(), Source::Broken(format!("{} {fault}", text::short(path))))
-        };
-        let (mut suite, mut generated, mut lookalikes) = (Self::default(), Vec::new(), Vec::new());
-        if folder.is_symlink() && !folder.exists() {
-            suite.cases.push(broken(".", folder, "is a link that leads nowhere"));
-        }
-        let mut stored: BTreeMap<String, Vec<(Part, walk::Entry)>> = BTreeMap::new();
-        for entry in walk::files(folder)? {
-            match (Part::of(&entry.name), entry.fault) {
-                (Some((Part::Recipes, _)) | None, Some(fault)) => {
-                    suite.cases.push(broken(&entry.name, &entry.path, fault));
-                }
-                (Some((Part::Recipes, prefix)), None) => {
-                    let recipes = read_recipes(&entry.path)?.into_iter();
-                    generated.extend(recipes.map(|recipe| Case::listed(prefix, recipe)));
-                }
-                (Some((part, stem)), _) => {
-                    stored.entry(stem.into()).or_default().push((part, entry))
-                }
-                (None, None) if is_lookalike(&entry.name) => lookalikes.push(entry.path),
-                (None, None) => {}
-            }
-        }
-        for (name, parts) in stored {
-            let paths = |wanted: Part| -> Vec<PathBuf> {
-                parts
-                    .iter()
-                    .filter(|(part, _)| *part == wanted)
-                    .map(|(_, entry)| entry.path.clone())
-                    .collect()
-            };
-            let fault = parts.iter().find_map(|(_, entry)| Some((entry, entry.fault?)));
-            let mut case = match (fault, &paths(Part::Input)[..]) {
-                (Some((entry, fault)), _) => broken(&name, &entry.path, fault),
-                (None, [input]) => Case::new(
-                    name,
-                    Source::Stored { input: input.clone(), answers: paths(Part::Answer) },
-                ),
-                (None, [_, twin, ..]) => broken(&name, twin, "has a twin in other letter case"),
-                (None, []) => {
-                    let missing = text::short(&folder.join(format!("{name}.in")));
-                    Case::new(name, Source::Broken(format!("there is no {missing}")))
-                }
-            };
-            if let (None, Some(path)) = (fault, paths(Part::Table).first()) {
-                let keys = read_keys(path)?;
-                if let Some(key) = ["groups", "objective"].iter().find(|&&it| keys.contains_key(it))
-                {
-                    bail!("{}: {key} belongs in the problem's judge table", text::short(path));
-                }
-                let table = table.overridden_by(&keys);
-                case.table = Some(table.with_context(|| text::short(path))?.into());
-            }
-            suite.cases.push(case);
-        }
-        suite.cases.sort_by_cached_key(|it| natural_key(&it.name));
-        suite.cases.extend(generated);
-        if let [first, others @ ..] = &lookalikes[..] {
-            let more = text::and_more(others.len());
-            suite.warnings.push(format!(
-                "not run: {}{more}; a case is NAME.in with NAME.out",
-                text::short(first)
-            ));
-        }
-        Ok(suite)
     }
 }
 
@@ -203,40 +142,4 @@ pub(super) fn read_keys(path: &Path) -> Result<Keys> {
     toml_edit::de::from_slice(&files::read_text_up_to(path, MOST_BYTES)?)
         .map_err(|error| anyhow!(text::excerpt(error.to_string().as_bytes(), 8)))
         .with_context(|| text::short(path))
-}
-
-fn read_recipes(path: &Path) -> Result<Vec<Recipe>> {
-    let text =
-        String::from_utf8_lossy(&files::read_text_up_to(path, MOST_BYTES)?).replace("\r\n", "\n");
-    let mut recipes = Vec::new();
-    for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
-        let expected = || {
-            let line = text::clip(line, 200);
-            format!("{}:{number}: expected SEED SIZE [SHAPE], found {line:?}", text::short(path))
-        };
-        recipes.extend(Recipe::parse(line).with_context(expected)?);
-    }
-    Ok(recipes)
-}
-
-/// Whether a file is named like a case in some other way, such as `input1.txt`.
-fn is_lookalike(name: &str) -> bool {
-    const WORDS: [&str; 10] = [
-        "in",
-        "inp",
-        "input",
-        "out",
-        "output",
-        "ans",
-        "answer",
-        "expected",
-        "generated",
-        "generate",
-    ];
-    let name = name.to_lowercase();
-    let is_aside = ["~", ".bak", ".orig", ".md", ".desc", ".rs", ".py", ".cpp", ".sh"]
-        .iter()
-        .any(|it| name.ends_with(it));
-    let mut words = name.split(|it: char| !it.is_ascii_alphabetic());
-    !is_aside && (name.ends_with(".a") || words.any(|word| WORDS.contains(&word)))
 }

@@ -89,6 +89,8 @@ pub struct Scheme {
     groups: Vec<Subtask>,
     /// Where no group has a score, the cases that do.
     loose: Subtask,
+    /// If not, a failure leaves no total, since any would look too good.
+    failure_scores_zero: bool,
 }
 
 #[derive(Default)]
@@ -118,6 +120,7 @@ pub struct GroupScore {
 
 pub struct Scores {
     pub groups: Vec<GroupScore>,
+    /// `None` if no case has a score, or if one has failed where less is better.
     pub total: Option<Points>,
 }
 
@@ -138,7 +141,8 @@ impl Scheme {
             }
         }
         let member = |case: &Case| (case.name.clone(), case.worth(table));
-        let mut scheme = Self::default();
+        let mut scheme =
+            Self { failure_scores_zero: table.failure_scores_zero(), ..Self::default() };
         for (place, (group, places)) in table.groups.iter().zip(places).enumerate() {
             let members = places.into_iter().map(|it| member(cases[it])).collect();
             let needs = needs_of(place, &table.groups)?;
@@ -163,13 +167,23 @@ impl Scheme {
                 lacks: lacks.map(|it| it.name.clone()),
             }
         };
-        let groups = Vec::from_iter(self.groups.iter().zip(&own).map(with_needs));
+        let mut groups = Vec::from_iter(self.groups.iter().zip(&own).map(with_needs));
         let parts = groups.iter().map(|it| it.points).chain([self.loose.score(marks)?.points]);
         let total = parts.flatten().reduce(|a, b| Points {
             earned: a.earned + b.earned,
             most: a.most.zip(b.most).map(|(a, b)| a + b),
         });
-        (total.is_some() || !groups.is_empty()).then_some(Scores { groups, total })
+        if total.is_none() && groups.is_empty() {
+            return None;
+        }
+        if !self.failure_scores_zero && marks.values().any(|mark| !mark.is_right) {
+            for group in groups.iter_mut().filter(|group| !group.is_whole || group.lacks.is_some())
+            {
+                group.points = None;
+            }
+            return Some(Scores { groups, total: None });
+        }
+        Some(Scores { groups, total })
     }
 }
 

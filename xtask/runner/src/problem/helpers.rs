@@ -65,6 +65,10 @@ pub struct Foreign {
     pub may_be_empty: bool,
 }
 
+/// The programs in a heuristic contest's tools that score an output, and the one that talks to a solver.
+pub const SCORERS: [&str; 2] = ["src/bin/vis.rs", "src/bin/score.rs"];
+pub const TESTER: &str = "src/bin/tester.rs";
+
 /// What may lie beside a helper under its name: headers, and what compilers and editors leave.
 const BY_PRODUCTS: [&str; 14] =
     ["", "h", "hh", "hpp", "o", "obj", "d", "exe", "out", "pdb", "pyc", "dSYM", "bak", "txt"];
@@ -95,7 +99,11 @@ impl Problem {
                 .filter(|_| role == Role::Check)
                 .map(|it| Helper::Foreign(it.program("checker.cpp")))),
             ([example], []) => Ok(Some(Helper::Example((*example).clone()))),
-            ([], [path]) => Foreign::helper(path, role).map(Helper::Foreign).map(Some),
+            ([], [path]) => {
+                let mut program = Foreign::helper(path, role)?;
+                program.set_cpp_standard(self.table.cpp_standard(role.suffix()));
+                Ok(Some(Helper::Foreign(program)))
+            }
             _ => {
                 let all = examples.iter().map(|it| it.src_path.as_std_path());
                 let all: Vec<_> =
@@ -128,6 +136,19 @@ impl Foreign {
         })
     }
 
+    /// Has C++ built by the standard of this year, if one is given.
+    pub fn set_cpp_standard(&mut self, year: Option<u8>) {
+        // Older compilers know the newer standards only by their working names.
+        let name = match year {
+            _ if self.language != Language::Cpp => return,
+            None => return,
+            Some(20) => "2a".to_owned(),
+            Some(23) => "2b".to_owned(),
+            Some(year) => format!("{year:02}"),
+        };
+        self.flags.push(format!("-std=gnu++{name}"));
+    }
+
     pub(super) fn new(language: Language, folder: &Path, sources: Vec<String>) -> Self {
         Self {
             language,
@@ -146,9 +167,11 @@ impl Foreign {
             extension(path) != "rs",
             "Cargo has no example for {shown}; list it under [[example]]"
         );
-        let tool = format!("src/bin/{}.rs", if role == Role::Interact { "tester" } else { "vis" });
-        if path.join("Cargo.toml").is_file() && path.join(&tool).is_file() {
-            return Ok(Self::new(Language::ContestTools, path, vec![tool]));
+        let tools = if role == Role::Interact { &[TESTER][..] } else { &SCORERS };
+        if path.join("Cargo.toml").is_file()
+            && let Some(&tool) = tools.iter().find(|tool| path.join(tool).is_file())
+        {
+            return Ok(Self::new(Language::ContestTools, path, vec![tool.to_owned()]));
         }
         let (folder, files) = match path.parent() {
             Some(folder) if !path.is_dir() => (folder, vec![path.to_owned()]),

@@ -72,7 +72,9 @@ impl LibraryProblem {
                 let is_made = ["in/", "out/"].iter().any(|it| entry.name.starts_with(it))
                     || ["", "exe", "md", "html"].contains(&extension(&entry.path));
                 if !is_made {
-                    sources.entry(part.join(entry.name)).or_insert(files::read(&entry.path)?);
+                    // Git may have checked them out with CRLF, and the hashes are of LF.
+                    let content = files::with_lf(files::read(&entry.path)?);
+                    sources.entry(part.join(entry.name)).or_insert(content);
                 }
             }
         }

@@ -1,15 +1,20 @@
 //! A binary of the workspace whose judge table has not been checked yet. Checking waits until it is
 //! loaded, so that a mistake in one table does not stop the other problems.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use cargo_metadata::{Package, Target};
 
+use super::case_files::CaseFile;
 use super::fixtures::Part;
 use super::marks::Marks;
-use super::{JudgeTable, Keys, Marked, Problem, compete, helpers};
+use super::{JudgeTable, Keys, Marked, Problem, Warning, compete, helpers};
 use crate::workspace::{Workspace, folder_of};
+
+/// The folders that oj and atcoder-cli download samples to.
+pub(super) const SAMPLE_FOLDERS: [&str; 2] = ["test", "tests"];
 
 pub struct Listing<'a> {
     pub(super) workspace: &'a Workspace,
@@ -34,9 +39,17 @@ pub fn has_fixtures(workspace: &Workspace, name: &str) -> bool {
     path.is_dir() || path.is_symlink()
 }
 
+/// Whether a folder has a `.in`, or both files of a case under other names.
 pub fn has_cases_directly_in(folder: &Path) -> bool {
-    let mut entries = folder.read_dir().into_iter().flatten().flatten();
-    entries.any(|it| matches!(Part::of(&it.file_name().to_string_lossy()), Some((Part::Input, _))))
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let names: BTreeSet<String> =
+        entries.map(|it| it.file_name().to_string_lossy().into()).collect();
+    let files =
+        Vec::from_iter(names.iter().filter_map(|name| CaseFile::at(name, |it| names.contains(it))));
+    names.iter().any(|name| matches!(Part::of(name), Some((Part::Input, _))))
+        || [Part::Input, Part::Answer]
+            .iter()
+            .all(|&part| files.iter().any(|file| file.part == part))
 }
 
 impl Listing<'_> {
@@ -64,7 +77,7 @@ impl Listing<'_> {
             || self.binary.is_bin() && self.package.metadata.get("judge").is_some_and(has_table)
             || self.marks.is_some()
             || compete::Entry::of(self.package, self.binary).is_some()
-            || has_cases_directly_in(&self.oj_folder())
+            || self.sample_folders().iter().any(|folder| has_cases_directly_in(folder))
     }
 
     /// The folder that holds this binary's code and no other's, if there is one.
@@ -76,12 +89,17 @@ impl Listing<'_> {
         is_own.then_some(folder.as_std_path())
     }
 
-    /// Where oj would have downloaded its samples.
-    fn oj_folder(&self) -> PathBuf {
-        let beside = self.own_folder().map(|it| it.join("test")).filter(|it| it.is_dir());
-        let shared = folder_of(self.package).join("test");
-        beside
-            .unwrap_or_else(|| if self.is_main() { shared } else { shared.join(&self.binary.name) })
+    /// Where another tool would have downloaded its samples.
+    fn sample_folders(&self) -> [PathBuf; 2] {
+        SAMPLE_FOLDERS.map(|name| {
+            let beside = self.own_folder().map(|own| own.join(name));
+            let shared = folder_of(self.package).join(name);
+            match beside {
+                Some(beside) if beside.is_dir() => beside,
+                _ if self.is_main() => shared,
+                _ => shared.join(&self.binary.name),
+            }
+        })
     }
 
     /// Each folder that has some of its cases, or would have if it existed.
@@ -90,7 +108,8 @@ impl Listing<'_> {
         let suite = compete::Entry::of(self.package, self.binary)
             .and_then(|it| it.suite_path(self.workspace.root()).ok());
         let suite = suite.into_iter().flat_map(|path| [path.with_extension(""), path]);
-        fixtures.chain([self.oj_folder()]).chain(suite).collect()
+        let local = self.marks.as_ref().and_then(Marks::local_cases);
+        fixtures.chain(self.sample_folders()).chain(suite).chain(local).collect()
     }
 
     /// What the name of one of its helpers may start with.
@@ -99,31 +118,37 @@ impl Listing<'_> {
         self.names.iter().chain(own).cloned().collect()
     }
 
+    fn has_own_cases(&self) -> bool {
+        has_fixtures(self.workspace, self.name())
+            || compete::Entry::of(self.package, self.binary).is_some()
+            || self.sample_folders().iter().any(|folder| has_cases_directly_in(folder))
+    }
+
     pub fn load(&self) -> Result<Problem> {
         let Self { workspace, package, binary, names, marks } = self;
         let folder = |name: &String| workspace.fixtures().join(name);
         let others = names[1..].iter().filter(|name| has_fixtures(workspace, name));
         let entry = compete::Entry::of(package, binary);
         let compete = entry.as_ref().map(|it| it.read(workspace.root())).transpose()?;
-        let url = entry.and_then(|it| it.url).or(marks.as_ref().map(Marks::url));
-        let (marked, keys) = match marks.as_ref().map(|it| (it.problem(workspace), it.url())) {
-            Some((Ok(Some((problem, keys))), _)) => (Some(Marked::Library(problem.into())), keys),
-            Some((Err(error), _)) => (Some(Marked::Broken(format!("{error:#}"))), Keys::new()),
-            Some((Ok(None), url)) if !self.case_folders().iter().any(|it| it.exists()) => {
-                (Some(Marked::Elsewhere(url.to_owned())), Keys::new())
-            }
-            _ => (None, Keys::new()),
+        let url = entry.and_then(|it| it.url).or(marks.as_ref().and_then(Marks::url));
+        let (marked, keys) = match marks.as_ref().map(|marks| marks.meaning(workspace)) {
+            Some(Ok((Marked::Elsewhere(_), keys))) if self.has_own_cases() => (None, keys),
+            Some(Ok((marked, keys))) => (Some(marked), keys),
+            Some(Err(error)) => (Some(Marked::Broken(format!("{error:#}"))), Keys::new()),
+            None => (None, Keys::new()),
         };
         let table = JudgeTable::of(workspace, package, binary, compete.as_ref(), &keys)?;
-        let mut warnings = [table.warnings(), helpers::strays(package)].concat();
+        let mut warnings = table.warnings();
+        warnings.extend(helpers::strays(package).into_iter().map(Warning::Remark));
         let is_package = || workspace.metadata.packages.iter().any(|it| *it.name == binary.name);
         if !self.answers_to(&binary.name) && has_fixtures(workspace, &binary.name) && !is_package()
         {
-            warnings.push(format!(
-                "fixtures/{} is not run, since several binaries have that name",
-                binary.name
-            ));
+            let name = format!("fixtures/{}", binary.name);
+            let reason = "several binaries have that name".to_owned();
+            warnings.push(Warning::NotRun { name, reason });
         }
+        let mut sample_folders = self.sample_folders().to_vec();
+        sample_folders.retain(|folder| has_cases_directly_in(folder));
         Ok(Problem {
             name: self.name().to_owned(),
             package: (*package).clone(),
@@ -132,7 +157,8 @@ impl Listing<'_> {
             table,
             fixtures: folder(&names[0]),
             other_fixtures: others.map(folder).collect(),
-            oj_folder: Some(self.oj_folder()).filter(|it| has_cases_directly_in(it)),
+            sample_folders,
+            cache: workspace.target().join("judge").join(package.name.as_str()),
             compete,
             marked,
             helper_prefixes: self.helper_prefixes(),

@@ -1,12 +1,14 @@
 //! Finds a problem by what a contestant in a hurry types: a letter, a prefix, a path, or nothing.
 
 use std::path::Path;
-use std::time::SystemTime;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use xtask_support::text;
 
+use super::Listing;
 use super::catalog::{Catalog, list};
-use super::{Listing, compete};
+use super::contest::Current;
+use super::letter::as_letter;
 use crate::workspace::folder_of;
 
 /// How many names an error suggests.
@@ -17,45 +19,43 @@ pub struct Found<'c> {
     pub listings: Vec<&'c Listing<'c>>,
     /// Says which problem was taken, where that is not plain.
     pub remark: Option<String>,
-    /// The problems of older contests that have the same letter.
-    pub older: Vec<&'c Listing<'c>>,
 }
 
 impl<'c> Found<'c> {
-    fn of(listings: Vec<&'c Listing<'c>>, remark: Option<String>) -> Self {
-        Self { listings, remark, older: Vec::new() }
+    /// The one binary that `word` stands for.
+    fn meant_by(word: &str, listing: &'c Listing<'c>) -> Self {
+        let remark = (!listing.answers_to(word)).then(|| format!("{word} is {}", listing.name()));
+        Self { listings: vec![listing], remark }
     }
 }
 
 impl Catalog<'_> {
-    /// Finds a problem by its full name, else by its letter or alias, else by a unique prefix.
+    /// Finds a problem by its path, letter, full name or alias, or else by a unique prefix.
     pub fn find(&self, name: &str) -> Result<Found<'_>> {
         if let Some(found) = self.find_exactly(name)? {
             return Ok(found);
         } else if let Some(example) = self.listings.iter().find(|it| it.answers_to(name)) {
-            return Ok(Found::of(vec![example], None));
+            return Ok(Found::meant_by(name, example));
         }
-        let binaries: Vec<&Listing> =
-            self.listings.iter().filter(|it| it.binary.is_bin() || it.is_problem()).collect();
-        let has_prefix = |it: &&Listing| {
-            !name.is_empty()
-                && it.names.iter().any(|own| own.to_lowercase().starts_with(&name.to_lowercase()))
-        };
-        let mut listings: Vec<&Listing> = binaries.iter().copied().filter(has_prefix).collect();
-        if listings.iter().any(|it| it.is_problem()) {
-            listings.retain(|it| it.is_problem());
-        }
+        let binaries = self.candidates();
+        ensure!(!binaries.is_empty(), "the workspace has no problem yet; see `xtask new`");
+        // Where problems have letters, a letter is never short for a name.
+        let is_letter =
+            as_letter(name).is_some() && binaries.iter().any(|it| it.letter().is_some());
+        let prefix = name.to_lowercase();
+        let mut listings = binaries.clone();
+        listings.retain(|it| it.names.iter().any(|own| own.to_lowercase().starts_with(&prefix)));
+        prefer_problems(&mut listings);
         match listings[..] {
-            [listing] => Ok(Found::of(listings, Some(format!("{name} is {}", listing.name())))),
-            [] if binaries.is_empty() => bail!("the workspace has no problem yet; see `xtask new`"),
-            [] => {
+            _ if listings.is_empty() || is_letter || name.is_empty() => {
                 bail!("no problem is named {name:?}; the nearest are {}", nearest(binaries, name))
             }
+            [listing] => Ok(Found::meant_by(name, listing)),
             _ => bail!("{name:?} is ambiguous: it may be {}", nearest(listings, name)),
         }
     }
 
-    /// Finds a problem by its full name, letter or alias, or as `.`, but never by a prefix.
+    /// Like `find`, but never by a prefix.
     pub fn find_exactly(&self, name: &str) -> Result<Option<Found<'_>>> {
         if Path::new(name) == Path::new(".") {
             let owners = self.owners_of(&std::env::current_dir()?);
@@ -63,49 +63,118 @@ impl Catalog<'_> {
                 !owners.is_empty(),
                 "`.` names no problem, since this folder is not a problem's"
             );
-            return Ok(Some(Found::of(self.here().map_or(owners, |it| vec![it]), None)));
+            let listings = self.here().map_or(owners, |listing| vec![listing]);
+            return Ok(Some(Found { listings, remark: None }));
         }
-        let is_candidate = |it: &&Listing| it.binary.is_bin() || it.is_problem();
-        let named = self.listings.iter().filter(|it| it.answers_to(name)).find(is_candidate);
-        let listings = named.map_or_else(|| self.of_package(name), |it| vec![it]);
-        if !listings.is_empty() {
-            let is_alike = |it: &&Listing| {
-                *it.package.name == *name || it.letter() == Some(name.to_lowercase())
-            };
-            let mut others: Vec<&Listing> = self.listings.iter().filter(is_alike).collect();
-            others.retain(|it| {
-                it.is_problem() && !listings.iter().any(|taken| taken.binary == it.binary)
-            });
-            let remark = (!others.is_empty()).then(|| {
-                let is_package = others.iter().all(|it| *it.package.name == *name);
-                let how =
-                    if is_package { "its package also has" } else { "that is also the letter of" };
-                format!("{name} is one problem; {how} {}", list(&others, ", "))
-            });
-            return Ok(Some(Found::of(listings, remark)));
+        if is_path(name) {
+            let listings = vec![self.owner_of_path(Path::new(name))?];
+            return Ok(Some(Found { listings, remark: None }));
         }
-        let has_letter =
-            |it: &&Listing| it.binary.name == name || it.letter() == Some(name.to_lowercase());
-        let mut listings: Vec<&Listing> =
-            self.listings.iter().filter(has_letter).filter(is_candidate).collect();
-        if listings.iter().any(|it| it.is_problem()) {
-            listings.retain(|it| it.is_problem());
+        if as_letter(name).is_some() {
+            let found = self.find_in_current_contest(name)?;
+            return Ok(found.or_else(|| self.find_by_full_name(name)));
         }
-        let here = std::env::current_dir().ok().and_then(|it| self.package_around(&it));
-        if listings.iter().any(|it| Some(folder_of(it.package)) == here) {
-            listings.retain(|it| Some(folder_of(it.package)) == here);
+        match self.find_by_full_name(name) {
+            Some(found) => Ok(Some(found)),
+            None => self.find_in_current_contest(name),
         }
-        let Some(&newest) = listings.iter().max_by_key(|it| it.birth()) else { return Ok(None) };
-        let count = listings.len();
-        let (listings, older): (Vec<_>, _) =
-            listings.into_iter().partition(|it| it.package.id == newest.package.id);
-        ensure!(listings.len() == 1, "{name:?} is ambiguous: it may be {}", list(&listings, ", "));
-        let among = if count > 1 { format!(", the newest of {count}") } else { String::new() };
-        Ok(Some(Found {
-            listings,
-            remark: Some(format!("{name} is {}{among}", newest.name())),
-            older,
-        }))
+    }
+
+    fn candidates(&self) -> Vec<&Listing<'_>> {
+        self.listings.iter().filter(|it| it.binary.is_bin() || it.is_problem()).collect()
+    }
+
+    fn find_by_full_name(&self, name: &str) -> Option<Found<'_>> {
+        let Some(listing) = self.candidates().into_iter().find(|it| it.answers_to(name)) else {
+            let listings = self.of_package(name);
+            return (!listings.is_empty()).then_some(Found { listings, remark: None });
+        };
+        let mut others = self.problems();
+        others.retain(|other| *other.package.name == *name && other.binary != listing.binary);
+        let remark = (!others.is_empty()).then(|| {
+            format!("{name} is one problem; its package also has {}", list(&others, ", "))
+        });
+        Some(Found { listings: vec![listing], remark })
+    }
+
+    /// Finds a problem by a word that many contests may have: a letter, an alias or a binary's name.
+    fn find_in_current_contest(&self, word: &str) -> Result<Option<Found<'_>>> {
+        let letter = word.to_lowercase();
+        let mut everywhere = self.candidates();
+        everywhere.retain(|it| {
+            it.answers_to(word) || it.binary.name == word || it.letter().as_ref() == Some(&letter)
+        });
+        prefer_problems(&mut everywhere);
+
+        let current = self.current_contest();
+        let mut listings = everywhere.clone();
+        listings.retain(|listing| current.has(listing));
+        if listings.is_empty() {
+            // A problem of no contest may well have one letter as its whole name.
+            listings.extend(
+                everywhere.iter().filter(|it| it.answers_to(word) && it.contest().is_none()),
+            );
+        }
+        if let [only] = listings[..]
+            && !only.answers_to(word)
+            && !matches!(current, Current::Contest(_))
+        {
+            // C1 and C2 may be today's problems, and C last week's.
+            listings.extend(self.versions_of(&letter).into_iter().filter(|it| current.has(it)));
+        }
+
+        match (&listings[..], &current) {
+            (&[listing], _) => Ok(Some(Found::meant_by(word, listing))),
+            ([], Current::Contest(id)) if as_letter(word).is_some() || !everywhere.is_empty() => {
+                if everywhere.is_empty() && !self.of_package(word).is_empty() {
+                    return Ok(None);
+                }
+                let mut own = self.problems();
+                own.retain(|listing| current.has(listing));
+                let has = if own.is_empty() { "none".to_owned() } else { sure_names(&own) };
+                bail!(
+                    "the current contest, {id}, has no problem {word:?}; it has {has}\n\
+                     give a problem's full name, or change the contest with `xtask use CONTEST`"
+                )
+            }
+            ([], _) if everywhere.is_empty() => Ok(None),
+            ([], _) => bail!(
+                "no problem in this folder is {word:?}; elsewhere it may be {}",
+                sure_names(&everywhere)
+            ),
+            (_, Current::Contest(_)) => {
+                bail!("{word:?} is ambiguous: it may be {}", sure_names(&listings))
+            }
+            _ => bail!(
+                "{word:?} is ambiguous: it may be {}\n\
+                 give one of those, or say which contest you play with `xtask use CONTEST`",
+                sure_names(&listings)
+            ),
+        }
+    }
+
+    /// The problems such as C1 and C2, for the letter C.
+    fn versions_of(&self, letter: &str) -> Vec<&Listing<'_>> {
+        let is_version =
+            |own: String| own.strip_prefix(letter).is_some_and(|rest| rest.parse::<u8>().is_ok());
+        let mut versions = self.problems();
+        versions.retain(|listing| listing.letter().is_some_and(is_version));
+        versions
+    }
+
+    fn owner_of_path(&self, path: &Path) -> Result<&Listing<'_>> {
+        let shown = path.display();
+        let real = path.canonicalize().with_context(|| format!("cannot find {shown}"))?;
+        let is_root =
+            |it: &&Listing| it.binary.src_path.canonicalize().is_ok_and(|root| root == real);
+        if let Some(listing) = self.listings.iter().find(is_root) {
+            return Ok(listing);
+        }
+        match self.owners_of(&real)[..] {
+            [] => bail!("{shown} belongs to no binary or example of the workspace"),
+            [owner] => Ok(owner),
+            ref owners => bail!("{shown} may belong to {}; name one", list(owners, ", ")),
+        }
     }
 
     /// The folder of the innermost package that holds `path`.
@@ -125,7 +194,7 @@ impl Catalog<'_> {
                 && it.is_problem()
         };
         let has_as_case =
-            |it: &Listing| it.case_folders().iter().any(|folder| path.starts_with(folder));
+            |it: &Listing| it.case_folders().iter().any(|folder| is_within(path, folder));
         // The first test that any binary passes decides. A main binary's cases come after the
         // others', because its oj folder `test/` contains their `test/<binary>/`.
         let tests: [&dyn Fn(&&Listing) -> bool; 6] = [
@@ -150,7 +219,7 @@ impl Catalog<'_> {
 
 /// Whether `path` lies in `outer`. Cargo's paths may go through links while the current folder's
 /// has them resolved, so both forms of `outer` are tried.
-fn is_within(path: &Path, outer: &Path) -> bool {
+pub(super) fn is_within(path: &Path, outer: &Path) -> bool {
     path.starts_with(outer) || outer.canonicalize().is_ok_and(|it| path.starts_with(it))
 }
 
@@ -166,74 +235,28 @@ fn nearest(mut listings: Vec<&Listing>, name: &str) -> String {
 }
 
 impl Listing<'_> {
-    /// Its letter in its contest, such as `b` or `e2`, or its alias in cargo-compete.
-    fn letter(&self) -> Option<String> {
-        if let Some(entry) = compete::Entry::of(self.package, self.binary) {
-            return Some(entry.alias.to_lowercase());
+    /// A word that means this binary whichever contest is current: a name that is no letter, or else
+    /// the path of its source.
+    pub fn sure_name(&self) -> String {
+        match self.names.iter().find(|name| as_letter(name).is_none()) {
+            Some(name) => name.clone(),
+            None => text::short(self.binary.src_path.as_std_path()),
         }
-        let table = &self.package.metadata["judge"];
-        let by_url = |url: &serde_json::Value| {
-            as_letter(url.as_str()?.rsplit(['/', '_', '=']).find(|it| !it.is_empty())?)
-        };
-        let by_name = || {
-            let name = if self.is_main() { self.package.name.as_str() } else { &self.binary.name };
-            // The letter is the first or the last word, or follows the contest's number as in
-            // `round1-b-title`.
-            let words: Vec<&str> = name.split(['-', '_']).collect();
-            let mut pairs =
-                words.windows(2).filter(|it| it[0].ends_with(|last: char| last.is_ascii_digit()));
-            as_letter(words[0])
-                .or_else(|| pairs.find_map(|it| as_letter(it[1])))
-                .or_else(|| as_letter(words.last()?))
-        };
-        match &self.package.description {
-            Some(title) if self.is_main() && table.get("url").is_some() => {
-                letter_of_title(title).or_else(|| by_url(&table["url"]))
-            }
-            Some(title) if self.is_main() => letter_of_title(title).or_else(by_name),
-            _ => by_name().or_else(|| by_url(&table["bin"][&self.binary.name]["url"])),
-        }
-    }
-
-    /// When its package was made. Editing it does not make it newer.
-    fn birth(&self) -> Option<SystemTime> {
-        let made = folder_of(self.package).metadata().and_then(|it| it.created());
-        let written = self.package.manifest_path.metadata().and_then(|it| it.modified());
-        made.into_iter().chain(written).min()
     }
 }
 
-fn as_letter(word: &str) -> Option<String> {
-    let word = word.to_lowercase();
-    matches!(word.as_bytes(), [b'a'..=b'z'] | [b'a'..=b'z', b'0'..=b'9'] | b"ex").then_some(word)
+fn sure_names(listings: &[&Listing]) -> String {
+    Vec::from_iter(listings.iter().map(|listing| listing.sure_name())).join(", ")
 }
 
-/// The letter that starts a title such as "B. Two Sum". It must stand alone or be followed by
-/// punctuation, so "A Different Problem" has none.
-fn letter_of_title(title: &str) -> Option<String> {
-    let title = title.trim().trim_start_matches("Problem ");
-    let (word, rest) =
-        title.split_at(title.find(|it: char| !it.is_alphanumeric()).unwrap_or(title.len()));
-    let is_set_off =
-        rest.is_empty() || rest.trim_start().starts_with(['.', ':', '-', ')', '–', '—', '：']);
-    as_letter(word).filter(|_| is_set_off)
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_title_has_a_letter_only_if_it_is_set_off() {
-        for (title, letter) in [
-            ("A. Watermelon", Some("a")),
-            ("E2. Hard Version", Some("e2")),
-            ("Ex - Last", Some("ex")),
-            ("Problem C - Access Denied", Some("c")),
-            ("M: Minimum Edit Area", Some("m")),
-            ("A Different Problem", None),
-            ("A + B", None),
-            ("1000. Sum", None),
-        ] {
-            assert_eq!(super::letter_of_title(title).as_deref(), letter, "{title}");
-        }
+/// Leaves out the mere tools, if there is a problem.
+fn prefer_problems(listings: &mut Vec<&Listing>) {
+    if listings.iter().any(|listing| listing.is_problem()) {
+        listings.retain(|listing| listing.is_problem());
     }
+}
+
+/// Whether a word can only be a path, since no name has a slash or an extension.
+pub fn is_path(word: &str) -> bool {
+    word.ends_with(".rs") || word.contains(['/', '\\'])
 }

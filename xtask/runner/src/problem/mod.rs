@@ -1,17 +1,23 @@
 //! A problem: one binary, with its judge table, its cases and its helpers.
 
+pub mod case_files;
 mod cases;
 mod catalog;
 mod compete;
+pub mod contest;
 mod fixtures;
+mod folder;
 mod groups;
 mod helpers;
+mod letter;
 mod library_checker;
 mod listing;
 mod lookup;
 mod marks;
+mod reference_answers;
 mod solutions;
 mod table;
+mod warning;
 pub mod yaml;
 
 use std::path::{Path, PathBuf};
@@ -23,12 +29,15 @@ pub use self::cases::{Case, Recipe, Scope, Source};
 pub use self::catalog::{Catalog, list};
 pub use self::fixtures::{Part, Suite};
 pub use self::groups::{Group, GroupScore, Mark, Points, Scheme, Scores, Scoring, Worth};
-pub use self::helpers::{Foreign, Helper, Language, Role};
+pub use self::helpers::{Foreign, Helper, Language, Role, SCORERS, TESTER};
+pub use self::letter::has_letter;
 pub use self::library_checker::LibraryProblem;
 pub use self::listing::Listing;
-pub use self::lookup::Found;
+pub use self::lookup::{Found, is_path};
+pub use self::reference_answers::ReferenceAnswers;
 pub use self::solutions::{Expectation, Solution};
 pub use self::table::{Compare, JudgeTable, Keys, Objective, Protocol};
+pub use self::warning::Warning;
 
 pub struct Problem {
     pub name: String,
@@ -41,13 +50,16 @@ pub struct Problem {
     pub fixtures: PathBuf,
     /// The existing fixtures folders that go by the problem's other names.
     other_fixtures: Vec<PathBuf>,
-    oj_folder: Option<PathBuf>,
+    /// Where other tools have put its samples.
+    sample_folders: Vec<PathBuf>,
+    /// A folder under `target/` for what is known of its package.
+    cache: PathBuf,
     compete: Option<compete::TestSuite>,
     marked: Option<Marked>,
     /// What the name of a helper may start with.
     helper_prefixes: Vec<String>,
     /// What looks like a mistake in how it is set up.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 /// What a verification mark leads to.
@@ -55,7 +67,11 @@ enum Marked {
     Library(Box<LibraryProblem>),
     /// A problem of Library Checker that cannot be read, and why.
     Broken(String),
-    /// The address of a problem of another judge, of which we have no case.
+    /// A folder of cases.
+    LocalCases(PathBuf),
+    /// The program tests itself.
+    Standalone,
+    /// A test of which we have no case, and why not.
     Elsewhere(String),
 }
 
@@ -89,10 +105,8 @@ impl Problem {
         {
             return Some(lacks_interactor(name));
         }
-        if let Some(Marked::Elsewhere(url)) = &self.marked {
-            return Some(format!(
-                "{name} is not run: it has no fixtures, and {url} is not Library Checker's"
-            ));
+        if let Some(Marked::Elsewhere(reason)) = &self.marked {
+            return Some(format!("{name} is not run: {reason}"));
         }
         self.compete
             .as_ref()?

@@ -1,11 +1,11 @@
 //! A problem's other solutions, right and wrong, each in a folder that names the verdict it must get.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use xtask_support::{text, walk};
 
 use super::helpers::extension;
-use super::{Foreign, Problem};
+use super::{Foreign, Problem, Warning};
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Expectation {
@@ -38,7 +38,7 @@ const ASIDE: [&str; 8] = ["h", "hh", "hpp", "inc", "md", "txt", "bak", "desc"];
 
 impl Problem {
     /// The solutions, and a warning for each thing among them that cannot be judged.
-    pub fn solutions(&self) -> (Vec<Solution>, Vec<String>) {
+    pub fn solutions(&self) -> (Vec<Solution>, Vec<Warning>) {
         let (mut solutions, mut warnings) = (Vec::new(), Vec::new());
         let shown = |folder: &PathBuf| {
             let mut paths = walk::entries(folder);
@@ -48,27 +48,36 @@ impl Problem {
             });
             paths
         };
-        let mut warn =
-            |path: &PathBuf, why| warnings.push(format!("{} is not run: {why}", text::short(path)));
+        let mut warn = |path: &PathBuf, reason: &str| {
+            warnings.push(Warning::NotRun { name: text::short(path), reason: reason.to_owned() });
+        };
         for folder in shown(&self.own_folder("solutions")) {
             let name = folder.file_name().unwrap_or_default().to_string_lossy();
             let is_named = |it: &Expectation| name.eq_ignore_ascii_case(it.folder());
             let Some(expectation) = Expectation::ALL.into_iter().find(is_named) else {
-                if !self.package.targets.iter().any(|it| it.name == name) {
+                if !self.package.targets.iter().any(|it| it.name == name)
+                    && !has_only_headers(&folder)
+                {
                     warn(&folder, "a solution lies in ac/, wa/, tle/, re/ or rejected/");
                 }
                 continue;
             };
             for path in shown(&folder) {
-                let Some(program) = Foreign::submission(&path, self.table.edition) else {
+                let Some(mut program) = Foreign::submission(&path, self.table.edition) else {
                     warn(&path, "a solution is one file in Rust, C++, C or Python");
                     continue;
                 };
                 let name = format!("{name}/{}", program.sources[0]);
+                program.set_cpp_standard(self.table.cpp_standard(&name));
                 solutions.push(Solution { name, expectation, program });
             }
         }
         solutions.sort_by_key(|it| it.expectation as usize);
         (solutions, warnings)
     }
+}
+
+fn has_only_headers(path: &Path) -> bool {
+    let is_aside = |entry: &walk::Entry| ASIDE.contains(&extension(&entry.path));
+    path.is_dir() && walk::files(path).is_ok_and(|files| files.iter().all(is_aside))
 }

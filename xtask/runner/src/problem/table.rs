@@ -1,5 +1,6 @@
 //! The judge table: how a problem is judged and submitted.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -12,9 +13,9 @@ use xtask_support::judges::{self, Edition, System};
 use xtask_support::process::{Limits, Program};
 use xtask_support::text;
 
-use super::Group;
 use super::compete::{self, TestSuite};
 use super::listing::main_binary;
+use super::{Group, Warning};
 use crate::workspace::{Workspace, folder_of};
 
 /// A table as it was written at one level.
@@ -58,11 +59,25 @@ pub enum Objective {
     Min,
 }
 
+/// The year of the C++ standard that helpers and solutions are built as.
+#[derive(Clone, Deserialize)]
+#[serde(untagged, expecting = "expected a year such as 17, or a table of years")]
+enum CppStandard {
+    ForAll(u8),
+    /// By a helper's role or a solution's path, such as `check` or `ac/main.cpp`.
+    ByProgram(BTreeMap<String, u8>),
+}
+
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct JudgeTable {
     pub judge: Option<String>,
     pub(super) url: Option<String>,
+    /// The id of its contest, if the URL does not tell. `Listing::contest` reads it.
+    #[serde(rename = "contest")]
+    _contest: Option<String>,
+    /// What its import has left out, by topic. A topic that is a key is settled once that key is set.
+    unsettled: BTreeMap<String, String>,
     /// The command that hands a bundle to the judge.
     pub submit: Vec<String>,
     time_limit_ms: Option<NonZeroU32>,
@@ -97,6 +112,9 @@ pub struct JudgeTable {
     pub points_in_percent: bool,
     /// Whether a wrong solution may also get verdicts that are milder than its folder's.
     pub lenient_solutions: bool,
+    /// Whether a solution in `ac/` may get less than full marks.
+    pub partial_ac: bool,
+    cpp_standard: Option<CppStandard>,
 
     pub features: Option<Vec<String>>,
     pub edition: Option<Edition>,
@@ -163,6 +181,11 @@ impl JudgeTable {
             if !marked.is_empty() && main_binary(package).is_some_and(|it| it != binary) {
                 keys.clear();
             }
+            let mut unsettled = keys.get("unsettled").and_then(Value::as_object).cloned();
+            if let Some(topics) = &mut unsettled {
+                topics.retain(|topic, _| !keys.contains_key(topic));
+                keys.insert("unsettled".to_owned(), topics.clone().into());
+            }
             let table = shared.overridden_by(&keys)?;
             let own = keys_at(by_binary.get(&binary.name).filter(|_| binary.is_bin()), folder);
             own.and_then(|keys| table.overridden_by(&keys))
@@ -189,6 +212,10 @@ impl JudgeTable {
         let table: Self = serde_path_to_error::deserialize(&keys)?;
         for (key, tolerance) in table.tolerances() {
             ensure!(tolerance >= 0.0, "{key} is negative");
+            ensure!(
+                tolerance < 1.0 || key == "absolute-tolerance",
+                "{key} is {tolerance}, which lets almost any number pass; a usual value is 1e-6"
+            );
         }
         ensure!(table.points.is_none_or(|it| it >= 0.0), "points is negative");
         ensure!(
@@ -201,9 +228,9 @@ impl JudgeTable {
                 bail!("{key} must be a file's name with no folder, not {name:?}");
             }
         }
-        let judge = || judges::named(table.judge.as_ref()?).ok();
+        let judge = table.judge.as_deref().map(judges::named).transpose()?;
         let ignores_case =
-            table.ignore_case.unwrap_or_else(|| judge().is_some_and(|it| it.ignore_case));
+            table.ignore_case.unwrap_or(judge.is_some_and(|judge| judge.ignore_case));
         let scales_by_output =
             self.scales_by_output && !narrower.contains_key("relative-tolerance");
         let shell_checker = self.shell_checker.clone();
@@ -228,12 +255,38 @@ impl JudgeTable {
         keys.into_iter().zip(values).filter_map(|(key, value)| Some((key, value?)))
     }
 
-    pub fn warnings(&self) -> Vec<String> {
-        let loose = self.tolerances().filter(|&(_, value)| value >= 1.0);
-        let warning = |(key, value)| {
-            format!("{key} is {value}, which lets wrong numbers pass; a usual value is 1e-6")
-        };
-        loose.map(warning).collect()
+    pub fn warnings(&self) -> Vec<Warning> {
+        let mut warnings = Vec::new();
+        if let Some(tolerance) = self.absolute_tolerance.filter(|&tolerance| tolerance >= 1.0) {
+            let text = format!("absolute-tolerance is {tolerance}; a usual value is 1e-6");
+            warnings.push(Warning::Remark(text));
+        }
+        for (topic, text) in &self.unsettled {
+            let [topic, text] = [topic, text].map(|it| text::tame(it.as_bytes()));
+            warnings.push(Warning::Unsettled { topic, text });
+        }
+        warnings
+    }
+
+    /// The year of the C++ standard for a helper's role or a solution's path, if the table has one.
+    pub fn cpp_standard(&self, program: &str) -> Option<u8> {
+        match self.cpp_standard.as_ref()? {
+            CppStandard::ForAll(year) => Some(*year),
+            CppStandard::ByProgram(years) => years.get(program).copied(),
+        }
+    }
+
+    /// Whether a score is a cost, so that 0 is the best and not the worst.
+    pub fn minimises(&self) -> bool {
+        self.objective == Some(Objective::Min)
+    }
+
+    /// Whether a failure may count as a score of 0. It may not where less is better, or may be.
+    pub fn failure_scores_zero(&self) -> bool {
+        match self.objective {
+            Some(objective) => objective == Objective::Max,
+            None => self.protocol != Protocol::Ahc,
+        }
     }
 
     /// The absolute and the relative tolerance, each of which defaults to `float-tolerance`.

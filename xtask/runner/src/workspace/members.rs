@@ -1,10 +1,12 @@
-//! Edits the root manifest's list of members, and leaves every other byte of it as it was.
+//! Edits the root manifest's list of members and its current contest, and leaves every other byte of it as it was.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use toml_edit::{Array, DocumentMut, Item, RawString, Value};
+use toml_edit::{Array, DocumentMut, Item, RawString, Table, Value};
 use xtask_support::{files, text};
+
+use super::CURRENT_CONTEST;
 
 /// Folders are paths from the root, with `/`. Whoever edits the list holds the workspace's lock.
 pub struct Members {
@@ -56,20 +58,48 @@ impl Members {
         Ok(())
     }
 
-    /// Removes from the list `key` the entries that match nothing on disk, and returns them.
-    pub fn remove_missing(&mut self, key: &str) -> Vec<String> {
-        let is_missing =
-            |it: &Value| it.as_str().is_some_and(|it| paths_of(&self.root, it).is_empty());
-        let workspace = self.manifest.get_mut("workspace").and_then(Item::as_table_like_mut);
-        let Some(list) = workspace.and_then(|it| it.get_mut(key)?.as_array_mut()) else {
-            return Vec::new();
-        };
+    /// The entries that match nothing on disk, each with the key of its list.
+    pub fn missing(&self) -> Vec<(&'static str, String)> {
         let mut missing = Vec::new();
-        while let Some(index) = { list.iter().position(is_missing) } {
-            missing.extend(remove(list, index).as_str().map(str::to_owned));
-            self.is_changed = true;
+        for key in ["members", "default-members"] {
+            let entries = self.entries(key).filter(|entry| paths_of(&self.root, entry).is_empty());
+            missing.extend(entries.map(|entry| (key, entry.to_owned())));
         }
         missing
+    }
+
+    pub fn remove(&mut self, key: &str, entry: &str) {
+        let workspace = self.manifest.get_mut("workspace").and_then(Item::as_table_like_mut);
+        let Some(list) = workspace.and_then(|it| it.get_mut(key)?.as_array_mut()) else { return };
+        let index = list.iter().position(|listed| listed.as_str() == Some(entry));
+        if let Some(index) = index {
+            remove(list, index);
+            self.is_changed = true;
+        }
+    }
+
+    /// `None` leaves the workspace with no current contest.
+    pub fn set_current_contest(&mut self, id: Option<&str>) -> Result<()> {
+        let recorded =
+            self.manifest.get("workspace").and_then(|it| it.get("metadata")?.get(CURRENT_CONTEST));
+        if recorded.and_then(Item::as_str) == id {
+            return Ok(());
+        }
+        let mut unwritten = Table::new();
+        unwritten.set_implicit(true);
+        let workspace = self.manifest.entry("workspace").or_insert(toml_edit::table());
+        let metadata = workspace["metadata"].or_insert(Item::Table(unwritten));
+        // With no heading of its own, the key does not take in the lines that a user adds below it.
+        if let Some(table) = metadata.as_table_mut().filter(|table| table.is_implicit()) {
+            table.set_dotted(true);
+        }
+        let metadata = metadata.as_table_like_mut().context("workspace.metadata is not a table")?;
+        match id {
+            Some(id) => metadata.insert(CURRENT_CONTEST, toml_edit::value(id)),
+            None => metadata.remove(CURRENT_CONTEST),
+        };
+        self.is_changed = true;
+        Ok(())
     }
 
     /// A folder that Cargo takes for a member, though it has no manifest.
@@ -157,7 +187,7 @@ fn append(list: &mut Array, entry: &str) {
 }
 
 /// The comments around the entry stay.
-fn remove(list: &mut Array, index: usize) -> Value {
+fn remove(list: &mut Array, index: usize) {
     let entry = list.remove(index);
     if let Some(next) = list.get_mut(index) {
         let joined = format!("{}{}", prefix(&entry), prefix(next).trim_start());
@@ -169,7 +199,6 @@ fn remove(list: &mut Array, index: usize) -> Value {
         let gap = if before.is_empty() || after.contains('\n') { "" } else { "\n" };
         list.set_trailing(format!("{before}{gap}{after}"));
     }
-    entry
 }
 
 /// The TOML printer drops a byte-order mark and carriage returns, so only the lines that it has
@@ -229,7 +258,23 @@ mod tests {
             ("['src', # one\n  'x']", "['src' # one\n]"),
         ] {
             let [old, new] = [old, new].map(|it| format!("[workspace]\nmembers = {it}\n"));
-            assert_eq!(edited(&old, |it| drop(it.remove_missing("members"))), new);
+            let remove_missing = |members: &mut Members| {
+                for (key, entry) in members.missing() {
+                    members.remove(key, &entry);
+                }
+            };
+            assert_eq!(edited(&old, remove_missing), new);
+        }
+    }
+
+    #[test]
+    fn the_current_contest_comes_and_goes_without_a_trace() {
+        for rest in ["", "\n[workspace.metadata.judge]\njudge = 'cses'\n"] {
+            let old = format!("[workspace]\nmembers = []\n{rest}");
+            let new =
+                format!("[workspace]\nmembers = []\nmetadata.current-contest = \"7\"\n{rest}");
+            assert_eq!(edited(&old, |it| it.set_current_contest(Some("7")).unwrap()), new);
+            assert_eq!(edited(&new, |it| it.set_current_contest(None).unwrap()), old);
         }
     }
 }

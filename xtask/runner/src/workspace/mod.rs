@@ -10,6 +10,9 @@ use xtask_support::process::platform;
 
 pub use self::members::Members;
 
+/// The key in `workspace.metadata`.
+const CURRENT_CONTEST: &str = "current-contest";
+
 pub struct Workspace {
     /// Describes only the workspace's members, not their dependencies.
     pub metadata: Metadata,
@@ -79,6 +82,11 @@ impl Workspace {
     /// The value of a key in the workspace's own judge table, which is null if it is not set.
     pub fn setting(&self, key: &str) -> &serde_json::Value {
         &self.metadata.workspace_metadata["judge"][key]
+    }
+
+    /// The contest that `new` or `use` has last made the current one.
+    pub fn recorded_contest(&self) -> Option<String> {
+        self.metadata.workspace_metadata[CURRENT_CONTEST].as_str().map(str::to_lowercase)
     }
 
     /// The package whose own manifest the user named.

@@ -51,6 +51,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
     let floor = compile_floor(workspace, &runner)?;
     let mut passed = true;
     for problem in &pick::problems(&Catalog::of(workspace), &options.problems)? {
+        xtask_runner::commands::print_warnings(problem, &problem.warnings);
         let cases = choose_cases(problem, options)?;
         // The reference is timed too, and only a case that may need it gets it built.
         let unanswered = Case::of_file(Path::new(""));

@@ -9,6 +9,7 @@ use xtask_runner::commands::guard;
 use xtask_runner::output;
 use xtask_runner::problem::Problem;
 use xtask_runner::workspace::Workspace;
+use xtask_support::judges::Judge;
 use xtask_support::{disk, files, text};
 
 use super::progress::Progress;
@@ -93,7 +94,11 @@ fn make_and_test(
         facts.push("no case was run".to_owned());
     } else {
         progress.step("running the cases");
-        facts.push(fixtures::run(workspace, problem, &bundle.executable.path())?);
+        let report = fixtures::run(workspace, problem, &bundle.executable.path())?;
+        if options.is_for_judge {
+            fixtures::ensure_it_shows_merit(&report, problem)?;
+        }
+        facts.push(fixtures::summary(&report));
     }
     let report = [&[facts.join(", ")], &bundle.crates.reasons[..]].concat().join("\n  ");
     Ok((bundle, report))
@@ -121,8 +126,8 @@ fn facts(bundle: &Bundle, settings: &Settings) -> Vec<String> {
     }
     facts.extend(bundle.crates.on_judge.iter().map(|it| format!("needs the judge's {it}")));
     facts.push(match &settings.judge {
-        Some(judge) if !release.starts_with(&judge.rustc) => {
-            format!("rustc {release} ({} has {})", judge.name, judge.rustc)
+        Some(Judge { name, rustc: Some(judges), .. }) if !release.starts_with(judges) => {
+            format!("rustc {release} ({name} has {judges})")
         }
         _ => format!("rustc {release}"),
     });

@@ -1,24 +1,26 @@
 //! Runs a compiled bundle on the cases that a judge could pose.
 
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 use xtask_runner::build::Profile;
 use xtask_runner::commands::excerpts::{self, Screen};
-use xtask_runner::commands::{builder, jury_for};
+use xtask_runner::commands::test::report::{CaseReport, ProblemReport, out_of};
+use xtask_runner::commands::{builder, jury_for, print_warnings};
 use xtask_runner::judging::{Event, Jury, Ruling, Solver, Verdict};
 use xtask_runner::output;
-use xtask_runner::problem::{Case, Compare, Problem, Scope};
+use xtask_runner::problem::{Case, Problem, Scope};
 use xtask_runner::workspace::Workspace;
 use xtask_support::process::Program;
 use xtask_support::{disk, text};
 
+pub const SUBMIT_ANYWAY: &str = "--no-test submits it untested";
 const WAY_OUT: &str = "--no-test writes the bundle without running the cases";
 
-/// Runs the cases, and returns a summary for the report such as "3 cases passed".
-pub fn run(workspace: &Workspace, problem: &Problem, executable: &Path) -> Result<String> {
+/// Runs the cases. The first that fails is an error.
+pub fn run(workspace: &Workspace, problem: &Problem, executable: &Path) -> Result<ProblemReport> {
     run_cases(workspace, problem, executable).or_else(|error| {
         match disk::is_system_failure(&error) {
             true => Err(error),
@@ -27,17 +29,49 @@ pub fn run(workspace: &Workspace, problem: &Problem, executable: &Path) -> Resul
     })
 }
 
-fn run_cases(workspace: &Workspace, problem: &Problem, executable: &Path) -> Result<String> {
-    let mut suite = problem.suite()?;
-    let obstacle = problem.obstacle();
-    suite.warnings.iter().chain(&obstacle).for_each(|it| output::warning(it));
-    suite.cases.retain(|case| case.scope == Scope::Judged && obstacle.is_none());
-    if suite.cases.is_empty() {
-        return Ok("no fixtures to run".to_owned());
+/// Such as "3 cases passed".
+pub fn summary(report: &ProblemReport) -> String {
+    let mut parts = Vec::new();
+    for (verdict, how) in [(Verdict::Accepted, "passed"), (Verdict::Ran, "run but not judged")] {
+        if let count @ 1.. = report.count(verdict) {
+            parts.push(format!("{} {how}", text::count(count, "case")));
+        }
     }
-    let (jury, program) = (jury_for(workspace, problem, &suite.cases)?, &Program::at(executable));
+    if let Some(total) = report.total() {
+        parts.push(format!("total {}", out_of(total)));
+    }
+    if parts.is_empty() { "no fixtures to run".to_owned() } else { parts.join(", ") }
+}
+
+/// Fails unless the cases give some reason to believe that the judge will take the solver.
+pub fn ensure_it_shows_merit(report: &ProblemReport, problem: &Problem) -> Result<()> {
+    ensure!(
+        report.count(Verdict::Accepted) > 0,
+        "no case was judged right, since nothing judges their outputs; add an answer or a checker\n{SUBMIT_ANYWAY}"
+    );
+    ensure!(
+        problem.table.minimises() || !report.has_no_points(),
+        "its outputs are accepted, but with 0 points\n{SUBMIT_ANYWAY}"
+    );
+    Ok(())
+}
+
+fn run_cases(workspace: &Workspace, problem: &Problem, executable: &Path) -> Result<ProblemReport> {
+    let mut suite = problem.suite()?;
+    print_warnings(problem, &suite.warnings);
+    if let Some(obstacle) = problem.obstacle() {
+        output::warning(&obstacle);
+        suite.cases.clear();
+    }
+    suite.cases.retain(|case| matches!(case.scope, Scope::Judged | Scope::SelfTest));
+    if suite.cases.is_empty() {
+        return Ok(ProblemReport::tested(&problem.name, Vec::new(), &suite.scheme));
+    }
+    let jury = jury_for(workspace, problem, &suite.cases)?;
+    let program = &Program::at(executable);
     let solver = Solver { program, is_submission: true, wants_backtrace: false };
-    let (chatter, note) = (OnceLock::new(), OnceLock::new());
+    let chatter = OnceLock::new();
+    let passes = Mutex::new(Vec::new());
     let failure_in = |Event { case, ruling, trial }: Event| {
         if !ruling.verdict.passes() {
             let excerpts = trial.map(|it| excerpts::of(it, ["expected", "output"], Screen::BRIEF));
@@ -47,9 +81,10 @@ fn run_cases(workspace: &Workspace, problem: &Problem, executable: &Path) -> Res
                 format!("on {}: {}", case.name, text::excerpt(&trial.run.stderr, 3))
             });
         }
-        if !ruling.detail.is_empty() {
-            note.get_or_init(|| format!("{}: {}", case.name, ruling.detail));
-        }
+        passes
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .push(CaseReport::new(&case.name, ruling));
         Ok(None)
     };
     let cases = suite.cases.par_iter().with_max_len(1);
@@ -65,19 +100,17 @@ fn run_cases(workspace: &Workspace, problem: &Problem, executable: &Path) -> Res
             ruling.detail
         );
     }
-    note.get().iter().for_each(|note| tell!("note: {note}"));
+
+    let passes = passes.into_inner().unwrap_or_else(PoisonError::into_inner);
+    if let Some(case) = passes.iter().find(|case| !case.ruling.detail.is_empty()) {
+        tell!("note: {}: {}", case.name, case.ruling.detail);
+    }
     if let Some(chatter) = chatter.get() {
         output::warning(&format!(
             "the bundle writes to stderr, which some judges count against it, {chatter}"
         ));
     }
-    let unjudged = suite.cases.iter().filter(|it| jury.table(it).compare == Compare::None).count();
-    let counts = [(suite.cases.len() - unjudged, "passed"), (unjudged, "run but not judged")];
-    let counts = counts
-        .iter()
-        .filter(|(count, _)| *count > 0)
-        .map(|(count, how)| format!("{} {how}", text::count(*count, "case")));
-    Ok(counts.collect::<Vec<_>>().join(", "))
+    Ok(ProblemReport::tested(&problem.name, passes, &suite.scheme))
 }
 
 /// Says whether the solver as Cargo builds it fails the case too.

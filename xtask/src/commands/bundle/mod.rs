@@ -18,6 +18,7 @@ use xtask_runner::workspace::Workspace;
 use xtask_support::disk;
 use xtask_support::process::TemporaryExecutable;
 
+pub use self::fixtures::SUBMIT_ANYWAY;
 use self::progress::Progress;
 use self::settings::Overrides;
 use super::watch;
@@ -56,6 +57,9 @@ pub struct Options {
     timings: bool,
     #[command(flatten)]
     overrides: Overrides,
+    /// The file is about to be sent, so its cases have to show that it is right.
+    #[arg(skip)]
+    is_for_judge: bool,
 }
 
 /// The checks that a bundle is let off.
@@ -111,7 +115,7 @@ pub fn write_for_submitting(
     problem: &Problem,
     skips: Skips,
 ) -> Result<Option<Bundle>> {
-    write(workspace, problem, &Options { skips, ..Options::default() })
+    write(workspace, problem, &Options { skips, is_for_judge: true, ..Options::default() })
 }
 
 fn write(workspace: &Workspace, problem: &Problem, options: &Options) -> Result<Option<Bundle>> {
@@ -127,7 +131,7 @@ fn attempt<T>(
     options: &Options,
     work: impl FnOnce(&Request, &Progress) -> Result<T>,
 ) -> Result<Option<T>> {
-    xtask_runner::commands::print_warnings(problem);
+    xtask_runner::commands::print_warnings(problem, &problem.warnings);
     let (settings, progress) = (options.overrides.settings(problem)?, Progress::new(&problem.name));
     let proof = if options.skips.no_test { Proof::TypeCheck } else { Proof::Executable };
     let mut request = request(workspace, problem, &settings, proof, &progress);

@@ -4,20 +4,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use xtask_runner::commands::pick;
-use xtask_runner::problem::{Catalog, Listing, Problem, list};
+use xtask_runner::problem::{Catalog, Listing, Problem, is_path};
 use xtask_runner::workspace::{Workspace, manifest_around};
 
 use super::Options;
 
-/// The word as a path, if it cannot be a problem's name.
-fn as_path(word: &str) -> Option<&Path> {
-    (word.ends_with(".rs") || word.contains(['/', '\\'])).then(|| Path::new(word))
-}
-
 impl Options {
     /// The manifest around a source file that was named, which may be in any workspace.
     pub fn manifest(&self) -> Option<PathBuf> {
-        manifest_around(&self.problems.iter().find_map(|it| as_path(it))?.canonicalize().ok()?)
+        manifest_around(
+            &Path::new(self.problems.iter().find(|word| is_path(word))?).canonicalize().ok()?,
+        )
     }
 }
 
@@ -29,10 +26,7 @@ pub fn named<'c>(catalog: &'c Catalog, options: &Options) -> Result<Vec<&'c List
         if target.is_some() && catalog.listings.iter().any(|it| *it.package.name == *word) {
             packages.push(word.as_str());
         } else {
-            listings.extend(as_path(word).map_or_else(
-                || catalog.find(word).map(pick::announce),
-                |it| owner_of(catalog, it),
-            )?);
+            listings.extend(pick::announce(catalog.find(word)?));
         }
     }
     let Some(name) = target else { return Ok(listings) };
@@ -57,28 +51,6 @@ pub fn named<'c>(catalog: &'c Catalog, options: &Options) -> Result<Vec<&'c List
         listings.len()
     );
     Ok(listings)
-}
-
-fn owner_of<'c>(catalog: &'c Catalog, path: &Path) -> Result<Vec<&'c Listing<'c>>> {
-    let real = path.canonicalize().with_context(|| format!("cannot find {}", path.display()))?;
-    let is_root = |it: &&Listing| it.binary.src_path.canonicalize().is_ok_and(|it| it == real);
-    let owners = catalog
-        .listings
-        .iter()
-        .find(is_root)
-        .map_or_else(|| catalog.owners_of(&real), |it| vec![it]);
-    ensure!(
-        !owners.is_empty(),
-        "{} belongs to no binary or example of the workspace",
-        path.display()
-    );
-    ensure!(
-        owners.len() == 1,
-        "{} may belong to {}; name one",
-        path.display(),
-        list(&owners, ", ")
-    );
-    Ok(owners)
 }
 
 pub fn problems(workspace: &Workspace, options: &Options) -> Result<Vec<Problem>> {

@@ -7,11 +7,11 @@ use serde::Serialize;
 use toml_edit::visit_mut::{self, VisitMut};
 use toml_edit::{DocumentMut, Item, KeyMut, Table, value};
 use xtask_runner::workspace::Workspace;
-use xtask_support::files;
 use xtask_support::judges::Edition;
+use xtask_support::{files, text};
 
 use super::origin::Origin;
-use crate::import::Draft;
+use crate::import::{Draft, LONGEST_MESSAGE};
 
 /// Our own manifest for a new crate. It inherits the lints and the judge keys that the workspace
 /// sets, and its edition too if the judge has that.
@@ -34,6 +34,27 @@ pub fn built_in(workspace: &Workspace, origin: &Origin, root: &DocumentMut) -> R
         table.remove(key);
     }
     Ok(manifest)
+}
+
+/// A template may have begun as a copy of a problem. Takes out of its manifest what tells which
+/// problem that was, unless it has a placeholder.
+pub fn without_identity(template: &str) -> Result<String> {
+    let mut manifest: DocumentMut = template.parse()?;
+    let is_fixed = |item: &Item| item.as_str().is_none_or(|text| !text.contains("{{"));
+    if let Some(package) = manifest.get_mut("package").and_then(Item::as_table_like_mut) {
+        if package.get("description").is_some_and(is_fixed) {
+            package.remove("description");
+        }
+        let metadata = package.get_mut("metadata").and_then(Item::as_table_like_mut);
+        if let Some(table) = metadata.and_then(|it| it.get_mut("judge")?.as_table_like_mut()) {
+            for key in ["url", "contest", "unsettled"] {
+                if table.get(key).is_some_and(is_fixed) {
+                    table.remove(key);
+                }
+            }
+        }
+    }
+    Ok(manifest.to_string())
 }
 
 /// Makes a template's manifest fit to be that of a member in `home`.
@@ -102,6 +123,18 @@ pub fn fill(manifest: &mut DocumentMut, name: &str, draft: &Draft) -> Result<()>
             put_on_lines(groups);
         }
         table.insert(key, value(setting));
+    }
+    let mut unsettled = Table::new();
+    unsettled.set_dotted(true);
+    for (topic, text) in &draft.unsettled {
+        // A default would pass for the user's answer.
+        if !draft.keys.contains_key(topic) {
+            table.remove(topic);
+        }
+        unsettled.insert(topic, value(text::clip(text, LONGEST_MESSAGE)));
+    }
+    if !unsettled.is_empty() {
+        table.insert("unsettled", Item::Table(unsettled));
     }
     manifest["package"]["name"] = value(name);
     if !draft.title.is_empty() {

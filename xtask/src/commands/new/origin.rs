@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
+use xtask_runner::problem::contest::UNKNOWN;
 use xtask_runner::workspace::Workspace;
 use xtask_support::judges::{self, Edition, Judge};
 use xtask_support::{cargo, files, text};
@@ -12,8 +13,6 @@ use xtask_support::{cargo, files, text};
 use super::name::slug;
 use crate::import::Draft;
 
-/// Stands for a judge or a contest that is not known.
-const UNKNOWN: &str = "other";
 /// The first Cargo that reads a manifest of edition 2024 is 1.85.
 const FIRST_WITH_2024: u32 = 85;
 
@@ -47,6 +46,11 @@ impl<'a> Origin<'a> {
                 .or(workspace.setting("judge").as_str())
                 .and_then(|it| judges::named(it).ok()),
         }
+    }
+
+    /// The id of its contest, if that is known.
+    pub fn contest(&self) -> Option<&str> {
+        (self.contest != UNKNOWN).then_some(&self.contest)
     }
 
     /// The new crate's folder, as a path from the root with `/`.

@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use xtask_runner::commands::starting_points;
 use xtask_runner::output;
-use xtask_runner::problem::{JudgeTable, Role, lacks_interactor};
+use xtask_runner::problem::{JudgeTable, Role, has_letter, lacks_interactor};
 use xtask_runner::workspace::{Members, Workspace};
 use xtask_support::files::{self, usable_name};
 use xtask_support::text;
@@ -15,11 +15,8 @@ use xtask_support::text;
 use super::origin::Origin;
 use super::{Options, helpers, template};
 use crate::commands::interruption::Stoppable;
-use crate::commands::moves::{self, Move};
+use crate::commands::moves::{self, Move, STAGING};
 use crate::import::{Archive, Content, Draft, LONGEST_MESSAGE, Place};
-
-/// The folder in the workspace where the files are written before they are moved into place.
-const STAGING: &str = ".xtask-new";
 
 pub fn create(
     workspace: &Workspace,
@@ -30,6 +27,9 @@ pub fn create(
 ) -> Result<()> {
     if options.interactive {
         draft.keys.insert("interactive".into(), true.into());
+    }
+    if let Some(contest) = origin.contest() {
+        draft.keys.insert("contest".into(), contest.into());
     }
     let table = JudgeTable::default()
         .overridden_by(&draft.keys)
@@ -42,6 +42,12 @@ pub fn create(
     let mut members = Members::read(workspace.root())?;
     members.add(&entry_for(&member, &members, workspace))?;
 
+    // A letter must not go on meaning last week's problem once today's has come without a contest.
+    if origin.contest().is_some() || has_letter(name, &draft.title) {
+        members.set_current_contest(origin.contest())?;
+    }
+    note_inherited_keys(workspace, &mut draft);
+
     let starters = template::files(workspace, origin, &members.manifest, &home, name, &draft)?;
     let in_template = |role: Role| {
         starters.keys().find(|it| it.starts_with(&format!("examples/{name}-{}.", role.suffix())))
@@ -50,19 +56,7 @@ pub fn create(
         if !draft.has_helper(role) && in_template(role).is_none() {
             let code = Content::Text(starting_points::source(role, is_interactive).to_owned());
             draft.files.push((Place::Helper(role, ".rs".into()), code));
-            draft.omissions.extend(helpers::mismatch(role, table.protocol));
-        }
-    }
-    let shared = workspace.metadata.workspace_metadata["judge"].as_object().into_iter().flatten();
-    let is_package = draft.keys.contains_key("protocol");
-    for (key, _) in shared.filter(|&(key, _)| is_package && !draft.keys.contains_key(key)) {
-        if ["compare", "ignore-case", "-tolerance", "-file", "-args"]
-            .iter()
-            .any(|it| key.ends_with(it))
-        {
-            draft.omissions.push(format!(
-                "the workspace's {key} holds for it, though the package does not ask for that"
-            ));
+            draft.remarks.extend(helpers::mismatch(role, table.protocol));
         }
     }
 
@@ -106,14 +100,32 @@ pub fn create(
 
     let noun = if draft.archive.is_some() { "case" } else { "sample" };
     say!("created {member} and fixtures/{name}, with {}", text::count(draft.case_count(), noun));
-    let warnings = draft.omissions.iter().cloned().chain(table.warnings());
-    warnings
-        .for_each(|it| output::warning(&text::tame(text::clip(&it, LONGEST_MESSAGE).as_bytes())));
+    let tolerance = table.warnings().into_iter().map(|warning| warning.to_string());
+    for warning in draft.unsettled.values().chain(&draft.remarks).cloned().chain(tolerance) {
+        output::warning(&text::tame(text::clip(&warning, LONGEST_MESSAGE).as_bytes()));
+    }
     if is_interactive && !draft.has_helper(Role::Interact) && in_template(Role::Interact).is_none()
     {
         output::warning(&lacks_interactor(name));
     }
     Ok(())
+}
+
+/// A package says all about how it is judged, so a key of the workspace's may change a verdict.
+fn note_inherited_keys(workspace: &Workspace, draft: &mut Draft) {
+    if !draft.keys.contains_key("protocol") {
+        return;
+    }
+    for (key, _) in workspace.metadata.workspace_metadata["judge"].as_object().into_iter().flatten()
+    {
+        let endings = ["compare", "ignore-case", "-tolerance", "-file", "-args"];
+        if !draft.keys.contains_key(key) && endings.iter().any(|ending| key.ends_with(ending)) {
+            let text = format!(
+                "the workspace's {key} holds for it, though the package does not ask for that"
+            );
+            draft.leave_unsettled(key, text);
+        }
+    }
 }
 
 /// What to list among the members. A folder that holds nothing of the user's yet is listed by a

@@ -55,9 +55,9 @@ pub fn files(
             } else if let Some(fault) = entry.fault {
                 bail!("{shown} {fault}");
             } else if entry.name == MANIFEST {
-                let mut own = values
-                    .in_toml(&String::from_utf8(files::read_text(&entry.path)?)?)
-                    .context(shown)?;
+                let text = String::from_utf8(files::read_text(&entry.path)?)?;
+                let own = manifest::without_identity(&text).and_then(|text| values.in_toml(&text));
+                let mut own = own.context(shown)?;
                 manifest::adapt(&mut own, &manifest, &folder, home);
                 manifest = own;
             } else {

@@ -4,26 +4,23 @@
 
 mod focus;
 mod paths;
+mod runs;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread::JoinHandle;
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result};
-use console::style;
 use notify::event::{AccessKind, AccessMode};
 use notify::{EventKind, RecursiveMode, Watcher};
-use xtask_runner::commands::pick;
 use xtask_runner::output;
 use xtask_runner::problem::{Catalog, Listing};
 use xtask_support::files;
-use xtask_support::process::platform;
 
 use self::focus::Focus;
 use self::paths::WatchedPaths;
+use self::runs::Runs;
 
 /// An editor's save is several events. It is over after this long without one.
 const SETTLING: Duration = Duration::from_millis(12);
@@ -44,11 +41,8 @@ pub fn run(catalog: &Catalog, named: &[&Listing]) -> Result<bool> {
     let mut folders = BTreeSet::new();
     // Watching comes before each run, so that no save can fall between its reading and the watch.
     watch_new_folders(&watched, &mut folders, &mut watcher);
-    let mut current =
-        (!focus.names.is_empty()).then(|| Run::start(&focus.names, sender.clone())).transpose()?;
-    if current.is_none() {
-        say_waiting();
-    }
+    let mut runs = Runs::new(sender);
+    runs.restart_with(&focus.names, &Catalog::of(&watched.workspace))?;
     loop {
         let (mut paths, ended_run) = next_events(&events)?;
         if let Some(start) = ended_run {
@@ -63,7 +57,7 @@ pub fn run(catalog: &Catalog, named: &[&Listing]) -> Result<bool> {
         paths.extend(links.map(|(_, link)| link.clone()).collect::<Vec<_>>());
         paths.retain(|it| watched.holds(it));
         // A helper's own log must not start another run.
-        if ended_run.is_some() || current.as_ref().is_some_and(|it| !it.waiter.is_finished()) {
+        if ended_run.is_some() || runs.is_running() {
             paths.retain(|it| !focus::is_helpers_data(it) || watched.outliers.contains(it));
         }
 
@@ -82,8 +76,9 @@ pub fn run(catalog: &Catalog, named: &[&Listing]) -> Result<bool> {
             watch_new_folders(&watched, &mut folders, &mut watcher);
         }
         if !paths.is_empty() && focus.shift(&watched, &paths) {
-            current.take().into_iter().for_each(Run::cancel);
-            current = Some(Run::start(&focus.names, sender.clone())?);
+            runs.restart_with(&focus.names, &Catalog::of(&watched.workspace))?;
+        } else if ended_run.is_some() {
+            runs.go_on(&Catalog::of(&watched.workspace))?;
         }
     }
 }
@@ -131,48 +126,4 @@ fn next_events(events: &Receiver<Event>) -> Result<(Vec<PathBuf>, Option<SystemT
         }
     }
     Ok((paths.into_iter().collect(), ended_run))
-}
-
-fn say_waiting() {
-    tell!("{}", style("watching for a save; Ctrl-C stops").for_stderr().dim());
-}
-
-struct Run {
-    tree: platform::Tree,
-    waiter: JoinHandle<()>,
-}
-
-impl Run {
-    /// Our own command line, without `--watch` and for the problems `names`.
-    fn start(names: &[String], events: Sender<Event>) -> Result<Self> {
-        let mut command = Command::new(platform::own_executable()?);
-        command.args(std::env::args_os().skip(1).filter(|it| it != "--watch"));
-        command.env(pick::WATCHED, names.join("\n"));
-        // A cancelled run cannot remove its temporary files itself.
-        let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
-        command
-            .env(if cfg!(windows) { "TMP" } else { "TMPDIR" }, scratch.path())
-            .stdin(Stdio::null());
-        let start = SystemTime::now();
-        let (mut child, tree) =
-            platform::Tree::spawn(&mut command).context("cannot start a run")?;
-        let waiter = std::thread::spawn(move || {
-            let has_finished = child.wait().is_ok_and(|it| it.code() >= Some(0));
-            drop(scratch);
-            let _ = events.send(Event::Ended(start));
-            if has_finished {
-                say_waiting();
-            }
-        });
-        Ok(Self { tree, waiter })
-    }
-
-    fn cancel(self) {
-        if !self.waiter.is_finished() {
-            self.tree.kill();
-            tell!("{}", style("cancelled by a save").for_stderr().dim());
-        }
-        let _ = self.waiter.join();
-        tell!("");
-    }
 }

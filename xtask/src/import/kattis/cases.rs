@@ -40,7 +40,7 @@ pub fn add_cases(
                         Content::Member(format!("{path}.{extension}")),
                     ));
                 } else if validators.output.is_none() {
-                    draft.omissions.push(format!("{path}.in has no .ans"));
+                    draft.remarks.push(format!("{path}.in has no .ans"));
                 }
             }
             let settings = settings_of(archive, yaml, &path)?;
@@ -51,15 +51,19 @@ pub fn add_cases(
             cases.push((name, keys.with_context(|| format!("the flags of {path}"))?));
         }
     }
-    draft.omissions.extend(have_files.map(|it| {
-        format!("{it} and its like are left out: extra files for a case are not supported")
-    }));
-    draft
-        .omissions
-        .extend(has_args.map(|case| format!("args, which {case} has, is not supported")));
-    draft.omissions.extend(strays(archive, &cases));
+    if let Some(file) = have_files {
+        let text =
+            format!("{file} and its like are left out: extra files for a case are not supported");
+        draft.leave_unsettled("files", text);
+    }
+    if let Some(case) = has_args {
+        draft.leave_unsettled("args", format!("args, which {case} has, is not supported"));
+    }
+    if let Some(text) = strays(archive, &cases) {
+        draft.leave_unsettled("cases", text);
+    }
     if cases.is_empty() {
-        draft.omissions.push("the package has no cases in data/sample or data/secret".into());
+        draft.remarks.push("the package has no cases in data/sample or data/secret".into());
     }
     let names = cases.iter().map(|(name, _)| name.clone()).collect();
     draft.set_by_case(cases).map(|()| names)

@@ -16,17 +16,24 @@ use self::cases::add_cases;
 use self::flags::{Validators, words};
 use self::programs::{add_input_validator, add_output_validator, mark_python_2};
 use self::scoring::Scorer;
-use super::{Archive, Draft, Place, domjudge};
+use super::{Archive, Content, Draft, Place, domjudge, known_extension};
 
 pub const MARK: &str = "problem.yaml";
 
 /// Folders that would change a verdict on the real judge, and what they are for.
-const UNSUPPORTED: [(&str, &str); 5] = [
-    ("answer_validators", "validating answers"),
+const UNSUPPORTED: [(&str, &str); 4] = [
     ("include", "code that is added to a submission"),
     ("static_validator", "static validation"),
     ("graders", "a grader"),
     ("grader", "a grader"),
+];
+
+/// Folders that only test the package itself, and what they are for.
+const SELF_TESTS: [(&str, &str); 4] = [
+    ("answer_validators", "validating answers"),
+    ("data/invalid_input", "testing the input validator"),
+    ("data/invalid_output", "testing the output validator"),
+    ("data/valid_output", "testing the output validator"),
 ];
 
 pub fn draft(archive: &mut Archive) -> Result<Draft> {
@@ -68,20 +75,27 @@ pub fn draft(archive: &mut Archive) -> Result<Draft> {
         }
     }
 
-    for (folder, purpose) in
-        UNSUPPORTED.into_iter().filter(|(folder, _)| !archive.files_in(folder).is_empty())
-    {
-        draft.omissions.push(format!("{folder}/ is left out: {purpose} is not supported"));
+    for (folder, purpose) in UNSUPPORTED {
+        if !archive.files_in(folder).is_empty() {
+            draft.leave_unsettled(
+                folder,
+                format!("{folder}/ is left out: {purpose} is not supported"),
+            );
+        }
+    }
+    for (folder, purpose) in SELF_TESTS {
+        if !archive.files_in(folder).is_empty() {
+            draft.remarks.push(format!("{folder}/ is left out: {purpose} is not supported"));
+        }
     }
     if about["constants"].as_object().is_some_and(|it| !it.is_empty()) {
-        draft
-            .omissions
-            .push("constants are not supported: each {{name}} in a helper is left as it is".into());
+        let text = "constants are not supported: each {{name}} in a helper is left as it is";
+        draft.leave_unsettled("constants", text);
     }
 
     let languages = words(&about["languages"]);
     if !languages.is_empty() && !languages.iter().any(|it| it == "all" || it == "rust") {
-        draft.omissions.push(format!(
+        draft.remarks.push(format!(
             "its languages are {}, and Rust is not among them",
             languages.join(", ")
         ));
@@ -89,7 +103,7 @@ pub fn draft(archive: &mut Archive) -> Result<Draft> {
 
     for key in ["special_compare", "special_run"] {
         if domjudge::setting(archive, key)?.is_some() {
-            draft.omissions.push(format!("{key} in {} is not supported", domjudge::MARK));
+            draft.leave_unsettled(key, format!("{key} in {} is not supported", domjudge::MARK));
         }
     }
 
@@ -113,20 +127,29 @@ pub fn draft(archive: &mut Archive) -> Result<Draft> {
         let groups = scoring::Reader { archive, yaml: &mut yaml, cases, scorer }.groups(is_legacy);
         let minimises = ["grading", "scoring"].iter().any(|&it| about[it]["objective"] == "min");
         if let Err(error) = groups.and_then(|it| set_scoring(&mut draft, &it, minimises)) {
-            draft
-                .omissions
-                .push(format!("its scoring is left out, so every case must pass: {error:#}"));
+            draft.leave_unsettled(
+                "groups",
+                format!("its scoring is left out, so every case must pass: {error:#}"),
+            );
         }
     }
     if let Err(error) = submissions::add(&mut draft, archive, &mut yaml) {
         let count = text::count(submissions::all(archive).len(), "solution");
-        draft.omissions.push(format!("left out {count}: {error:#}"));
+        draft.remarks.push(format!("left out {count}: {error:#}"));
     }
     let is_grave = |path: &str| path.starts_with("tle/") || path.starts_with("re/");
     if is_legacy
         && draft.files.iter().any(|(place, _)| matches!(place, Place::Solution(it) if is_grave(it)))
     {
         draft.set("lenient-solutions", true);
+    }
+    let has_solutions = draft.files.iter().any(|(place, _)| matches!(place, Place::Solution(_)));
+    if has_solutions && draft.keys.contains_key("groups") {
+        draft.set("partial-ac", true);
+    }
+    let is_cpp = |content: &Content| matches!(content, Content::Member(path) if known_extension(path) == Some(".cpp"));
+    if draft.files.iter().any(|(_, content)| is_cpp(content)) {
+        draft.set("cpp-standard", 23);
     }
     Ok(draft)
 }
@@ -165,18 +188,16 @@ fn set_limits(draft: &mut Draft, limits: &Value, archive: &mut Archive) -> Resul
     };
     let seconds =
         number("time_limit")?.map_or_else(|| domjudge::seconds(archive), |it| Ok(Some(it)))?;
-    if seconds.is_none() {
-        draft.omissions.push("the package has no time limit; time-limit-ms is the default".into());
-    }
     for (key, ours) in [
         ("validation_time", HELPER_LIMITS.time.as_secs()),
         ("validation_memory", HELPER_LIMITS.memory >> 20),
     ] {
         if number(key)?.is_some_and(|it| it > ours as f64) {
-            draft.omissions.push(format!("limits.{key} is not supported: here it is {ours}"));
+            draft.remarks.push(format!("limits.{key} is not supported: here it is {ours}"));
         }
     }
     draft.set_limit("time-limit-ms", seconds.map(|it| it * 1000.0));
+    draft.note_missing_time_limit("the package");
     draft.set_limit("memory-limit-mib", number("memory")?.or(Some(2048.0)));
     draft.give_stack_all_memory();
     draft.set_limit("output-limit-mib", number("output")?.or(Some(8.0)));

@@ -61,7 +61,7 @@ fn add_program(draft: &mut Draft, archive: &Archive, role: Role, program: &str) 
         let place = single_file(role, program, draft);
         return draft.files.push((place, Content::Member(program.to_owned())));
     } else if !is_runnable(archive, program) {
-        draft.omissions.push(unsupported(role, program));
+        draft.remarks.push(unsupported(role, program));
     }
     for file in archive.files_in(program).into_iter().filter(|it| !is_ignored(it)) {
         draft.files.push((
@@ -93,9 +93,12 @@ pub fn add_output_validator(
         ([], Some(true)) => bail!("its validation is custom, but it has no output validator"),
         ([], _) => Ok(None),
         ([program, ..], Some(false)) => {
-            draft.omissions.push(format!(
-                "{program} is left out, since problem.yaml does not say `validation: custom`"
-            ));
+            draft.leave_unsettled(
+                "checker",
+                format!(
+                    "{program} is left out, since problem.yaml does not say `validation: custom`"
+                ),
+            );
             Ok(None)
         }
         ([program], _) => {
@@ -128,7 +131,7 @@ pub fn add_input_validator(draft: &mut Draft, archive: &Archive) -> Result<Optio
             } else {
                 "its language is not supported"
             };
-            draft.omissions.push(format!("{program} is left out: {reason}"));
+            draft.remarks.push(format!("{program} is left out: {reason}"));
         }
     }
     Ok(chosen.and_then(|it| Some(it.split_once('/')?.1.to_owned())))

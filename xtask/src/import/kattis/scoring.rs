@@ -77,6 +77,12 @@ impl Reader<'_> {
         let way =
             flags.iter().map(String::as_str).rfind(|it| ["sum", "avg", "min", "max"].contains(it));
         let (way, breaks) = (way.unwrap_or("sum"), setting("on_reject") != ["continue"]);
+        let bottom = setting("range").first().and_then(|it| it.parse::<f64>().ok());
+        let may_be_negative = bottom.is_some_and(|bottom| bottom < 0.0 && bottom.is_finite());
+        ensure!(
+            self.scorer == Scorer::Never || !may_be_negative,
+            "data/{folder} has scores below 0"
+        );
         let top = setting("range").get(1).and_then(|it| it.parse::<f64>().ok());
         // What a case scores, unless the validator decides. A range is only a bound, which need not be reached.
         let accept = match self.scorer {

@@ -56,7 +56,7 @@ pub fn run(
             .context("it has no solution tagged main to give the answers")?;
         sources.insert(None, source_of(main)?);
     }
-    let folder = archive.scratch()?;
+    let folder = archive.scratch_in(&builder(workspace).store()?)?;
     let resources =
         at(problem, "files/resources/file").into_iter().filter_map(|it| it.attribute("path"));
     let given = unanswered.iter().map(|it| it.input.as_str());
@@ -85,6 +85,7 @@ pub fn run(
                 (!source.path.ends_with(".rs"))
                     .then(|| format!("-I{}", folder.join("files").display())),
             );
+            program.set_cpp_standard(source.cpp_standard);
             let built =
                 builder.foreign(&program, &Home::at(folder.join(".built").join(&source.path)))?;
             Ok((name, built.map_err(anyhow::Error::msg)?))

@@ -44,6 +44,8 @@ impl Test<'_> {
 struct Source {
     path: String,
     is_python_2: bool,
+    /// The year in a type such as `cpp.g++17`.
+    cpp_standard: Option<u8>,
 }
 
 impl Source {
@@ -67,7 +69,9 @@ pub fn draft(archive: &mut Archive, generate_in: Option<&Workspace>) -> Result<D
         short_name: Some(short_name.to_owned()),
         ..Draft::default()
     };
-    problem.attribute("url").into_iter().try_for_each(|url| draft.set_url(url))?;
+    if let Some(url) = problem.attribute("url") {
+        draft.set_url(url);
+    }
     draft.set("protocol", "testlib");
     add_helpers(&mut draft, archive, problem)?;
 
@@ -108,9 +112,10 @@ pub fn draft(archive: &mut Archive, generate_in: Option<&Workspace>) -> Result<D
         Ok(groups) => draft.set("groups", serde_json::to_value(groups)?),
         Err(error) => {
             is_scored = false;
-            draft
-                .omissions
-                .push(format!("its scoring is left out, so every case must pass: {error:#}"));
+            draft.leave_unsettled(
+                "groups",
+                format!("its scoring is left out, so every case must pass: {error:#}"),
+            );
         }
     }
     if judging.attribute("treat-points-from-checker-as-percent") == Some("true") {
@@ -118,12 +123,38 @@ pub fn draft(archive: &mut Archive, generate_in: Option<&Workspace>) -> Result<D
     }
     add_cases(&mut draft, archive, &tests, is_scored)?;
     add_solutions(&mut draft, archive, problem, &tests);
+    set_cpp_standards(&mut draft, problem);
     for name in others.iter().filter_map(|it| it.attribute("name")) {
-        draft
-            .omissions
-            .push(format!("the testset {name:?} is left out: only \"tests\" is imported"));
+        let text = format!("the testset {name:?} is left out: only \"tests\" is imported");
+        draft.leave_unsettled("testsets", text);
     }
     Ok(draft)
+}
+
+/// Has each C++ program that was imported built by the standard that the package states for it.
+fn set_cpp_standards(draft: &mut Draft, problem: Node) {
+    let assets = at(problem, "assets").into_iter().flat_map(|assets| assets.descendants());
+    let sources = Vec::from_iter(assets.filter_map(|asset| source_of(asset).ok()));
+    let mut years = Keys::new();
+    for (place, content) in &draft.files {
+        let program = match place {
+            Place::Helper(role, _) => role.suffix(),
+            Place::Solution(path) => path,
+            Place::Fixture(_) | Place::BesideHelpers(_) => continue,
+        };
+        let source =
+            sources.iter().find(|it| matches!(content, Content::Member(path) if *path == it.path));
+        if let Some(year) = source.and_then(|source| source.cpp_standard) {
+            years.insert(program.to_owned(), year.into());
+        }
+    }
+    match years.values().next() {
+        None => {}
+        Some(year) if years.values().all(|other| other == year) => {
+            draft.set("cpp-standard", year.clone())
+        }
+        Some(_) => draft.set("cpp-standard", years),
+    }
 }
 
 /// In a run-twice problem, the checker or the interactor writes the second run's input.
@@ -143,9 +174,10 @@ fn set_passes(draft: &mut Draft, problem: Node, judging: Node) -> Result<()> {
         draft.set("interactive-passes", 1);
     }
     let input = if is_interactive { "the test's own" } else { "the second run's" };
-    draft.omissions.push(format!(
-        "accounts of run-twice differ on the input of the last check; here it is {input}"
-    ));
+    draft.leave_unsettled(
+        "last-check",
+        format!("accounts of run-twice differ on the input of the last check; here it is {input}"),
+    );
     Ok(())
 }
 
@@ -156,6 +188,7 @@ fn source_of(asset: Node) -> Result<Source> {
     Ok(Source {
         path: inside(path)?,
         is_python_2: matches!(source("type"), Some("python.2" | "python.pypy2")),
+        cpp_standard: source("type").and_then(|kind| kind.rsplit_once("++")?.1.parse().ok()),
     })
 }
 
@@ -189,7 +222,7 @@ fn add_solutions(draft: &mut Draft, archive: &Archive, problem: Node, tests: &[T
 
     // An interactive problem's answer is what the interactor writes as it talks to the main solution.
     if tests.iter().any(|it| !archive.has(&it.answer))
-        && draft.has_helper(Role::Check)
+        && !at(problem, "assets/checker").is_empty()
         && let Some(Ok(main)) = main_solution(problem).map(source_of)
         && let Some(extension) = known_extension(&main.name()).filter(|_| archive.has(&main.path))
     {
@@ -258,10 +291,10 @@ fn add_helpers(draft: &mut Draft, archive: &Archive, problem: Node) -> Result<()
             let (name, path) = (source.name(), source.path);
             if draft.has_helper(role) {
                 draft
-                    .omissions
+                    .remarks
                     .push(format!("{path} is left out: a problem has one {}", role.noun()));
             } else if role == Role::Validate && known_extension(&name).is_none() {
-                draft.omissions.push(format!(
+                draft.remarks.push(format!(
                     "the validator {path} is left out: its language is not supported"
                 ));
             } else {
@@ -278,9 +311,12 @@ fn add_helpers(draft: &mut Draft, archive: &Archive, problem: Node) -> Result<()
     for resource in at(problem, "files/resources/file") {
         let path = inside(resource.attribute("path").unwrap_or_default())?;
         if at(resource, "assets/asset").iter().any(|it| it.attribute("name") == Some("solution")) {
-            draft.omissions.push(format!(
-                "{path} is left out: a grader that is added to a solution is not supported"
-            ));
+            draft.leave_unsettled(
+                "grader",
+                format!(
+                    "{path} is left out: a grader that is added to a solution is not supported"
+                ),
+            );
         } else if [".h", ".hpp", ".hh", ".inc", ".py"].iter().any(|it| path.ends_with(it))
             && !resources.contains(&path)
         {
@@ -304,6 +340,7 @@ fn read_tests<'a>(draft: &mut Draft, testset: Node<'a, 'a>) -> Result<Vec<Test<'
     let number =
         |tag: &str| text(tag)?.parse::<u64>().with_context(|| format!("<{tag}> is not a number"));
     draft.set_limit("time-limit-ms", Some(number("time-limit")? as f64));
+    draft.note_missing_time_limit("the package");
     draft.set_limit("memory-limit-mib", Some(number("memory-limit")?.div_ceil(1 << 20) as f64));
     let (nodes, count) = (at(testset, "tests/test"), number("test-count")?);
     ensure!(count <= MOST_TESTS, "it has over {MOST_TESTS} tests");
@@ -325,9 +362,9 @@ fn read_tests<'a>(draft: &mut Draft, testset: Node<'a, 'a>) -> Result<Vec<Test<'
 fn add_cases(draft: &mut Draft, archive: &Archive, tests: &[Test], is_scored: bool) -> Result<()> {
     let is_scored = is_scored && tests.iter().any(|it| it.points.is_some());
     if is_scored && draft.has_helper(Role::Check) && tests.iter().all(|it| it.points <= Some(0.0)) {
-        draft.omissions.push(
-            "each test is worth 0 points; if the checker gives any, set `points` to the most"
-                .into(),
+        draft.leave_unsettled(
+            "worth",
+            "each test is worth 0 points; if the checker gives any, set `points` to the most",
         );
     }
     let mut cases = Vec::new();

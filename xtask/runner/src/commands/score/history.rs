@@ -3,11 +3,10 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use xtask_support::{files, text, walk};
 
-use crate::output;
 use crate::problem::Objective;
 
 #[derive(Serialize, Deserialize)]
@@ -18,8 +17,17 @@ pub struct Run {
     pub time: String,
     pub note: Option<String>,
     pub commit: Option<String>,
-    pub total: f64,
+    /// A digest of the helpers that scored it. The runs of earlier releases have none.
+    pub checker: Option<String>,
+    /// `None` if a case has failed where less is better.
+    pub total: Option<f64>,
     pub cases: BTreeMap<String, Entry>,
+}
+
+impl Run {
+    pub fn failures(&self) -> usize {
+        self.cases.values().filter(|entry| entry.score.is_none()).count()
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -33,38 +41,72 @@ pub struct Entry {
 pub struct History {
     folder: PathBuf,
     objective: Objective,
+    /// The digest of the helpers as they are now.
+    checker: Option<String>,
     /// Oldest first.
     pub runs: Vec<Run>,
-    /// The best score that any run has on each input.
+    /// The best score that any rated run has on each input.
     bests: HashMap<String, f64>,
 }
 
 impl History {
-    pub fn read(folder: &Path, objective: Objective) -> Result<Self> {
-        let (runs, bests) = Default::default();
-        let mut history = Self { folder: folder.to_owned(), objective, runs, bests };
+    pub fn read(folder: &Path, objective: Objective, checker: Option<String>) -> Result<Self> {
+        let mut runs = Vec::new();
         for entry in walk::files(folder)? {
             let Some(Ok(number)) = entry.name.strip_suffix(".json").map(str::parse) else {
                 continue;
             };
-            match serde_json::from_slice(&files::read_text(&entry.path)?) {
-                Ok(run) => history.add(Run { number, ..run }),
-                Err(error) => {
-                    output::warning(&format!("{} is left out: {error}", text::short(&entry.path)))
-                }
-            }
+            // To leave it out would be to rate against the wrong bests.
+            let run: Run =
+                serde_json::from_slice(&files::read_text(&entry.path)?).with_context(|| {
+                    format!("{} is damaged; mend or delete it", text::short(&entry.path))
+                })?;
+            runs.push(Run { number, ..run });
         }
-        history.runs.sort_by_key(|it| it.number);
+        runs.sort_by_key(|run| run.number);
+
+        // A run with no digest is taken to have had the checker of the next run that has one.
+        let mut next_checker = checker.clone();
+        for run in runs.iter_mut().rev() {
+            run.checker = run.checker.take().or(next_checker);
+            next_checker = run.checker.clone();
+        }
+        let mut history = Self {
+            folder: folder.to_owned(),
+            objective,
+            checker,
+            runs: Vec::new(),
+            bests: HashMap::new(),
+        };
+        for run in runs {
+            history.add(run);
+        }
         Ok(history)
     }
 
+    /// Whether the run was scored by today's helpers, so that it can be rated with today's runs.
+    pub fn is_rated(&self, run: &Run) -> bool {
+        run.checker == self.checker
+    }
+
+    /// A run's total, unless a failure would make that look too good.
+    pub fn total(&self, run: &Run) -> Option<f64> {
+        if self.objective == Objective::Min && run.failures() > 0 { None } else { run.total }
+    }
+
     fn add(&mut self, run: Run) {
+        if self.is_rated(&run) {
+            self.update_bests(&run);
+        }
+        self.runs.push(run);
+    }
+
+    fn update_bests(&mut self, run: &Run) {
         for Entry { input, score } in run.cases.values() {
             if let Some(score) = score.filter(|&it| self.is_better(Some(it), self.best(input))) {
                 self.bests.insert(input.clone(), score);
             }
         }
-        self.runs.push(run);
     }
 
     /// Writes the run under the next number that no other has taken, even one that ends at the same time.
@@ -82,9 +124,16 @@ impl History {
     /// The place of the run with this number, or else of the newest with this note.
     pub fn find(&self, name: &str) -> Result<usize> {
         let by_number = self.runs.iter().position(|it| name.parse() == Ok(it.number));
-        by_number
+        let place = by_number
             .or_else(|| self.runs.iter().rposition(|it| it.note.as_deref() == Some(name)))
-            .with_context(|| format!("no run has the number or the note {name:?}; see --list"))
+            .with_context(|| format!("no run has the number or the note {name:?}; see --list"))?;
+        let run = &self.runs[place];
+        ensure!(
+            self.is_rated(run),
+            "run {} was scored by another checker, so it cannot be compared",
+            run.number
+        );
+        Ok(place)
     }
 
     pub fn best(&self, input: &str) -> Option<f64> {
@@ -108,9 +157,9 @@ impl History {
         }
     }
 
-    /// The mean percentage of a run's cases.
-    pub fn relative(&self, run: &Run) -> f64 {
-        run.cases.values().map(|it| self.percentage(it)).sum::<f64>()
-            / run.cases.len().max(1) as f64
+    /// The mean percentage of a run's cases, if it is rated.
+    pub fn relative(&self, run: &Run) -> Option<f64> {
+        let sum: f64 = run.cases.values().map(|entry| self.percentage(entry)).sum();
+        self.is_rated(run).then_some(sum / run.cases.len().max(1) as f64)
     }
 }

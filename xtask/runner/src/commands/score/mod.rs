@@ -2,6 +2,7 @@
 
 mod duel;
 mod history;
+mod scorer;
 
 use std::num::NonZeroUsize;
 use std::process::Command;
@@ -52,26 +53,33 @@ pub struct Options {
 pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
     super::use_jobs(options.jobs)?;
     let problem = &pick::one(&Catalog::of(workspace), options.problem.as_deref())?;
-    super::print_warnings(problem);
+    super::print_warnings(problem, &problem.warnings);
     let objective = problem.table.objective.with_context(|| {
         format!("{} needs objective = \"max\" or \"min\" in its judge table", problem.name)
     })?;
-    let mut history = History::read(&problem.own_folder("scores"), objective)?;
+    let checker = scorer::digest(problem)?;
+    let mut history = History::read(&problem.own_folder("scores"), objective, checker.clone())?;
     let rival = options.against.as_deref().map(|it| history.find(it)).transpose()?;
     if options.list {
         list(problem, &history, rival, options.json);
         return Ok(true);
     }
 
+    ensure!(
+        checker.is_some() || problem.table.points.is_some() || problem.table.has_scored_groups(),
+        "{0} has nothing that gives a score; add a checker, {0}-check, or import the contest's tools",
+        problem.name
+    );
     let (report, run) = measure(workspace, problem, options.note.clone())?;
-    let is_kept = run.is_some();
-    run.into_iter().try_for_each(|run| history.keep(run))?;
-    let run = history.runs.last().filter(|_| is_kept);
+    let is_whole = run.is_some();
+    // The result is printed even if it cannot be kept.
+    let kept = run.map_or(Ok(()), |run| history.keep(Run { checker, ..run }));
+    let run = history.runs.last().filter(|_| is_whole && kept.is_ok());
     let duel = run.zip(rival).map(|(run, rival)| Duel::of(run, &history.runs[rival], &history));
     if options.json {
         let mut json = report.to_json();
         json["run"] = run.map(|it| it.number).into();
-        json["relative"] = run.map(|it| json_number(history.relative(it))).into();
+        json["relative"] = run.and_then(|run| history.relative(run)).map(json_number).into();
         json["against"] = json!(duel);
         say!("{:#}", json!({ "passed": report.passed(), "problems": [json] }));
     } else {
@@ -79,7 +87,9 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
         run.iter().for_each(|run| print_rating(run, &history));
         duel.iter().for_each(|it| say!("  {it}"));
     }
-    if !is_kept {
+    kept.context("the run is not kept")?;
+    if !is_whole {
+        ensure!(!report.passed(), "the run is not kept, since not every case was judged");
         output::warning("the run is not kept, since not every case was judged");
     }
     Ok(report.passed())
@@ -95,7 +105,6 @@ fn measure(
         bail!(reason);
     }
     let mut suite = problem.suite()?;
-    suite.warnings.iter().for_each(|it| output::warning(it));
     suite.cases.retain(|it| it.scope == Scope::Judged);
     let is_rated =
         |case: &Case| !matches!(case.worth(&problem.table), Worth::Nothing | Worth::Whole);
@@ -136,10 +145,14 @@ fn measure(
     let judged =
         suite.cases.par_iter().with_max_len(1).map(|it| jury.judge_case(solver, it, record));
     let (reports, entries): (Vec<_>, Vec<_>) = judged.collect::<Result<_>>()?;
-    let report = ProblemReport::tested(&problem.name, reports, &suite.scheme);
+    let mut report = ProblemReport::tested(&problem.name, reports, &suite.scheme);
+    report.add_warnings(&problem.warnings);
+    report.add_warnings(&suite.warnings);
     let (time, cases) = (time.to_string(), entries.into_iter().flatten().collect());
-    let run =
-        report.total().map(|it| Run { number: 0, time, note, commit, total: it.earned, cases });
+    let run = report.scores.as_ref().map(|scores| {
+        let total = scores.total.map(|total| total.earned);
+        Run { number: 0, time, note, commit, checker: None, total, cases }
+    });
     Ok((report, run))
 }
 
@@ -152,32 +165,48 @@ fn commit(problem: &Problem) -> Option<String> {
 }
 
 fn print_rating(run: &Run, history: &History) {
-    say!("  run {} has a mean of {:.2}% of the best so far", run.number, history.relative(run));
-    let mut cases =
-        Vec::from_iter(run.cases.iter().map(|(name, it)| (history.percentage(it), name, it)));
-    cases.retain(|(percentage, _, entry)| *percentage < 100.0 && entry.score.is_some());
-    cases.sort_by(|(a, ..), (b, ..)| a.total_cmp(b));
-    for (percentage, name, Entry { input, score }) in cases.into_iter().take(WORST_CASES) {
-        let [score, best] = [*score, history.best(input)].map(|it| text::number(it.unwrap_or(0.0)));
-        print_line(
-            "worst",
-            &format!("{name}: {percentage:.2}%, with {score} where the best is {best}"),
-        );
+    let mean = history.relative(run).unwrap_or_default();
+    say!("  run {} has a mean of {mean:.2}% of the best so far", run.number);
+    let unrated = history.runs.iter().filter(|run| !history.is_rated(run)).count();
+    if unrated > 0 {
+        say!("  left out of the best: {} that another checker scored", text::count(unrated, "run"));
+    }
+
+    let mut cases = Vec::from_iter(
+        run.cases.iter().map(|(name, entry)| (history.percentage(entry), name, entry)),
+    );
+    cases.retain(|&(percentage, ..)| percentage < 100.0);
+    cases.sort_by(|(one, ..), (other, ..)| one.total_cmp(other));
+    cases.sort_by_key(|(_, _, entry)| entry.score.is_some());
+    for (percentage, name, entry) in cases.into_iter().take(WORST_CASES) {
+        let standing = match (entry.score, history.best(&entry.input)) {
+            (Some(score), Some(best)) => {
+                format!(
+                    "{percentage:.2}%, with {} where the best is {}",
+                    text::number(score),
+                    text::number(best)
+                )
+            }
+            _ => "failed".to_owned(),
+        };
+        print_line("worst", &format!("{name}: {standing}"));
     }
 }
 
 fn list(problem: &Problem, history: &History, rival: Option<usize>, as_json: bool) {
     let duel = |run: &Run| {
-        let rival = rival.map(|it| &history.runs[it]).filter(|it| it.number != run.number);
+        let rival = rival
+            .map(|it| &history.runs[it])
+            .filter(|it| it.number != run.number && history.is_rated(run));
         rival.map(|it| Duel::of(run, it, history))
     };
-    let failed = |run: &Run| run.cases.values().filter(|it| it.score.is_none()).count();
     if as_json {
         let runs = Vec::from_iter(history.runs.iter().map(|it| {
             json!({
                 "run": it.number, "time": it.time, "note": it.note, "commit": it.commit,
-                "score": json_number(it.total), "relative": json_number(history.relative(it)),
-                "cases": it.cases.len(), "failed": failed(it), "against": duel(it),
+                "score": history.total(it).map(json_number),
+                "relative": history.relative(it).map(json_number),
+                "cases": it.cases.len(), "failed": it.failures(), "against": duel(it),
             })
         }));
         return say!("{:#}", json!({ "problems": [{ "name": problem.name, "runs": runs }] }));
@@ -192,13 +221,16 @@ fn list(problem: &Problem, history: &History, rival: Option<usize>, as_json: boo
         "relative",
         "commit"
     );
-    for run @ Run { number, time, note, commit, total, cases } in &history.runs {
+    for run @ Run { number, time, note, commit, cases, .. } in &history.runs {
         let [commit, note] =
             [commit, note].map(|it| text::tame(it.as_deref().unwrap_or("-").as_bytes()));
-        let (count, failed, total, relative) =
-            (cases.len(), failed(run), text::number(*total), history.relative(run));
+        let count = cases.len();
+        let failed = run.failures();
+        let total = history.total(run).map_or("-".to_owned(), text::number);
+        let relative = history.relative(run).map_or("-".to_owned(), |mean| format!("{mean:.2}%"));
+        let remark = if history.is_rated(run) { "" } else { " (scored by another checker)" };
         say!(
-            "{number:4}  {time:20}  {count:5}  {failed:6}  {total:>15}  {relative:7.2}%  {commit:13}  {note}"
+            "{number:4}  {time:20}  {count:5}  {failed:6}  {total:>15}  {relative:>8}  {commit:13}  {note}{remark}"
         );
         duel(run).iter().for_each(|it| say!("      {it}"));
     }

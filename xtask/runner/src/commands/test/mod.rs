@@ -1,6 +1,6 @@
 //! `xtask test`: every problem's solver on its fixtures.
 
-pub(super) mod report;
+pub mod report;
 mod selection;
 mod snapshot;
 mod solutions;
@@ -13,6 +13,7 @@ use xtask_support::process::{Program, TemporaryExecutable};
 use xtask_support::{disk, text};
 
 use self::report::{CaseReport, ProblemReport};
+use self::selection::Selection;
 use self::snapshot::Snapshots;
 use super::excerpts::Screen;
 use super::pick;
@@ -66,12 +67,12 @@ pub fn run(workspace: &Workspace, options: Options, bundler: Bundler) -> Result<
     let catalog = Catalog::of(workspace);
     super::use_jobs(options.jobs)?;
     let problems = pick::problems(&catalog, &options.problems)?;
-    let suites = selection::suites(&problems, &catalog, options)?;
+    let Selection { suites, left_out } = selection::select(&problems, &catalog, options)?;
     suites
         .iter()
         .try_for_each(|(problem, it)| note_outside_cases(workspace, problem, &it.cases))?;
     if options.solutions {
-        return solutions::run(workspace, &suites, options);
+        return solutions::run(workspace, &suites, &left_out, options);
     }
     let solvers = build_solvers(workspace, &suites, options)?;
     let juries = build_juries(workspace, &suites)?;
@@ -96,18 +97,22 @@ pub fn run(workspace: &Workspace, options: Options, bundler: Bundler) -> Result<
             },
         });
     }
+    for (name, reason) in left_out {
+        publish(ProblemReport::untested(&name, Verdict::Skipped.because(reason)));
+    }
     if options.problems.is_empty() && options.patterns.is_empty() {
         for (name, reason) in catalog.unclaimed_cases()? {
             publish(ProblemReport::untested(&name, Verdict::BrokenTest.because(reason)));
         }
     }
-    let passed = reports.iter().all(ProblemReport::passed);
+    let passed = !suites.is_empty() && reports.iter().all(ProblemReport::passed);
     if options.json {
         let problems: Vec<_> = reports.iter().map(ProblemReport::to_json).collect();
         say!("{:#}", serde_json::json!({ "passed": passed, "problems": problems }));
     } else {
         report::print_summary(&reports);
     }
+    ensure!(!suites.is_empty(), "there is nothing that can be tested");
     ensure!(unequipped.is_empty(), "the helpers of {} cannot be used", unequipped.join(", "));
     Ok(passed)
 }
@@ -183,6 +188,7 @@ fn test_problem(
             return Ok(ProblemReport::untested(name, Verdict::CompileError.because(reason)));
         }
         Ok(_) if cases.is_empty() => {
+            super::print_warnings(jury.problem, suite.warnings.iter().filter(|it| it.is_not_run()));
             let reason = format!(
                 "no cases: add NAME.in and NAME.out to {}",
                 text::short(&jury.problem.fixtures)
@@ -203,6 +209,7 @@ fn test_problem(
         reports.extend(snapshots.orphans(cases));
     }
     let mut report = ProblemReport::tested(name, reports, &suite.scheme);
+    report.add_warnings(&suite.warnings);
     report.snapshots_written = snapshots.map_or(0, |it| it.written());
     Ok(report)
 }

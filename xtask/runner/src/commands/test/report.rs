@@ -9,7 +9,7 @@ use xtask_support::text;
 use crate::commands::excerpts::{self, Screen};
 use crate::commands::styled;
 use crate::judging::{Event, Ruling, Solver, Verdict};
-use crate::problem::{GroupScore, Mark, Points, Scheme, Scores};
+use crate::problem::{GroupScore, Mark, Points, Scheme, Scores, Warning};
 
 /// Failures past this many are shown without their texts.
 const WITH_EXCERPTS: usize = 3;
@@ -35,6 +35,8 @@ pub struct ProblemReport {
     obstacle: Option<Ruling>,
     pub cases: Vec<CaseReport>,
     pub scores: Option<Scores>,
+    /// What its import has left out.
+    unsettled: Vec<String>,
     pub snapshots_written: usize,
 }
 
@@ -66,12 +68,17 @@ impl CaseReport {
         self.ruling.verdict.passes()
     }
 
+    fn is_skipped(&self) -> bool {
+        self.ruling.verdict == Verdict::Skipped
+    }
+
     /// `None` if the solver's answer was not judged.
     fn mark(&self) -> Option<(&str, Mark)> {
         let Ruling { verdict, score, .. } = self.ruling;
         let is_right = matches!(verdict, Verdict::Accepted | Verdict::Snapshot);
         let mark = Mark { is_right, score: score.unwrap_or(0.0) };
-        (!matches!(verdict, Verdict::Ran | Verdict::BrokenTest)).then_some((&self.name, mark))
+        (!matches!(verdict, Verdict::Ran | Verdict::Skipped | Verdict::BrokenTest))
+            .then_some((&self.name, mark))
     }
 
     pub fn detail(&self) -> String {
@@ -83,8 +90,8 @@ impl CaseReport {
         let mut json = json!({
             "name": self.name,
             "verdict": self.ruling.verdict.code(),
-            "detail": (!self.passed()).then(|| self.detail()),
-            "note": Some(&self.ruling.detail).filter(|it| self.passed() && !it.is_empty()),
+            "detail": (!self.passed() || self.is_skipped()).then(|| self.detail()),
+            "note": Some(&self.ruling.detail).filter(|it| self.passed() && !self.is_skipped() && !it.is_empty()),
             "dialogue": self.dialogue,
             "cpu_ms": self.usage.and_then(|usage| usage.cpu).map(milliseconds),
             "wall_ms": self.usage.map(|usage| milliseconds(usage.wall)),
@@ -105,7 +112,48 @@ impl ProblemReport {
 
     pub fn tested(name: &str, cases: Vec<CaseReport>, scheme: &Scheme) -> Self {
         let scores = scheme.add_up(&cases.iter().filter_map(CaseReport::mark).collect());
-        Self { name: name.to_owned(), obstacle: None, cases, scores, snapshots_written: 0 }
+        Self {
+            name: name.to_owned(),
+            obstacle: None,
+            cases,
+            scores,
+            unsettled: Vec::new(),
+            snapshots_written: 0,
+        }
+    }
+
+    /// Gives a row to what was not run, and keeps what is unsettled for the JSON.
+    pub fn add_warnings(&mut self, warnings: &[Warning]) {
+        for warning in warnings {
+            match warning {
+                Warning::NotRun { name, reason } => {
+                    self.cases.push(CaseReport::new(name, Verdict::Skipped.because(reason)));
+                }
+                Warning::Unsettled { text, .. } => self.unsettled.push(text.clone()),
+                Warning::Remark(_) => {}
+            }
+        }
+    }
+
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.cases.iter().filter(|case| case.ruling.verdict == verdict).count()
+    }
+
+    /// The most CPU time that a case took.
+    pub fn slowest(&self) -> Option<Duration> {
+        self.cases.iter().filter_map(|case| case.usage?.cpu).max()
+    }
+
+    /// Whether the solver could have had points, and has none.
+    pub fn has_no_points(&self) -> bool {
+        match self.total() {
+            Some(total) => total.earned == 0.0 && total.most != Some(0.0),
+            None => {
+                let mut awarded =
+                    self.cases.iter().filter(|case| case.ruling.award.is_some()).peekable();
+                awarded.peek().is_some() && awarded.all(|case| case.ruling.is_awarded_zero())
+            }
+        }
     }
 
     pub fn total(&self) -> Option<Points> {
@@ -113,7 +161,7 @@ impl ProblemReport {
     }
 
     /// The problem's verdict: that of its first failure, where SNAP counts only if nothing else
-    /// failed. With no failure it is RAN if any case is, and else AC.
+    /// failed. With no failure it is that of the first case that is RAN or SKIP, and else AC.
     pub fn verdict(&self) -> Verdict {
         let rulings = self.obstacle.iter().chain(self.cases.iter().map(|case| &case.ruling));
         let mildness =
@@ -130,13 +178,16 @@ impl ProblemReport {
         if let Some(obstacle) = &self.obstacle {
             return say!("{heading}: {}", obstacle.detail);
         }
-        let (passes, failures): (Vec<_>, Vec<_>) = self.cases.iter().partition(|it| it.passed());
-        let usages = || self.cases.iter().filter_map(|case| case.usage);
-        let slowest = text::milliseconds(usages().filter_map(|usage| usage.cpu).max());
-        let peak = text::mebibytes(usages().filter_map(|usage| usage.memory).max());
-        let all = text::count(self.cases.len(), "case");
-        let tally =
-            if failures.is_empty() { all } else { format!("{} of {all} failed", failures.len()) };
+        let (skipped, run): (Vec<_>, Vec<_>) = self.cases.iter().partition(|it| it.is_skipped());
+        let (passes, failures): (Vec<&CaseReport>, Vec<_>) = run.iter().partition(|it| it.passed());
+        let slowest = text::milliseconds(self.slowest());
+        let peak = text::mebibytes(run.iter().filter_map(|case| case.usage?.memory).max());
+        let mut tally = text::count(run.len(), "case");
+        if !failures.is_empty() {
+            tally = format!("{} of {tally} failed", failures.len());
+        } else if !skipped.is_empty() {
+            tally = format!("{tally} passed and {} not run", skipped.len());
+        }
         let written = match self.snapshots_written {
             0 => String::new(),
             written => format!(", {} written", text::count(written, "snapshot")),
@@ -154,12 +205,13 @@ impl ProblemReport {
         }
         let unjudged: Vec<_> =
             passes.iter().filter(|it| it.ruling.verdict == Verdict::Ran).collect();
-        if let Some(first) = unjudged.first().filter(|_| unjudged.len() < self.cases.len()) {
+        if let Some(first) = unjudged.first().filter(|_| unjudged.len() < run.len()) {
             print_line(
                 styled(Verdict::Ran),
                 &format!("{}{}: not judged", first.name, text::and_more(unjudged.len() - 1)),
             );
         }
+        print_failures(&skipped, is_verbose);
         self.scores.iter().for_each(print_scores);
     }
 
@@ -170,6 +222,9 @@ impl ProblemReport {
             "detail": self.obstacle.as_ref().map(|it| &it.detail),
             "cases": self.cases.iter().map(|it| it.to_json(self.total().is_some())).collect::<Vec<_>>(),
         });
+        if !self.unsettled.is_empty() {
+            json["unsettled"] = self.unsettled.clone().into();
+        }
         if let Some(Scores { groups, total }) = &self.scores {
             let earned = |points: Option<Points>| points.map(|it| json_number(it.earned));
             let group = |it: &GroupScore| json!({ "name": it.name, "score": earned(it.points), "passed": it.is_whole && it.lacks.is_none() });
@@ -199,7 +254,11 @@ fn print_scores(Scores { groups, total }: &Scores) {
         let reason = lacks.as_ref().map(|it| format!(", since it needs {it}")).unwrap_or_default();
         say!("  group {name:width$}  {result}{reason}");
     }
-    total.iter().for_each(|&it| say!("  total {}", out_of(it)));
+    match total {
+        Some(total) => say!("  total {}", out_of(*total)),
+        None if groups.is_empty() => say!("  no total, since a case failed"),
+        None => {}
+    }
 }
 
 pub fn print_line(label: impl std::fmt::Display, text: &str) {

@@ -1,41 +1,49 @@
 //! Which cases of which problems `xtask test` runs.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 use super::Options;
 use crate::commands::print_warnings;
-use crate::output;
 use crate::problem::{Case, Catalog, Problem, Scope, Suite};
 
-pub fn suites<'a>(
+pub struct Selection<'a> {
+    /// Each suite has the problem's own warnings too.
+    pub suites: Vec<(&'a Problem, Suite)>,
+    /// The problems and the marked files that cannot be judged, and why.
+    pub left_out: Vec<(String, String)>,
+}
+
+pub fn select<'a>(
     problems: &'a [Problem],
     catalog: &Catalog,
     options: &Options,
-) -> Result<Vec<(&'a Problem, Suite)>> {
+) -> Result<Selection<'a>> {
     // A package's name may stand for several problems, and then names none of them in particular.
     let found = options.problems.iter().filter_map(|it| catalog.find(it).ok());
     let named =
         Vec::from_iter(found.filter(|it| it.listings.len() == 1).map(|it| it.listings[0].name()));
     let mut suites = Vec::new();
+    let mut left_out = Vec::new();
     for problem in problems {
-        print_warnings(problem);
-        match problem.obstacle() {
-            Some(reason) if problems.len() > 1 && !named.contains(&&*problem.name) => {
-                output::warning(&reason)
-            }
-            Some(reason) => bail!(reason),
-            None => {
-                let mut suite = problem.suite()?;
-                suite
-                    .warnings
-                    .iter()
-                    .for_each(|it| output::warning(&format!("{}: {it}", problem.name)));
-                suite.cases.retain(|case| {
-                    !(options.bundled || options.solutions) || case.scope == Scope::Judged
-                });
-                suites.push((problem, suite));
-            }
+        if let Some(reason) = problem.obstacle() {
+            ensure!(!named.contains(&problem.name.as_str()), reason);
+            left_out.push((problem.name.clone(), reason));
+            continue;
         }
+        let mut suite = problem.suite()?;
+        suite.warnings.splice(..0, problem.warnings.iter().cloned());
+        let without_row = suite.warnings.iter().filter(|it| !it.is_not_run());
+        print_warnings(problem, without_row);
+        if options.bundled || options.solutions {
+            suite.cases.retain(|case| matches!(case.scope, Scope::Judged | Scope::SelfTest));
+        }
+        if !options.patterns.is_empty() {
+            suite.warnings.retain(|warning| !warning.is_not_run());
+        }
+        suites.push((problem, suite));
+    }
+    if options.problems.is_empty() && options.patterns.is_empty() && !options.solutions {
+        left_out.extend(catalog.unjudged_marks());
     }
     for pattern in &options.patterns {
         let mut cases = suites.iter().flat_map(|(_, suite)| &suite.cases);
@@ -52,8 +60,7 @@ pub fn suites<'a>(
         }
         suites.retain(|(_, suite)| !suite.cases.is_empty());
     }
-    ensure!(!suites.is_empty(), "there is nothing to test");
-    Ok(suites)
+    Ok(Selection { suites, left_out })
 }
 
 fn matches(pattern: &str, case: &Case) -> bool {

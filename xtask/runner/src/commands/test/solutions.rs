@@ -9,10 +9,9 @@ use xtask_support::text;
 use super::report::{ProblemReport, out_of};
 use super::{Options, judge_all};
 use crate::build::{Built, Home};
-use crate::commands::{builder, jury_for};
+use crate::commands::{builder, jury_for, print_warnings};
 use crate::judging::{Solver, Verdict};
-use crate::output;
-use crate::problem::{Expectation, JudgeTable, Objective, Problem, Solution, Suite};
+use crate::problem::{Expectation, JudgeTable, Problem, Solution, Suite, Warning};
 use crate::workspace::Workspace;
 
 /// The columns of the table. One of the last four is shown only if it has an entry.
@@ -34,12 +33,26 @@ struct Row<'a> {
     surprise: Option<String>,
 }
 
-pub fn run(workspace: &Workspace, suites: &[(&Problem, Suite)], options: &Options) -> Result<bool> {
-    let (mut passed, mut reports) = (true, Vec::new());
+/// `left_out` has the problems that cannot be judged, and why.
+pub fn run(
+    workspace: &Workspace,
+    suites: &[(&Problem, Suite)],
+    left_out: &[(String, String)],
+    options: &Options,
+) -> Result<bool> {
+    let mut passed = true;
+    let mut reports = Vec::new();
     for (problem, suite) in suites {
-        let (solutions, warnings) = problem.solutions();
-        warnings.iter().for_each(|it| output::warning(it));
+        let (solutions, mut warnings) = problem.solutions();
+        warnings.extend(suite.warnings.iter().cloned());
+        let mut skipped = Vec::new();
+        for warning in warnings {
+            if let Warning::NotRun { name, reason } = warning {
+                skipped.push(ProblemReport::untested(&name, Verdict::Skipped.because(reason)));
+            }
+        }
         if solutions.is_empty() {
+            print_warnings(problem, &problem.solutions().1);
             let folder = text::short(&problem.own_folder("solutions"));
             ensure!(
                 options.problems.is_empty(),
@@ -56,15 +69,24 @@ pub fn run(workspace: &Workspace, suites: &[(&Problem, Suite)], options: &Option
                 .map(|(number, noun)| text::count(number, noun));
             say!("{:4} {}: {}", verdict.bold(), problem.name, counts.join(" on "));
             print_table(&rows);
+            skipped.iter().for_each(|report| report.print(false));
         }
         passed &= is_as_expected;
-        let rows = Vec::from_iter(rows.iter().map(Row::to_json));
+        let rows = rows.iter().map(Row::to_json).chain(skipped.iter().map(ProblemReport::to_json));
+        let rows = Vec::from_iter(rows);
         reports.push(json!({ "name": problem.name, "passed": is_as_expected, "solutions": rows }));
     }
     ensure!(
         !reports.is_empty(),
         "no problem has a solution in solutions/ac/, wa/, tle/, re/ or rejected/"
     );
+    for (name, reason) in left_out {
+        let report = ProblemReport::untested(name, Verdict::Skipped.because(reason));
+        if !options.json {
+            report.print(false);
+        }
+        reports.push(report.to_json());
+    }
     if options.json {
         say!("{:#}", json!({ "passed": passed, "problems": reports }));
     }
@@ -138,7 +160,7 @@ fn surprise(
     let is_caught = failures().any(|it| kind_of(it.ruling.verdict).is_some_and(is_wanted));
     let shortfall = report.total().filter(|it| it.most.is_some_and(|most| it.earned < most));
     let is_beaten = report.total().is_some_and(|own| {
-        let minimises = table.objective == Some(Objective::Min);
+        let minimises = table.minimises();
         rivals.iter().any(|&it| if minimises { it < own.earned } else { it > own.earned })
     });
     match (expected, stray.or(failures().find(|_| !is_caught))) {
@@ -146,6 +168,7 @@ fn surprise(
         (_, Some(case)) => {
             Some(format!("gets {} on {}: {}", case.ruling.verdict.code(), case.name, case.detail()))
         }
+        (Expectation::Accepted, _) if table.partial_ac => None,
         (Expectation::Accepted, _) => shortfall.map(|it| format!("scores only {}", out_of(it))),
         (Expectation::Rejected, _) if shortfall.is_some() || is_beaten => None,
         _ => (!is_caught).then(|| "passes every case, so the cases are too weak".to_owned()),
@@ -153,10 +176,6 @@ fn surprise(
 }
 
 impl Row<'_> {
-    fn count(&self, verdict: Verdict) -> usize {
-        self.report.cases.iter().filter(|it| it.ruling.verdict == verdict).count()
-    }
-
     fn to_json(&self) -> Value {
         let mut json = self.report.to_json();
         json["expected"] = self.solution.expectation.folder().into();
@@ -167,19 +186,29 @@ impl Row<'_> {
 
 fn print_table(rows: &[Row]) {
     let mut columns = COLUMNS.to_vec();
-    columns.retain(|&it| COLUMNS[..4].contains(&it) || rows.iter().any(|row| row.count(it) > 0));
+    columns.retain(|&it| {
+        COLUMNS[..4].contains(&it) || rows.iter().any(|row| row.report.count(it) > 0)
+    });
     let width = rows.iter().map(|it| it.solution.name.chars().count()).max().unwrap_or(0);
-    let print = |name: &str, cell: &dyn Fn(Verdict) -> String, score: Option<String>| {
-        let cells = String::from_iter(columns.iter().map(|&it| format!("{:>5}", cell(it))));
-        say!("{}", format!("  {name:width$}{cells}  {}", score.unwrap_or_default()).trim_end());
-    };
+    let print =
+        |name: &str, cell: &dyn Fn(Verdict) -> String, time: &str, score: Option<String>| {
+            let cells = String::from_iter(columns.iter().map(|&it| format!("{:>5}", cell(it))));
+            say!(
+                "{}",
+                format!("  {name:width$}{cells} {time:>9}  {}", score.unwrap_or_default())
+                    .trim_end()
+            );
+        };
     let is_scored = rows.iter().any(|it| it.report.total().is_some());
-    print("", &|it| it.code().to_owned(), is_scored.then(|| "score".to_owned()));
+    print("", &|it| it.code().to_owned(), "slowest", is_scored.then(|| "score".to_owned()));
     for row in rows {
         let cell = |it| {
-            Some(row.count(it)).filter(|&it| it > 0).map_or(".".to_owned(), |it| it.to_string())
+            Some(row.report.count(it))
+                .filter(|&it| it > 0)
+                .map_or(".".to_owned(), |it| it.to_string())
         };
-        print(&row.solution.name, &cell, row.report.total().map(out_of));
+        let time = text::milliseconds(row.report.slowest());
+        print(&row.solution.name, &cell, &time, row.report.total().map(out_of));
     }
     for Row { solution, surprise, .. } in rows {
         if let Some(surprise) = surprise {

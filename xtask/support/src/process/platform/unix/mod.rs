@@ -33,8 +33,13 @@ pub fn detach(command: &mut Command) {
 
 /// Sets the sizes of the program's stack and files, and ties its life to this process's.
 pub fn confine(command: &mut Command, stack: u64, file_size: Option<u64>) {
-    let limits =
-        [(Resource::Stack, Some(stack)), (Resource::Fsize, file_size), (Resource::Core, Some(0))];
+    // Where Linux pipes core dumps to a program, as under WSL, it heeds a limit of 1 and not of 0.
+    let core = u64::from(cfg!(target_os = "linux"));
+    let limits = [
+        (Resource::Stack, Some(stack)),
+        (Resource::Fsize, file_size),
+        (Resource::Core, Some(core)),
+    ];
     let prepare = move || {
         for (resource, size) in limits {
             let Some(size) = size else { continue };

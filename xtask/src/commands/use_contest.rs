@@ -1,0 +1,48 @@
+//! `xtask use`: says which contest a letter refers to.
+
+use anyhow::{Result, bail, ensure};
+use xtask_runner::problem::{Catalog, list};
+use xtask_runner::workspace::{Members, Workspace};
+use xtask_support::text;
+
+/// Make a contest the current one, whose problems the letters mean
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  cargo xtask use 2102")]
+pub struct Options {
+    /// The contest's id, such as 2102 or abc168
+    #[arg(required_unless_present = "none")]
+    contest: Option<String>,
+    /// Have no current contest
+    #[arg(long, conflicts_with = "contest")]
+    none: bool,
+}
+
+pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
+    let _turn = workspace.lock()?;
+    let catalog = Catalog::of(workspace);
+    let id = options.contest.as_deref().map(|word| find(&catalog, word)).transpose()?;
+    let mut members = Members::read(workspace.root())?;
+    members.set_current_contest(id.as_deref())?;
+    members.save()?;
+
+    let Some(id) = id else {
+        say!("there is no current contest");
+        return Ok(true);
+    };
+    let mut problems = catalog.problems();
+    problems.retain(|listing| listing.contest().as_ref() == Some(&id));
+    say!("the current contest is {id}, with {}", list(&problems, ", "));
+    Ok(true)
+}
+
+fn find(catalog: &Catalog, word: &str) -> Result<String> {
+    if let Some(id) = catalog.contest_named(word) {
+        return Ok(id);
+    }
+    let contests = Vec::from_iter(catalog.contests());
+    ensure!(
+        !contests.is_empty(),
+        "no problem belongs to a contest; give each of them `contest = {word:?}` in its judge table"
+    );
+    bail!("no contest is named {word:?}; there are {}", text::clip(&contests.join(", "), 400))
+}

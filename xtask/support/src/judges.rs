@@ -163,23 +163,50 @@ pub fn named(name: &str) -> Result<Judge> {
     })
 }
 
+/// A URL's host, and the parts of its path.
+fn split_url(url: &str) -> (&str, Vec<&str>) {
+    let rest = url.split_once("://").map_or(url, |(_, rest)| rest);
+    let mut parts = rest.split(['?', '#']).next().unwrap_or_default().split('/');
+    let host = parts.next().unwrap_or_default().split(':').next().unwrap_or_default();
+    (host, parts.collect())
+}
+
 pub fn at_url(url: &str) -> Option<&'static Judge> {
-    let address = url.split_once("://").map_or(url, |(_, rest)| rest);
-    let host = format!(".{}", address.split(['/', ':', '?', '#']).next().unwrap_or_default());
+    let host = format!(".{}", split_url(url).0);
     let serves = |judge: &&Judge| judge.hosts.iter().any(|it| host.ends_with(&format!(".{it}")));
     all().iter().find(serves)
 }
 
-/// The contest's id in an address of AtCoder or Codeforces.
-pub fn contest_at(url: &str) -> Option<&str> {
-    let parts: Vec<&str> = url.split('/').skip(2).collect();
-    match parts[..] {
-        [host, ..] if !host.contains("atcoder") && !host.contains("codeforces") => None,
-        [_, "contests" | "contest" | "gym", id, ..] | [_, "problemset", "problem", id, ..] => {
-            Some(id)
-        }
-        _ => parts.first()?.strip_suffix(".contest.atcoder.jp"),
+/// The part of a URL that tells its contest from the site's others.
+fn contest_part(url: &str) -> Option<&str> {
+    let (host, path) = split_url(url);
+    if let ["problemset", "problem", id, _, ..] = path[..] {
+        return Some(id);
     }
+    for pair in path.windows(2) {
+        if matches!(pair[0], "contest" | "contests" | "gym") && !pair[1].is_empty() {
+            return Some(pair[1]);
+        }
+    }
+    host.strip_suffix(".contest.atcoder.jp")
+}
+
+/// The contest's id in a URL of AtCoder or Codeforces.
+pub fn contest_at(url: &str) -> Option<&str> {
+    let (host, _) = split_url(url);
+    if host.contains("atcoder") || host.contains("codeforc") { contest_part(url) } else { None }
+}
+
+/// An id that no contest of another judge has: `2102`, `abc168`, or else one such as `qoj-1784`.
+pub fn contest_id(url: &str) -> Option<String> {
+    if let Some(id) = contest_at(url) {
+        return Some(id.to_lowercase());
+    }
+    let site = match at_url(url) {
+        Some(judge) => &judge.name,
+        None => split_url(url).0.trim_start_matches("www."),
+    };
+    Some(format!("{site}-{}", contest_part(url)?).to_lowercase())
 }
 
 #[cfg(test)]
@@ -198,5 +225,19 @@ mod tests {
             assert_eq!(name(url).as_deref(), Some(judge));
         }
         assert_eq!(name("https://notcodeforces.com"), None);
+    }
+
+    #[test]
+    fn a_contests_id_tells_it_from_those_of_other_judges() {
+        for (url, id) in [
+            ("https://codeforces.com/problemset/problem/2102/A", Some("2102")),
+            ("https://codeforces.com/group/AbC/contest/500001/problem/C", Some("500001")),
+            ("https://atcoder.jp/contests/adt_easy_1/tasks/abc300_a", Some("adt_easy_1")),
+            ("https://qoj.ac/contest/2102/problem/7", Some("qoj-2102")),
+            ("https://vjudge.net/contest/1#problem/D", Some("vjudge.net-1")),
+            ("https://cses.fi/problemset/task/1068", None),
+        ] {
+            assert_eq!(contest_id(url).as_deref(), id, "{url}");
+        }
     }
 }

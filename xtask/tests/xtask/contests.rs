@@ -66,8 +66,8 @@ fn a_contests_folder_comes_before_the_record() {
 #[test]
 fn with_no_current_contest_a_shared_letter_is_refused() {
     let scratch = two_contests("");
-    // A problem with a letter and no contest may be from the round that is being played.
     scratch.run(&["new", "d"]).expect(0, &[]);
+    scratch.run(&["use", "--none"]).expect(0, &[]);
     assert!(!scratch.read("Cargo.toml").contains("current-contest"));
     resolve(&scratch, "", "b").expect(2, &["ambiguous", "b-new, b-old", "xtask use"]);
     resolve(&scratch, "", "c").expect(2, &["ambiguous", "c-cats, c1-easy, c2-hard"]);
@@ -76,6 +76,34 @@ fn with_no_current_contest_a_shared_letter_is_refused() {
     scratch.run(&["new", "d-more"]).expect(0, &[]);
     resolve(&scratch, "", "d").expect(2, &["ambiguous", "main.rs, d-more"]);
     assert_means(&scratch, "", "crates/d", "d");
+}
+
+#[test]
+fn a_round_made_by_hand_takes_the_letters_from_every_contest() {
+    let scratch = two_contests("");
+    scratch.run(&["new", "e", "--stress"]).expect(0, &["created"]);
+    scratch.run(&["new", "round5-b"]).expect(0, &[]);
+    assert_means(&scratch, "", "b", "round5-b");
+    resolve(&scratch, "", "c1").expect(2, &["no problem outside a contest", "c1-easy"]);
+
+    scratch.run(&["use", "1"]).expect(0, &[]);
+    assert_means(&scratch, "crates/e", "b", "round5-b");
+}
+
+#[test]
+fn contests_with_one_title_stay_apart() {
+    let scratch = two_contests("");
+    for (title, url, group) in [
+        ("D. Dogs", "https://qoj.ac/contest/1/problem/11", "QOJ - Practice"),
+        ("E. Eels", "https://qoj.ac/contest/77/problem/21", "QOJ - Practice"),
+    ] {
+        let task = json!({ "name": title, "url": url, "group": group, "tests": [] });
+        scratch.write("task.json", task.to_string());
+        scratch.run(&["new", "--from", "task.json"]).expect(0, &[]);
+    }
+    resolve(&scratch, "", "d").expect(2, &["the current contest, qoj-77, has no problem"]);
+    scratch.run(&["use", "1"]).expect(0, &["is 1, with b-old, c-cats"]);
+    scratch.run(&["use", "77"]).expect(0, &["is qoj-77, with e-eels"]);
 }
 
 #[test]

@@ -106,3 +106,17 @@ fn what_an_import_has_left_out_is_repeated_until_it_is_settled() {
     scratch.edit("crates/sum/Cargo.toml", "unsettled.graders", "# ");
     scratch.run(&["test"]).expect(0, &["AC"]).without("warning");
 }
+
+#[test]
+fn run_replaces_its_own_output_and_not_an_answer_of_the_same_name() {
+    let scratch = Scratch::workspace();
+    scratch.run(&["new", "sum"]).expect(0, &[]);
+    scratch.write("downloads/full.in", "1 5");
+    scratch.write("downloads/full.out", "the judge's");
+    let run = || scratch.run(&["run", "sum", "downloads/full.in", "-o", "downloads/full.out"]);
+    run().expect(2, &["does not replace"]);
+
+    std::fs::remove_file(scratch.path("downloads/full.out")).unwrap();
+    run().expect(0, &["wrote 2 bytes"]);
+    run().expect(0, &["wrote 2 bytes"]);
+}

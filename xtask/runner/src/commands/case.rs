@@ -74,7 +74,7 @@ fn select<'o>(workspace: &Workspace, options: &'o Options) -> Result<(Problem, O
     {
         // A letter that cannot be resolved was still meant for a problem.
         if !is_path(word) {
-            catalog.find_exactly(word)?;
+            catalog.find_unless_new(word)?;
         }
         return Ok((listing.load()?, Some(word)));
     }

@@ -1,17 +1,36 @@
 //! Keeps a slip in `-o` from replacing a file of the user's.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use xtask_support::walk;
 
 use crate::build::sources_of_programs;
+use crate::problem::case_files::CaseFile;
 use crate::problem::{Catalog, Source};
 use crate::workspace::{Workspace, folder_of};
 
 /// The folders of a package in which every file counts as the user's source.
-const SOURCE_FOLDERS: [&str; 9] =
-    ["src", "examples", "tests", "benches", "snapshots", "solutions", "scores", ".cargo", ".git"];
+const SOURCE_FOLDERS: [&str; 11] = [
+    "src",
+    "examples",
+    "tests",
+    "benches",
+    "snapshots",
+    "solutions",
+    "scores",
+    "fixtures",
+    "archive",
+    ".cargo",
+    ".git",
+];
+
+/// The extensions of source code and of settings.
+const CODE_EXTENSIONS: [&str; 23] = [
+    "c", "cc", "cpp", "cxx", "h", "hh", "hpp", "py", "java", "kt", "go", "cs", "js", "ts", "rb",
+    "hs", "pas", "sh", "md", "tex", "toml", "yaml", "yml",
+];
 
 /// Whether `path` leads to the same plain file as one of `others`.
 pub fn is_among(path: &Path, others: &[PathBuf]) -> bool {
@@ -21,9 +40,27 @@ pub fn is_among(path: &Path, others: &[PathBuf]) -> bool {
 
 /// Whether `path` leads to code, a manifest, a case or a kept run.
 pub fn is_users_work(workspace: &Workspace, path: &Path) -> bool {
-    plain_file(path).is_some_and(|real| {
-        is_code(&real) || is_source(workspace, &real) || is_case(workspace, &real)
-    })
+    let Some(real) = plain_file(path) else { return false };
+    // A link counts where it lies, as well as where it leads.
+    let absolute = std::path::absolute(path).unwrap_or_default();
+    let link = absolute.parent().and_then(|folder| folder.canonicalize().ok());
+    let link = link.unwrap_or_default().join(path.file_name().unwrap_or_default());
+    is_code(&real)
+        || is_source(workspace, &real)
+        || (link != real && is_source(workspace, &link))
+        || is_case(workspace, &real)
+}
+
+/// Whether `path` is named as one half of a case, and the other half lies beside it.
+pub fn is_half_of_a_case(path: &Path) -> bool {
+    let Some(real) = plain_file(path) else { return false };
+    let siblings = walk::entries(real.parent().unwrap_or(&real));
+    let name_of = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let names: HashSet<String> = siblings.iter().map(|sibling| name_of(sibling)).collect();
+    let case_file = |name: &str| CaseFile::at(name, |other| names.contains(other));
+    let Some(own) = case_file(&name_of(&real)) else { return false };
+    let mut others = names.iter().filter_map(|name| case_file(name));
+    others.any(|other| other.name == own.name && other.part != own.part)
 }
 
 /// Whether `path` leads to a file that a package may include.
@@ -39,22 +76,15 @@ fn plain_file(path: &Path) -> Option<PathBuf> {
 
 /// Whether it is somebody's work, even if nothing builds it.
 fn is_code(path: &Path) -> bool {
-    let content = || fs::read(path).unwrap_or_default();
-    match path.extension().and_then(|it| it.to_str()) {
-        Some("rs") => {
-            let starts_item = |line: &str| {
-                ["fn ", "pub ", "use ", "mod ", "struct ", "const "]
-                    .iter()
-                    .any(|it| line.starts_with(it))
-            };
-            String::from_utf8_lossy(&content()).lines().any(starts_item)
-        }
-        Some(
-            "c" | "cc" | "cpp" | "cxx" | "h" | "hh" | "hpp" | "py" | "md" | "toml" | "yaml" | "yml"
-            | "sh",
-        ) => !content().is_empty(),
-        _ => false,
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let content = || String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned();
+    if extension == "rs" {
+        // A file of this name may hold a mere placeholder for a bundle.
+        return content().contains(['{', ';']);
     }
+    (name.starts_with('.') || CODE_EXTENSIONS.contains(&extension.as_str()))
+        && !content().is_empty()
 }
 
 /// The folders of the members, of their dependencies, and of the packages around `path`.

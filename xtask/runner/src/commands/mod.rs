@@ -9,6 +9,7 @@ mod score;
 pub mod starting_points;
 mod stress;
 pub mod test;
+mod upload;
 
 use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;

@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use xtask_support::process::platform::{self, Process};
 use xtask_support::process::{Ending, Invocation, Runner, Usage};
 use xtask_support::{disk, files, text};
 
-use super::{guard, pick, styled};
+use super::upload::Upload;
+use super::{pick, styled};
 use crate::build::Profile;
 use crate::judging::{Event, Helpers, Jury, Solver, Trial, streams};
 use crate::output;
@@ -38,8 +39,11 @@ pub struct Options {
 pub fn run(workspace: &Workspace, options: &Options) -> Result<ExitCode> {
     let (problem, case) = &select(workspace, options)?;
     super::print_warnings(problem, &problem.warnings);
-    let upload = options.output.as_deref().filter(|&it| it != Path::new("-"));
-    upload.map_or(Ok(()), |it| ensure_replaceable(workspace, case.as_ref(), it))?;
+    let upload = match options.output.as_deref() {
+        Some(path) if path != Path::new("-") => Some(Upload::to(path, workspace, case.as_ref())?),
+        _ => None,
+    };
+    let upload = upload.as_ref();
     let program = &super::builder(workspace).solver(problem, Profile::checked_if(options.debug))?;
     if let Some(case) = case
         && problem.is_interactive()?
@@ -83,26 +87,11 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<ExitCode> {
     finish(written.as_deref(), upload, || summarise(ending, usage))
 }
 
-fn ensure_replaceable(workspace: &Workspace, case: Option<&Case>, path: &Path) -> Result<()> {
-    let shown = text::short(path);
-    ensure!(!path.is_dir(), "{shown} is a folder; -o takes a file");
-    let input = match case.map(|it| &it.source) {
-        Some(Source::Stored { input, .. }) => input.clone(),
-        _ => "/dev/stdin".into(),
-    };
-    ensure!(!guard::is_among(path, &[input]), "{shown} is the input");
-    ensure!(
-        !guard::is_users_work(workspace, path),
-        "{shown} is a source, a case or a kept run, which -o does not replace"
-    );
-    Ok(())
-}
-
 /// Prints the solver's output if it went to a file, or keeps it as `upload` if the run ended well.
 /// `report` tells of the run, and gives its exit code.
 fn finish(
     written: Option<&Path>,
-    upload: Option<&Path>,
+    upload: Option<&Upload>,
     report: impl FnOnce() -> ExitCode,
 ) -> Result<ExitCode> {
     let Some(upload) = upload else {
@@ -113,14 +102,14 @@ fn finish(
     };
     let code = report();
     let Some(written) = written.filter(|_| code == ExitCode::SUCCESS) else {
-        tell!("nothing was written to {}", text::short(upload));
+        tell!("nothing was written to {}", text::short(upload.path));
         return Ok(if code == ExitCode::SUCCESS { ExitCode::FAILURE } else { code });
     };
     // A solver may well ignore that its last write has failed.
     disk::ensure_room(written.parent().unwrap_or(written), disk::A_LITTLE)?;
     let output = files::read(written)?;
-    files::write(upload, &output)?;
-    tell!("wrote {} to {}", text::count(output.len(), "byte"), text::short(upload));
+    upload.write(&output)?;
+    tell!("wrote {} to {}", text::count(output.len(), "byte"), text::short(upload.path));
     Ok(code)
 }
 
@@ -227,7 +216,7 @@ fn run_in_the_open(
     }
 }
 
-fn show_dialogue(Event { ruling, trial, .. }: Event, upload: Option<&Path>) -> Result<ExitCode> {
+fn show_dialogue(Event { ruling, trial, .. }: Event, upload: Option<&Upload>) -> Result<ExitCode> {
     let Some(Trial { run, .. }) = trial else { bail!(ruling.detail) };
     finish(Some(&run.stdout), upload, || {
         let _ = io::copy(&mut &run.stderr[..], &mut io::stderr());

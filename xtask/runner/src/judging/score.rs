@@ -23,7 +23,12 @@ pub enum Award {
 /// Reads the number of an award.
 pub fn number(word: &str) -> Result<f64> {
     let number = word.trim().parse::<f64>().ok().filter(|it| it.is_finite() && *it >= 0.0);
-    number.with_context(|| format!("a score must be a number from 0 up, not {word:.40?}"))
+    let number =
+        number.with_context(|| format!("a score must be a number from 0 up, not {word:.40?}"))?;
+    if let Ok(whole) = word.trim().parse::<u128>() {
+        ensure!(number as u128 == whole, "the score {whole} is too large to be kept exactly");
+    }
+    Ok(number)
 }
 
 impl Award {

@@ -18,7 +18,7 @@ const WORDS: [(&str, Part); 9] = [
 ];
 
 /// The endings of files that often lie beside cases, and are none.
-const ASIDE: [&str; 22] = [
+const ASIDE: [&str; 28] = [
     "~",
     ".bak",
     ".orig",
@@ -35,7 +35,13 @@ const ASIDE: [&str; 22] = [
     ".tex",
     ".png",
     ".jpg",
+    ".jpeg",
+    ".gif",
+    ".webp",
     ".svg",
+    ".docx",
+    ".snap",
+    ".snap.new",
     ".rs",
     ".py",
     ".cpp",
@@ -104,30 +110,47 @@ fn pairing_key(path: &str) -> Option<String> {
     if is_aside(path) {
         return None;
     }
-    let file = path.rsplit('/').next().unwrap_or(path).to_lowercase();
+    let file = file_name(path);
     let numbers = file.split(|character: char| !character.is_ascii_digit());
     let numbers = Vec::from_iter(numbers.filter(|number| !number.is_empty()));
     if !numbers.is_empty() {
         return Some(numbers.join("."));
     }
-    let stem = file.split('.').next().unwrap_or_default();
-    let words = stem.split(|character: char| !character.is_alphabetic());
-    Some(words.filter(|word| !is_case_word(word)).collect())
+    Some(words(stem(path)).into_iter().filter(|word| !is_case_word(word)).collect())
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+fn stem(path: &str) -> &str {
+    file_name(path).split('.').next().unwrap_or_default()
+}
+
+/// The words of a name in lower case. A capital may start one, as in `sampleInput`.
+fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for character in name.chars() {
+        if character.is_uppercase() && spaced.ends_with(char::is_lowercase) {
+            spaced.push(' ');
+        }
+        spaced.push(if character.is_alphabetic() { character } else { ' ' });
+    }
+    spaced.split_whitespace().map(str::to_lowercase).collect()
 }
 
 /// Whether a file has a word in its name that speaks of a case.
 pub fn is_lookalike(path: &str) -> bool {
-    let path = path.to_lowercase();
-    let mut words = path.split(|character: char| !character.is_ascii_alphabetic());
-    !is_aside(&path) && (path.ends_with(".a") || words.any(is_case_word))
+    !is_aside(path) && (path.ends_with(".a") || words(path).iter().any(|word| is_case_word(word)))
 }
 
 fn is_case_word(word: &str) -> bool {
     WORDS.iter().any(|&(known, _)| known == word)
-        || matches!(word, "inp" | "expected" | "generated" | "generate")
+        || matches!(word, "inp" | "stdin" | "question" | "generated" | "generate")
+        || matches!(word, "expected" | "stdout" | "result" | "sol" | "solution")
 }
 
-/// The groups of `paths` that look like an input and its answer, as `1.dat` and `1.sol` do.
+/// The groups of `paths` that may be an input and its answer.
 pub fn stray_pairs<'p>(paths: &[&'p str]) -> Vec<Vec<&'p str>> {
     let mut groups = BTreeMap::<String, Vec<&str>>::new();
     for &path in paths {
@@ -138,17 +161,32 @@ pub fn stray_pairs<'p>(paths: &[&'p str]) -> Vec<Vec<&'p str>> {
     groups.into_values().filter(|group| group.len() > 1).collect()
 }
 
+/// Whether one of `stray_pairs` is most likely a case, as `1.dat` and `1.sol` are. `graph1.txt` and
+/// `tree1.txt` have only a number in common.
+pub fn is_likely_case(pair: &[&str]) -> bool {
+    pair.iter().any(|path| is_lookalike(path))
+        || pair.iter().all(|path| stem(path) == stem(pair[0]))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn files_that_look_like_a_case_are_paired() {
-        for pair in
-            [["1.dat", "1.sol"], ["test1.txt", "expected1.txt"], ["big.q", "big.r"], ["q/7", "r/7"]]
-        {
+        for pair in [
+            ["1.dat", "1.sol"],
+            ["test1.txt", "expected1.txt"],
+            ["big.q", "big.r"],
+            ["q/7", "r/7"],
+            ["sampleInput.txt", "sampleOutput.txt"],
+            ["stdin", "stdout"],
+            ["big.txt", "big_sol.txt"],
+        ] {
             assert_eq!(stray_pairs(&[pair[0], "notes.txt", pair[1]]), [pair]);
+            assert!(is_likely_case(&pair), "{pair:?}");
         }
+        assert!(!is_likely_case(&["graph1.txt", "tree1.txt"]));
         assert!(stray_pairs(&["1.png", "1.md", "2.dat", "README", "LICENSE"]).is_empty());
     }
 }

@@ -10,7 +10,7 @@ use super::lookup::is_within;
 use super::{Listing, compete};
 use crate::workspace::folder_of;
 
-/// What `new` puts in a folder's name for a judge or a contest that it does not know.
+/// What `new` writes for a judge or a contest that it does not know.
 pub const UNKNOWN: &str = "other";
 
 /// The problems that a letter may mean.
@@ -18,6 +18,8 @@ pub enum Current {
     Contest(String),
     /// The user is in a folder whose problems are of no one known contest.
     Folder(PathBuf),
+    /// The user is playing problems that belong to no contest.
+    NoContest,
     Unknown,
 }
 
@@ -26,6 +28,7 @@ impl Current {
         match self {
             Self::Contest(id) => listing.contest().as_ref() == Some(id),
             Self::Folder(folder) => folder_of(listing.package).starts_with(folder),
+            Self::NoContest => listing.contest().is_none(),
             Self::Unknown => true,
         }
     }
@@ -39,8 +42,11 @@ impl Listing<'_> {
             |key: &str| table["bin"][&self.binary.name][key].as_str().or(table[key].as_str());
         let entry = compete::Entry::of(self.package, self.binary);
         let url = setting("url").or(entry.as_ref().and_then(|entry| entry.url));
-        if let Some(id) = setting("contest").or(url.and_then(judges::contest_at)) {
+        if let Some(id) = setting("contest") {
             return Some(id.to_lowercase());
+        }
+        if let Some(id) = url.and_then(judges::contest_id) {
+            return Some(id);
         }
         // A package of several programs with none in front is how most tools lay out a contest.
         if entry.is_some()
@@ -75,23 +81,33 @@ impl Catalog<'_> {
         self.problems().into_iter().filter_map(Listing::contest).collect()
     }
 
-    /// The id of the contest that answers to `word`: by that id, or by its folder.
+    /// The id of the contest that answers to `word`: by that id, by its folder, or by the end of an
+    /// id that starts with its judge.
     pub fn contest_named(&self, word: &str) -> Option<String> {
-        if let Some(id) = self.contests().take(&word.to_lowercase()) {
+        let mut contests = self.contests();
+        if let Some(id) = contests.take(&word.to_lowercase()) {
             return Some(id);
         }
-        let folder = Path::new(word).canonicalize().ok()?;
+        let path = Path::new(word).canonicalize().ok();
         let mut below = self.problems();
-        below.retain(|it| {
-            folder_of(it.package).canonicalize().is_ok_and(|own| own.starts_with(&folder))
+        below.retain(|listing| {
+            let own = folder_of(listing.package);
+            match &path {
+                Some(path) => own.canonicalize().is_ok_and(|own| own.starts_with(path)),
+                None => listing.contest_in_path() == Some(word.to_lowercase()),
+            }
         });
-        common_contest(&below)
+        if !below.is_empty() {
+            return common_contest(&below);
+        }
+        let ending = format!("-{}", word.to_lowercase());
+        contests.retain(|id| id.ends_with(&ending));
+        if contests.len() == 1 { contests.pop_first() } else { None }
     }
 
     /// That of the folder that the user is in, or else the one that the workspace has recorded.
     pub fn current_contest(&self) -> Current {
         let here = std::env::current_dir().unwrap_or_default();
-        let recorded = self.workspace.recorded_contest();
         let owners = self.owners_of(&here);
         if let Some(id) = common_contest(&owners) {
             return Current::Contest(id);
@@ -102,20 +118,28 @@ impl Catalog<'_> {
             [owner] => folder_of(owner.package).parent(),
             [owner, ..] => Some(folder_of(owner.package)),
         };
+        let recorded = match self.workspace.recorded_contest() {
+            _ if owners.iter().any(|owner| owner.is_problem()) => Current::NoContest,
+            Some(id) if id == UNKNOWN => Current::NoContest,
+            Some(id) => Current::Contest(id),
+            None => Current::Unknown,
+        };
         let root = self.workspace.root();
         let Some(folder) = folder.filter(|&folder| folder != root && folder.starts_with(root))
         else {
-            return recorded.map_or(Current::Unknown, Current::Contest);
+            return recorded;
         };
         let mut below = self.problems();
         below.retain(|listing| folder_of(listing.package).starts_with(folder));
-        match (common_contest(&below), recorded) {
-            (Some(id), _) => Current::Contest(id),
-            (None, Some(id)) if below.iter().any(|it| it.contest().as_ref() == Some(&id)) => {
-                Current::Contest(id)
-            }
-            (None, _) => Current::Folder(folder.to_owned()),
+        if let Some(id) = common_contest(&below) {
+            return Current::Contest(id);
         }
+        // In a folder that mixes contests, such as `crates`, the record picks one.
+        let recorded_count = below.iter().filter(|listing| recorded.has(listing)).count();
+        if 0 < recorded_count && recorded_count < below.len() {
+            return recorded;
+        }
+        Current::Folder(folder.to_owned())
     }
 
     /// The innermost folder around `path` that has a problem below it, as Cargo spells it.

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use xtask_support::walk::{self, Entry};
 use xtask_support::{files, text};
 
-use super::case_files::{CaseFile, is_lookalike, stray_pairs};
+use super::case_files::{CaseFile, is_likely_case, is_lookalike, stray_pairs};
 use super::fixtures::{MOST_BYTES, natural_key, read_keys};
 use super::{Case, JudgeTable, Part, Recipe, Source, Suite, Warning};
 
@@ -62,10 +62,15 @@ impl Suite {
         Ok(suite)
     }
 
-    /// A pair of files fails, since it is most likely a case. A lone one is only listed.
+    /// A pair of files that is most likely a case fails. What only may be one is listed.
     fn name_strays(&mut self, strays: &[Entry], folder: &Path) {
         let names = Vec::from_iter(strays.iter().map(|entry| entry.name.as_str()));
-        let pairs = stray_pairs(&names);
+        let (pairs, doubtful): (Vec<_>, Vec<_>) =
+            stray_pairs(&names).into_iter().partition(|pair| is_likely_case(pair));
+        for pair in doubtful {
+            let reason = format!("it may be a case with {}, but {HOW_TO_NAME}", pair[1]);
+            self.warnings.push(Warning::NotRun { name: pair[0].to_owned(), reason });
+        }
         for pair in &pairs {
             let reason = format!(
                 "looks like a case with {}, but {HOW_TO_NAME}; rename them, or move them away",

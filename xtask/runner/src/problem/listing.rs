@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use cargo_metadata::{Package, Target};
 
-use super::case_files::CaseFile;
+use super::case_files::{CaseFile, is_likely_case, stray_pairs};
 use super::fixtures::Part;
 use super::marks::Marks;
 use super::{JudgeTable, Keys, Marked, Problem, Warning, compete, helpers};
@@ -46,7 +46,10 @@ pub fn has_cases_directly_in(folder: &Path) -> bool {
         entries.map(|it| it.file_name().to_string_lossy().into()).collect();
     let files =
         Vec::from_iter(names.iter().filter_map(|name| CaseFile::at(name, |it| names.contains(it))));
+    let mut numbered = Vec::from_iter(names.iter().map(String::as_str));
+    numbered.retain(|name| name.starts_with(|first: char| first.is_ascii_digit()));
     names.iter().any(|name| matches!(Part::of(name), Some((Part::Input, _))))
+        || stray_pairs(&numbered).iter().any(|pair| is_likely_case(pair))
         || [Part::Input, Part::Answer]
             .iter()
             .all(|&part| files.iter().any(|file| file.part == part))

@@ -45,6 +45,11 @@ impl Catalog<'_> {
         let prefix = name.to_lowercase();
         let mut listings = binaries.clone();
         listings.retain(|it| it.names.iter().any(|own| own.to_lowercase().starts_with(&prefix)));
+        if name.len() == 2 && name.chars().all(char::is_alphabetic) {
+            // It may be a letter of two characters, such as AA.
+            let current = self.current_contest();
+            listings.retain(|listing| current.has(listing) || listing.contest().is_none());
+        }
         prefer_problems(&mut listings);
         match listings[..] {
             _ if listings.is_empty() || is_letter || name.is_empty() => {
@@ -78,6 +83,18 @@ impl Catalog<'_> {
             Some(found) => Ok(Some(found)),
             None => self.find_in_current_contest(name),
         }
+    }
+
+    /// Like `find_exactly`, for a word that may as well be a new name. A letter that no problem of
+    /// any contest has is then no error.
+    pub fn find_unless_new(&self, word: &str) -> Result<Option<Found<'_>>> {
+        if let Some(letter) = as_letter(word) {
+            let has_letter = |listing: &&Listing| listing.letter().as_ref() == Some(&letter);
+            if !self.candidates().iter().any(has_letter) && self.versions_of(&letter).is_empty() {
+                return Ok(self.find_by_full_name(word));
+            }
+        }
+        self.find_exactly(word)
     }
 
     fn candidates(&self) -> Vec<&Listing<'_>> {
@@ -138,6 +155,11 @@ impl Catalog<'_> {
                 )
             }
             ([], _) if everywhere.is_empty() => Ok(None),
+            ([], Current::NoContest) => bail!(
+                "no problem outside a contest is {word:?}; in a contest it may be {}\n\
+                 give a problem's full name, or say which contest you play with `xtask use CONTEST`",
+                sure_names(&everywhere)
+            ),
             ([], _) => bail!(
                 "no problem in this folder is {word:?}; elsewhere it may be {}",
                 sure_names(&everywhere)

@@ -21,9 +21,11 @@ pub struct ReferenceAnswers<'a> {
     record: String,
 }
 
-/// Git may change line ends.
+/// Git and editors may change the white space, and the text is still the same.
 fn digest(text: &[u8]) -> String {
-    files::sha256(&files::with_lf(files::decode(text.to_vec())))[..16].to_owned()
+    let text = files::decode(text.to_vec());
+    let tokens = text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty());
+    files::sha256(&Vec::from_iter(tokens).join(&b' '))[..16].to_owned()
 }
 
 impl<'a> ReferenceAnswers<'a> {
@@ -64,12 +66,13 @@ impl<'a> ReferenceAnswers<'a> {
     /// Whether the reference has been seen to agree with the case as both are now. `state` tells the
     /// reference's build and the case's texts from any others.
     pub fn is_confirmed(&self, case: &Case, state: &impl Hash) -> bool {
-        fs::read_to_string(self.confirmation_of(case))
-            .is_ok_and(|kept| kept == self.confirmation(state))
+        let kept = fs::read_to_string(self.confirmation_of(case));
+        self.confirmation(state).is_some_and(|confirmation| kept.ok() == Some(confirmation))
     }
 
     pub fn confirm(&self, case: &Case, state: &impl Hash) -> Result<()> {
-        files::write(&self.confirmation_of(case), self.confirmation(state).as_bytes())
+        let Some(confirmation) = self.confirmation(state) else { return Ok(()) };
+        files::write(&self.confirmation_of(case), confirmation.as_bytes())
     }
 
     fn confirmation_of(&self, case: &Case) -> PathBuf {
@@ -77,10 +80,20 @@ impl<'a> ReferenceAnswers<'a> {
         folder.join(files::digest(&case.name).to_string())
     }
 
-    /// A script may import any file beside it, which no build has seen.
-    fn confirmation(&self, state: &impl Hash) -> String {
-        let beside = walk::files(&self.problem.folder().join("examples")).unwrap_or_default();
-        let contents = Vec::from_iter(beside.iter().map(|entry| fs::read(&entry.path).ok()));
-        files::digest(&(state, contents)).to_string()
+    /// A script may import any file beside it, which no build has seen. `None` if it may import from
+    /// elsewhere too, since nothing then tells when it has changed.
+    fn confirmation(&self, state: &impl Hash) -> Option<String> {
+        let mut contents = Vec::new();
+        for entry in walk::files(&self.problem.folder().join("examples")).ok()? {
+            let content = fs::read(&entry.path).unwrap_or_default();
+            if entry.name.ends_with(".py")
+                && (std::env::var_os("PYTHONPATH").is_some()
+                    || String::from_utf8_lossy(&content).contains("sys.path"))
+            {
+                return None;
+            }
+            contents.push(content);
+        }
+        Some(files::digest(&(state, contents)).to_string())
     }
 }

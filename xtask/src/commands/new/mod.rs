@@ -71,7 +71,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
     let wants_only_helpers =
         options.from.is_none() && options.listen.is_none() && !options.roles(false).is_empty();
     if let Some(name) = &options.name {
-        if wants_only_helpers && let Some(found) = catalog.find_exactly(name)? {
+        if wants_only_helpers && let Some(found) = catalog.find_unless_new(name)? {
             return pick::announce(found)
                 .iter()
                 .try_for_each(|it| helpers::add_missing(&it.load()?, options))

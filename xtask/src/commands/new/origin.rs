@@ -10,7 +10,7 @@ use xtask_runner::workspace::Workspace;
 use xtask_support::judges::{self, Edition, Judge};
 use xtask_support::{cargo, files, text};
 
-use super::name::slug;
+use super::name::{slug, words};
 use crate::import::Draft;
 
 /// The first Cargo that reads a manifest of edition 2024 is 1.85.
@@ -21,6 +21,8 @@ pub struct Origin<'a> {
     workspace: &'a Workspace,
     judge: String,
     contest: String,
+    /// Tells its contest from every other, which the short `contest` may not.
+    contest_id: Option<String>,
     /// The profile that its bundle will be made for.
     profile: Option<Judge>,
 }
@@ -38,9 +40,13 @@ impl<'a> Origin<'a> {
                 .find(|it| !it.is_empty())
                 .unwrap_or(UNKNOWN.into())
         };
+        let judge = first(&[imported("judge"), Some(site), workspace.setting("judge").as_str()]);
+        let title = words(contest);
+        let id_by_title = (!title.is_empty()).then(|| format!("{judge}-{title}"));
         Self {
             workspace,
-            judge: first(&[imported("judge"), Some(site), workspace.setting("judge").as_str()]),
+            judge,
+            contest_id: imported("url").and_then(judges::contest_id).or(id_by_title),
             contest: first(&[imported("url").and_then(judges::contest_at), Some(contest)]),
             profile: imported("judge")
                 .or(workspace.setting("judge").as_str())
@@ -50,7 +56,7 @@ impl<'a> Origin<'a> {
 
     /// The id of its contest, if that is known.
     pub fn contest(&self) -> Option<&str> {
-        (self.contest != UNKNOWN).then_some(&self.contest)
+        self.contest_id.as_deref()
     }
 
     /// The new crate's folder, as a path from the root with `/`.

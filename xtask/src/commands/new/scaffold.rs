@@ -7,7 +7,8 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use xtask_runner::commands::starting_points;
 use xtask_runner::output;
-use xtask_runner::problem::{JudgeTable, Role, has_letter, lacks_interactor};
+use xtask_runner::problem::contest::UNKNOWN;
+use xtask_runner::problem::{Catalog, JudgeTable, Role, has_letter, lacks_interactor};
 use xtask_runner::workspace::{Members, Workspace};
 use xtask_support::files::{self, usable_name};
 use xtask_support::text;
@@ -42,9 +43,11 @@ pub fn create(
     let mut members = Members::read(workspace.root())?;
     members.add(&entry_for(&member, &members, workspace))?;
 
-    // A letter must not go on meaning last week's problem once today's has come without a contest.
-    if origin.contest().is_some() || has_letter(name, &draft.title) {
-        members.set_current_contest(origin.contest())?;
+    if let Some(contest) = origin.contest() {
+        members.set_current_contest(Some(contest))?;
+    } else if has_letter(name, &draft.title) && has_contests(workspace) {
+        // A letter must not go on meaning last week's problem once today's has come without a contest.
+        members.set_current_contest(Some(UNKNOWN))?;
     }
     note_inherited_keys(workspace, &mut draft);
 
@@ -109,6 +112,10 @@ pub fn create(
         output::warning(&lacks_interactor(name));
     }
     Ok(())
+}
+
+fn has_contests(workspace: &Workspace) -> bool {
+    workspace.recorded_contest().is_some() || !Catalog::of(workspace).contests().is_empty()
 }
 
 /// A package says all about how it is judged, so a key of the workspace's may change a verdict.

@@ -14,11 +14,14 @@ pub fn digest(problem: &Problem) -> Result<Option<String>> {
     for role in [Role::Check, Role::Interact] {
         match problem.helper(role)? {
             Some(Helper::Example(example)) => {
-                paths.extend(with_own_folder(example.src_path.into())?)
+                let own = with_own_folder(example.src_path.into())?;
+                let library = library_used_by(&own, problem)?;
+                paths.extend(own);
+                paths.extend(library);
             }
             Some(Helper::Foreign(program)) => {
                 paths.extend(with_own_folder(program.folder.join(&program.sources[0]))?);
-                paths.extend(shared_code(problem));
+                paths.extend(shared_code(problem)?);
             }
             None => {}
         }
@@ -43,13 +46,40 @@ fn with_own_folder(main: PathBuf) -> Result<Vec<PathBuf>> {
     Ok(entries.into_iter().map(|entry| entry.path).collect())
 }
 
-/// The headers and the Python modules beside the helpers. A helper itself has a `-` in its name.
-fn shared_code(problem: &Problem) -> Vec<PathBuf> {
-    let mut paths = walk::entries(&problem.folder().join("examples"));
-    paths.retain(|path| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        [".h", ".hh", ".hpp"].iter().any(|ending| name.ends_with(ending))
-            || (name.ends_with(".py") && !name.contains('-'))
+/// The files of the package's library, if one of `sources` names it.
+fn library_used_by(sources: &[PathBuf], problem: &Problem) -> Result<Vec<PathBuf>> {
+    let targets = &problem.package.targets;
+    let Some(library) = targets.iter().find(|target| target.is_lib()) else {
+        return Ok(Vec::new());
+    };
+    let mut code = String::new();
+    for path in sources {
+        code += &String::from_utf8_lossy(&files::read(path)?);
+    }
+    let is_library = |(at, _): (usize, &str)| {
+        !code[..at].ends_with(|last: char| last.is_alphanumeric() || last == '_')
+    };
+    if !code.match_indices(&format!("{}::", library.name)).any(is_library) {
+        return Ok(Vec::new());
+    }
+    let folder = library.src_path.parent().map_or(problem.folder(), |folder| folder.as_std_path());
+    let mut entries = walk::files(folder)?;
+    entries.retain(|entry| {
+        let is_program =
+            targets.iter().any(|target| target.is_bin() && target.src_path == entry.path);
+        entry.name.ends_with(".rs") && !is_program && !entry.name.starts_with("bin/")
     });
-    paths
+    Ok(entries.into_iter().map(|entry| entry.path).collect())
+}
+
+/// The headers and the Python modules beside the helpers. A helper itself has a `-` in its name.
+fn shared_code(problem: &Problem) -> Result<Vec<PathBuf>> {
+    let mut entries = walk::files(&problem.folder().join("examples"))?;
+    entries.retain(|walk::Entry { name, .. }| {
+        let (top, is_nested) =
+            name.split_once('/').map_or((name.as_str(), false), |(top, _)| (top, true));
+        let is_header = [".h", ".hh", ".hpp"].iter().any(|ending| name.ends_with(ending));
+        if top.contains('-') { is_header && !is_nested } else { is_header || name.ends_with(".py") }
+    });
+    Ok(entries.into_iter().map(|entry| entry.path).collect())
 }

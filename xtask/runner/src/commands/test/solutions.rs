@@ -168,6 +168,9 @@ fn surprise(
         (_, Some(case)) => {
             Some(format!("gets {} on {}: {}", case.ruling.verdict.code(), case.name, case.detail()))
         }
+        (Expectation::Accepted, _) if report.count(Verdict::Accepted) == 0 => {
+            Some("only ran, since nothing judges its output".to_owned())
+        }
         (Expectation::Accepted, _) if table.partial_ac => None,
         (Expectation::Accepted, _) => shortfall.map(|it| format!("scores only {}", out_of(it))),
         (Expectation::Rejected, _) if shortfall.is_some() || is_beaten => None,

@@ -9,29 +9,24 @@ use std::process::ExitCode;
 
 use graph_core::cli;
 
-#[cfg(any(feature = "terminal", not(feature = "submission")))]
-const FORMAT: graph_core::Format = graph_core::Format::new(b'W', b'L').with_tie(b'D');
+/// The judge's program, which trusts its input.
+#[cfg(not(feature = "terminal"))]
+fn main() -> ExitCode {
+    use graph_core::plain;
 
+    let chain = plain::read_smallest_hamiltonian_cycle(std::io::stdin(), b'W', b'L');
+    plain::finish(chain.map(answer))
+}
+
+/// The program for people, which checks every cell and takes larger leagues.
 #[cfg(feature = "terminal")]
 fn main() -> ExitCode {
     cli::run(terminal::HELP, terminal::solve)
 }
 
-#[cfg(not(any(feature = "terminal", feature = "submission")))]
-fn main() -> ExitCode {
-    let league = cli::accept(graph_core::League::read(std::io::stdin(), FORMAT));
-    cli::finish(league.and_then(|league| {
-        let too_many = cli::Failure::Refused("this build takes up to 20 teams".into());
-        league.wins().smallest_hamiltonian_cycle_by_subsets().map(answer).or(Err(too_many))
-    }))
-}
-
-#[cfg(all(feature = "submission", not(feature = "terminal")))]
-fn main() -> ExitCode {
-    let chain = graph_core::plain::read_smallest_hamiltonian_cycle(std::io::stdin(), b'W', b'L');
-    graph_core::plain::finish(chain.map(answer))
-}
-
 fn answer(chain: Option<Vec<usize>>) -> String {
-    chain.map_or("No Solution".into(), |chain| cli::numbered_from_one(&chain))
+    match chain {
+        Some(chain) => cli::numbered_from_one(&chain),
+        None => "No Solution".to_owned(),
+    }
 }

@@ -2,29 +2,26 @@
 //!
 //! A student with most wins is one, and reaches everyone within two wins.
 
-#[cfg(any(feature = "terminal", not(feature = "submission")))]
-mod checking;
 #[cfg(feature = "terminal")]
 mod terminal;
 
 use std::process::ExitCode;
 
+/// The judge's program, which trusts its input.
+#[cfg(not(feature = "terminal"))]
+fn main() -> ExitCode {
+    use graph_core::plain;
+
+    let king = plain::read_king(std::io::stdin(), b'W');
+    plain::finish(king.map(|king| answer(king.eccentricity, king.vertex)))
+}
+
+/// The program for people, which checks every cell.
 #[cfg(feature = "terminal")]
 fn main() -> ExitCode {
     graph_core::cli::run(terminal::HELP, terminal::solve)
 }
 
-#[cfg(not(any(feature = "terminal", feature = "submission")))]
-fn main() -> ExitCode {
-    graph_core::cli::run("Usage: gosu [FILE]", checking::solve)
-}
-
-#[cfg(all(feature = "submission", not(feature = "terminal")))]
-fn main() -> ExitCode {
-    let king = graph_core::plain::read_king(std::io::stdin(), b'W');
-    graph_core::plain::finish(king.map(|king| line(king.eccentricity, king.vertex)))
-}
-
-fn line(weakness: usize, student: usize) -> String {
+fn answer(weakness: usize, student: usize) -> String {
     format!("{weakness} {}", student + 1)
 }

@@ -1,10 +1,11 @@
-//! What only a person asks for: help, and every Gosu.
+//! The solver as a person runs it: help, a file, a check of every cell, and every Gosu.
 
-use graph_core::Tournament;
 use graph_core::cli::{Arguments, Failure};
+use graph_core::{Format, Tournament};
 
-use crate::checking::{self, FORMAT};
-use crate::line;
+use crate::answer;
+
+const FORMAT: Format = Format::new(b'W', b'L').with_diagonal(b'-');
 
 pub const HELP: &str = "\
 Finds a Gosu: a student whose longest chain of wins to another is shortest.
@@ -26,10 +27,11 @@ Example:
 
 pub fn solve(mut arguments: Arguments) -> Result<String, Failure> {
     if !arguments.flag("--all") {
-        return checking::solve(arguments);
+        let king = arguments.read_table(|input| Tournament::read_king(input, FORMAT))?;
+        return Ok(answer(king.eccentricity, king.vertex));
     }
-    let tournament = arguments.read(|input| Tournament::read(input, FORMAT))?;
+    let tournament = arguments.read_table(|input| Tournament::read(input, FORMAT))?;
     let weakness = tournament.king().eccentricity;
-    let lines = tournament.kings().into_iter().map(|student| line(weakness, student));
+    let lines = tournament.kings().into_iter().map(|student| answer(weakness, student));
     Ok(lines.collect::<Vec<_>>().join("\n"))
 }

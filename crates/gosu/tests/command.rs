@@ -48,3 +48,21 @@ fn a_closed_pipe_is_an_io_failure() {
     let mut codes = (0..20).map(|_| gosu(&[], "1 -", false).0);
     assert_eq!(codes.find(|&code| code != Some(0)), Some(Some(1)));
 }
+
+/// A file of this size is mapped, and a pipe never is.
+#[test]
+fn a_large_file_gives_what_a_pipe_gives() {
+    let row = |own: usize| format!("{}-{}\n", "W".repeat(own), "L".repeat(299 - own));
+    let table = format!("300\n{}", String::from_iter((0..300).map(row)));
+    let path = concat!(env!("CARGO_TARGET_TMPDIR"), "/large-table.in");
+    for (table, expected) in [
+        (table.clone(), "1 300\n"),
+        (table.replace("W-L\n", "W-W\n"), "row 299, column 300 is 'W'"),
+        (table[..80_000].to_owned(), "found the end of the input"),
+    ] {
+        std::fs::write(path, &table).unwrap();
+        let from_file = gosu(&[path], "", true);
+        assert!(from_file.1 == expected || from_file.2.contains(expected), "{from_file:?}");
+        assert_eq!(from_file, gosu(&[], &table, true));
+    }
+}

@@ -17,7 +17,7 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::process::ExitCode;
 
-use crate::{Parsed, ReadError};
+use crate::{Input, Parsed, ReadError};
 
 /// Why a solver has no answer, with the message for its user.
 #[derive(Debug)]
@@ -82,26 +82,51 @@ impl Arguments {
         self,
         reader: impl FnOnce(&mut dyn Read) -> Result<Parsed<T>, ReadError>,
     ) -> Result<T, Failure> {
+        self.with_file(|file| match file {
+            Some(mut file) => reader(&mut file),
+            None => reader(&mut io::stdin().lock()),
+        })
+    }
+
+    /// As [`read`](Self::read), for one of this crate's readers. With the feature `map`, it is faster.
+    pub fn read_table<T>(
+        self,
+        reader: impl FnOnce(Input) -> Result<Parsed<T>, ReadError>,
+    ) -> Result<T, Failure> {
+        self.with_file(|file| {
+            #[cfg(all(feature = "map", unix))]
+            if let Some(map) =
+                file.as_ref().map_or_else(crate::mapping::map_stdin, crate::mapping::map)
+            {
+                return reader(Input::in_memory(&map));
+            }
+            match file {
+                Some(file) => reader(file.into()),
+                None => reader(io::stdin().lock().into()),
+            }
+        })
+    }
+
+    /// `reader` gets `None` for standard input.
+    fn with_file<T>(
+        self,
+        reader: impl FnOnce(Option<File>) -> Result<Parsed<T>, ReadError>,
+    ) -> Result<T, Failure> {
         let is_option =
             |argument: &&OsString| *argument != "-" && argument.to_string_lossy().starts_with('-');
         if let Some(extra) = self.untaken.iter().find(is_option).or(self.untaken.get(1)) {
             return Err(Failure::Refused(format!("unexpected argument {extra:?}; try --help")));
         }
         let Some(path) = self.untaken.first().filter(|path| *path != "-") else {
-            return accept(reader(&mut io::stdin().lock()));
+            return accept(reader(None));
         };
-        match File::open(path).map_err(ReadError::Io).and_then(|mut file| reader(&mut file)) {
+        match File::open(path).map_err(ReadError::Io).and_then(|file| reader(Some(file))) {
             Err(ReadError::Io(error)) => Err(Failure::Io(format!("cannot read {path:?}: {error}"))),
             result => accept(result),
         }
     }
 
-    /// As [`read`](Self::read), for input that is no table: all of its bytes.
-    pub fn bytes(self) -> Result<Vec<u8>, Failure> {
-        self.first_bytes(u64::MAX)
-    }
-
-    /// As [`bytes`](Self::bytes), but reads no more than `most`.
+    /// As [`read`](Self::read), for input that is no table: its bytes, but no more than `most`.
     pub fn first_bytes(self, most: u64) -> Result<Vec<u8>, Failure> {
         self.read(|input| {
             let mut value = Vec::new();
@@ -118,9 +143,8 @@ pub fn run(help: &str, solve: impl FnOnce(Arguments) -> Result<String, Failure>)
     finish(if wants_help { Ok(help.to_owned()) } else { solve(arguments) })
 }
 
-/// What was read, with a warning of any text after the table. With [`finish`], this serves a
-/// program that checks its table but takes no [`Arguments`].
-pub fn accept<T>(result: Result<Parsed<T>, ReadError>) -> Result<T, Failure> {
+/// What was read, with a warning of any text after the table.
+fn accept<T>(result: Result<Parsed<T>, ReadError>) -> Result<T, Failure> {
     let parsed = result.map_err(|error| match error {
         ReadError::Io(_) => Failure::Io(format!("cannot read the input: {error}")),
         _ => Failure::Refused(error.to_string()),

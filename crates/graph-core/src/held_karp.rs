@@ -123,11 +123,6 @@ impl Digraph {
             _ => Err(TooManyVertices),
         }
     }
-
-    /// An older name for [`Self::smallest_hamiltonian_cycle_by_subsets`].
-    pub fn smallest_cycle_by_subsets(&self) -> Result<Option<Vec<usize>>, TooManyVertices> {
-        self.smallest_hamiltonian_cycle_by_subsets()
-    }
 }
 
 /// For `n` up to `MAX_VERTICES`.

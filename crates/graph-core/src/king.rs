@@ -4,9 +4,7 @@
 //! "On dominance relations and the structure of animal societies III", 1953).
 //! Checked against Floyd–Warshall on every tournament of up to six vertices.
 
-use std::io::Read;
-
-use crate::table::{self, Format, Parsed, ReadError};
+use crate::table::{self, Format, Input, Parsed, ReadError};
 use crate::{Tournament, distance, words};
 
 /// A vertex of least eccentricity.
@@ -51,10 +49,13 @@ impl Tournament {
     /// assert_eq!(king.value.vertex, 1);
     /// # Ok::<(), graph_core::ReadError>(())
     /// ```
-    pub fn read_king(mut input: impl Read, format: Format) -> Result<Parsed<King>, ReadError> {
+    pub fn read_king<'a>(
+        input: impl Into<Input<'a>>,
+        format: Format,
+    ) -> Result<Parsed<King>, ReadError> {
         let mut scores = Vec::new();
         let mut score = |row: &[u64]| scores.push(words::count(row));
-        let parsed = table::read_mirrored(&mut input, format.without_tie(), &mut score)?;
+        let parsed = table::read_mirrored(input.into(), format.without_tie(), &mut score)?;
         Ok(parsed.map(|_| King::from_scores(&scores)))
     }
 

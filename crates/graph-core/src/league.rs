@@ -1,9 +1,8 @@
 //! Double round robins, where mirrored cells are different games.
 
 use std::cmp::Ordering;
-use std::io::Read;
 
-use crate::table::{Format, Parsed, ReadError, Rows};
+use crate::table::{Format, Input, Parsed, ReadError, Rows};
 use crate::{BuildError, Digraph, words};
 
 /// The results of a season in which each team hosts every other once.
@@ -48,8 +47,11 @@ impl League {
     /// assert!(league.wins().has_arc(1, 0));
     /// # Ok::<(), graph_core::ReadError>(())
     /// ```
-    pub fn read(mut input: impl Read, format: Format) -> Result<Parsed<Self>, ReadError> {
-        let mut rows = Rows::open(&mut input, format)?;
+    pub fn read<'a>(
+        input: impl Into<Input<'a>>,
+        format: Format,
+    ) -> Result<Parsed<Self>, ReadError> {
+        let mut rows = Rows::open(input.into(), format)?;
         let (mut wins, mut losses) = (Vec::new(), Vec::new());
         let len = rows.len;
         for _ in 0..len {

@@ -22,7 +22,16 @@
 //! and `induced`, and both kinds of tournament convert to and from a [`Digraph`].
 //!
 //! **There are two readers.** The `read` functions check every cell, and take a table however a
-//! person saved it. [`plain`] trusts its input, and makes a submission short.
+//! person saved it. A matrix of zeros and ones needs [`Format::with_diagonal`], as in
+//! `Format::new(b'1', b'0').with_diagonal(b'0')`.
+//!
+//! [`plain`] trusts its input, and makes a submission short. Use it for a judge:
+//!
+//! ```
+//! let tournament = graph_core::plain::read_tournament("3 010 001 100".as_bytes(), b'1')?;
+//! assert_eq!(tournament.hamiltonian_cycle(), Some(vec![0, 1, 2]));
+//! # Ok::<(), std::io::Error>(())
+//! ```
 //!
 //! **A set of vertices** is a [`BitSlice<u64>`](BitSlice) or a [`BitVec<u64>`](BitVec). They and
 //! [`bitvec`] itself are re-exported, so you need no dependency of your own.
@@ -42,7 +51,14 @@
 //! is tested on x86-64 Linux, and type-checked for x86-64 Windows and Arm macOS. AVX2 is used if the
 //! processor turns out to have it.
 //!
-//! The `parallel` feature runs [`Digraph::eccentricities`] and [`Tournament::kings`] on rayon.
+//! Three features are for programs that people run, and `terminal` turns on all of them. A
+//! submission should have none.
+//!
+//! | Feature | Does |
+//! |---|---|
+//! | `parallel` | runs [`Digraph::eccentricities`] and [`Tournament::kings`] on rayon |
+//! | `sat` | has a SAT solver help [`Digraph::smallest_hamiltonian_cycle`] |
+//! | `map` | has [`cli::Arguments::read_table`] map a regular file into memory |
 
 #![warn(missing_docs)]
 
@@ -58,6 +74,8 @@ mod held_karp;
 mod induced;
 mod king;
 mod league;
+#[cfg(all(feature = "map", unix))]
+mod mapping;
 mod redei;
 mod semicomplete;
 mod table;
@@ -74,7 +92,7 @@ pub use held_karp::TooManyVertices;
 pub use king::King;
 pub use league::League;
 pub use semicomplete::Semicomplete;
-pub use table::{Format, Parsed, ReadError};
+pub use table::{Format, Input, Parsed, ReadError};
 pub use tournament::Tournament;
 
 /// The most rows in any table. A row has as many cells, and must fit in a reader's buffer.

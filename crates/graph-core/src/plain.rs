@@ -21,7 +21,48 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::process::ExitCode;
 
 use crate::redei::Path;
-use crate::{King, MAX_ROWS, held_karp};
+use crate::{Digraph, King, MAX_ROWS, Tournament, held_karp, words};
+
+/// The tournament in which `win` marks a win of the row over the column. The diagonal may hold
+/// anything. It is not checked that each game has one winner.
+///
+/// ```
+/// let tournament = graph_core::plain::read_tournament("3 010 001 100".as_bytes(), b'1')?;
+/// assert_eq!(tournament.three_cycle(), Some([0, 1, 2]));
+/// # Ok::<(), std::io::Error>(())
+/// ```
+pub fn read_tournament(input: impl Read, win: u8) -> io::Result<Tournament> {
+    Ok(Tournament { graph: read_digraph(input, win)? })
+}
+
+/// The digraph in which `arc` marks an arc from the row to the column. The diagonal may hold
+/// anything.
+///
+/// ```
+/// let graph = graph_core::plain::read_digraph("2 YY NY".as_bytes(), b'Y')?;
+/// assert_eq!(graph.arcs().collect::<Vec<_>>(), [(0, 1)]);
+/// # Ok::<(), std::io::Error>(())
+/// ```
+pub fn read_digraph(input: impl Read, arc: u8) -> io::Result<Digraph> {
+    let mut bits = Vec::new();
+    let mut vertex_count = 0;
+    read_rows(input, MAX_ROWS, |row| {
+        let start = bits.len();
+        bits.extend(row.chunks(64).map(|cells| word_of(cells, arc)));
+        words::remove(&mut bits[start..], vertex_count);
+        vertex_count += 1;
+    })?;
+    Ok(Digraph::from_rows(vertex_count, bits))
+}
+
+/// A bit for each of up to 64 cells, which is set if the cell is `symbol`.
+fn word_of(cells: &[u8], symbol: u8) -> u64 {
+    let mut word = 0;
+    for (index, &cell) in cells.iter().enumerate() {
+        word |= u64::from(cell == symbol) << index;
+    }
+    word
+}
 
 /// As [`Tournament::king`](crate::Tournament::king), for a table in which `win` marks a win.
 ///

@@ -4,9 +4,7 @@
 //! Placing a vertex takes O(log n) look-ups, all in its own row, so it can happen as the row is
 //! read. Checked on every tournament with ties of up to five vertices.
 
-use std::io::Read;
-
-use crate::table::{self, Format, Parsed, ReadError};
+use crate::table::{self, Format, Input, Parsed, ReadError};
 use crate::{Digraph, Semicomplete, Tournament, words};
 
 /// A path through the vertices so far. They are stored as `u32`, so that an insertion has fewer
@@ -85,12 +83,12 @@ impl Semicomplete {
     /// assert_eq!(path.value, [1, 0]);
     /// # Ok::<(), graph_core::ReadError>(())
     /// ```
-    pub fn read_hamiltonian_path(
-        mut input: impl Read,
+    pub fn read_hamiltonian_path<'a>(
+        input: impl Into<Input<'a>>,
         format: Format,
     ) -> Result<Parsed<Vec<usize>>, ReadError> {
         let mut path = Path::default();
-        let parsed = table::read_mirrored(&mut input, format, &mut |row| path.insert_row(row))?;
+        let parsed = table::read_mirrored(input.into(), format, &mut |row| path.insert_row(row))?;
         Ok(parsed.map(|_| path.into_vertices()))
     }
 }

@@ -1,9 +1,8 @@
 //! Tournaments with ties.
 
 use std::convert::TryFrom;
-use std::io::Read;
 
-use crate::table::{self, Format, Parsed, ReadError};
+use crate::table::{self, Format, Input, Parsed, ReadError};
 use crate::{BuildError, Digraph, Tournament};
 
 /// A tournament with ties: one vertex or more, every two joined by one arc or, for a tie, by both.
@@ -38,8 +37,11 @@ impl Semicomplete {
     /// assert!(tied.has_arc(0, 1) && tied.has_arc(1, 0));
     /// # Ok::<(), graph_core::ReadError>(())
     /// ```
-    pub fn read(mut input: impl Read, format: Format) -> Result<Parsed<Self>, ReadError> {
-        Ok(table::read_matrix(&mut input, format)?.map(|graph| Self { graph }))
+    pub fn read<'a>(
+        input: impl Into<Input<'a>>,
+        format: Format,
+    ) -> Result<Parsed<Self>, ReadError> {
+        Ok(table::read_matrix(input.into(), format)?.map(|graph| Self { graph }))
     }
 
     /// As [`Digraph::add_arc`]. An arc the other way stays, so the two vertices then tie.

@@ -1,9 +1,8 @@
 //! Tournaments without ties.
 
 use std::convert::TryFrom;
-use std::io::Read;
 
-use crate::table::{self, Format, Parsed, ReadError};
+use crate::table::{self, Format, Input, Parsed, ReadError};
 use crate::{BuildError, Digraph, words};
 
 /// One vertex or more, every two joined by exactly one arc.
@@ -73,8 +72,11 @@ impl Tournament {
     /// let result = Tournament::read("2\n-W\nW-\n".as_bytes(), Format::new(b'W', b'L'));
     /// assert!(matches!(result, Err(ReadError::Contradiction { row: 1, column: 2, .. })));
     /// ```
-    pub fn read(mut input: impl Read, format: Format) -> Result<Parsed<Self>, ReadError> {
-        Ok(table::read_matrix(&mut input, format.without_tie())?.map(|graph| Self { graph }))
+    pub fn read<'a>(
+        input: impl Into<Input<'a>>,
+        format: Format,
+    ) -> Result<Parsed<Self>, ReadError> {
+        Ok(table::read_matrix(input.into(), format.without_tie())?.map(|graph| Self { graph }))
     }
 
     /// Makes `winner` beat `loser`, in O(1). An arc the other way is **removed**, since a

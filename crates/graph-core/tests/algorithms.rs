@@ -198,15 +198,6 @@ fn the_search_matches_permutations_across_word_boundaries() {
 }
 
 #[test]
-fn the_older_names_give_the_smallest_hamiltonian_cycle() {
-    for graph in small_digraphs() {
-        let expected = first_cycle_by_permutations(&graph, vec![0]);
-        assert_eq!(graph.smallest_cycle_by_subsets(), Ok(expected.clone()));
-        assert_eq!(graph.smallest_cycle(Duration::MAX), Ok(expected));
-    }
-}
-
-#[test]
 fn builders_name_the_fault() {
     assert_eq!(Digraph::from_arcs(2, [(1, 1)]), Err(BuildError::Loop(1)));
     assert_eq!(Digraph::from_arcs(2, [(2, 0)]), Err(BuildError::OutOfRange(2, 0)));

@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind, Read};
 
 use fastrand::Rng;
-use graph_core::plain;
+use graph_core::{Digraph, Tournament, plain};
 
 /// Mirrored cells are drawn from `games`.
 fn random_table(n: usize, games: &[[u8; 2]], random: &mut Rng) -> Vec<Vec<u8>> {
@@ -40,6 +40,25 @@ fn forms(table: &[Vec<u8>]) -> impl Iterator<Item = Pieces> {
     texts
         .zip(1..)
         .map(|(text, seed)| Pieces { bytes: io::Cursor::new(text), random: Rng::with_seed(seed) })
+}
+
+#[test]
+fn a_graph_has_the_arcs_of_its_cells_and_no_loop() {
+    let mut random = Rng::with_seed(4);
+    for n in [1, 2, 63, 64, 65, 130] {
+        let mut table = random_table(n, &[*b"10", *b"01"], &mut random);
+        let expected = Tournament::from_fn(n, |a, b| table[a][b] == b'1').unwrap();
+        table[n / 2][n / 2] = b'1';
+        for form in forms(&table) {
+            assert_eq!(plain::read_tournament(form, b'1').unwrap(), expected);
+        }
+
+        let table = random_table(n, &[*b"YN", *b"NY", *b"YY", *b"NN"], &mut random);
+        let expected = Digraph::from_fn(n, |a, b| table[a][b] == b'Y').unwrap();
+        for form in forms(&table) {
+            assert_eq!(plain::read_digraph(form, b'Y').unwrap(), expected);
+        }
+    }
 }
 
 #[test]

@@ -3,12 +3,12 @@
 use std::io::{self, Read};
 
 use fastrand::Rng;
-use graph_core::{Digraph, Format, League, ReadError, Semicomplete, Tournament};
+use graph_core::{Digraph, Format, Input, League, ReadError, Semicomplete, Tournament};
 
 const FORMAT: Format = Format::new(b'W', b'L').with_tie(b'D');
 
 /// The arcs and the line of trailing text, or the message.
-fn read(input: impl Read) -> Result<(Digraph, Option<usize>), String> {
+fn read<'a>(input: impl Into<Input<'a>>) -> Result<(Digraph, Option<usize>), String> {
     let parsed = Semicomplete::read(input, FORMAT).map_err(|error| error.to_string())?;
     Ok((parsed.value.as_digraph().clone(), parsed.trailing_text_line))
 }
@@ -217,6 +217,28 @@ fn a_matrix_of_zeros_and_ones_is_read_with_its_own_diagonal() {
             read(&table).unwrap_err().to_string().contains("expected '0' or 'X' on the diagonal")
         );
     }
+}
+
+#[test]
+fn a_table_in_memory_gives_the_streams_graph_or_message() {
+    let mut random = Rng::with_seed(11);
+    for n in [1, 2, 63, 64, 65, 129] {
+        for mut form in forms(&random_table(n, 3, &mut random)) {
+            for _ in 0..3 {
+                assert_eq!(read(Input::in_memory(&form)), read(&form[..]));
+                let place = random.usize(..form.len());
+                form[place] = *random.choice(b"WLD-?\n").unwrap();
+            }
+            let cut = &form[..random.usize(..form.len())];
+            assert_eq!(read(Input::in_memory(cut)), read(cut));
+        }
+    }
+}
+
+#[test]
+fn a_diagonal_of_zeros_is_refused_with_the_cure() {
+    let error = Tournament::read("2\n01\n00\n".as_bytes(), Format::new(b'1', b'0')).unwrap_err();
+    assert!(error.to_string().contains("with_diagonal"), "{error}");
 }
 
 #[test]

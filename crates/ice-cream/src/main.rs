@@ -2,20 +2,24 @@
 //!
 //! Each flavour fits somewhere among the earlier ones, and bisection finds such a place.
 
-#[cfg(any(feature = "terminal", not(feature = "submission")))]
+#[cfg(feature = "terminal")]
 mod terminal;
 
 use std::process::ExitCode;
 
 use graph_core::cli;
 
-#[cfg(any(feature = "terminal", not(feature = "submission")))]
+/// The judge's program, which trusts its input.
+#[cfg(not(feature = "terminal"))]
 fn main() -> ExitCode {
-    cli::run(terminal::HELP, terminal::solve)
+    use graph_core::plain;
+
+    let order = plain::read_hamiltonian_path(std::io::stdin(), b'.');
+    plain::finish(order.map(|order| cli::numbered_from_one(&order)))
 }
 
-#[cfg(all(feature = "submission", not(feature = "terminal")))]
+/// The program for people, which checks every cell.
+#[cfg(feature = "terminal")]
 fn main() -> ExitCode {
-    let order = graph_core::plain::read_hamiltonian_path(std::io::stdin(), b'.');
-    graph_core::plain::finish(order.map(|order| cli::numbered_from_one(&order)))
+    cli::run(terminal::HELP, terminal::solve)
 }

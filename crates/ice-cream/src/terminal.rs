@@ -3,7 +3,7 @@
 use graph_core::cli::{self, Arguments, Failure};
 use graph_core::{Format, Semicomplete};
 
-const FORMAT: Format = Format::new(b'*', b'.').with_tie(b'0');
+const FORMAT: Format = Format::new(b'*', b'.').with_tie(b'0').with_diagonal(b'X');
 
 pub const HELP: &str = "\
 Orders flavours so that each is preferred to the next or ties with it.
@@ -20,6 +20,6 @@ Example:
   2 3 1";
 
 pub fn solve(arguments: Arguments) -> Result<String, Failure> {
-    let order = arguments.read(|input| Semicomplete::read_hamiltonian_path(input, FORMAT))?;
+    let order = arguments.read_table(|input| Semicomplete::read_hamiltonian_path(input, FORMAT))?;
     Ok(cli::numbered_from_one(&order))
 }

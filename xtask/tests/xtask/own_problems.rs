@@ -88,17 +88,30 @@ fn submissions_are_short_and_answer_or_refuse_in_one_line() {
 }
 
 #[test]
-fn the_binaries_check_every_cell_with_no_feature_and_with_all() {
+fn the_binaries_check_every_cell_with_all_features() {
     let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("solvers");
     for problem in ["food-chain", "gosu", "ice-cream"] {
-        for features in ["--no-default-features", "--all-features"] {
-            let input = repository().join(format!("fixtures/{problem}/refused/unknown-symbol.in"));
-            let mut cargo = child::command(env!("CARGO"));
-            cargo.args(["run", "--quiet", "--package", problem, features, "--target-dir"]);
-            cargo.arg(&target).current_dir(repository()).stdin(File::open(input).unwrap());
-            Outcome::of(&mut cargo).expect(2, &["error: line ", ", column "]);
-        }
+        let input = repository().join(format!("fixtures/{problem}/refused/unknown-symbol.in"));
+        let mut cargo = child::command(env!("CARGO"));
+        cargo.args(["run", "--quiet", "--package", problem, "--all-features", "--target-dir"]);
+        cargo.arg(&target).current_dir(repository()).stdin(File::open(input).unwrap());
+        Outcome::of(&mut cargo).expect(2, &["error: line ", ", column "]);
     }
+}
+
+#[test]
+fn the_readmes_solver_is_right_and_fits_the_tightest_judge_unminified() {
+    let readme = fs::read_to_string(repository().join("README.md")).unwrap().replace('\r', "");
+    let solver = readme.split("```rust\n").nth(1).unwrap().split("```").next().unwrap();
+    let scratch = copy_of_the_solvers();
+    scratch.run(&["new", "cycle"]).expect(0, &[]);
+    scratch.write("crates/cycle/src/main.rs", solver);
+    // The statement takes any cycle. Each of these has one at most.
+    scratch.case("cycle/one", "4\n0111\n0001\n0100\n0010\n", "2 4 3\n");
+    scratch.case("cycle/none", "3\n011\n001\n000\n", "-1\n");
+    scratch.run(&["test", "cycle"]).expect(0, &["AC   cycle: 2 cases"]);
+    let bundled = scratch.run(&["bundle", "cycle", "--judge", "pta", "-o", "-"]);
+    compile_without_a_warning(&bundled.expect(0, &["of 16000 bytes"]).without("minified").stdout);
 }
 
 #[test]
@@ -111,9 +124,10 @@ fn a_solver_on_the_checking_reader_fits_the_tightest_judge() {
         const FORMAT: Format = Format::new(b'W', b'L').with_tie(b'D');
 
         fn main() -> std::process::ExitCode {
-            cli::finish(cli::accept(League::read(std::io::stdin(), FORMAT)).and_then(|league| {
+            let league = League::read(std::io::stdin(), FORMAT);
+            cli::finish(league.map_err(|error| cli::Failure::Refused(error.to_string())).and_then(|league| {
                 let too_many = cli::Failure::Refused("up to 20 teams".into());
-                let chain = league.wins().smallest_cycle_by_subsets().or(Err(too_many))?;
+                let chain = league.value.wins().smallest_hamiltonian_cycle_by_subsets().or(Err(too_many))?;
                 Ok(chain.map_or("No Solution".into(), |chain| cli::numbered_from_one(&chain)))
             }))
         }"#,
@@ -153,13 +167,19 @@ fn copy(from: &Path, to: &Path) {
     }
 }
 
-#[test]
-fn fixtures_and_stress_both_catch_a_planted_bug() {
+/// This workspace without the tool.
+fn copy_of_the_solvers() -> Scratch {
     let scratch = Scratch::empty();
     for part in ["Cargo.toml", "Cargo.lock", "crates", "fixtures"] {
         copy(&repository().join(part), &scratch.path(part));
     }
     scratch.edit("Cargo.toml", ", \"xtask\", \"xtask/launcher\"]", "]");
+    scratch
+}
+
+#[test]
+fn fixtures_and_stress_both_catch_a_planted_bug() {
+    let scratch = copy_of_the_solvers();
     // Ignoring `L` cells; ignoring ties, so that they count as a loss both ways; always weakness 2.
     scratch.edit(
         "crates/graph-core/src/league.rs",
@@ -178,7 +198,7 @@ fn fixtures_and_stress_both_catch_a_planted_bug() {
             order.insert(place.unwrap_or(0), new);
         }",
     );
-    scratch.edit("crates/gosu/src/checking.rs", "line(king.eccentricity,", "line(2,");
+    scratch.edit("crates/gosu/src/terminal.rs", "answer(king.eccentricity,", "answer(2,");
     for problem in ["food-chain", "gosu", "ice-cream"] {
         let verdict = format!("WA   {problem}");
         scratch.run(&["test", problem]).expect(1, &[&verdict]);

@@ -9,12 +9,13 @@ use std::io::Read;
 use std::time::Duration;
 
 use graph_core::cli::{self, Arguments, Failure};
-use graph_core::{Digraph, League, ReadError};
+use graph_core::{Digraph, Format, League, ReadError};
 
 use self::games::{Season, limits};
 use self::results::Results;
-use crate::{FORMAT, answer};
+use crate::answer;
 
+const FORMAT: Format = Format::new(b'W', b'L').with_tie(b'D').with_diagonal(b'-');
 const MOST_TEAMS: usize = 1000;
 
 pub const HELP: &str = "\
@@ -45,20 +46,29 @@ Example:
 pub fn solve(mut arguments: Arguments) -> Result<String, Failure> {
     let time_limit = parse_seconds(arguments.value("--time-limit").as_deref().unwrap_or("10"))?;
     let columns = arguments.value("--columns");
-    let [is_list, wants_reason, wants_dot] =
-        ["--games", "--explain", "--dot"].map(|it| arguments.flag(it));
-    let (wins, results) = match columns {
-        _ if is_list => {
-            read_games(&arguments.first_bytes(limits::MOST_BYTES as u64 + 1)?, columns.as_deref())
-                .map_err(|it| Failure::Refused(limits::shortened(&it)))?
-        }
-        None => read_table(arguments)?,
-        Some(_) => return Err(Failure::Refused("--columns needs --games".into())),
+    let is_list = arguments.flag("--games");
+    let wants_reason = arguments.flag("--explain");
+    let wants_dot = arguments.flag("--dot");
+
+    let (wins, results) = if is_list {
+        let bytes = arguments.first_bytes(limits::MOST_BYTES as u64 + 1)?;
+        let season = read_games(&bytes, columns.as_deref());
+        season.map_err(|message| Failure::Refused(limits::shortened(&message)))?
+    } else if columns.is_some() {
+        return Err(Failure::Refused("--columns needs --games".into()));
+    } else {
+        read_table(arguments)?
     };
-    let chain = wins.smallest_hamiltonian_cycle(time_limit).map_err(|_| {
+    let Ok(chain) = wins.smallest_hamiltonian_cycle(time_limit) else {
         let seconds = time_limit.as_secs_f64();
-        Failure::GaveUp(format!("gave up after {seconds} s with no proof; raise --time-limit"))
-    })?;
+        return Err(Failure::GaveUp(format!(
+            "gave up after {seconds} s with no proof; raise --time-limit"
+        )));
+    };
+
+    if let (None, Results::Games(season)) = (&chain, &results) {
+        tell_each(&season.warnings_of_like_names());
+    }
     if wants_reason {
         cli::tell(&match &chain {
             Some(chain) => explain::games(&results, chain),
@@ -68,10 +78,16 @@ pub fn solve(mut arguments: Arguments) -> Result<String, Failure> {
     Ok(match chain {
         _ if wants_dot => dot::graph(&results, chain.as_deref()),
         Some(chain) if is_list => {
-            chain.iter().map(|&it| results.name(it)).collect::<Vec<_>>().join("\n")
+            chain.iter().map(|&team| results.name(team)).collect::<Vec<_>>().join("\n")
         }
         _ => answer(chain),
     })
+}
+
+fn tell_each(messages: &[String]) {
+    for message in messages {
+        cli::tell(&limits::shortened(message));
+    }
 }
 
 fn read_table(arguments: Arguments) -> Result<(Digraph, Results), Failure> {
@@ -95,7 +111,7 @@ fn read_games(bytes: &[u8], columns: Option<&str>) -> Result<(Digraph, Results),
     if season.teams.len() > MOST_TEAMS {
         return Err(format!("expected at most {MOST_TEAMS} teams, found {}", season.teams.len()));
     }
-    season.warnings.iter().for_each(|it| cli::tell(&format!("warning: {}", limits::shortened(it))));
+    tell_each(&season.messages);
     Ok((season.digraph()?, Results::Games(season)))
 }
 

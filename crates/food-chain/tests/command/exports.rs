@@ -5,12 +5,20 @@ use crate::food_chain;
 /// In every list Ash beat Cedar, Cedar beat Birch and Birch beat Ash.
 const CHAIN: &str = "Ash\nCedar\nBirch\n";
 
-/// The lines of `list` are parted by `|`. Gives stderr.
+/// The lines of `list` are parted by `|`. Gives the warnings.
 fn read(flags: &[&str], list: &str) -> String {
     let (code, stdout, stderr) =
         food_chain(&[&["--games"], flags].concat(), list.replace('|', "\n"));
     assert_eq!((code, &*stdout), (Some(0), CHAIN), "{list}: {stderr}");
-    stderr
+    assert!(stderr.starts_with("columns: "), "{stderr}");
+    stderr.lines().filter(|line| !line.starts_with("columns: ")).collect()
+}
+
+#[track_caller]
+fn assert_refused(flags: &[&str], list: &str, message: &str) {
+    let (code, stdout, stderr) =
+        food_chain(&[&["--games"], flags].concat(), list.replace('|', "\n"));
+    assert!(code == Some(2) && stdout.is_empty() && stderr.contains(message), "{list}: {stderr}");
 }
 
 /// Birch needs a win over Ash in line 4, and a win for Ash there leaves no chain.
@@ -70,26 +78,12 @@ fn a_score_may_have_notes_halves_or_a_shoot_out() {
 #[test]
 fn a_draw_or_a_game_to_come_is_no_win() {
     // A win for either team in the last row would complete a chain.
-    let results = [
-        "½-½",
-        "1/2-1/2",
-        "0.5-0.5",
-        "=",
-        "1-1 (1-0)",
-        "*",
-        "v",
-        "P-P",
-        "20:45",
-        "9:00",
-        "7:30p",
-        "19:07",
-        "20:45 Uhr",
-        "Match postponed",
-    ];
+    let results =
+        ["½-½", "1/2-1/2", "0.5-0.5", "=", "1-1 (1-0)", "*", "v", "P-P", "Match postponed"];
     let scores = results.map(|it| format!("Home,Away,Result|a,b,1-0|b,a,0-1|#,{it}"));
     for list in scores.iter().map(String::as_str).chain([
-        "Home;Away;Result|a;b;2:1|b;a;0:3|#;20:45",
-        "Home;Away;Result|a;b;2:1|b;a;0:3|#;19:07",
+        "Home,Away,Score,Status|a,b,1-0,Finished|#,1-0,annulled",
+        "Home,Away,Score,Status|a,b,1-0,STATUS_FINAL|#,1-0,IN_PLAY",
         "Home,Away,Score,Status|a,b,1-0,FT|#,1-0,Abandoned",
         "Winner/tie,Loser/tie,PtsW,PtsL|a,b,7,0|#,3,3",
         "Winner/tie,Loser/tie,Pts,Pts|a,b,7,0|#,,",
@@ -107,12 +101,23 @@ fn a_draw_or_a_game_to_come_is_no_win() {
 }
 
 #[test]
-fn a_score_that_looks_like_a_time_counts_among_its_like() {
-    for scores in [["28:24", "19:22", "20:25"], ["02:01", "00:02", "03:05"]] {
-        let [a, b, c] = scores;
-        let warning =
-            read(&[], &format!("Heim;Gast;Ergebnis|Ash;Cedar;{a}|Birch;Cedar;{b}|Ash;Birch;{c}"));
-        assert!(warning.contains(&format!("line 4: {c:?} is taken for a score")), "{warning}");
+fn a_score_that_may_be_a_time_is_refused() {
+    for [a, b, c] in [["28:24", "19:22", "21:23"], ["02:01", "00:02", "03:04"]] {
+        read(&[], &format!("Heim;Gast;Ergebnis|Ash;Cedar;{a}|Birch;Cedar;{b}|Ash;Birch;{c}"));
+    }
+    for (other, times) in [
+        ("2-1", &["20:45", "9:00", "7:30p", "19:07", "20:45 Uhr", "23:21"][..]),
+        ("2:1", &["20:45", "19:07", "18:32"]),
+        ("28:24", &["20:15", "19:07"]),
+    ] {
+        for time in times {
+            let list = format!("Home;Away;Result|a;b;{other}|b;a;{time}");
+            assert_refused(
+                &[],
+                &list,
+                &format!("line 3: {time:?} may be a score or a kick-off time"),
+            );
+        }
     }
 }
 
@@ -127,54 +132,73 @@ fn joined_exports_may_differ_in_their_headings() {
 }
 
 #[test]
-fn only_a_row_that_cannot_be_a_game_is_dropped_in_silence() {
-    for (row, warning) in [
-        ("Total;;3", ""),
-        ("Source: the club; 2031", ""),
-        ("Play-offs;Play-offs;Play-offs", ""),
-        ("August;;", "line 5: \"August\" stands alone"),
-        ("Ash;BYE;1-0", "line 5: \"Ash, BYE\" is skipped as a bye"),
-        ("Ash;Oak;20:45", "line 5: \"20:45\" is taken for a kick-off time"),
-        ("Ash;;", "skipped 1 unplayed game"),
+fn a_row_that_cannot_be_a_game_is_dropped() {
+    for row in [
+        "Total;;3",
+        "Source: the club; 2031",
+        "Play-offs;Play-offs;Play-offs",
+        "August;;",
+        "Ash;BYE;1-0",
     ] {
-        let said = read(&[], &format!("{}|{row}", ending_in("0-1")));
-        assert!(said.contains(warning) && said.is_empty() == warning.is_empty(), "{row}: {said}");
+        assert_eq!(read(&[], &format!("{}|{row}", ending_in("0-1"))), "", "{row}");
     }
-    let games = "Ash,Cedar|Cedar,Birch|Birch,Ash";
-    assert!(
-        read(&["--columns", "1,2"], &format!("Oak,Yew|{games}")).contains("line 1: \"Oak, Yew\"")
+    assert_eq!(
+        read(&[], &format!("{}|Ash;;", ending_in("0-1"))),
+        "warning: skipped 1 unplayed game"
     );
-    assert!(read(&[], &format!("Oak,Yew|Winner,Loser|{games}")).contains("line 1: \"Oak, Yew\""));
+    read(&[], &format!("Cup;England|{}", ending_in("0-1")));
 }
 
 #[test]
-fn a_reading_that_is_open_to_doubt_is_named() {
-    for (list, warning) in [
-        (
-            "Away,Home,Score|Cedar,Ash,1-0|Birch,Cedar,1-0|Ash,Birch,1-0",
-            "line 2 and 2 more: \"1-0\" is read with",
-        ),
-        (
-            "Home,Away,Score,Winner|Ash,Cedar,1-0,Ash|Birch,Cedar,0-1,CED|Birch,Ash,1-0,Birch",
-            "line 3: \"CED\" is neither team",
-        ),
-        (
-            "Home,Away,Score,Note|Ash,Cedar,1-0,|Birch,Cedar,0-1,|Birch,Ash,1-0,|Ash,Birch,1-1,Decided on penalties",
-            "line 5: \"Decided on penalties\" names no winner",
-        ),
+fn a_row_at_the_top_that_may_be_a_game_is_refused() {
+    let games = "Ash,Cedar|Cedar,Birch|Birch,Ash";
+    assert_refused(
+        &["--columns", "1,2"],
+        &format!("Oak,Yew|{games}"),
+        "line 1: \"Oak, Yew\" may be",
+    );
+    assert_refused(&[], &format!("Oak,Yew|Winner,Loser|{games}"), "line 1: \"Oak, Yew\" may be");
+    assert_refused(&[], &format!("Oak;Yew;1-0|{}", ending_in("0-1")), "line 1: ");
+}
+
+#[test]
+fn each_refusal_has_a_cure_that_works() {
+    let away_first = "Away,Home,Score|Ash,Cedar,1-0|Cedar,Birch,1-0|Birch,Ash,1-0";
+    assert_refused(&[], away_first, "--columns \"Away,Home,Score\" or \"Home,Away,Score\"");
+    read(&["--columns", "Away,Home,Score"], away_first);
+
+    let letters = "One,Other,Result|Ash,Cedar,W|Birch,Cedar,L|Birch,Ash,w|Ash,Birch,D";
+    assert_refused(&["--columns", "One,Other"], letters, "add that column to --columns");
+    read(&["--columns", "One,Other,Result"], letters);
+
+    let noted = "Home,Away,Score,Notes|Ash,Cedar,1-0,Sold out|Birch,Cedar,0-1,at Leeds|Birch,Ash,1-0,Under appeal";
+    assert_refused(&[], noted, "line 4: the note \"Under appeal\"");
+    read(&["--columns", "Home,Away,Score"], noted);
+    read(&[], &noted.replace("Under appeal", ""));
+}
+
+#[test]
+fn words_that_may_change_a_result_are_refused() {
+    for (heading, result, message) in [
+        ("Status", "1-0,HT", "the status \"HT\" is not known"),
+        ("Status", "1-0,67'", "is not known"),
+        ("Status", "1-0,not completed", "is not known"),
+        ("Status", "1-0,Postponed and played later", "is not known"),
+        ("Status", "1-1,PEN", "names no winner"),
+        ("Info", "1-0,Result annulled", "stands beside a result"),
+        ("Note", "1-1,Decided on penalties", "names no winner"),
+        ("Winner", "1-0,CED", "or a draw for the winner"),
+        ("Penalty Shootout", "1-1,TRUE", "expected a score"),
     ] {
-        let said = read(&[], list);
-        assert!(said.contains(warning), "{said}");
+        assert_refused(&[], &format!("Home,Away,Score,{heading}|Ash,Cedar,{result}"), message);
     }
-    let coded = format!(
-        "Home,Away,Score\n{}",
-        "Ash (ENG),(ESP) Birch,1-0\nBirch (ESP),(ENG) Ash,1-0\n".repeat(3)
-    );
-    assert!(
-        food_chain(&["--games"], coded)
-            .2
-            .contains("line 2: \"Ash (ENG)\" is only ever on one side")
-    );
+}
+
+#[test]
+fn the_columns_that_were_used_are_told() {
+    let list = "Date,Home,HG,AG,Away,FTR,Status\n1 May,a,1,0,b,H,FT";
+    let expected = "columns: teams \"Home\" and \"Away\", score \"HG\" and \"AG\", result \"FTR\", status \"Status\"\n";
+    assert_eq!(food_chain(&["--games"], list).2, expected);
 }
 
 #[test]
@@ -229,13 +253,13 @@ fn a_game_that_nobody_won_closes_no_chain() {
         ),
         (
             "Home,Away,Score,Home Pens,Away Pens|Ash,Cedar,9-3,3,1|Cedar,Birch,6-0,2,0|Birch,Ash,20-20,5,2",
-            0,
-            "",
+            2,
+            "line 4: \"Home Pens\" may be a shoot-out",
         ),
         (
             "Home,Away,Score,Status|Ash,Cedar,2-0,FT|Cedar,Birch,1-0,FT|Birch,Ash,1-0,Abandoned (65')",
             0,
-            "line 4",
+            "skipped 1 unplayed game",
         ),
         (
             "Home,Away,Home Goals,Home Points,Away Goals,Away Points|Ash,Cedar,10,75,11,68",

@@ -57,8 +57,13 @@ fn every_form_gives_the_same_chain_and_counts_the_unplayed_game() {
         wide(u16::to_be_bytes),
         windows,
     ]) {
-        let expected = (Some(0), CHAIN.to_owned(), "warning: skipped 1 unplayed game\n".to_owned());
-        assert_eq!(food_chain(&["--games"], &form), expected, "{}", String::from_utf8_lossy(&form));
+        let (code, stdout, stderr) = food_chain(&["--games"], &form);
+        assert_eq!(
+            (code, &*stdout, Vec::from_iter(stderr.lines().skip(1))),
+            (Some(0), CHAIN, vec!["warning: skipped 1 unplayed game"]),
+            "{}: {stderr}",
+            String::from_utf8_lossy(&form)
+        );
     }
 }
 
@@ -173,13 +178,28 @@ fn a_refusal_names_its_line_or_the_headings() {
 }
 
 #[test]
-fn a_name_that_stands_once_in_a_long_list_is_pointed_out() {
-    let (_, answer, warning) =
-        food_chain(&["--games"], format!("Winner,Loser\n{}a,b.\n", "a,b\nb,a\n".repeat(5)));
-    assert!(
-        answer == "No Solution\n" && warning.contains("line 12: \"b.\" plays only this game"),
-        "{warning}"
-    );
+fn names_that_look_the_same_are_one_team() {
+    for twin in ["FC\u{A0}Bern", "FC  Bern", "FC \u{200B}Bern\u{200E}", "FC\u{2009}Be\u{AD}rn"] {
+        let list = format!("Winner,Loser\nAjax,FC Bern\n{twin},Ajax");
+        assert_eq!(food_chain(&["--games"], list).1, "Ajax\nFC Bern\n", "{twin:?}");
+    }
+}
+
+#[test]
+fn with_no_chain_names_that_are_nearly_alike_are_told() {
+    for (name, twin, is_alike) in [
+        ("Zürich", "Zurich", true),
+        ("Bern", "FC Bern", true),
+        ("St. Gallen", "St Galen", true),
+        ("Ash (ENG)", "(ENG) Ash", true),
+        ("Team 1", "Team 2", false),
+        ("Bern", "Basel", false),
+    ] {
+        let (_, answer, said) =
+            food_chain(&["--games"], format!("Winner,Loser\nAjax,{name}\n{twin},Ajax"));
+        assert_eq!(answer, "No Solution\n");
+        assert_eq!(said.contains(name) && said.contains(twin), is_alike, "{said}");
+    }
 }
 
 #[test]

@@ -60,6 +60,24 @@ impl Cover {
         Ok(Self { next: next.into_iter().flatten().collect() })
     }
 
+    pub(super) fn cycles(&self) -> Vec<Vec<usize>> {
+        let mut is_seen = vec![false; self.next.len()];
+        let mut cycles = Vec::new();
+        for start in 0..self.next.len() {
+            let mut cycle = Vec::new();
+            let mut vertex = start;
+            while !is_seen[vertex] {
+                is_seen[vertex] = true;
+                cycle.push(vertex);
+                vertex = self.next[vertex];
+            }
+            if !cycle.is_empty() {
+                cycles.push(cycle);
+            }
+        }
+        cycles
+    }
+
     pub(super) fn predecessors(&self) -> Vec<usize> {
         let mut previous = vec![0; self.next.len()];
         self.next.iter().enumerate().for_each(|(from, &to)| previous[to] = from);

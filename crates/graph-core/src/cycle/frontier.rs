@@ -6,7 +6,6 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Outcome;
 use super::undirected::Undirected;
 
 /// The most nodes that a frontier may have. Each gets a slot of five bits.
@@ -18,6 +17,13 @@ const MOST_FRONTIERS: usize = 2_500_000;
 const BARE: usize = 0;
 const FULL: usize = 1;
 const MATE: usize = 2;
+
+/// How a bounded look for a cycle has ended.
+pub(super) enum Outcome<T> {
+    Found(T),
+    Refuted,
+    OutOfBudget,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Frontier(u128);

@@ -71,16 +71,7 @@ impl Cover {
 
     /// The cover's shortest cycle, and how many cycles the cover has.
     fn shortest_cycle(&self) -> (Vec<usize>, usize) {
-        let mut seen = vec![false; self.next.len()];
-        let cycles = (0..self.next.len()).map(|mut vertex| {
-            let mut cycle = Vec::new();
-            while !std::mem::replace(&mut seen[vertex], true) {
-                cycle.push(vertex);
-                vertex = self.next[vertex];
-            }
-            cycle
-        });
-        let cycles: Vec<_> = cycles.filter(|cycle| !cycle.is_empty()).collect();
+        let cycles = self.cycles();
         let count = cycles.len();
         (cycles.into_iter().min_by_key(Vec::len).unwrap_or_default(), count)
     }

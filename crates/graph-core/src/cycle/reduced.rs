@@ -3,6 +3,33 @@
 use super::cover::Cover;
 use crate::{Digraph, words};
 
+/// Each original vertex's successor in a Hamiltonian cycle.
+pub(super) type Successors = Vec<usize>;
+
+/// Whether `settled` has a Hamiltonian cycle, through `arc` if there is one.
+pub(super) struct Question<'a> {
+    pub(super) settled: &'a Reduced,
+    /// From one path of `settled` to another.
+    pub(super) arc: Option<(usize, usize)>,
+}
+
+impl Question<'_> {
+    /// The graph whose Hamiltonian cycles are those in question.
+    pub(super) fn problem(&self) -> Reduced {
+        let mut problem = self.settled.clone();
+        if let Some((from, to)) = self.arc {
+            problem.force(from, to);
+        }
+        problem
+    }
+
+    #[cfg(feature = "sat")]
+    pub(super) fn original_arc(&self) -> Option<(usize, usize)> {
+        let (from, to) = self.arc?;
+        Some((self.settled.paths[from].last, self.settled.paths[to].first))
+    }
+}
+
 #[derive(Clone)]
 pub(super) struct Reduced {
     /// Has an arc wherever the end of one path has an arc to the start of another.
@@ -22,10 +49,8 @@ pub(super) struct ForcedPath {
     pub(super) last: usize,
 }
 
-/// A proof that there is no Hamiltonian cycle, with the original vertices where it showed.
-pub(super) struct DeadEnd {
-    pub(super) vertices: Vec<usize>,
-}
+/// There is no Hamiltonian cycle.
+pub(super) struct DeadEnd;
 
 impl Reduced {
     pub(super) fn new(graph: &Digraph) -> Self {
@@ -37,6 +62,29 @@ impl Reduced {
 
     pub(super) fn original_count(&self) -> usize {
         self.next.len()
+    }
+
+    #[cfg(feature = "sat")]
+    pub(super) fn arc_count(&self) -> usize {
+        (0..self.paths.len()).map(|from| words::count(self.graph.row(from))).sum()
+    }
+
+    /// The arcs of the original graph that are left, within the paths and between them.
+    #[cfg(feature = "sat")]
+    pub(super) fn original_arcs(&self) -> Digraph {
+        let n = self.original_count();
+        let mut original = Digraph::from_rows(n, vec![0; n * words::needed(n)]);
+        for path in &self.paths {
+            let mut vertex = path.first;
+            while vertex != path.last {
+                words::insert(original.row_mut(vertex), self.next[vertex]);
+                vertex = self.next[vertex];
+            }
+        }
+        for (from, to) in self.graph.arcs() {
+            words::insert(original.row_mut(self.paths[from].last), self.paths[to].first);
+        }
+        original
     }
 
     /// Makes `to` the only successor of `from`.
@@ -59,18 +107,16 @@ impl Reduced {
     /// Drops arcs and shrinks forced paths until nothing changes. No Hamiltonian cycle is lost.
     pub(super) fn reduce(&mut self) -> Result<(), DeadEnd> {
         loop {
-            let cover = Cover::find(&self.graph, &self.cover.next);
-            self.cover = cover.map_err(|violator| self.dead_end(&violator.vertices))?;
+            self.cover = Cover::find(&self.graph, &self.cover.next).map_err(|_| DeadEnd)?;
             self.cover.drop_unusable_arcs(&mut self.graph);
             if !self.shrink()? {
                 break;
             }
         }
-        let components = self.graph.strong_components();
-        match components.iter().min_by_key(|component| component.len()) {
-            Some(smallest) if components.len() > 1 => Err(self.dead_end(smallest)),
-            _ => Ok(()),
+        if self.graph.strong_components().len() > 1 {
+            return Err(DeadEnd);
         }
+        Ok(())
     }
 
     /// Joins each vertex that has one successor to it, and says whether any was joined.
@@ -100,10 +146,9 @@ impl Reduced {
             }
             ends.push(end);
         }
-        let short_cycles: Vec<usize> =
-            (0..n).filter(|&vertex| new_index[vertex].is_none()).collect();
-        if !short_cycles.is_empty() {
-            return Err(self.dead_end(&short_cycles));
+        // A vertex on no path is on a short cycle of forced arcs.
+        if new_index.contains(&None) {
+            return Err(DeadEnd);
         }
 
         self.cover =
@@ -115,10 +160,6 @@ impl Reduced {
         };
         self.paths = starts.iter().zip(&ends).map(joined).collect();
         Ok(true)
-    }
-
-    fn dead_end(&self, vertices: &[usize]) -> DeadEnd {
-        DeadEnd { vertices: vertices.iter().map(|&vertex| self.paths[vertex].last).collect() }
     }
 
     /// The successor of each original vertex in the cover.

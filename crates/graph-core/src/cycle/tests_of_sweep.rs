@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
-use super::Outcome;
-use super::frontier::Sweep;
+use super::frontier::{Outcome, Sweep};
 use super::reduced::Reduced;
+use super::tests::smallest_by_branching;
 use super::undirected::Undirected;
 use crate::Digraph;
 
@@ -106,11 +106,7 @@ fn a_sweep_refutes_only_what_has_no_cycle_and_is_exact_on_returned_arcs() {
             *counts.entry((is_shrunk, matches!(outcome, Outcome::Refuted))).or_insert(0) += 1;
         }
         let expected = graph.smallest_hamiltonian_cycle_by_subsets().unwrap();
-        assert_eq!(
-            super::search::smallest_cycle(&graph, Duration::MAX),
-            Ok(expected),
-            "seed {seed}"
-        );
+        assert_eq!(smallest_by_branching(&graph), expected, "seed {seed}");
     }
     assert!(counts.len() == 4 && counts.values().all(|&count| count >= 100), "{counts:?}");
 }

@@ -16,7 +16,8 @@ pub struct Format {
     pub(super) win: u8,
     pub(super) loss: u8,
     pub(super) tie: Option<u8>,
-    pub(super) diagonal: char,
+    /// The symbol that `with_diagonal` has chosen.
+    diagonal: Option<u8>,
     pub(super) row_limit: usize,
 }
 
@@ -31,7 +32,7 @@ impl Format {
             win: symbol(win, 0, 0),
             loss: symbol(loss, win, 0),
             tie: None,
-            diagonal: '-',
+            diagonal: None,
             row_limit: MAX_ROWS,
         }
     }
@@ -58,10 +59,11 @@ impl Format {
     /// ```
     pub const fn with_diagonal(self, diagonal: u8) -> Self {
         assert!(diagonal.is_ascii_graphic() && !matches!(diagonal, b',' | b';'), "unusable symbol");
-        match diagonal.to_ascii_uppercase() {
-            b'X' => self,
-            own => Self { diagonal: own as char, ..self },
-        }
+        let diagonal = match diagonal.to_ascii_uppercase() {
+            b'X' => b'-',
+            own => own,
+        };
+        Self { diagonal: Some(diagonal), ..self }
     }
 
     /// The same table with at most `limit` rows. A limit above 50,000 counts as 50,000.
@@ -69,8 +71,20 @@ impl Format {
         Self { row_limit: if limit < MAX_ROWS { limit } else { MAX_ROWS }, ..self }
     }
 
+    fn diagonal(self) -> char {
+        char::from(self.diagonal.unwrap_or(b'-'))
+    }
+
     pub(super) fn is_diagonal(self, found: char) -> bool {
-        [self.diagonal, 'X'].contains(&found.to_ascii_uppercase())
+        [self.diagonal(), 'X'].contains(&found.to_ascii_uppercase())
+    }
+
+    /// What belongs on the diagonal, as a message says it to someone who has written `found`.
+    pub(super) fn describe_diagonal(self, found: char) -> String {
+        let is_win = found.to_ascii_uppercase() == char::from(self.win);
+        let cure =
+            if self.diagonal.is_none() && !is_win { " (see Format::with_diagonal)" } else { "" };
+        format!("{:?} or 'X' on the diagonal{cure}", self.diagonal())
     }
 
     pub(crate) fn without_tie(self) -> Self {

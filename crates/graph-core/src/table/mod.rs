@@ -3,6 +3,7 @@
 mod count;
 mod error;
 mod format;
+mod input;
 mod mirror;
 mod rows;
 mod source;
@@ -11,10 +12,9 @@ mod utf16;
 #[cfg(feature = "vector")]
 mod whole_row;
 
-use std::io::Read;
-
 pub use error::ReadError;
 pub use format::Format;
+pub use input::Input;
 pub(crate) use rows::Rows;
 
 use crate::Digraph;
@@ -45,7 +45,7 @@ pub(crate) struct Row {
 ///
 /// `take_row` gets each vertex's arcs in turn, before they have been checked against later rows.
 pub(crate) fn read_mirrored(
-    input: &mut dyn Read,
+    input: Input,
     format: Format,
     take_row: &mut dyn FnMut(&[u64]),
 ) -> Result<Parsed<usize>, ReadError> {
@@ -63,10 +63,7 @@ pub(crate) fn read_mirrored(
 }
 
 /// As `read_mirrored`, keeping the rows.
-pub(crate) fn read_matrix(
-    input: &mut dyn Read,
-    format: Format,
-) -> Result<Parsed<Digraph>, ReadError> {
+pub(crate) fn read_matrix(input: Input, format: Format) -> Result<Parsed<Digraph>, ReadError> {
     let mut bits = Vec::new();
     let parsed = read_mirrored(input, format, &mut |row| bits.extend_from_slice(row))?;
     Ok(parsed.map(|len| Digraph::from_rows(len, bits)))

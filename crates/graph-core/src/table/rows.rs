@@ -2,11 +2,9 @@
 //!
 //! A row of bare cells is classified whole. Any other, and every fault, goes character by character.
 
-use std::io::Read;
-
 use super::count::read_count;
 use super::source::*;
-use super::{Format, Parsed, ReadError, Row};
+use super::{Format, Input, Parsed, ReadError, Row};
 use crate::words;
 
 pub(crate) struct Rows<'a> {
@@ -22,8 +20,8 @@ pub(crate) struct Rows<'a> {
 
 impl<'a> Rows<'a> {
     /// Reads the count.
-    pub fn open(input: &'a mut dyn Read, format: Format) -> Result<Self, ReadError> {
-        let mut source = Source::new(Box::new(input));
+    pub fn open(input: Input<'a>, format: Format) -> Result<Self, ReadError> {
+        let mut source = Source::new(input);
         let len = read_count(&mut source, format.row_limit)?;
         source.skip_while(is_gap);
         let empty = vec![0; words::needed(len)];
@@ -98,7 +96,7 @@ impl<'a> Rows<'a> {
         let expected = match self.source.peek() {
             None if column == 0 => format!("row {row} of {len}"),
             Some(found) if !is_gap(found) && column == self.index => {
-                format!("{:?} or 'X' on the diagonal", self.format.diagonal)
+                self.format.describe_diagonal(found)
             }
             Some(found) if !is_gap(found) => self.format.describe(),
             _ => format!("cell {} of {len} in row {row}", column + 1),

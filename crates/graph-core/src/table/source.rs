@@ -1,22 +1,24 @@
 //! Buffered text that knows its line and column, whatever its encoding and line ends, and the
 //! characters that may stand between the cells of any table.
 
+use std::borrow::Cow;
 use std::io::{self, Read};
 
 use super::ReadError;
+use super::input::{Bytes, Input};
 
 /// The most bytes that one read takes. The buffer has as much room again in front, for the bytes
 /// that are left over from the previous block.
 const BLOCK: usize = 1 << 16;
-/// Spare bytes at the end, so that vector loads may run past a row.
-const PADDING: usize = 64;
+const CACHE_LINE: usize = 64;
 
 pub(super) struct Source<'a> {
     /// `None` once it has ended or failed.
     input: Option<Box<dyn Read + 'a>>,
     /// A failure looks like the end of the input until `check` reports it.
     failure: Option<io::Error>,
-    buffer: Vec<u8>,
+    /// The whole input, if that is in memory. `start..end` of it is unread.
+    buffer: Cow<'a, [u8]>,
     /// Where a block is read to.
     base: usize,
     start: usize,
@@ -26,22 +28,19 @@ pub(super) struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub(super) fn new(input: Box<dyn Read + 'a>) -> Self {
-        #[cfg(feature = "utf16")]
-        let input = Box::new(super::utf16::Decoder::new(input));
-        let buffer = vec![0; 2 * (BLOCK + PADDING)];
-        // Some processors copy from the kernel far slower unless it is to a cache line's start.
-        let base = BLOCK + 64 - buffer.as_ptr() as usize % 64;
-        Self {
-            input: Some(input),
-            failure: None,
-            buffer,
-            base,
-            start: base,
-            end: base,
-            line: 1,
-            column: 1,
-        }
+    pub(super) fn new(Input(bytes): Input<'a>) -> Self {
+        let (input, buffer, base, end) = match bytes {
+            Bytes::InMemory(bytes) => (None, Cow::Borrowed(bytes), 0, bytes.len()),
+            Bytes::Stream(input) => {
+                #[cfg(feature = "utf16")]
+                let input: Box<dyn Read> = Box::new(super::utf16::Decoder::new(input));
+                let buffer = vec![0; 2 * BLOCK + CACHE_LINE];
+                // Some processors copy from the kernel far slower unless it is to a cache line's start.
+                let base = BLOCK + CACHE_LINE - buffer.as_ptr() as usize % CACHE_LINE;
+                (Some(input), Cow::Owned(buffer), base, base)
+            }
+        };
+        Self { input, failure: None, buffer, base, start: base, end, line: 1, column: 1 }
     }
 
     /// Reads until `wanted` bytes, at most `BLOCK`, are buffered. Says whether they are.
@@ -50,10 +49,10 @@ impl<'a> Source<'a> {
             let Some(input) = &mut self.input else { return false };
             if self.end == self.base + BLOCK {
                 let start = self.base - (self.end - self.start);
-                self.buffer.copy_within(self.start..self.end, start);
+                self.buffer.to_mut().copy_within(self.start..self.end, start);
                 (self.start, self.end) = (start, self.base);
             }
-            match input.read(&mut self.buffer[self.end..self.base + BLOCK]) {
+            match input.read(&mut self.buffer.to_mut()[self.end..self.base + BLOCK]) {
                 Ok(0) => self.input = None,
                 Ok(count) => self.end += count,
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
@@ -63,11 +62,11 @@ impl<'a> Source<'a> {
         true
     }
 
-    /// The next `len` bytes and `PADDING` more of no meaning, if a line ends right after them.
+    /// The next `len` bytes, if a line ends right after them.
     #[cfg(feature = "vector")]
-    pub(super) fn line_of(&mut self, len: usize) -> Option<&mut [u8]> {
+    pub(super) fn line_of(&mut self, len: usize) -> Option<&[u8]> {
         let ends_there = self.fill(len + 1) && b"\r\n".contains(&self.buffer[self.start + len]);
-        self.buffer.get_mut(self.start..self.start + len + PADDING).filter(|_| ends_there)
+        ends_there.then(|| &self.buffer[self.start..self.start + len])
     }
 
     /// The next `len` bytes, or as many as there are, as characters.

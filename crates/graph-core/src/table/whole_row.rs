@@ -12,38 +12,53 @@ pub(super) fn read(
     index: usize,
     row: &mut Row,
 ) -> bool {
-    let Some(bytes) = source.line_of(len) else { return false };
-    // Overwrite the diagonal and the bytes past the row with losses for a moment, so that whole
-    // blocks of 64 cells can be classified with no special case.
-    let (diagonal, mut after) =
-        (std::mem::replace(&mut bytes[index], format.loss), [format.loss; 64]);
-    bytes[len..][..64].swap_with_slice(&mut after);
-    let is_bare = classify(bytes, format, row) && format.is_diagonal(char::from(diagonal));
-    bytes[len..][..64].copy_from_slice(&after);
-    bytes[index] = diagonal;
+    let Some(cells) = source.line_of(len) else { return false };
+    let mut is_bare = format.is_diagonal(char::from(cells[index]));
+    let mut classify_from = |word: usize, cells: &[u8]| {
+        is_bare &= classify(cells, format, &mut row.forward[word..], &mut row.backward[word..]);
+    };
+    // The block with the diagonal and the last block are copied, and made whole with losses.
+    let diagonal = index / 64;
+    let last = (len - 1) / 64;
+    let whole_copy = |word: usize| {
+        let own = &cells[64 * word..len.min(64 * word + 64)];
+        let mut block = [format.loss; 64];
+        block[..own.len()].copy_from_slice(own);
+        if word == diagonal {
+            block[index % 64] = format.loss;
+        }
+        block
+    };
+    classify_from(0, &cells[..64 * diagonal]);
+    classify_from(diagonal, &whole_copy(diagonal));
+    if diagonal < last {
+        classify_from(diagonal + 1, &cells[64 * (diagonal + 1)..64 * last]);
+        classify_from(last, &whole_copy(last));
+    }
 
     words::remove(&mut row.backward, index);
-    row.backward[(len - 1) / 64] &= u64::MAX >> (len.wrapping_neg() % 64);
+    row.backward[last] &= u64::MAX >> (len.wrapping_neg() % 64);
     if is_bare {
         source.skip(len);
     }
     is_bare
 }
 
-/// Says whether each byte that `row` has a bit for is a symbol, and if so sets `row` from them.
-fn classify(bytes: &[u8], format: Format, row: &mut Row) -> bool {
+/// Says whether each byte is a symbol, and if so sets a word of both sets from each 64 of them.
+fn classify(bytes: &[u8], format: Format, forward: &mut [u64], backward: &mut [u64]) -> bool {
     #[cfg(target_arch = "x86_64")]
     if crate::vector::has_avx2() {
         let classify = if format.tie.is_some() { avx2::<true> } else { avx2::<false> };
         // SAFETY: the processor has AVX2.
-        return unsafe { classify(bytes, format, row) };
+        return unsafe { classify(bytes, format, forward, backward) };
     }
-    portable(bytes, format, row)
+    portable(bytes, format, forward, backward)
 }
 
-fn portable(bytes: &[u8], format: Format, row: &mut Row) -> bool {
-    let (words, mut known) = (row.forward.iter_mut().zip(&mut row.backward), u64::MAX);
-    for ((forward, backward), cells) in words.zip(bytes.chunks_exact(64)) {
+fn portable(bytes: &[u8], format: Format, forward: &mut [u64], backward: &mut [u64]) -> bool {
+    let mut known = u64::MAX;
+    for ((forward, backward), cells) in forward.iter_mut().zip(backward).zip(bytes.chunks_exact(64))
+    {
         let ties = format.tie.map_or(0, |tie| positions(cells, tie));
         *forward = ties | positions(cells, format.win);
         *backward = ties | positions(cells, format.loss);
@@ -66,23 +81,32 @@ fn positions(cells: &[u8], symbol: u8) -> u64 {
 /// The processor must have AVX2.
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2")]
-unsafe fn avx2<const HAS_TIES: bool>(bytes: &[u8], format: Format, row: &mut Row) -> bool {
+unsafe fn avx2<const HAS_TIES: bool>(
+    bytes: &[u8],
+    format: Format,
+    forward: &mut [u64],
+    backward: &mut [u64],
+) -> bool {
     use std::arch::x86_64::*;
 
-    // SAFETY: the caller vouches for AVX2. Each load is of a chunk of 32 bytes, and needs no alignment.
+    // SAFETY: the caller vouches for AVX2. Each load is of a chunk of 32 bytes, and needs no
+    // alignment. A prefetch may name any address.
     unsafe {
-        let [win, loss, tie] =
-            [format.win, format.loss, format.tie.unwrap_or(0)].map(|it| it as i8);
-        let (win, loss, tie) =
-            (_mm256_set1_epi8(win), _mm256_set1_epi8(loss), _mm256_set1_epi8(tie));
-        let (words, mut known) =
-            (row.forward.iter_mut().zip(&mut row.backward), _mm256_set1_epi8(-1));
-        for ((forward, backward), cells) in words.zip(bytes.chunks_exact(64)) {
-            let (mut wins, mut losses) = (0, 0);
+        let win = _mm256_set1_epi8(format.win as i8);
+        let loss = _mm256_set1_epi8(format.loss as i8);
+        let tie = _mm256_set1_epi8(format.tie.unwrap_or(0) as i8);
+        let mut known = _mm256_set1_epi8(-1);
+        for ((forward, backward), cells) in
+            forward.iter_mut().zip(backward).zip(bytes.chunks_exact(64))
+        {
+            // A mapped file is not in the cache, and the processor does not look past a page by itself.
+            _mm_prefetch(cells.as_ptr().wrapping_add(4096).cast(), _MM_HINT_T0);
+            let mut wins = 0;
+            let mut losses = 0;
             for half in [0, 32] {
                 let cells = _mm256_loadu_si256(cells[half..half + 32].as_ptr().cast());
-                let (is_win, is_loss) =
-                    (_mm256_cmpeq_epi8(cells, win), _mm256_cmpeq_epi8(cells, loss));
+                let is_win = _mm256_cmpeq_epi8(cells, win);
+                let is_loss = _mm256_cmpeq_epi8(cells, loss);
                 let mut is_known = _mm256_or_si256(is_win, is_loss);
                 wins |= u64::from(_mm256_movemask_epi8(is_win) as u32) << half;
                 if HAS_TIES {
@@ -123,7 +147,8 @@ mod tests {
             for path in [classify, portable] {
                 let mut row = Row { forward: vec![!0; stride], backward: vec![!0; stride] };
                 assert_eq!(
-                    path(&bytes, format, &mut row).then_some((row.forward, row.backward)),
+                    path(&bytes, format, &mut row.forward, &mut row.backward)
+                        .then_some((row.forward, row.backward)),
                     expected
                 );
             }

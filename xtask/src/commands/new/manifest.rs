@@ -14,7 +14,7 @@ use super::origin::Origin;
 use crate::import::{Draft, LONGEST_MESSAGE};
 
 /// Our own manifest for a new crate. It inherits the lints and the judge keys that the workspace
-/// sets, and its edition too if the judge has that.
+/// sets, `graph-core` if the workspace offers it, and its edition too if the judge has that.
 pub fn built_in(workspace: &Workspace, origin: &Origin, root: &DocumentMut) -> Result<DocumentMut> {
     let shared = root.get("workspace");
     let inherited = shared.and_then(|it| it.get("package")?.get("edition")?.as_str()?.parse().ok());
@@ -23,6 +23,9 @@ pub fn built_in(workspace: &Workspace, origin: &Origin, root: &DocumentMut) -> R
         edition => format!("edition = \"{edition}\""),
     };
     let mut text = include_str!("templates/manifest.toml").replace("edition = \"2021\"", &edition);
+    if shared.and_then(|table| table.get("dependencies")?.get("graph-core")).is_some() {
+        text += "graph-core.workspace = true\n";
+    }
     if shared.and_then(|it| it.get("lints")).is_some() {
         text += "\n[lints]\nworkspace = true\n";
     }

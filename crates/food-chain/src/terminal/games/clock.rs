@@ -1,89 +1,62 @@
-//! Tells a kick-off time such as `20:45`, which a game to come may have for its result, from a
-//! score such as `20:15` in handball. Only the other scores of the list can tell.
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Reading {
-    Score,
-    /// A usual time for a game, but like the other scores.
-    LikelyScore,
-    Time,
-}
+//! A cell such as `20:15`, which may be a score, or the kick-off time of a game to come.
 
 /// Two numbers around a colon, at the start of a cell.
-struct Pair {
-    /// The lower first.
-    sorted: [u32; 2],
-    /// As in `18:00`, or in `02:01`, which a spreadsheet makes of the score 2:1.
-    is_padded: bool,
-    fits_a_clock: bool,
-    /// As in `1:17`. Where scores have colons, clocks have 24 hours, and nobody plays at night.
-    is_at_night: bool,
-    is_usual_time: bool,
+struct Pair<'a> {
+    left: u32,
+    right: u32,
+    /// All that follows the colon.
+    after_colon: &'a str,
 }
 
-impl Pair {
-    fn parse(cell: &str) -> Option<Self> {
-        let (left, right) = cell.split_once(':')?;
-        let digits = right.trim_start().split(|it: char| !it.is_ascii_digit()).next()?;
-        let [hour, minute]: [u32; 2] = [left.trim_end().parse().ok()?, digits.parse().ok()?];
-        let fits_a_clock =
-            hour <= 24 && minute < 60 && digits.len() == 2 && right.starts_with(digits);
-        Some(Self {
-            sorted: [hour.min(minute), hour.max(minute)],
-            is_padded: digits.len() == 2 && minute < 10,
-            fits_a_clock,
-            is_at_night: hour < 8 && left.len() == 1,
-            is_usual_time: fits_a_clock && minute % 5 == 0,
-        })
+impl<'a> Pair<'a> {
+    fn parse(cell: &'a str) -> Option<Self> {
+        let (left, after_colon) = cell.split_once(':')?;
+        let mut numbers = after_colon.trim_start().split(|digit: char| !digit.is_ascii_digit());
+        let right = numbers.next()?.parse().ok()?;
+        Some(Self { left: left.trim_end().parse().ok()?, right, after_colon })
+    }
+
+    fn fits_a_clock(&self) -> bool {
+        let digits = self.after_colon.bytes().take_while(u8::is_ascii_digit).count();
+        self.left <= 24 && self.right < 60 && digits == 2
     }
 }
 
 /// How a column writes its scores.
-pub struct Notation {
-    has_mostly_colons: bool,
-    /// As in football, where even an odd time such as `19:07` is no score.
-    has_mostly_single_digits: bool,
-    /// The most points of a loser and of a winner, in plain scores and in padded ones.
-    records: [Option<[u32; 2]>; 2],
+#[derive(Clone, Copy, PartialEq)]
+pub enum Notation {
+    /// All have a colon, and ten points or more, as in handball.
+    HighWithColons,
+    Colons,
+    Other,
 }
 
 impl Notation {
     pub fn of<'a>(cells: impl Iterator<Item = &'a str>) -> Self {
-        let (mut colons, mut single_digits, mut others, mut records) = (0, 0, 0, [None; 2]);
-        for cell in cells.filter(|it| it.contains(char::is_numeric)) {
+        let mut notation = Self::HighWithColons;
+        for cell in cells.filter(|cell| cell.contains(char::is_numeric)) {
             match Pair::parse(cell) {
-                None => others += 1,
-                Some(pair) if pair.is_usual_time => {}
-                Some(Pair { sorted, is_padded, .. }) => {
-                    colons += 1;
-                    single_digits += usize::from(sorted[1] < 10);
-                    let record = records[usize::from(is_padded)].get_or_insert(sorted);
-                    *record = [0, 1].map(|it| record[it].max(sorted[it]));
-                }
+                None => return Self::Other,
+                Some(pair) if pair.left.max(pair.right) < 10 => notation = Self::Colons,
+                Some(_) => {}
             }
         }
-        Self {
-            has_mostly_colons: colons > others,
-            has_mostly_single_digits: 2 * single_digits > colons,
-            records,
-        }
+        notation
     }
 
-    pub fn read(&self, cell: &str) -> Reading {
-        let Some(pair) = Pair::parse(cell).filter(|it| it.fits_a_clock) else {
-            return Reading::Score;
-        };
-        // A score may break the list's records, but not by much.
-        let is_near = |record: [u32; 2]| {
-            (0..2).all(|it| pair.sorted[it].saturating_sub(record[it]) <= 5 + record[it] / 4)
-        };
-        match self.records[usize::from(pair.is_padded)] {
-            _ if !self.has_mostly_colons => Reading::Time,
-            _ if pair.is_at_night => Reading::Score,
-            _ if self.has_mostly_single_digits && pair.sorted[1] >= 15 => Reading::Time,
-            _ if !pair.is_usual_time => Reading::Score,
-            Some(record) if is_near(record) => Reading::LikelyScore,
-            _ => Reading::Time,
+    /// A cell that fits a clock is surely a score only where the column has its like, and no game
+    /// would start at that time.
+    pub fn may_be_time(self, cell: &str) -> bool {
+        let Some(pair) = Pair::parse(cell).filter(Pair::fits_a_clock) else { return false };
+        let is_at_night = pair.left < 8 && !cell.contains(['p', 'P']);
+        let is_round = pair.right % 5 == 0;
+        // No score is written as `19:07`.
+        let is_padded = pair.right < 10;
+        match self {
+            Self::Other => true,
+            _ if is_at_night => is_round,
+            Self::Colons => true,
+            Self::HighWithColons => is_round || is_padded,
         }
     }
 }

@@ -1,9 +1,38 @@
 //! Which columns hold the teams, and which say how the game ended.
 
 use super::headings::{
-    DATE, Headings, NUMBERS, OPPONENTS, REPEATED_SCORE, RESULT, SCORE, STATUS, TEAM, TEAM_POINTS,
-    TEAM_SCORE, TEAM_SHOOT_OUT, TIE_BREAKS, WHITE_BLACK, WINNER, WINNER_LOSER,
+    DATE, Headings, NOTES, NUMBERS, OPPONENTS, REPEATED_SCORE, RESULT, SCORE, STATUS, TEAM,
+    TEAM_POINTS, TEAM_SCORE, TEAM_SHOOT_OUT, TIE_BREAKS, WHITE_BLACK, WINNER, WINNER_LOSER,
 };
+use super::rows::Row;
+
+/// The value of `--columns`: two teams, and then any scores or the winner.
+pub struct Choice<'a> {
+    /// Headings, or numbers from 1.
+    pub names: Vec<&'a str>,
+}
+
+impl<'a> Choice<'a> {
+    pub fn parse(value: &'a str) -> Result<Self, String> {
+        let names: Vec<&str> = value.split(',').map(str::trim).collect();
+        let is_distinct = (1..names.len()).all(|index| !names[..index].contains(&names[index]));
+        if !(2..=4).contains(&names.len()) || !is_distinct {
+            return Err(
+                "--columns takes WINNER,LOSER or TEAM,TEAM,SCORE or TEAM,TEAM,SCORE,SCORE".into()
+            );
+        }
+        Ok(Self { names })
+    }
+
+    pub fn is_numbered(&self) -> bool {
+        self.names.iter().all(|name| name.parse::<usize>().is_ok())
+    }
+
+    /// Whether it names more than the teams.
+    pub fn has_result(&self) -> bool {
+        self.names.len() > 2
+    }
+}
 
 /// Numbered from 0.
 pub struct Columns {
@@ -21,43 +50,97 @@ pub struct Columns {
     /// May give the outcome in words, such as `H` or `tie`, or hold anything else.
     pub result: Option<usize>,
     pub status: Option<usize>,
+    pub notes: Vec<usize>,
     pub date: Option<usize>,
+    /// Whether the user has named the score, and so said whose points come first.
+    pub is_chosen: bool,
 }
 
 impl Columns {
-    /// `names` are those of `--columns`. `None` unless `cells` leave no doubt.
-    pub fn find(cells: &[String], names: Option<&[&str]>) -> Option<Self> {
+    /// `None` unless `cells` are headings that leave no doubt.
+    pub fn find(cells: &[String], choice: Option<&Choice>) -> Option<Self> {
         let headings = Headings::new(cells);
-        let Some(names) = names else { return Self::by_headings(&headings) };
-        let named: Vec<usize> = names.iter().map(|it| named(cells, it)).collect::<Option<_>>()?;
-        let (&[first, second], scores) = named.split_first_chunk()?;
-        let columns = Self::new(&headings, [first, second], scores);
+        let known = Self::by_headings(&headings);
+        let Some(choice) = choice else { return known };
+        let named: Vec<usize> =
+            choice.names.iter().map(|name| column_named(cells, name)).collect::<Option<_>>()?;
+        let (&teams, scores) = named.split_first_chunk()?;
+        let mut columns = Self::new(&headings, teams, scores);
+
         if !scores.is_empty() {
+            columns.is_chosen = true;
+            columns.result = columns.score();
             // Another score than the final one, such as that at half-time, stands alone.
-            let known = Self::by_headings(&headings).map(|it| it.scores);
-            let known = known.unwrap_or(Vec::from_iter(headings.one(SCORE)));
-            return Some(match known.iter().all(|it| scores.contains(it)) {
-                true => Self { result: columns.score(), ..columns },
-                false => Self {
-                    result: columns.score(),
-                    tie_breaks: Vec::new(),
-                    winner: None,
-                    ..columns
-                },
-            });
-        }
-        // Two names are the winner and the loser, unless the headings tell otherwise.
-        match Self::by_headings(&headings) {
-            Some(known)
-                if !known.is_winner_first() && known.teams.iter().all(|it| named.contains(it)) =>
-            {
-                Some(known)
+            let final_scores =
+                known.map_or(Vec::from_iter(headings.one(SCORE)), |known| known.scores);
+            if !final_scores.iter().all(|score| scores.contains(score)) {
+                columns.tie_breaks.clear();
+                columns.winner = None;
             }
-            _ if columns.winner.is_some() && headings.pair(TEAM, &[WINNER_LOSER]).is_none() => {
-                Some(columns)
-            }
-            _ => Some(Self { winner: Some(first), ..columns }),
+        } else if let Some(known) = known
+            && !known.is_winner_first()
+            && known.teams.iter().all(|team| teams.contains(team))
+        {
+            columns = known;
+        } else if columns.winner.is_none() || headings.pair(TEAM, &[WINNER_LOSER]).is_some() {
+            // Two names are the winner and the loser, since the headings do not tell otherwise.
+            columns.winner = Some(teams[0]);
         }
+        // The user has looked at the columns, and has not named the notes.
+        columns.notes.clear();
+        Some(columns)
+    }
+
+    /// Fails if two teams alone were named, and the list has a score that may tell another winner.
+    pub fn check_for_unread_score(
+        &self,
+        cells: &[String],
+        first_row: Option<&Row>,
+    ) -> Result<(), String> {
+        let headings = Headings::new(cells);
+        if self.is_winner_first()
+            && headings.pair(TEAM, &[WINNER_LOSER]).is_none()
+            && let Some(score) = headings.one(SCORE)
+            && let Some(row) = first_row
+        {
+            return Err(row.fault(&format!(
+                "the first team may be the winner, or {:?} may tell who won; add that column to --columns, \
+                 or head the teams Winner and Loser",
+                cells[score]
+            )));
+        }
+        Ok(())
+    }
+
+    /// The columns that decide the games, for the user to check.
+    pub fn describe(&self, headings: &[String]) -> String {
+        let list = |columns: &[usize]| {
+            let name = |&column: &usize| match headings[column].as_str() {
+                "" => (column + 1).to_string(),
+                heading => format!("{heading:?}"),
+            };
+            columns.iter().map(name).collect::<Vec<_>>().join(" and ")
+        };
+        let role = if self.is_winner_first() { "winner and loser" } else { "teams" };
+        let mut parts = vec![format!("{role} {}", list(&self.teams))];
+        let mut results: Vec<usize> = [self.winner, self.result].into_iter().flatten().collect();
+        results.retain(|column| !self.teams.contains(column) && !self.scores.contains(column));
+        for (role, columns) in [
+            ("score", self.scores.clone()),
+            ("result", results),
+            ("tie-break", self.tie_breaks.concat()),
+            ("status", Vec::from_iter(self.status)),
+        ] {
+            if !columns.is_empty() {
+                parts.push(format!("{role} {}", list(&columns)));
+            }
+        }
+        parts.join(", ")
+    }
+
+    /// Whether the away team stands left of the home team, and one cell has the points of both.
+    pub fn is_score_order_open(&self) -> bool {
+        !self.is_chosen && self.score().is_some() && self.teams[1] < self.teams[0]
     }
 
     /// The column that holds both teams' points.
@@ -136,13 +219,15 @@ impl Columns {
             tie: headings.one("tie draw"),
             result: headings.one(RESULT).or(scores.first().copied().filter(|_| scores.len() == 1)),
             status: headings.one(STATUS),
+            notes: headings.each(NOTES),
             date: headings.one(DATE),
+            is_chosen: false,
         }
     }
 }
 
 /// `name` is a heading, or a number from 1.
-fn named(cells: &[String], name: &str) -> Option<usize> {
+fn column_named(cells: &[String], name: &str) -> Option<usize> {
     let mut found = (0..cells.len()).filter(|&it| cells[it].to_lowercase() == name.to_lowercase());
     match name.parse::<usize>() {
         Ok(number) => number.checked_sub(1).filter(|&it| it < cells.len()),

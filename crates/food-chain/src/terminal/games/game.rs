@@ -1,13 +1,14 @@
-//! Reads a row as a game. Where it has both a score and a verdict in words, the two must agree.
+//! Reads a row as a game. A row that could be read in two ways is refused, with the cure.
 
 use std::collections::HashSet;
 
-use super::clock::{Notation, Reading};
+use super::clock::Notation;
 use super::headings::plain;
+use super::remarks::{self, Status};
+use super::rows::Row;
 use super::score::{self, Outcome, Score, is_among};
-use super::sheet::{Row, Table};
+use super::sheet::Table;
 use super::verdict;
-use super::warnings::Warnings;
 
 const BYES: &str = "bye notpaired spielfrei freilos";
 const FOOTERS: &str =
@@ -29,203 +30,212 @@ pub enum Entry {
     NoGame,
 }
 
+/// How a game has ended, and the score if it can be read.
+struct GameResult {
+    outcome: Outcome,
+    score: Option<Score>,
+}
+
 /// A table, with what only the whole of it tells about a row.
 pub struct Reader<'a> {
     table: &'a Table,
     /// The names that have an opponent in some row.
     teams: HashSet<&'a str>,
     notation: Notation,
+    /// Whether the column of the whole score has any.
     has_scores: bool,
-    has_kick_off_times: bool,
     /// Whether the score has the winner's points first, whichever team that is.
     is_score_sorted: bool,
+    /// For each of the table's tie-breaks, whether it is filled in for most games that needed none.
+    is_tie_break_doubtful: Vec<bool>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(table: &'a Table) -> Self {
         let Table { columns, rows, .. } = table;
-        let pairs = rows.iter().map(|row| columns.teams.map(|it| row.name(it)));
-        let cells = rows.iter().map(|row| row.cell(columns.score()));
-        let notation = Notation::of(cells.clone());
-        let (times, others): (Vec<_>, Vec<_>) =
-            cells.partition(|it| notation.read(it) == Reading::Time);
-        let has_scores = others.into_iter().any(|it| matches!(score::read(&[it]), Ok(Some(_))));
-        let points = |row: &Row| Some(row.score(&columns.scores).ok()??.points);
-        let has_second_winner = || {
-            rows.iter().any(|row| {
-                points(row).is_some_and(|[a, b]| a > b)
-                    && verdict::read(table, row, has_scores) == Some(Outcome::SecondWon)
-            })
-        };
+        let pairs = rows.iter().map(|row| columns.teams.map(|team| row.name(team)));
+        let has_scores =
+            columns.score().is_some_and(|score| rows.iter().any(|row| row.has_score(&[score])));
+        let tie_breaks = columns.tie_breaks.iter();
         Self {
             table,
-            teams: pairs.filter(|it| !it.contains(&"")).flatten().collect(),
-            notation,
+            teams: pairs.filter(|pair| !pair.contains(&"")).flatten().collect(),
+            notation: Notation::of(rows.iter().map(|row| row.cell(columns.score()))),
             has_scores,
-            has_kick_off_times: !times.is_empty(),
             is_score_sorted: columns.is_winner_first()
-                || columns.score().and(columns.winner).is_some()
-                    && rows.iter().filter_map(points).all(|[a, b]| a >= b)
-                    && has_second_winner(),
+                || has_winners_points_first(table, has_scores),
+            is_tie_break_doubtful: tie_breaks.map(|columns| is_routine(table, columns)).collect(),
         }
     }
 
-    pub fn read(&self, row: &Row, warnings: &mut Warnings) -> Result<Entry, String> {
-        if self.is_no_game(row, warnings) {
+    pub fn read(&self, row: &Row) -> Result<Entry, String> {
+        if self.is_no_game(row) {
             return Ok(Entry::NoGame);
         }
         let columns = &self.table.columns;
-        let teams = columns.teams.map(|it| row.name(it).to_owned());
-        let Some((outcome, score)) = self.result(row, warnings)? else {
+        let teams = columns.teams.map(|team| row.name(team).to_owned());
+        let Some(GameResult { outcome, score }) = self.result(row)? else {
             let is_fixture = columns.is_winner_first() || teams != ["", ""];
             return Ok(if is_fixture { Entry::Unplayed(teams) } else { Entry::NoGame });
         };
-        if teams.iter().any(String::is_empty) {
-            return Err("expected two teams, found an empty cell".to_owned());
-        } else if let Some(name) = teams.iter().find(|name| name.contains(char::is_control)) {
-            return Err(format!("expected a team's name on one line, found {name:?}"));
-        } else if teams[0].to_lowercase() == teams[1].to_lowercase() {
-            return Err(format!("{} plays itself", teams[0]));
+        check_teams(&teams)?;
+        self.check_remarks(row, outcome)?;
+
+        let mut score = score.map(|score| score.points);
+        if self.is_score_sorted {
+            score = score.map(|[first, second]| [first.max(second), first.min(second)]);
         }
-        if outcome == Outcome::Draw
-            && let Some(note) = row.cells.iter().find(|it| score::mentions_shoot_out(it))
-        {
-            warnings.add(row.line, note, "names no winner, so the game counts as a draw");
-        }
-        if let Some(note) = row.cells.iter().find(|it| it.to_lowercase().contains("abandoned")) {
-            warnings.add(row.line, note, "stands beside a result, which is counted");
-        }
-        let sorted = |[a, b]: [f64; 2]| if self.is_score_sorted && a < b { [b, a] } else { [a, b] };
-        let score = score.map(|it| sorted(it.points));
-        let date =
-            Some(row.cell(columns.date).replace(char::is_control, " ")).filter(|it| !it.is_empty());
+        let date = row.cell(columns.date).replace(char::is_control, " ");
+        let date = if date.is_empty() { None } else { Some(date) };
         Ok(Entry::Played(Game { line: row.line, teams, outcome, score, date }))
     }
 
-    /// Warns of a row that could be a game after all.
-    fn is_no_game(&self, row: &Row, warnings: &mut Warnings) -> bool {
+    /// Whether the row has no two teams that could have played.
+    fn is_no_game(&self, row: &Row) -> bool {
         let columns = &self.table.columns;
-        let teams = columns.teams.map(|it| row.name(it));
-        let mut filled = row.cells.iter().filter(|it| !it.is_empty());
-        let label = filled.next().map_or("", String::as_str);
+        let teams = columns.teams.map(|team| row.name(team));
         let is_bye = |cell: &str| is_among(&plain(cell), BYES);
         if teams.into_iter().any(is_bye)
             || is_bye(row.cell(columns.result))
             || (teams[0] == "-") != (teams[1] == "-")
         {
-            warnings.add(row.line, &teams.join(", "), "is skipped as a bye");
-            true
-        } else if teams.contains(&label) && filled.next().is_none() && !self.teams.contains(label) {
-            warnings.add(row.line, label, "stands alone, and is skipped as a caption");
-            true
-        } else {
-            let has_two_names =
-                teams.iter().all(|it| it.contains(char::is_alphabetic) && !it.contains(':'));
-            let is_footer = label.split(':').next().is_some_and(|it| is_among(&plain(it), FOOTERS));
-            // A caption that spans a web page's table may be copied into every cell.
-            is_footer && !has_two_names
-                || row.cells.len() > 2 && row.cells.iter().all(|it| it == label)
+            return true;
         }
+        let label = row.cells.iter().find(|cell| !cell.is_empty()).map_or("", String::as_str);
+        if row.filled_count() == 1 && teams.contains(&label) && !self.teams.contains(label) {
+            return true;
+        }
+        // A caption that spans a web page's table may be copied into every cell.
+        if row.cells.len() > 2 && row.cells.iter().all(|cell| cell == label) {
+            return true;
+        }
+        let is_name = |team: &&str| team.contains(char::is_alphabetic) && !team.contains(':');
+        let first_word = label.split(':').next().unwrap_or_default();
+        is_among(&plain(first_word), FOOTERS) && !teams.iter().all(is_name)
+    }
+
+    /// Fails if the row has words beside its result that could change it.
+    fn check_remarks(&self, row: &Row, outcome: Outcome) -> Result<(), String> {
+        let columns = &self.table.columns;
+        let status = row.cell(columns.status);
+        if Status::of(status) == Status::Unknown {
+            return Err(format!(
+                "the status {status:?} is not known; write \"finished\" if the result counts, and \"void\" if not"
+            ));
+        }
+        for (column, cell) in row.cells.iter().enumerate() {
+            if columns.teams.contains(&column) || self.teams.contains(cell.as_str()) {
+                continue;
+            }
+            if remarks::mentions_shoot_out(cell) {
+                if outcome == Outcome::Draw {
+                    return Err(format!(
+                        "{cell:?} names no winner; write the score as in 1-1 (4-3 pens), or clear that cell for a draw"
+                    ));
+                }
+            } else if columns.notes.contains(&column) && !remarks::is_harmless_note(cell) {
+                return Err(format!(
+                    "the note {cell:?} may change the result; clear the note, or delete the row if the game does not count. \
+                     If no note changes a result, name the columns with --columns"
+                ));
+            }
+            if columns.status != Some(column) && remarks::is_alarming(cell) {
+                return Err(format!(
+                    "{cell:?} stands beside a result; clear that cell, or delete the row if the game does not count"
+                ));
+            }
+        }
+        Ok(())
     }
 
     /// `None` for a game that was not played.
-    fn result(
-        &self,
-        row: &Row,
-        warnings: &mut Warnings,
-    ) -> Result<Option<(Outcome, Option<Score>)>, String> {
+    fn result(&self, row: &Row) -> Result<Option<GameResult>, String> {
         let columns = &self.table.columns;
         let verdict = verdict::read(self.table, row, self.has_scores);
         if self.is_called_off(row, verdict) {
-            if matches!(row.score(&columns.scores), Ok(Some(_)))
-                && !row.cell(columns.status).is_empty()
-            {
-                warnings.add(
-                    row.line,
-                    row.cell(columns.status),
-                    "stands beside a score, which is not counted",
-                );
-            }
             return Ok(None);
         }
         let Some(verdict) = verdict else {
-            return Ok(self.deciding_score(row, warnings)?.map(|it| (it.outcome, Some(it))));
+            let score = self.deciding_score(row)?;
+            return Ok(score.map(|score| GameResult { outcome: score.outcome, score: Some(score) }));
         };
         // The verdict stands even if the score cannot be read, as with sets or wickets.
-        let Ok(Some(score)) = self.score(row) else { return Ok(Some((verdict, None))) };
-        let [a, b] = score.points;
-        match verdict {
-            Outcome::Draw if a == b => Ok(Some((score.outcome, Some(score)))),
-            _ if score.outcome == Outcome::Draw
-                && columns.is_winner_first()
-                && verdict::mentions_draw(row) =>
-            {
-                Ok(Some((Outcome::Draw, Some(score))))
-            }
-            _ if a == b || verdict == score.outcome || self.is_score_sorted => {
-                Ok(Some((verdict, Some(score))))
-            }
-            _ => Err(format!(
-                "the score {a}-{b} contradicts {:?}; to go by the winner alone, use --columns TEAM,TEAM,WINNER",
+        let Ok(Some(score)) = self.score(row) else {
+            return Ok(Some(GameResult { outcome: verdict, score: None }));
+        };
+        let [first, second] = score.points;
+        let is_level = first == second;
+        let outcome = if is_level && verdict == Outcome::Draw {
+            score.outcome
+        } else if score.outcome == Outcome::Draw
+            && columns.is_winner_first()
+            && verdict::mentions_draw(row)
+        {
+            Outcome::Draw
+        } else if is_level || verdict == score.outcome || self.is_score_sorted {
+            verdict
+        } else {
+            return Err(format!(
+                "the score {first}-{second} contradicts {:?}; to go by the winner alone, use --columns TEAM,TEAM,WINNER",
                 row.cell(columns.winner.or(columns.result))
-            )),
-        }
+            ));
+        };
+        Ok(Some(GameResult { outcome, score: Some(score) }))
     }
 
     fn is_called_off(&self, row: &Row, verdict: Option<Outcome>) -> bool {
         let columns = &self.table.columns;
-        let is_stopped = score::is_stopped(row.cell(columns.status));
-        let says_so = |column| score::is_called_off(row.cell(column));
-        if !columns.is_winner_first() {
-            return is_stopped
-                || verdict.is_none() && (says_so(columns.winner) || says_so(columns.result));
+        if Status::of(row.cell(columns.status)) == Status::Void {
+            return true;
         }
-        let [winner, loser] = columns.teams.map(|it| row.cell(it));
-        let scores = Vec::from_iter(columns.scores.iter().map(|&it| row.cell(it)));
+        if !columns.is_winner_first() {
+            let says_so = |column| score::is_called_off(row.cell(column));
+            return verdict.is_none() && (says_so(columns.winner) || says_so(columns.result));
+        }
+        let [winner, loser] = columns.teams.map(|team| row.cell(team));
+        let scores: Vec<&str> = columns.scores.iter().map(|&score| row.cell(score)).collect();
         // An empty score may just not have been noted, but empty points are those of a game to come.
         let lacks_score =
             !matches!(scores[..], [] | [""]) && scores.into_iter().all(score::is_blank);
-        is_stopped || lacks_score || winner == loser && score::is_blank(winner)
+        lacks_score || (winner == loser && score::is_blank(winner))
     }
 
     /// The score of a row that has no verdict.
-    fn deciding_score(&self, row: &Row, warnings: &mut Warnings) -> Result<Option<Score>, String> {
+    fn deciding_score(&self, row: &Row) -> Result<Option<Score>, String> {
         let columns = &self.table.columns;
         let written = row.cell(columns.score());
-        match self.notation.read(written) {
-            Reading::Score => {}
-            Reading::Time => {
-                warnings.add(row.line, written, "is taken for a kick-off time, not a score");
-                return Ok(None);
-            }
-            Reading::LikelyScore if self.has_kick_off_times => {
-                return Err(format!(
-                    "{written:?} may be a score or a kick-off time, since the column has both; write a score with a dash, or clear a time"
-                ));
-            }
-            Reading::LikelyScore => {
-                warnings.add(row.line, written, "is taken for a score, not a kick-off time")
-            }
+        if self.notation.may_be_time(written) {
+            return Err(format!(
+                "{written:?} may be a score or a kick-off time; write a score with a dash, and clear a time"
+            ));
         }
-        let winner =
-            row.cell(columns.winner.or(columns.result.filter(|_| columns.scores.is_empty())));
-        let [first, second] = columns.teams;
-        match self.score(row) {
-            Ok(Some(score)) if !self.is_score_sorted || score.points[0] == score.points[1] => {
-                if !score::is_blank(winner) {
-                    warnings.add(row.line, winner, "is neither team, so the score decides");
-                } else if second < first && !written.is_empty() {
-                    warnings.add(row.line, written, "is read with the points of the team on the right first; --columns sets the order");
-                }
-                Ok(Some(score))
-            }
-            score @ (Ok(None) | Err(_)) if score::is_blank(winner) => score,
-            _ => Err(format!(
-                "expected {:?}, {:?} or a draw for the winner, found {winner:?}",
-                row.name(first),
-                row.name(second)
-            )),
+        let score = self.score(row);
+        let winner = if columns.scores.is_empty() {
+            columns.winner.or(columns.result)
+        } else {
+            columns.winner
+        };
+        let winner = row.cell(winner);
+        let is_decided =
+            matches!(score, Ok(Some(Score { points: [first, second], .. })) if first != second);
+        if !score::is_blank(winner) || (is_decided && self.is_score_sorted) {
+            let [first, second] = columns.teams.map(|team| row.name(team));
+            return Err(format!(
+                "expected {first:?}, {second:?} or a draw for the winner, found {winner:?}"
+            ));
         }
+        if columns.is_score_order_open()
+            && matches!(score, Ok(Some(score)) if score.outcome != Outcome::Draw)
+        {
+            let [right, left] = columns.teams.map(|team| &self.table.headings[team]);
+            let score = &self.table.headings[columns.scores[0]];
+            return Err(format!(
+                "{written:?} may have either team's points first; name that team first, as in --columns {:?} or {:?}",
+                format!("{left},{right},{score}"),
+                format!("{right},{left},{score}"),
+            ));
+        }
+        score
     }
 
     /// The score, with the outcome of any extra time or shoot-out that has columns of its own.
@@ -240,13 +250,68 @@ impl<'a> Reader<'a> {
                     .to_owned(),
             );
         }
-        for tie_break in &columns.tie_breaks {
-            if score.outcome == Outcome::Draw
-                && let Some(decider) = row.score(tie_break)?
-            {
-                score.outcome = decider.outcome;
+        for (tie_break, &is_doubtful) in columns.tie_breaks.iter().zip(&self.is_tie_break_doubtful)
+        {
+            // Such a column may only mark the games that had a tie-break.
+            let had_none =
+                tie_break.len() == 1 && is_among(&plain(row.cell(tie_break[0])), "0 no n false");
+            if score.outcome != Outcome::Draw || had_none {
+                continue;
             }
+            let Some(decider) = row.score(tie_break)? else { continue };
+            if is_doubtful && decider.outcome != Outcome::Draw {
+                return Err(format!(
+                    "{:?} may be a shoot-out or a count of kicks, since most games have it; \
+                     give that column another heading, and write a shoot-out as in 1-1 (4-3 pens)",
+                    self.table.headings[tie_break[0]]
+                ));
+            }
+            score.outcome = decider.outcome;
         }
         Ok(Some(score))
     }
+}
+
+fn check_teams(teams: &[String; 2]) -> Result<(), String> {
+    if teams.iter().any(String::is_empty) {
+        return Err("expected two teams, found an empty cell".to_owned());
+    }
+    if let Some(name) = teams.iter().find(|name| name.contains(char::is_control)) {
+        return Err(format!("expected a team's name on one line, found {name:?}"));
+    }
+    if teams[0].to_lowercase() == teams[1].to_lowercase() {
+        return Err(format!("{} plays itself", teams[0]));
+    }
+    Ok(())
+}
+
+/// Whether every score has the higher number first, though the second team has won some game.
+fn has_winners_points_first(table: &Table, has_scores: bool) -> bool {
+    let columns = &table.columns;
+    if columns.score().is_none() || columns.winner.is_none() {
+        return false;
+    }
+    let mut has_second_winner = false;
+    for row in &table.rows {
+        let Ok(Some(Score { points: [first, second], .. })) = row.score(&columns.scores) else {
+            continue;
+        };
+        if first < second {
+            return false;
+        }
+        if first > second && verdict::read(table, row, has_scores) == Some(Outcome::SecondWon) {
+            has_second_winner = true;
+        }
+    }
+    has_second_winner
+}
+
+/// Whether most games that were decided have a result in `tie_break` too. A few may, since a second
+/// leg can be decided and still end in a shoot-out.
+fn is_routine(table: &Table, tie_break: &[usize]) -> bool {
+    let is_decided = |row: &Row, columns: &[usize]| matches!(row.score(columns), Ok(Some(score)) if score.outcome != Outcome::Draw);
+    let decided = table.rows.iter().filter(|row| is_decided(row, &table.columns.scores));
+    let (with, without): (Vec<&Row>, Vec<&Row>) =
+        decided.partition(|row| is_decided(row, tie_break));
+    with.len() > without.len() + 1
 }

@@ -9,7 +9,7 @@ pub const HOME_AWAY: Sides =
 pub const WHITE_BLACK: Sides = ["white weiß weiss", "black schwarz"];
 pub const NUMBERS: Sides = ["1 one", "2 two"];
 pub const OPPONENTS: [Sides; 4] = [HOME_AWAY, NUMBERS, ["a", "b"], WHITE_BLACK];
-pub const WINNER_LOSER: Sides = ["winner winning sieger w", "loser losing verlierer l"];
+pub const WINNER_LOSER: Sides = ["winner winning won sieger w", "loser losing lost verlierer l"];
 
 pub const TEAM: &str = "*team team* *teamname team*name * *name *neutral *player player* *playername player*name *club club* *clubname *mannschaft mannschaft* *teamid *id";
 pub const TEAM_SCORE: &str = "ft*g *score score* *teamscore team*score player*score *sets sets* *goals goals* *teamgoals team*goals *clubgoals *teamgoalcount *points *pts *g points* pts* *teampoints team*points *runs *tore tore* satzpunkte* prob*outcome";
@@ -26,11 +26,19 @@ pub const TIE_BREAKS: [&str; 2] =
 pub const WINNER: &str = "winner winnername winningteam winnerteam winningplayer matchwinner wonby victor sieger gewinner";
 pub const RESULT: &str = "ftr result results res erg matchresult outcome winconditions";
 pub const STATUS: &str = "status matchstatus gamestatus";
+pub const NOTES: &str = "note notes remark remarks comment comments bemerkung anmerkung";
 pub const DATE: &str = "date matchdate gamedate gameday datetime datum";
 
 /// The sign in `∑FT`, an aggregate, is all that tells it from `FT`.
 pub fn plain(heading: &str) -> String {
     heading.to_lowercase().replace('∑', "sum").replace(|it: char| !it.is_alphanumeric(), "")
+}
+
+/// Whether some cell is the heading of a score or of a winner.
+pub fn tell_a_result(cells: &[String]) -> bool {
+    let headings = Headings::new(cells);
+    headings.pair(TEAM, &[WINNER_LOSER]).is_some()
+        || [SCORE, WINNER].iter().any(|choices| headings.one(choices).is_some())
 }
 
 pub struct Headings(Vec<String>);
@@ -47,6 +55,11 @@ impl Headings {
             .map(|choice| self.all(|it| it == choice))
             .find(|it| !it.is_empty())?;
         <[usize; 1]>::try_from(found).ok().map(|[it]| it)
+    }
+
+    /// The columns that have any of `choices`.
+    pub fn each(&self, choices: &str) -> Vec<usize> {
+        self.all(|heading| choices.split(' ').any(|choice| choice == heading))
     }
 
     /// A column for each team, by the most telling of `patterns`.

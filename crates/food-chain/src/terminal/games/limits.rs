@@ -1,11 +1,11 @@
 //! Bounds on a list, so that any file is answered or refused in seconds and in bounded memory.
 
-use super::sheet::DELIMITERS;
+use super::rows::DELIMITERS;
 
 pub const MOST_BYTES: usize = 64 << 20;
 const MOST_LINES: usize = 2_000_000;
 const MOST_CELLS: usize = 10_000_000;
-pub const MOST_NAMES: usize = 20_000;
+const MOST_NAMES: usize = 20_000;
 pub const LONGEST_LINE: usize = 64 << 10;
 /// How much of each end of a long message is kept.
 const MESSAGE_END: usize = 400;
@@ -21,6 +21,15 @@ pub fn check(text: &str) -> Result<(), String> {
         if number > MOST_LINES || cells > MOST_CELLS {
             return Err(format!("the list has over {MOST_LINES} lines or {MOST_CELLS} cells"));
         }
+    }
+    Ok(())
+}
+
+pub fn check_name_count(count: usize) -> Result<(), String> {
+    if count > MOST_NAMES {
+        return Err(format!(
+            "the list has over {MOST_NAMES} names, far more teams than a league may have"
+        ));
     }
     Ok(())
 }

@@ -50,22 +50,17 @@ pub fn is_blank(cell: &str) -> bool {
 
 pub fn is_called_off(cell: &str) -> bool {
     let cell = cell.to_lowercase();
-    is_among(&cell.replace([' ', '_'], ""), "noresult notplayed notstarted inprogress inplay live")
-        || !cell.contains(char::is_numeric) && words(&cell).any(|it| is_among(it, CALLED_OFF))
+    let has_score = cell.contains(char::is_numeric);
+    says_no_result(&cell.replace([' ', '_'], ""))
+        || (!has_score && words(&cell).any(|word| is_among(word, CALLED_OFF)))
 }
 
-/// Whether a game's status says that its score, if it has one, is not final.
-pub fn is_stopped(status: &str) -> bool {
-    let status = status.to_lowercase().replace(char::is_numeric, "");
-    let says = |list| words(&status).any(|it| is_among(it, list));
-    (is_called_off(&status) || says("abd canc pst susp")) && !says("awarded stands completed")
+/// `phrase` is in lower case, with its words run together.
+pub fn says_no_result(phrase: &str) -> bool {
+    is_among(phrase, "noresult notplayed notstarted inprogress inplay live")
 }
 
-pub fn mentions_shoot_out(cell: &str) -> bool {
-    cell == "SO" || words(&cell.to_lowercase()).any(|it| is_among(it, "penalties pens shootout"))
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|it: char| !it.is_alphabetic()).filter(|it| !it.is_empty())
 }
 

@@ -1,8 +1,9 @@
 //! The outcome that a row gives in words, and not by its score.
 
 use super::headings::{HOME_AWAY, plain};
+use super::rows::Row;
 use super::score::{self, Outcome, is_among};
-use super::sheet::{Row, Table};
+use super::sheet::Table;
 
 const DRAWS: &str = "d x t = =-= ½ 1/2 draw drawn tie tied remis unentschieden empate nul";
 /// A cup tie may have a winner, so these alone overrule a list of winners and losers.
@@ -26,6 +27,10 @@ pub fn read(table: &Table, row: &Row, has_scores: bool) -> Option<Outcome> {
             && let Some(winner) = side(winner)
         {
             is_winner = columns.teams.map(|it| side(&headings[it]).is_some_and(|it| it == winner));
+        }
+        // In a list that the user has described, `W` and `L` speak of the first team named.
+        if is_winner == [false; 2] && columns.is_chosen && column == columns.score() {
+            is_winner = [is_among(&cell, "w win won"), is_among(&cell, "l loss lost")];
         }
         match is_winner {
             [true, false] => Some(Outcome::FirstWon),

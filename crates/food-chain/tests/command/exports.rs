@@ -167,14 +167,20 @@ fn each_refusal_has_a_cure_that_works() {
     assert_refused(&[], away_first, "--columns \"Away,Home,Score\" or \"Home,Away,Score\"");
     read(&["--columns", "Away,Home,Score"], away_first);
 
+    let shoot_out =
+        "Away,Home,Score,HomePens,AwayPens|Ash,Cedar,1-1,3,4|Cedar,Birch,1-0|Birch,Ash,1-0";
+    read(&["--columns", "Away,Home,Score"], shoot_out);
+
     let letters = "One,Other,Result|Ash,Cedar,W|Birch,Cedar,L|Birch,Ash,w|Ash,Birch,D";
     assert_refused(&["--columns", "One,Other"], letters, "add that column to --columns");
     read(&["--columns", "One,Other,Result"], letters);
 
     let noted = "Home,Away,Score,Notes|Ash,Cedar,1-0,Sold out|Birch,Cedar,0-1,at Leeds|Birch,Ash,1-0,Under appeal";
     assert_refused(&[], noted, "line 4: the note \"Under appeal\"");
-    read(&["--columns", "Home,Away,Score"], noted);
-    read(&[], &noted.replace("Under appeal", ""));
+    read(&["--columns", "Home,Away"], noted);
+    for note in ["", "Completed", "2nd leg", "Rose Bowl (Pasadena CA)", "Play-off"] {
+        read(&[], &noted.replace("Under appeal", note));
+    }
 }
 
 #[test]
@@ -187,6 +193,13 @@ fn words_that_may_change_a_result_are_refused() {
         ("Status", "1-1,PEN", "names no winner"),
         ("Info", "1-0,Result annulled", "stands beside a result"),
         ("Note", "1-1,Decided on penalties", "names no winner"),
+        ("Status", "2-1,awarded 0-3", "is not known"),
+        ("Notes", "1-1,2-1 after extra time", "may change the result"),
+        ("Notes", "2-1,at 60 min stopped", "may change the result"),
+        ("Notes", "2-1,match is off", "may change the result"),
+        ("State", "2-1,live", "stands beside a result"),
+        ("Cancelled", "2-1,TRUE", "stands beside a result"),
+        ("Winner", "1-1 (4-3 pens),Cedar", "contradicts"),
         ("Winner", "1-0,CED", "or a draw for the winner"),
         ("Penalty Shootout", "1-1,TRUE", "expected a score"),
     ] {
@@ -212,6 +225,7 @@ fn an_ambiguous_row_is_refused_by_its_line() {
         ("Team1,Team2,Score,Winner|a,b,2-1,b|a,b,2-1,", "line 3: expected \"a\", \"b\" or a draw"),
         ("Team1,Team2,Winner|a,b,1", "line 2: expected \"a\", \"b\" or a draw"),
         ("Home,Away,Score|a,b,28:24|b,a,20:30|a,b,18:00", "line 3: \"20:30\" may be a score or"),
+        ("Home,Away,Score|Ash,Oak,1-0|Oak v Ash 2-1", "line 3: this may be a caption, or a game"),
         ("Winner,Loser|a,b|b,", "line 3: expected two teams"),
     ];
     for (list, message) in scores.into_iter().chain(others.map(|(it, said)| (it.to_owned(), said)))

@@ -18,7 +18,8 @@ impl<'a> Pair<'a> {
 
     fn fits_a_clock(&self) -> bool {
         let digits = self.after_colon.bytes().take_while(u8::is_ascii_digit).count();
-        self.left <= 24 && self.right < 60 && digits == 2
+        let has_half_time_score = self.after_colon.contains('(') && self.after_colon.contains(':');
+        self.left <= 24 && self.right < 60 && digits == 2 && !has_half_time_score
     }
 }
 
@@ -37,7 +38,10 @@ impl Notation {
         for cell in cells.filter(|cell| cell.contains(char::is_numeric)) {
             match Pair::parse(cell) {
                 None => return Self::Other,
-                Some(pair) if pair.left.max(pair.right) < 10 => notation = Self::Colons,
+                // A game that was not played out is entered as 0:0.
+                Some(pair) if (1..10).contains(&pair.left.max(pair.right)) => {
+                    notation = Self::Colons
+                }
                 Some(_) => {}
             }
         }

@@ -1,10 +1,9 @@
 //! Which columns hold the teams, and which say how the game ended.
 
 use super::headings::{
-    DATE, Headings, NOTES, NUMBERS, OPPONENTS, REPEATED_SCORE, RESULT, SCORE, STATUS, TEAM,
+    DATE, Headings, LOSER, NOTES, NUMBERS, OPPONENTS, REPEATED_SCORE, RESULT, SCORE, STATUS, TEAM,
     TEAM_POINTS, TEAM_SCORE, TEAM_SHOOT_OUT, TIE_BREAKS, WHITE_BLACK, WINNER, WINNER_LOSER,
 };
-use super::rows::Row;
 
 /// The value of `--columns`: two teams, and then any scores or the winner.
 pub struct Choice<'a> {
@@ -91,25 +90,23 @@ impl Columns {
         Some(columns)
     }
 
-    /// Fails if two teams alone were named, and the list has a score that may tell another winner.
-    pub fn check_for_unread_score(
-        &self,
-        cells: &[String],
-        first_row: Option<&Row>,
-    ) -> Result<(), String> {
+    /// Why the columns that the user has named may not mean what they would be read as.
+    pub fn doubt(&self, cells: &[String]) -> Option<String> {
         let headings = Headings::new(cells);
         if self.is_winner_first()
             && headings.pair(TEAM, &[WINNER_LOSER]).is_none()
             && let Some(score) = headings.one(SCORE)
-            && let Some(row) = first_row
         {
-            return Err(row.fault(&format!(
-                "the first team may be the winner, or {:?} may tell who won; add that column to --columns, \
-                 or head the teams Winner and Loser",
+            return Some(format!(
+                "the first team may be the winner, or {:?} may tell who won; head the teams Winner and Loser, \
+                 or add that column to --columns",
                 cells[score]
-            )));
+            ));
         }
-        Ok(())
+        if self.score().is_some_and(|score| headings.each(LOSER).contains(&score)) {
+            return Some("the third of --columns is read as the score or the winner, and cannot be the loser".into());
+        }
+        None
     }
 
     /// The columns that decide the games, for the user to check.
@@ -138,9 +135,10 @@ impl Columns {
         parts.join(", ")
     }
 
-    /// Whether the away team stands left of the home team, and one cell has the points of both.
-    pub fn is_score_order_open(&self) -> bool {
-        !self.is_chosen && self.score().is_some() && self.teams[1] < self.teams[0]
+    /// Whether the away team stands left of the home team, so that a cell with the points of both
+    /// could have either first.
+    pub fn is_order_open(&self) -> bool {
+        !self.is_chosen && self.teams[1] < self.teams[0]
     }
 
     /// The column that holds both teams' points.
@@ -208,7 +206,13 @@ impl Columns {
     }
 
     fn new(headings: &Headings, teams: [usize; 2], scores: &[usize]) -> Self {
-        let shoot_out = headings.pair(TEAM_SHOOT_OUT, &OPPONENTS).map(Vec::from);
+        let mut shoot_out = headings.pair(TEAM_SHOOT_OUT, &OPPONENTS).map(Vec::from);
+        // The user may have named the away team first.
+        if let Some(shoot_out) = &mut shoot_out
+            && headings.pair(TEAM, &OPPONENTS) == Some([teams[1], teams[0]])
+        {
+            shoot_out.reverse();
+        }
         let tie_breaks = TIE_BREAKS.iter().filter_map(|it| Some(vec![headings.one(it)?]));
         Self {
             teams,
@@ -218,7 +222,7 @@ impl Columns {
             winner: headings.one(WINNER).filter(|it| !teams.contains(it)),
             tie: headings.one("tie draw"),
             result: headings.one(RESULT).or(scores.first().copied().filter(|_| scores.len() == 1)),
-            status: headings.one(STATUS),
+            status: headings.one(STATUS).or_else(|| headings.containing("status")),
             notes: headings.each(NOTES),
             date: headings.one(DATE),
             is_chosen: false,

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::clock::Notation;
 use super::headings::plain;
 use super::remarks::{self, Status};
-use super::rows::Row;
+use super::rows::{DELIMITERS, Row};
 use super::score::{self, Outcome, Score, is_among};
 use super::sheet::Table;
 use super::verdict;
@@ -69,6 +69,9 @@ impl<'a> Reader<'a> {
     }
 
     pub fn read(&self, row: &Row) -> Result<Entry, String> {
+        if self.is_game_in_one_cell(row) {
+            return Err("this may be a caption, or a game in one cell; give a game's teams and score a cell each".into());
+        }
         if self.is_no_game(row) {
             return Ok(Entry::NoGame);
         }
@@ -88,6 +91,19 @@ impl<'a> Reader<'a> {
         let date = row.cell(columns.date).replace(char::is_control, " ");
         let date = if date.is_empty() { None } else { Some(date) };
         Ok(Entry::Played(Game { line: row.line, teams, outcome, score, date }))
+    }
+
+    fn is_game_in_one_cell(&self, row: &Row) -> bool {
+        if row.filled_count() != 1 {
+            return false;
+        }
+        let cell = row.cells.concat();
+        let is_parted = remarks::has_score(&cell)
+            || cell.contains(DELIMITERS.map(char::from))
+            || cell.split(' ').any(|word| is_among(word, "v v. vs vs. beat def. -"));
+        is_parted
+            && !self.teams.contains(cell.as_str())
+            && self.teams.iter().any(|team| cell.contains(team))
     }
 
     /// Whether the row has no two teams that could have played.
@@ -120,28 +136,34 @@ impl<'a> Reader<'a> {
         let status = row.cell(columns.status);
         if Status::of(status) == Status::Unknown {
             return Err(format!(
-                "the status {status:?} is not known; write \"finished\" if the result counts, and \"void\" if not"
+                "the status {status:?} is not known; write \"finished\" if the result counts, and \"void\" if not. \
+                 If every result counts, delete that column"
             ));
         }
         for (column, cell) in row.cells.iter().enumerate() {
             if columns.teams.contains(&column) || self.teams.contains(cell.as_str()) {
                 continue;
             }
-            if remarks::mentions_shoot_out(cell) {
-                if outcome == Outcome::Draw {
-                    return Err(format!(
-                        "{cell:?} names no winner; write the score as in 1-1 (4-3 pens), or clear that cell for a draw"
-                    ));
-                }
-            } else if columns.notes.contains(&column) && !remarks::is_harmless_note(cell) {
+            if outcome == Outcome::Draw && remarks::mentions_shoot_out(cell) {
                 return Err(format!(
-                    "the note {cell:?} may change the result; clear the note, or delete the row if the game does not count. \
-                     If no note changes a result, name the columns with --columns"
+                    "{cell:?} names no winner; write the score as in 1-1 (4-3 pens), or clear that cell for a draw"
                 ));
             }
-            if columns.status != Some(column) && remarks::is_alarming(cell) {
+            if columns.notes.contains(&column)
+                && !remarks::is_harmless_note(cell, columns.winner.is_some())
+            {
+                let teams = columns.teams.map(|team| self.table.headings[team].as_str()).join(",");
                 return Err(format!(
-                    "{cell:?} stands beside a result; clear that cell, or delete the row if the game does not count"
+                    "the note {cell:?} may change the result; clear the note, or delete the row if the game does not count. \
+                     If no note changes a result, add --columns {teams:?}"
+                ));
+            }
+            let heading = self.table.headings.get(column).map_or("", String::as_str);
+            if columns.status != Some(column)
+                && (remarks::is_alarming(cell) || remarks::is_alarming_under(heading, cell))
+            {
+                return Err(format!(
+                    "{cell:?} under {heading:?} stands beside a result; clear that cell, or delete the row if the game does not count"
                 ));
             }
         }
@@ -172,7 +194,8 @@ impl<'a> Reader<'a> {
             && verdict::mentions_draw(row)
         {
             Outcome::Draw
-        } else if is_level || verdict == score.outcome || self.is_score_sorted {
+        } else if score.outcome == Outcome::Draw || verdict == score.outcome || self.is_score_sorted
+        {
             verdict
         } else {
             return Err(format!(
@@ -204,9 +227,10 @@ impl<'a> Reader<'a> {
     fn deciding_score(&self, row: &Row) -> Result<Option<Score>, String> {
         let columns = &self.table.columns;
         let written = row.cell(columns.score());
-        if self.notation.may_be_time(written) {
+        // A status here says that the game has been played, or is refused later.
+        if self.notation.may_be_time(written) && score::is_blank(row.cell(columns.status)) {
             return Err(format!(
-                "{written:?} may be a score or a kick-off time; write a score with a dash, and clear a time"
+                "{written:?} may be a score or a kick-off time; write every score in that column with a dash, and clear each time"
             ));
         }
         let score = self.score(row);
@@ -224,18 +248,30 @@ impl<'a> Reader<'a> {
                 "expected {first:?}, {second:?} or a draw for the winner, found {winner:?}"
             ));
         }
-        if columns.is_score_order_open()
+        if columns.score().is_some()
             && matches!(score, Ok(Some(score)) if score.outcome != Outcome::Draw)
         {
-            let [right, left] = columns.teams.map(|team| &self.table.headings[team]);
-            let score = &self.table.headings[columns.scores[0]];
-            return Err(format!(
-                "{written:?} may have either team's points first; name that team first, as in --columns {:?} or {:?}",
-                format!("{left},{right},{score}"),
-                format!("{right},{left},{score}"),
-            ));
+            self.check_order(written)?;
         }
         score
+    }
+
+    /// Fails if it is not known whose points come first in a cell that has both.
+    fn check_order(&self, cell: &str) -> Result<(), String> {
+        let Table { columns, headings, .. } = self.table;
+        if !columns.is_order_open() {
+            return Ok(());
+        }
+        let mut teams = columns.teams.map(|team| headings[team].as_str());
+        let mut scores: Vec<&str> =
+            columns.scores.iter().map(|&score| headings[score].as_str()).collect();
+        let right_first = [&teams[..], &scores].concat().join(",");
+        teams.reverse();
+        scores.reverse();
+        let left_first = [&teams[..], &scores].concat().join(",");
+        Err(format!(
+            "{cell:?} may have either team's points first; name that team first, as in --columns {left_first:?} or {right_first:?}"
+        ))
     }
 
     /// The score, with the outcome of any extra time or shoot-out that has columns of its own.
@@ -265,6 +301,11 @@ impl<'a> Reader<'a> {
                      give that column another heading, and write a shoot-out as in 1-1 (4-3 pens)",
                     self.table.headings[tie_break[0]]
                 ));
+            }
+            if let [both] = tie_break[..]
+                && decider.outcome != Outcome::Draw
+            {
+                self.check_order(row.cell(both))?;
             }
             score.outcome = decider.outcome;
         }

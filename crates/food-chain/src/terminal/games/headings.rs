@@ -24,8 +24,9 @@ pub const SCORE: &str =
 pub const TIE_BREAKS: [&str; 2] =
     ["p pen pens penalties scorepenalties shootout penaltyshootout pso", "et aet extratime"];
 pub const WINNER: &str = "winner winnername winningteam winnerteam winningplayer matchwinner wonby victor sieger gewinner";
+pub const LOSER: &str = "loser losername losingteam loserteam losingplayer lostby verlierer";
 pub const RESULT: &str = "ftr result results res erg matchresult outcome winconditions";
-pub const STATUS: &str = "status matchstatus gamestatus";
+pub const STATUS: &str = "status matchstatus gamestatus statusshort matchstate gamestate";
 pub const NOTES: &str = "note notes remark remarks comment comments bemerkung anmerkung";
 pub const DATE: &str = "date matchdate gamedate gameday datetime datum";
 
@@ -55,6 +56,14 @@ impl Headings {
             .map(|choice| self.all(|it| it == choice))
             .find(|it| !it.is_empty())?;
         <[usize; 1]>::try_from(found).ok().map(|[it]| it)
+    }
+
+    /// The one column whose heading has `word` in it.
+    pub fn containing(&self, word: &str) -> Option<usize> {
+        match self.all(|heading| heading.contains(word))[..] {
+            [column] => Some(column),
+            _ => None,
+        }
     }
 
     /// The columns that have any of `choices`.

@@ -51,7 +51,11 @@ impl Season {
         let mut unplayed = Vec::new();
         let mut messages = Vec::new();
         for mut table in sheet::tables(&text, choice.as_ref())? {
-            table.columns.check_for_unread_score(&table.headings, table.rows.first())?;
+            if let (Some(doubt), Some(row)) =
+                (table.columns.doubt(&table.headings), table.rows.first())
+            {
+                return Err(row.fault(&doubt));
+            }
             if !choice.as_ref().is_some_and(Choice::has_result) {
                 survey::prefer_a_whole_score(&mut table);
             }

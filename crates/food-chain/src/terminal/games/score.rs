@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-const DASHES: [char; 7] = ['-', ':', '–', '—', '−', '‐', '‑'];
+pub const DASHES: [char; 7] = ['-', ':', '–', '—', '−', '‐', '‑'];
 
 /// What lists have in place of a value, besides nothing or a dash.
 const PLACEHOLDERS: &str = "? * / na n/a #n/a nan null none tbd tba v vs p pp";

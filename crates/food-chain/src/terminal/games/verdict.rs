@@ -28,8 +28,7 @@ pub fn read(table: &Table, row: &Row, has_scores: bool) -> Option<Outcome> {
         {
             is_winner = columns.teams.map(|it| side(&headings[it]).is_some_and(|it| it == winner));
         }
-        // In a list that the user has described, `W` and `L` speak of the first team named.
-        if is_winner == [false; 2] && columns.is_chosen && column == columns.score() {
+        if is_winner == [false; 2] && column == columns.score() && may_have_w_and_l(table) {
             is_winner = [is_among(&cell, "w win won"), is_among(&cell, "l loss lost")];
         }
         match is_winner {
@@ -50,6 +49,12 @@ pub fn read(table: &Table, row: &Row, has_scores: bool) -> Option<Outcome> {
     } else {
         outcome_in(columns.winner).or_else(|| outcome_in(columns.result))
     }
+}
+
+/// Whether `W` and `L` speak of the first team that the user has named. They could be White or Local.
+fn may_have_w_and_l(Table { columns, headings, .. }: &Table) -> bool {
+    let is_initial = |&team: &usize| plain(&headings[team]).starts_with(['w', 'l']);
+    columns.is_chosen && columns.winner != columns.score() && !columns.teams.iter().any(is_initial)
 }
 
 pub fn mentions_draw(row: &Row) -> bool {

@@ -16,7 +16,7 @@ use xtask_runner::commands::{self as runner, WorkspaceOption, pick};
 use xtask_runner::problem::Catalog;
 
 use crate::commands::{
-    archive, bench, bundle, completions, init, judges, moves, new, submit, use_contest, watch,
+    archive, bench, bundle, completions, init, judges, list, moves, new, submit, use_contest, watch,
 };
 
 /// Tests, stresses, times and bundles the online-judge solutions of a Cargo workspace
@@ -41,6 +41,7 @@ enum Command {
     Init(init::Options),
     New(new::Options),
     Use(use_contest::Options),
+    List(list::Options),
     #[command(flatten)]
     Runner(runner::Command),
     Bench(bench::Options),
@@ -70,6 +71,7 @@ fn dispatch(Cli { command, mut workspace }: Cli) -> Result<ExitCode> {
         }
         Command::New(options) => new::run(&moves::open_after_any_cut(&workspace)?, &options)?,
         Command::Use(options) => use_contest::run(&workspace.open()?, &options)?,
+        Command::List(options) => list::run(&workspace.open()?, &options)?,
         Command::Bench(options) => bench::run(&workspace.open()?, &options)?,
         Command::Bundle(options) => {
             workspace.manifest_path = workspace.manifest_path.or_else(|| options.manifest());

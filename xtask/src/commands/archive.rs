@@ -1,9 +1,9 @@
 //! `xtask archive`: moves problems out of the workspace, and back.
 //!
-//! A problem's folders keep their paths below `archive/NAME`, so nothing else has to be recorded.
-//! Each moves in one step, and the crate is the last to leave and the first to return. If the tool
+//! Each folder moves in one step, and the crate is the last to leave and the first to return. If the tool
 //! is killed in between, either command finishes the work.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -11,20 +11,22 @@ use cargo_metadata::Package;
 use xtask_runner::commands::pick;
 use xtask_runner::problem::{Catalog, Listing, list};
 use xtask_runner::workspace::{Members, Workspace, folder_of};
-use xtask_support::{files, text, walk};
+use xtask_support::{text, walk};
 
 use super::interruption;
 use super::moves::{self, Move};
+use super::shelves::{self, contents, is_crate, package_name};
 
 /// Move problems and their fixtures to archive/, out of the workspace
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  cargo xtask archive a b c\n  cargo xtask archive --restore b-present-from-lena"
+    after_help = "Examples:\n  cargo xtask archive 2102\n  cargo xtask archive --restore b-present-from-lena"
 )]
 pub struct Options {
+    /// Problems or contests
     #[arg(value_name = "PROBLEM", required = true)]
     problems: Vec<String>,
-    /// Bring them back, by their names in archive/
+    /// Bring them back, by their names in archive/ or by their contest
     #[arg(long)]
     restore: bool,
 }
@@ -41,7 +43,8 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
 fn archive(workspace: &Workspace, names: &[String]) -> Result<()> {
     let (root, catalog) = (workspace.root(), Catalog::of(workspace));
     let packages = packages_named(&catalog, names)?;
-    moves::keep_folders_of(&Vec::from_iter(packages.iter().map(|it| folder_of(it))))?;
+    let crates: Vec<&Path> = packages.iter().map(|package| folder_of(package)).collect();
+    moves::keep_folders_of(&crates)?;
     let mut members = Members::read(root)?;
     let (mut moves, mut shelves) = (Vec::new(), Vec::new());
     for package in packages {
@@ -60,10 +63,9 @@ fn archive(workspace: &Workspace, names: &[String]) -> Result<()> {
         };
         let numbered = (2_u32..).map(|number| format!("{}-{number}", package.name));
         let names = [package.name.to_string()].into_iter().chain(numbered);
-        let shelf = names
-            .map(|it| workspace.archive().join(it))
-            .find(is_free)
-            .context("every name is taken")?;
+        let folder = folder_in_archive(&catalog, package);
+        let shelf =
+            names.map(|name| folder.join(name)).find(is_free).context("every name is taken")?;
         for path in paths {
             members.keep_out(&text::slashed(&shelf.strip_prefix(root)?.join(path)))?;
             moves.push(Move { from: root.join(path), to: shelf.join(path) });
@@ -72,14 +74,45 @@ fn archive(workspace: &Workspace, names: &[String]) -> Result<()> {
     }
     moves::make(workspace, &moves, members)?;
     shelves.iter().for_each(|(name, shelf)| say!("moved {name} to {}", text::short(shelf)));
-    Ok(())
+    remove_emptied_folders(workspace, &crates)
+}
+
+/// The problems of a contest stay together.
+fn folder_in_archive(catalog: &Catalog, package: &Package) -> PathBuf {
+    let contest = catalog.of_package(&package.name).first().and_then(|listing| listing.contest());
+    let contest = contest.filter(|id| *id != package.name.to_lowercase());
+    shelves::folder_for(&catalog.workspace.archive(), contest.as_deref())
+}
+
+/// Removes the folders that held only these crates, but not the one where `new` starts its paths.
+fn remove_emptied_folders(workspace: &Workspace, crates: &[&Path]) -> Result<()> {
+    let pattern = workspace.setting("folder").as_str().unwrap_or("crates/");
+    let fixed_part =
+        pattern.split("{{").next().unwrap_or_default().rsplit_once('/').unwrap_or_default().0;
+    let standing = workspace.root().join(fixed_part);
+    for folder in crates.iter().flat_map(|own| own.ancestors().skip(1)) {
+        let keeper = folder.join(moves::KEEPER);
+        let is_empty = walk::entries(folder).iter().all(|entry| *entry == keeper);
+        if is_empty && folder.starts_with(workspace.root()) && !standing.starts_with(folder) {
+            _ = fs::remove_file(keeper);
+            _ = fs::remove_dir(folder);
+        }
+    }
+    _ = fs::remove_dir(workspace.fixtures());
+
+    // Cargo refuses a pattern among the members that matches nothing.
+    let mut members = Members::read(workspace.root())?;
+    for (key, entry) in members.missing() {
+        members.remove(key, &entry);
+    }
+    members.save()
 }
 
 /// The packages of the named problems. It is an error if one cannot leave without harm to the rest.
 fn packages_named<'c>(catalog: &'c Catalog, names: &[String]) -> Result<Vec<&'c Package>> {
     let (workspace, mut named) = (catalog.workspace, Vec::new());
     for name in names {
-        named.extend(pick::announce(catalog.find(name)?));
+        named.extend(pick::announce(catalog.find_all(name)?));
     }
     let (leaving, staying): (Vec<_>, Vec<_>) = workspace
         .metadata
@@ -91,7 +124,7 @@ fn packages_named<'c>(catalog: &'c Catalog, names: &[String]) -> Result<Vec<&'c 
         let (name, folder) = (&package.name, folder_of(package));
         let mut problems = all_problems.clone();
         problems.retain(|it| it.package.id == package.id);
-        let is_half_moved = is_there(&workspace.archive().join(name.as_str()));
+        let is_half_moved = is_there(&folder_in_archive(catalog, package).join(name.as_str()));
         ensure!(!problems.is_empty() || is_half_moved, "{name} is not a problem");
         ensure!(
             names.contains(name)
@@ -126,8 +159,10 @@ fn restore(workspace: &Workspace, names: &[String]) -> Result<()> {
     let (root, mut members) = (workspace.root(), Members::read(workspace.root())?);
     let mut packages =
         Vec::from_iter(workspace.metadata.packages.iter().map(|it| it.name.to_string()));
-    let mut shelves =
-        names.iter().map(|it| shelf_named(workspace, it)).collect::<Result<Vec<_>>>()?;
+    let mut shelves = Vec::new();
+    for name in names {
+        shelves.extend(shelves_named(workspace, name)?);
+    }
     shelves.sort();
     shelves.dedup();
     let mut moves: Vec<Move> = Vec::new();
@@ -159,42 +194,37 @@ fn restore(workspace: &Workspace, names: &[String]) -> Result<()> {
     Ok(())
 }
 
-/// The folder in the archive that has this name. A path to it will do.
-fn shelf_named(workspace: &Workspace, name: &str) -> Result<PathBuf> {
-    let mut shelves = walk::entries(&workspace.archive());
-    shelves.retain(|it| !contents(it).is_empty());
-    if let Some(shelf) = shelves.iter().find(|it| it.file_name() == Path::new(name).file_name()) {
-        return Ok(shelf.clone());
+/// The shelf that has this name or path, or else those of the contest that has it.
+fn shelves_named(workspace: &Workspace, name: &str) -> Result<Vec<PathBuf>> {
+    let archive = workspace.archive();
+    let all = shelves::all(&archive);
+    ensure!(!all.is_empty(), "nothing is archived");
+    let path_of = |shelf: &PathBuf| text::slashed(shelf.strip_prefix(&archive).unwrap_or(shelf));
+    let real = Path::new(name).canonicalize().ok();
+    let is_exact = |shelf: &&PathBuf| {
+        path_of(shelf) == name || (real.is_some() && shelf.canonicalize().ok() == real)
+    };
+    let namesakes: Vec<&PathBuf> =
+        all.iter().filter(|shelf| shelf.file_name() == Path::new(name).file_name()).collect();
+    match (namesakes.iter().copied().find(is_exact), &namesakes[..]) {
+        (_, [shelf]) => return Ok(vec![(*shelf).clone()]),
+        (Some(shelf), _) => return Ok(vec![shelf.clone()]),
+        (None, []) => {}
+        (None, _) => bail!(
+            "{name:?} may be {}",
+            Vec::from_iter(namesakes.into_iter().map(path_of)).join(" or ")
+        ),
     }
-    ensure!(!shelves.is_empty(), "nothing is archived");
-    let names = Vec::from_iter(shelves.iter().filter_map(|it| it.file_name()?.to_str()));
-    bail!("{name:?} is not in the archive, which has: {}", text::clip(&names.join(", "), 400))
-}
 
-/// The crate and the folders of fixtures on a shelf, as paths from it.
-fn contents(shelf: &Path) -> Vec<PathBuf> {
-    let (mut found, mut pending) = (Vec::new(), walk::entries(shelf));
-    while let Some(path) = pending.pop() {
-        if is_crate(&path)
-            || path.parent() == Some(&shelf.join("fixtures"))
-                && (path.is_dir() || path.is_symlink())
-        {
-            found.extend(path.strip_prefix(shelf).map(Path::to_owned));
-        } else if !path.is_symlink() {
-            pending.extend(walk::entries(&path));
-        }
-    }
-    found
-}
-
-fn package_name(folder: &Path) -> Result<String> {
-    let manifest: serde_json::Value =
-        toml_edit::de::from_slice(&files::read_text(&folder.join("Cargo.toml"))?)?;
-    manifest["package"]["name"].as_str().map(str::to_owned).context("it names no package")
-}
-
-fn is_crate(folder: &Path) -> bool {
-    folder.join("Cargo.toml").is_file()
+    let mut found = all.clone();
+    found.retain(|shelf| shelves::is_of_contest(&archive, shelf, name));
+    let names = Vec::from_iter(all.iter().map(path_of)).join(", ");
+    ensure!(
+        !found.is_empty(),
+        "{name:?} is not in the archive, which has: {}",
+        text::clip(&names, 400)
+    );
+    Ok(found)
 }
 
 /// Whether the name is taken, if only by a link that leads nowhere.

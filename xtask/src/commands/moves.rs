@@ -9,6 +9,8 @@ use xtask_runner::workspace::{Members, Workspace};
 use xtask_support::process::platform;
 use xtask_support::{files, text, walk};
 
+use super::shelves;
+
 pub struct Move {
     pub from: PathBuf,
     pub to: PathBuf,
@@ -17,6 +19,9 @@ pub struct Move {
 /// The folder in the workspace where `new` writes its files before it moves them into place.
 pub const STAGING: &str = ".xtask-new";
 
+/// The hidden file that keeps a folder from being empty.
+pub const KEEPER: &str = ".gitkeep";
+
 /// Opens the workspace for a command that moves problems. If an earlier one was killed between a move
 /// and its change to the list of members, the list is mended first.
 pub fn open_after_any_cut(option: &WorkspaceOption) -> Result<Workspace> {
@@ -24,7 +29,7 @@ pub fn open_after_any_cut(option: &WorkspaceOption) -> Result<Workspace> {
         let Some(root) = option.root() else { return Err(error) };
         let _turn = platform::lock(&root)?;
         let mut members = Members::read(&root)?;
-        let shelves = walk::entries(&root.join("archive"));
+        let shelves = shelves::all(&root.join("archive"));
         for (key, entry) in members.missing() {
             let is_archived =
                 shelves.iter().any(|shelf| shelf.join(&entry).join("Cargo.toml").is_file());
@@ -78,7 +83,7 @@ pub fn remove_empty_folders_above(path: &Path) {
 pub fn keep_folders_of(crates: &[&Path]) -> Result<()> {
     for folder in crates.iter().filter_map(|it| it.parent()) {
         if walk::entries(folder).iter().all(|it| crates.contains(&&**it)) {
-            files::write_new(&folder.join(".gitkeep"), b"")?;
+            files::write_new(&folder.join(KEEPER), b"")?;
         }
     }
     Ok(())

@@ -11,9 +11,10 @@ use xtask_runner::commands::pick;
 use xtask_runner::output;
 use xtask_runner::problem::{Catalog, Problem, Scope};
 use xtask_runner::workspace::Workspace;
-use xtask_support::{files, judges, text, walk};
+use xtask_support::judges::{self, Edition};
+use xtask_support::{files, text, walk};
 
-use super::{bundle, clipboard};
+use super::{bundle, clipboard, user_command};
 
 const COPY_IS_KEPT_FOR: Duration = Duration::from_secs(24 * 3600);
 
@@ -30,7 +31,7 @@ pub struct Options {
 pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
     let problem = &pick::one(&Catalog::of(workspace), options.problem.as_deref())?;
     // A fault in the command shows before the long work does.
-    command(workspace, problem, Path::new("")).context("the key submit")?;
+    command(workspace, problem, Path::new(""), Edition::E2021).context("the key submit")?;
     if !options.skips.no_test {
         let has_case = problem.suite()?.cases.iter().any(|it| it.scope == Scope::Judged);
         if let Some(reason) =
@@ -44,7 +45,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
         return Ok(false);
     };
     let file = &keep_tested_copy(workspace, problem, &bundle)?;
-    let Some(mut command) = command(workspace, problem, file)? else {
+    let Some(mut command) = command(workspace, problem, file, bundle.edition)? else {
         return hand_to_user(problem, &bundle, file);
     };
     let program = command.get_program().display().to_string();
@@ -72,30 +73,23 @@ fn keep_tested_copy(workspace: &Workspace, problem: &Problem, bundle: &Bundle) -
     Ok(file)
 }
 
-/// The user's command, if there is one. It runs in the workspace's root, and no shell reads it.
-fn command(workspace: &Workspace, problem: &Problem, file: &Path) -> Result<Option<Command>> {
+/// The user's command, if there is one.
+fn command(
+    workspace: &Workspace,
+    problem: &Problem,
+    file: &Path,
+    edition: Edition,
+) -> Result<Option<Command>> {
     let value = |name: &str| match name {
         "file" => Ok(file.display().to_string()),
         "url" => page(problem).map(str::to_owned),
         "name" => Ok(problem.name.clone()),
-        _ => bail!("{{{{{name}}}}} is none of {{{{file}}}}, {{{{url}}}} and {{{{name}}}}"),
+        "edition" => Ok(edition.to_string()),
+        _ => bail!(
+            "{{{{{name}}}}} is none of {{{{file}}}}, {{{{url}}}}, {{{{name}}}} and {{{{edition}}}}"
+        ),
     };
-    let words =
-        problem.table.submit.iter().map(|it| text::fill(it, value)).collect::<Result<Vec<_>>>()?;
-    let Some((program, arguments)) = words.split_first() else { return Ok(None) };
-    let mut command = Command::new(locate(program, workspace.root()));
-    command.args(arguments).current_dir(workspace.root());
-    Ok(Some(command))
-}
-
-/// A path starts at `root`, and a bare name is looked up on the PATH.
-fn locate(program: &str, root: &Path) -> PathBuf {
-    // Windows itself tries only `.exe`, and npm installs its programs as `.cmd`.
-    #[cfg(windows)]
-    if let Ok(path) = which::which_in(program, std::env::var_os("PATH"), root) {
-        return path;
-    }
-    if Path::new(program).components().count() > 1 { root.join(program) } else { program.into() }
+    user_command::of(&problem.table.submit, workspace.root(), value)
 }
 
 /// The problem's address may come from an import, so one that could be taken for a file, a program

@@ -132,3 +132,60 @@ fn in_a_problems_folder_a_lone_word_names_the_case() {
     assert!(scratch.path("fixtures/c1-easy/case-1.in").exists());
     add("c").expect(2, &["has no problem"]);
 }
+
+#[test]
+fn a_contest_is_tested_listed_and_archived_as_one() {
+    let scratch = two_contests("folder = '{{judge}}/{{contest}}/{{name}}'");
+    scratch.run(&["test", "1"]).expect(0, &["AC   b-old", "AC   c-cats"]).without("b-new");
+    let inside = Outcome::of(&mut xtask(&scratch.path("codeforces/1/c-cats"), &["test"]));
+    inside.expect(0, &["AC   c-cats"]).without("b-old");
+    scratch.run(&["run", "1"]).expect(2, &["that is a contest, with b-old, c-cats"]);
+    scratch.run(&["test", "quux"]).expect(2, &["xtask list"]).without("nearest");
+    let listed = scratch.run(&["list", "codeforces/2"]).expect(0, &["contest 2 (current)"]);
+    listed.expect(0, &["c1  c1-easy  1 case  C1. Easy"]).without("b-old");
+
+    scratch.run(&["archive", "1"]).expect(0, &["archive/1/b-old", "archive/1/c-cats"]);
+    assert!(!scratch.path("codeforces/1").exists());
+    scratch.run(&["archive", "2"]).expect(0, &[]);
+    assert!(!scratch.path("codeforces").exists() && !scratch.path("fixtures").exists());
+
+    // Earlier releases put each shelf directly in the archive.
+    std::fs::rename(scratch.path("archive/1/b-old"), scratch.path("archive/b-old")).unwrap();
+    scratch.run(&["archive", "--restore", "1", "c2-hard"]).expect(0, &[]);
+    scratch.run(&["list"]).expect(0, &["b-old", "c-cats", "c2-hard"]).without("c1-easy");
+}
+
+#[test]
+fn any_file_of_a_problem_names_it() {
+    let scratch = two_contests("");
+    scratch.run(&["new", "b-old", "--stress"]).expect(0, &[]);
+    for path in [
+        "crates/b-old/Cargo.toml",
+        "crates/b-old/examples/b-old-generate.rs",
+        "fixtures/b-old/sample-1.out",
+    ] {
+        assert_means(&scratch, "", path, "b-old");
+    }
+    assert_means(&scratch, "fixtures/b-old", "sample-1.in", "b-old");
+    assert_eq!(scratch.run(&["run", "fixtures/b-old/sample-1.in"]).stdout, "5\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn new_opens_the_solver_and_does_not_wait_for_the_editor() {
+    let scratch = Scratch::workspace();
+    let table = "[workspace.metadata.judge]\nopen = ['./editor', '{{file}}']\n";
+    scratch.write("Cargo.toml", scratch.read("Cargo.toml") + table);
+    // It stays open until its own file is removed with the workspace.
+    scratch.script(
+        "editor",
+        "#!/bin/sh\necho \"$1\" >name; mv name opened\nwhile [ -e editor ]; do sleep 0.1; done\n",
+    );
+    scratch.run(&["new", "sum"]).expect(0, &[]);
+    crate::child::wait_until(|| scratch.path("opened").exists());
+    assert!(scratch.read("opened").ends_with("crates/sum/src/main.rs\n"));
+
+    scratch.edit("Cargo.toml", "{{file}}", "{{path}}");
+    scratch.run(&["new", "other"]).expect(2, &["{{path}}"]);
+    assert!(!scratch.path("crates/other").exists());
+}

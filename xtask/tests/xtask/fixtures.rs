@@ -91,3 +91,15 @@ fn cases_go_by_their_numbers_and_an_oversized_file_is_refused_by_name() {
         std::fs::remove_file(scratch.path(&path)).unwrap();
     }
 }
+
+#[test]
+fn a_hint_names_its_table_and_verbose_shows_a_passing_cases_stderr() {
+    let scratch = Scratch::with_problem(&[]);
+    scratch.edit("crates/sum/src/main.rs", "let sum", "eprintln!(\"n is {n}\");\nlet sum");
+    scratch.run(&["test"]).expect(0, &[]).without("n is 2");
+    scratch.run(&["test", "--verbose"]).expect(0, &["n is 2"]);
+    scratch.case("sum/near", "1 7", "7.0000001");
+    scratch
+        .run(&["test"])
+        .expect(1, &["float-tolerance", "under [package.metadata.judge] in crates"]);
+}

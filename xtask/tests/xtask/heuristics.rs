@@ -193,3 +193,23 @@ fn a_scorer_that_is_not_understood_is_not_the_solvers_fault() {
     scratch.write("crates/p/examples/p-check.py", "print('score: 4200')");
     scratch.run(&["test"]).expect(1, &["FAIL", "no line `Score = N`"]);
 }
+
+#[test]
+fn a_trial_run_shows_its_cases_and_moves_no_best() {
+    let scratch = Scratch::echoing("protocol = 'ahc'\nobjective = 'max'");
+    let checker = "import os, sys\nprint('Score =', int(open(sys.argv[2]).read()) * int(os.environ.get('GAIN', 1)))";
+    scratch.write("crates/p/examples/p-check.py", checker);
+    scratch.write("fixtures/p/a.in", "10");
+    scratch.write("fixtures/p/b.in", "30");
+    scratch.run(&["score", "--outputs", "out"]).expect(0, &["run 1"]);
+    assert_eq!(scratch.read("out/b.out"), "30");
+    scratch.run(&["score", "--outputs", "fixtures/p/out"]).expect(2, &["a folder of cases"]);
+
+    scratch
+        .run(&["score", "--case", "b", "--verbose"])
+        .expect(0, &["total 30", "not kept", "100.00%"]);
+    let mut better = scratch.command(&["score", "--no-keep", "--json"]);
+    let trial = crate::scratch::Outcome::of(better.env("GAIN", "2")).problem();
+    assert_eq!((&trial["score"], &trial["relative"]), (&80.into(), &200.into()));
+    assert!(trial["run"].is_null() && !scratch.path("crates/p/scores/0002.json").exists());
+}

@@ -15,6 +15,7 @@ mod case;
 mod child;
 mod contests;
 mod differential;
+mod failing_test;
 mod fixtures;
 mod freshness;
 mod helpers;

@@ -56,7 +56,7 @@ fn a_kept_listener_takes_contests_whose_problems_answer_to_short_names() {
     scratch.run(&["test", "B"]).expect(1, &["B is b-bee", "WA   b-bee"]);
     scratch.run(&["test", "b-z", "a-"]).expect(0, &["b-z is b-zebra", "AC   a-old"]);
     scratch.run(&["test", "c"]).expect(2, &["has no problem", "c1-easy", "c2-hard"]);
-    scratch.run(&["test", "b-zebar"]).expect(2, &["the nearest are b-zebra"]);
+    scratch.run(&["test", "b-zebar"]).expect(2, &["the nearest is b-zebra"]);
     assert_eq!(scratch.run(&["run", "c2", "2"]).stdout, "8\n");
     scratch.run(&["bundle", "crates/a-old/src/main.rs"]).expect(0, &["a-old.rs"]);
 

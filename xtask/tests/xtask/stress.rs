@@ -128,3 +128,19 @@ fn no_points_at_all_is_no_pass() {
         scratch.run(&["stress", "--count", "2", "--max-size", "1"]).expect(1, &["no points"]);
     }
 }
+
+#[test]
+fn a_slow_solver_is_found_without_waiting_for_the_reference() {
+    let scratch = Scratch::with_problem(&["--stress"]);
+    scratch.edit("crates/sum/Cargo.toml", "time-limit-ms = 2000", "time-limit-ms = 100");
+    scratch.write("crates/sum/examples/sum-reference.py", "raise SystemExit('it was asked')");
+    scratch.run(&["run", "sum", "--size", "1000"]).expect(0, &["RAN  sum: size 1000", "of 100 ms"]);
+
+    scratch.edit(
+        "crates/sum/src/main.rs",
+        "let sum",
+        "while std::hint::black_box(n) > 0 {}\nlet sum",
+    );
+    scratch.run(&["run", "sum", "--size", "1000"]).expect(1, &["TLE"]);
+    scratch.run(&["stress", "sum"]).expect(1, &["TLE  sum: size 1,"]).without("it was asked");
+}

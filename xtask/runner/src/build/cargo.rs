@@ -15,7 +15,7 @@ use xtask_support::process::{Program, platform};
 
 use super::receipts::{self, Finding, Receipts};
 use super::store::{self, Home};
-use super::{Builder, Built, batches, clean};
+use super::{Builder, Built, batches, clean, diagnostics};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Profile {
@@ -228,6 +228,7 @@ impl Builder<'_> {
     fn run_cargo(&self, mut command: Command) -> Result<Outcome> {
         let (output, mut outcome) =
             (command.output().context("cannot run cargo")?, Outcome::default());
+        let mut messages = Vec::new();
         for message in Message::parse_stream(&output.stdout[..]) {
             match message? {
                 Message::CompilerArtifact(artifact) => outcome.artifacts.push(artifact),
@@ -242,11 +243,16 @@ impl Builder<'_> {
                                 .map(|it| self.workspace.root().join(&it.file_name)),
                         );
                     }
-                    outcome.messages.extend(it.message.rendered);
+                    messages.push(it);
                 }
                 _ => {}
             }
         }
+        outcome.messages = if self.is_brief {
+            diagnostics::in_brief(messages, &outcome.artifacts)
+        } else {
+            diagnostics::in_full(messages)
+        };
         outcome.messages.push(String::from_utf8_lossy(&output.stderr).into_owned());
         if !output.status.success() {
             self.ensure_disk_is_sound(&outcome.messages.concat())?;

@@ -3,6 +3,7 @@
 mod batches;
 mod cargo;
 mod clean;
+mod diagnostics;
 mod foreign;
 mod headers;
 mod library_cases;
@@ -33,6 +34,8 @@ pub type Built = Result<Program, String>;
 
 pub struct Builder<'a> {
     pub workspace: &'a Workspace,
+    /// Whether rustc's warnings are cut to a line each, and left out for what was not rebuilt.
+    pub is_brief: bool,
     /// Takes a compiler's errors and warnings.
     pub listener: Box<dyn Fn(&str) + Sync>,
 }

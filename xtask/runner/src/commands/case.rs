@@ -1,14 +1,18 @@
 //! `xtask case`: adds an input and its answer to a problem's fixtures.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use xtask_support::process::Runner;
 use xtask_support::{files, text, walk};
 
-use super::{pick, starting_points};
+use super::{failing_test, pick, starting_points};
+use crate::build::Profile;
+use crate::isolation::Suspect;
+use crate::judging::{Event, Solver};
 use crate::output;
 use crate::problem::{
     Case, Catalog, Part, Problem, ReferenceAnswers, Role, Scope, Source, is_path,
@@ -17,6 +21,7 @@ use crate::workspace::Workspace;
 
 const MOST_BYTES: u64 = 512 << 20;
 const STDIN: &str = "-";
+const TIME_TO_ISOLATE: Duration = Duration::from_secs(300);
 
 /// Add a case to a problem; no file is overwritten
 #[derive(clap::Args)]
@@ -32,6 +37,9 @@ pub struct Options {
     /// The right output, or - for standard input [default: the reference's]
     #[arg(long, value_name = "FILE")]
     answer: Option<PathBuf>,
+    /// Store the failing test of this case, whose input starts with a count of tests
+    #[arg(long, value_name = "CASE", conflicts_with_all = ["input", "answer"])]
+    isolate: Option<String>,
 }
 
 pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
@@ -43,26 +51,87 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
             "{name} would be the case's name; to read that file, write --input {name}"
         );
     }
-    ensure!(
-        options.input != Path::new(STDIN) || options.answer.as_ref() != Some(&options.input),
-        "standard input cannot be both the input and the answer"
-    );
     let name = free_name(problem, wish)?;
-    let given = options.answer.as_deref().map(|it| read(it, "answer")).transpose()?;
-    let input = read(&options.input, "input")?;
+    if let Some(case) = &options.isolate {
+        return store_failing_test(workspace, problem, &name, case).context("no case was added");
+    }
+    let (input, given) = read_texts(options)?;
+    let is_given = given.is_some();
     let answer =
         examine(workspace, problem, &name, &input, given).context("the case was not added")?;
 
-    if let (None, Some(answer)) = (&options.answer, &answer) {
+    if let (false, Some(answer)) = (is_given, &answer) {
         ReferenceAnswers::of(problem).add(&input, answer)?;
     }
     let input_path = store(problem, &name, &input, answer.as_deref())?;
-    let more = match (&options.answer, answer) {
-        (Some(_), _) => " and its .out",
-        (None, Some(_)) => " and the reference's answer",
-        (None, None) => "",
+    let more = match (is_given, answer) {
+        (true, _) => " and its .out",
+        (false, Some(_)) => " and the reference's answer",
+        (false, None) => "",
     };
     say!("added {}{more}", text::short(&input_path));
+    Ok(())
+}
+
+/// The input, and the answer if the user gives one.
+fn read_texts(options: &Options) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
+    let is_stdin = |path: &Path| path == Path::new(STDIN);
+    let is_typed = is_stdin(&options.input) && io::stdin().is_terminal();
+    if is_typed && options.answer.as_deref().is_none_or(is_stdin) {
+        let input = read(&options.input, "input")?;
+        super::prompt_for("answer, if you have it");
+        let answer =
+            files::read_up_to(io::stdin(), MOST_BYTES).context("cannot read standard input")?;
+        return Ok((input, if answer.trim_ascii().is_empty() { None } else { Some(answer) }));
+    }
+    ensure!(
+        !is_stdin(&options.input) || !options.answer.as_deref().is_some_and(is_stdin),
+        "standard input cannot be both the input and the answer"
+    );
+    let answer = options.answer.as_deref().map(|path| read(path, "answer")).transpose()?;
+    Ok((read(&options.input, "input")?, answer))
+}
+
+fn store_failing_test(
+    workspace: &Workspace,
+    problem: &Problem,
+    name: &str,
+    case: &str,
+) -> Result<()> {
+    let case = &pick::case(problem, case)?.context("--isolate takes a case or a file")?;
+    // An unanswered case has the reference built, which then has a say in the test's answer.
+    let unanswered = Case::of_file(Path::new(""));
+    let mut jury = super::jury_for(workspace, problem, &[case.clone(), unanswered])?;
+    if starting_points::doubt(problem, &[Role::Reference])?.is_some() {
+        jury.programs.remove(&Role::Reference);
+    }
+    let program = &super::builder(workspace).solver(problem, Profile::Release)?;
+    let solver = Solver { program, is_submission: false, wants_backtrace: false };
+
+    let bar = output::progress(0);
+    output::show_activity(&bar, format!("looking for the failing test of {}", case.name));
+    let suspect = jury.judge_case(solver, case, |Event { ruling, trial, .. }| {
+        Suspect::of(&jury, case, trial.context(ruling.detail)?, ruling.verdict)
+    });
+    let deadline = Instant::now() + TIME_TO_ISOLATE;
+    let test = suspect.and_then(|suspect| suspect.isolate(&jury, solver, case, deadline));
+    drop(bar);
+    let test = test.with_context(|| format!("cannot cut a test out of {}", case.name))?;
+
+    let tests = test.reproduction();
+    if let Some(answer) = &tests.answer
+        && jury.has(Role::Reference)
+    {
+        ReferenceAnswers::of(problem).add(&tests.input, answer)?;
+    }
+    let path = store(problem, name, &tests.input, tests.answer.as_deref())?;
+    let more = if tests.answer.is_some() { " and its .out" } else { "" };
+    say!("added {}{more}: {}", text::short(&path), failing_test::describe_reproduction(&test));
+    if tests.answer.is_none() && jury.needs_answer(&problem.table) {
+        output::warning(
+            "its part of the answer cannot be told; `test` fails until you write its .out",
+        );
+    }
     Ok(())
 }
 

@@ -5,7 +5,8 @@ use std::ops::Range;
 use console::style;
 use xtask_support::text;
 
-use crate::judging::{Output, Trial};
+use crate::isolation::Tests;
+use crate::judging::{Difference, Output, Trial};
 
 /// How much of each text is shown.
 #[derive(Clone, Copy)]
@@ -23,6 +24,14 @@ impl Screen {
     pub fn unless_verbose(self, is_verbose: bool) -> Self {
         if is_verbose { Self::VERBOSE } else { self }
     }
+
+    pub fn is_verbose(self) -> bool {
+        self.lines == Self::VERBOSE.lines
+    }
+
+    fn at_least_roomy(self) -> Self {
+        Self { lines: self.lines.max(Self::ROOMY.lines), ..self }
+    }
 }
 
 /// Which lines stay when a text is cut.
@@ -37,32 +46,59 @@ enum Focus {
 pub fn of(trial: &Trial, labels: [&str; 2], screen: Screen) -> String {
     // A solver may have left no output file, which its verdict says.
     let read = |path| std::fs::read(path).unwrap_or_default();
-    let mut parts = vec![excerpt("input", &read(&trial.input), Focus::Start, screen)];
+    let mut parts = vec![of_input("input", &read(&trial.input), screen)];
     let output = read(&trial.run.stdout);
     if let Output::Plain(difference) = &trial.output {
-        let [expected, found] = match difference.clone() {
-            Some(it) => [it.expected, it.found].map(Focus::Difference),
-            None => [Focus::Start, Focus::Start],
-        };
-        parts.extend(trial.answer.as_ref().map(|it| excerpt(labels[0], it, expected, screen)));
-        parts.push(excerpt(labels[1], &output, found, screen));
+        parts.push(compared(trial.answer.as_deref(), &output, difference.clone(), labels, screen));
     } else {
-        let screen = Screen { lines: screen.lines.max(Screen::ROOMY.lines), ..screen };
+        let screen = screen.at_least_roomy();
         parts.push(excerpt("dialogue (> solver, < interactor)", &output, Focus::BothEnds, screen));
     }
-    if !trial.run.stderr.is_empty() {
-        let is_cut = screen.lines < Screen::VERBOSE.lines;
-        let stderr = String::from_utf8_lossy(&trial.run.stderr);
-        let stderr = if is_cut { without_library_frames(&stderr) } else { stderr.into() };
-        let screen = Screen { lines: 2 * screen.lines, columns: 2 * screen.columns };
-        parts.push(excerpt(
-            "stderr",
-            stderr.trim_matches('\n').as_bytes(),
-            Focus::BothEnds,
-            screen,
-        ));
-    }
+    parts.extend(of_stderr(&trial.run.stderr, screen));
     parts.join("\n")
+}
+
+/// As `of`, for some tests that were cut out of a trial.
+pub(super) fn of_tests(tests: &Tests, labels: [&str; 2], screen: Screen) -> String {
+    let mut parts = vec![
+        of_input("input", &tests.input, screen.at_least_roomy()),
+        compared(tests.answer.as_deref(), &tests.output, tests.difference.clone(), labels, screen),
+    ];
+    parts.extend(of_stderr(&tests.stderr, screen));
+    parts.join("\n")
+}
+
+pub(super) fn of_input(label: &str, input: &[u8], screen: Screen) -> String {
+    excerpt(label, input, Focus::Start, screen)
+}
+
+fn compared(
+    answer: Option<&[u8]>,
+    output: &[u8],
+    difference: Option<Difference>,
+    labels: [&str; 2],
+    screen: Screen,
+) -> String {
+    let [expected, found] = match difference {
+        Some(difference) => [difference.expected, difference.found].map(Focus::Difference),
+        None => [Focus::Start, Focus::Start],
+    };
+    let output = excerpt(labels[1], output, found, screen);
+    match answer {
+        Some(answer) => format!("{}\n{output}", excerpt(labels[0], answer, expected, screen)),
+        None => output,
+    }
+}
+
+/// `None` if there is nothing on it.
+pub(super) fn of_stderr(stderr: &[u8], screen: Screen) -> Option<String> {
+    if stderr.is_empty() {
+        return None;
+    }
+    let stderr = String::from_utf8_lossy(stderr);
+    let stderr = if screen.is_verbose() { stderr.into() } else { without_library_frames(&stderr) };
+    let screen = Screen { lines: 2 * screen.lines, columns: 2 * screen.columns };
+    Some(excerpt("stderr", stderr.trim_matches('\n').as_bytes(), Focus::BothEnds, screen))
 }
 
 /// The dialogue cut to a screen, if the trial had one.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use xtask_support::walk;
+use xtask_support::{files, walk};
 
 use crate::build::sources_of_programs;
 use crate::problem::case_files::CaseFile;
@@ -51,6 +51,21 @@ pub fn is_users_work(workspace: &Workspace, path: &Path) -> bool {
         || is_case(workspace, &real)
 }
 
+/// Whether a file in `folder` would lie among the cases of some problem. The folder need not exist.
+pub fn is_among_cases(workspace: &Workspace, folder: &Path) -> bool {
+    let real = |path: &Path| {
+        let path = files::without_dots(&std::path::absolute(path).unwrap_or_default());
+        let existing = path.ancestors().find_map(|above| Some((above, above.canonicalize().ok()?)));
+        existing.map_or(path.clone(), |(above, real)| {
+            real.join(path.strip_prefix(above).unwrap_or(&path))
+        })
+    };
+    let catalog = Catalog::of(workspace);
+    let mut places = vec![workspace.fixtures(), workspace.archive()];
+    places.extend(catalog.problems().into_iter().flat_map(|listing| listing.case_folders()));
+    places.iter().any(|place| real(folder).starts_with(real(place)))
+}
+
 /// Whether `path` is named as one half of a case, and the other half lies beside it.
 pub fn is_half_of_a_case(path: &Path) -> bool {
     let Some(real) = plain_file(path) else { return false };
@@ -75,7 +90,7 @@ fn plain_file(path: &Path) -> Option<PathBuf> {
 }
 
 /// Whether it is somebody's work, even if nothing builds it.
-fn is_code(path: &Path) -> bool {
+pub fn is_code(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let content = || String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned();

@@ -2,13 +2,15 @@
 
 mod case;
 pub mod excerpts;
+mod failing_test;
 pub mod guard;
 pub mod pick;
 mod run;
 mod score;
-pub mod starting_points;
+mod starting_points;
 mod stress;
 pub mod test;
+mod timed_run;
 mod upload;
 
 use std::io::{self, IsTerminal};
@@ -117,6 +119,7 @@ pub fn builder(workspace: &Workspace) -> Builder<'_> {
     output::show_activity(&bar, "building".to_owned());
     Builder {
         workspace,
+        is_brief: std::env::var_os(pick::WATCHED).is_some(),
         listener: Box::new(move |said| bar.suspend(|| tell!("{}", said.trim_end()))),
     }
 }
@@ -145,7 +148,7 @@ pub fn print_warnings<'w>(problem: &Problem, warnings: impl IntoIterator<Item = 
 fn prompt_for(noun: &str) {
     if io::stdin().is_terminal() {
         let keys = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
-        tell!("type the {noun}, and end it with {keys}");
+        tell!("type or paste the {noun}, and end it with {keys}");
     }
 }
 

@@ -16,7 +16,7 @@ use super::{pick, styled};
 use crate::build::Profile;
 use crate::judging::{Event, Helpers, Jury, Solver, Trial, streams};
 use crate::output;
-use crate::problem::{Case, Catalog, Problem, Role, Source};
+use crate::problem::{Case, Catalog, Part, Problem, Recipe, Role, Source};
 use crate::workspace::Workspace;
 
 /// Run a solver on one input, and report its time and memory
@@ -34,6 +34,15 @@ pub struct Options {
     /// Write the output to this file, and only if the solver ends well
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Time the solver on a generated input of this size, under its limits
+    #[arg(long, value_name = "N", conflicts_with = "input")]
+    size: Option<u64>,
+    /// The generator's seed
+    #[arg(long, value_name = "S", default_value_t = 1, requires = "size")]
+    seed: u64,
+    /// The generator's shape
+    #[arg(long, value_name = "S", requires = "size")]
+    shape: Option<String>,
 }
 
 pub fn run(workspace: &Workspace, options: &Options) -> Result<ExitCode> {
@@ -45,11 +54,16 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<ExitCode> {
     };
     let upload = upload.as_ref();
     let program = &super::builder(workspace).solver(problem, Profile::checked_if(options.debug))?;
+    let solver = Solver { program, is_submission: false, wants_backtrace: options.debug };
+    if let Some(size) = options.size {
+        let recipe = Recipe { seed: options.seed, size, shape: options.shape.clone() };
+        return super::timed_run::run(workspace, problem, solver, recipe, upload)
+            .map(super::exit_code);
+    }
     if let Some(case) = case
         && problem.is_interactive()?
         && problem.helper(Role::Interact)?.is_some()
     {
-        let solver = Solver { program, is_submission: false, wants_backtrace: options.debug };
         return super::jury_for(workspace, problem, std::slice::from_ref(case))?.judge_case(
             solver,
             case,
@@ -116,56 +130,22 @@ fn finish(
 fn select(workspace: &Workspace, options: &Options) -> Result<(Problem, Option<Case>)> {
     let (catalog, name) = (Catalog::of(workspace), options.problem.as_deref());
     // In a problem's folder, a lone word that names no problem may name a case.
-    if let (Some(word), None) = (name, &options.input)
+    if let (Some(word), None, None) = (name, &options.input, options.size)
         && let Some(listing) = pick::here_unless_named(&catalog, word)
     {
         let problem = listing.load()?;
-        match find_case(&problem, word) {
+        match pick::case(&problem, word) {
             Err(_) if catalog.find(word).is_ok() => {}
             case => return Ok((problem, case?)),
         }
     }
     let problem = pick::one(&catalog, name)?;
-    let case = find_case(&problem, options.input.as_deref().unwrap_or("-"))?;
+    // The path of a case's input names both its problem and the case.
+    let is_input =
+        |word: &&str| matches!(Part::of(word), Some((Part::Input, _))) && options.size.is_none();
+    let case =
+        pick::case(&problem, options.input.as_deref().or(name.filter(is_input)).unwrap_or("-"))?;
     Ok((problem, case))
-}
-
-/// `None` stands for standard input.
-fn find_case(problem: &Problem, name: &str) -> Result<Option<Case>> {
-    if name == "-" {
-        return Ok(None);
-    } else if Path::new(name).exists() && !Path::new(name).is_dir() {
-        return Ok(Some(Case::of_file(Path::new(name))));
-    }
-    let (cases, name) = (problem.suite()?.cases, name.strip_suffix(".in").unwrap_or(name));
-    let has_number = |case: &Case| {
-        let digits = &case.name[case.name.trim_end_matches(|it: char| it.is_ascii_digit()).len()..];
-        !matches!(case.source, Source::Generated(_))
-            && digits.parse::<u64>().is_ok_and(|it| name.parse() == Ok(it))
-    };
-    // The first of these that any case meets decides.
-    let tests: [&dyn Fn(&&Case) -> bool; 4] = [
-        &|case| case.name == name,
-        &|case| has_number(case) && case.name.starts_with("sample"),
-        &|case| has_number(case) || case.name.ends_with(&format!("/{name}")),
-        &|case| case.name.starts_with(name),
-    ];
-    let names = |cases: &[&Case]| {
-        text::clip(&cases.iter().map(|it| &*it.name).collect::<Vec<_>>().join(", "), 200)
-    };
-    let mut found = tests.into_iter().map(|test| cases.iter().filter(test).collect::<Vec<_>>());
-    match found.find(|it| !it.is_empty()).as_deref() {
-        Some(&[case]) => Ok(Some(case.clone())),
-        Some(several) => bail!("{name:?} is ambiguous: it may be {}", names(several)),
-        None if cases.is_empty() => {
-            bail!("{name:?} is not a file, and {} has no cases", problem.name)
-        }
-        None => bail!(
-            "{name:?} is neither a file nor a case of {}, which has: {}",
-            problem.name,
-            names(&Vec::from_iter(&cases))
-        ),
-    }
 }
 
 /// A jury with no more helpers than it takes to make the case's input.

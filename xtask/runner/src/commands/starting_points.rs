@@ -1,22 +1,12 @@
-//! The helpers that `new` writes. They work as they are, but on a problem of their own.
+//! Tells when a helper that `new` wrote has not been made to fit its problem.
 
 use anyhow::Result;
 use xtask_support::{files, text};
 
-use crate::problem::{Case, Helper, Problem, Role, Scope, Source};
+use crate::problem::{Case, Helper, Problem, Role, Scope, Source, example_helpers};
 
 /// Longer cases are not read to see what the problem is about.
 const MOST_BYTES: u64 = 1 << 20;
-
-pub fn source(role: Role, is_interactive: bool) -> &'static str {
-    match role {
-        Role::Generate if is_interactive => include_str!("templates/interactive/generate.rs"),
-        Role::Generate => include_str!("templates/generate.rs"),
-        Role::Reference => include_str!("templates/reference.rs"),
-        Role::Interact => include_str!("templates/interactive/interact.rs"),
-        Role::Check | Role::Validate => include_str!("templates/check.rs"),
-    }
-}
 
 /// Why what the helpers in `roles` make may belong to another problem: one of them is unedited, and
 /// the stored cases do not show that it happens to suit this one.
@@ -25,13 +15,7 @@ pub(super) fn doubt(problem: &Problem, roles: &[Role]) -> Result<Option<String>>
     for &role in roles {
         let Some(Helper::Example(example)) = problem.helper(role)? else { continue };
         let path = example.src_path.as_std_path();
-        // An editor may have formatted it.
-        let letters =
-            |code: &[u8]| Vec::from_iter(code.iter().copied().filter(u8::is_ascii_alphanumeric));
-        let code = letters(&files::read(path)?);
-        let is_unedited =
-            [false, true].iter().any(|&it| letters(source(role, it).as_bytes()) == code);
-        if is_unedited {
+        if example_helpers::is_untouched(path, role) {
             let cases = problem.suite()?.cases;
             let signs =
                 Vec::from_iter(cases.iter().filter_map(|it| suits(role, is_interactive, it)));

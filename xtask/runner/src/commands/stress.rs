@@ -2,18 +2,21 @@
 
 use std::path::PathBuf;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
+use xtask_support::process::{Invocation, Limits, Runner};
 use xtask_support::{files, text};
 
 use super::excerpts::{self, Screen};
-use super::{pick, starting_points, styled};
+use super::{failing_test, pick, starting_points, styled};
 use crate::build::Profile;
-use crate::judging::{Award, Event, Jury, Ruling, Solver, Verdict};
+use crate::isolation::Suspect;
+use crate::judging::{Award, Event, HELPER_LIMITS, Jury, Ruling, Solver, Verdict, output_of};
 use crate::output;
-use crate::problem::{Case, Catalog, JudgeTable, Problem, Recipe, ReferenceAnswers, Role};
+use crate::problem::{Case, Catalog, Compare, JudgeTable, Problem, Recipe, ReferenceAnswers, Role};
 use crate::workspace::Workspace;
 
 /// Judge a solver on generated inputs; with only a generator, look for crashes and slow inputs
@@ -46,6 +49,12 @@ pub struct Options {
 const SEEDS_PER_SIZE: u32 = 100;
 /// Shrinking tries every size up to this one, and bisects above it.
 const EVERY_SIZE_UP_TO: u64 = 32;
+/// Each run of a slow solver takes most of its time limit, so a TLE gets less time than other failures.
+const TIME_TO_SHRINK_TLE: Duration = Duration::from_secs(10);
+const TIME_TO_SHRINK: Duration = Duration::from_secs(60);
+const TIME_TO_ISOLATE: Duration = Duration::from_secs(20);
+/// How long the reference gets for the answer to an input that the solver is too slow for.
+const TIME_TO_ANSWER_TLE: Duration = Duration::from_secs(3);
 
 struct Failure {
     recipe: Recipe,
@@ -64,12 +73,15 @@ struct Evidence {
     excerpts: String,
     input: Vec<u8>,
     answer: Option<Vec<u8>>,
+    suspect: Option<Suspect>,
 }
 
 struct Stress<'a> {
     jury: Jury<'a>,
-    /// Takes the place of the problem's table if nothing can judge an answer.
-    table: Option<Box<JudgeTable>>,
+    /// Takes the place of the problem's table where nothing can judge an answer.
+    only_running: JudgeTable,
+    /// The least size for which there is no answer, since there is no reference or it is too slow.
+    unanswered_from: AtomicU64,
     solver: Solver<'a>,
     first_seed: u64,
     screen: Screen,
@@ -100,12 +112,12 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
         problem.name
     );
     let lacks_judge = jury.needs_answer(&problem.table) && !jury.has(Role::Reference);
-    let table = lacks_judge.then(|| problem.table.only_running()).transpose()?.map(Box::new);
     jury.ensure_built()?;
     let program = &super::builder(workspace).solver(problem, Profile::checked_if(options.debug))?;
     let stress = Stress {
         jury,
-        table,
+        only_running: problem.table.only_running()?,
+        unanswered_from: AtomicU64::new(if lacks_judge { 0 } else { u64::MAX }),
         solver: Solver { program, is_submission: false, wants_backtrace: options.debug },
         // Spread the seeds out, so that neighbouring values of `--seed` share no input.
         first_seed: options.seed.wrapping_mul(1_000_000),
@@ -139,10 +151,19 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
                 "  note: only crashes and limits were checked; add {name}-reference or a checker to judge the answers"
             );
         }
+        let size = stress.unanswered_from.into_inner();
+        if !lacks_judge && size < u64::MAX {
+            say!(
+                "  note: from size {size} on, the reference is too slow, so only crashes and limits were checked"
+            );
+        }
         doubt.iter().chain(stress.note.get()).for_each(|note| say!("  note: {note}"));
         return Ok(true);
     };
-    report(&stress.shrink(failure)?, problem, doubt)?;
+    let mut failure = stress.shrink(failure)?;
+    stress.answer_if_quick(&mut failure);
+    stress.cut_to_failing_test(&mut failure);
+    report(&failure, problem, doubt)?;
     let debug = if options.debug { " --debug" } else { "" };
     let has_alias = workspace.metadata.packages.iter().any(|it| *it.name == "xtask");
     let tool = if has_alias { "cargo xtask" } else { "xtask" };
@@ -169,10 +190,23 @@ impl Stress<'_> {
         (0..rounds).into_par_iter().by_exponential_blocks().find_map_first(attempt).transpose()
     }
 
-    fn attempt(&self, recipe: Recipe) -> Result<Option<Failure>> {
+    fn case_for(&self, recipe: &Recipe) -> Case {
         let mut case = Case::generated(recipe.clone());
-        case.table = self.table.clone();
+        if recipe.size >= self.unanswered_from.load(Ordering::Relaxed) {
+            case.table = Some(self.only_running.clone().into());
+        }
+        case
+    }
+
+    fn attempt(&self, recipe: Recipe) -> Result<Option<Failure>> {
+        let case = self.case_for(&recipe);
         self.jury.judge_case(self.solver, &case, |Event { mut ruling, trial, .. }| {
+            if trial.is_some_and(|trial| trial.is_reference_too_slow) {
+                self.unanswered_from.fetch_min(recipe.size.max(1), Ordering::Relaxed);
+                if ruling.verdict == Verdict::BrokenTest {
+                    ruling = Verdict::Ran.into();
+                }
+            }
             if ruling.award == Some(Award::Share(0.0)) {
                 ruling = Verdict::WrongAnswer.because("the output is accepted, but with no points");
             }
@@ -194,6 +228,7 @@ impl Stress<'_> {
                     excerpts,
                     input: files::read(&trial.input)?,
                     answer: trial.answer.clone(),
+                    suspect: Suspect::of(&self.jury, &case, trial, ruling.verdict).ok(),
                 });
             }
             Ok(Some(Failure { recipe, ruling, evidence }))
@@ -201,10 +236,19 @@ impl Stress<'_> {
     }
 
     fn shrink(&self, mut failure: Failure) -> Result<Failure> {
-        // Try few seeds for a TLE, since each run of a slow solver takes most of the time limit.
-        let seeds = if failure.ruling.verdict == Verdict::TimeLimit { 2 } else { SEEDS_PER_SIZE };
+        let mut seeds = SEEDS_PER_SIZE;
+        let mut deadline = Instant::now() + TIME_TO_SHRINK;
+        if failure.ruling.verdict == Verdict::TimeLimit {
+            seeds = 2;
+            deadline = Instant::now() + TIME_TO_SHRINK_TLE;
+            // The reference would take longer than the solver on the sizes that come close.
+            self.unanswered_from.fetch_min(EVERY_SIZE_UP_TO + 1, Ordering::Relaxed);
+        }
         let mut sound = 0;
-        while failure.blames_solver() && sound + 1 < failure.recipe.size {
+        while failure.blames_solver()
+            && sound + 1 < failure.recipe.size
+            && Instant::now() < deadline
+        {
             let size = if sound < EVERY_SIZE_UP_TO {
                 sound + 1
             } else {
@@ -217,6 +261,43 @@ impl Stress<'_> {
         }
         Ok(failure)
     }
+
+    /// A TLE is found without the reference, but its case is of more use with an answer.
+    fn answer_if_quick(&self, failure: &mut Failure) {
+        let (Verdict::TimeLimit, Some(evidence)) = (failure.ruling.verdict, &mut failure.evidence)
+        else {
+            return;
+        };
+        let Ok(reference) = self.jury.program(Role::Reference) else { return };
+        let table = &self.jury.problem.table;
+        if evidence.answer.is_some()
+            || self.jury.has(Role::Interact)
+            || table.passes() > 1
+            || table.compare == Compare::None
+        {
+            return;
+        }
+        let answer = Runner::with(|runner| {
+            let limits = Limits { time: TIME_TO_ANSWER_TLE, ..HELPER_LIMITS };
+            let input = runner.store("input", &evidence.input)?;
+            let call = Invocation::new("reference", reference.clone(), limits).reading(&input);
+            files::read(&output_of(runner, Role::Reference, call)?)
+        });
+        evidence.answer = answer.ok();
+    }
+
+    /// Keeps only the failing test, if the input has many and that one can be cut out.
+    fn cut_to_failing_test(&self, failure: &mut Failure) {
+        let Some(evidence) = &mut failure.evidence else { return };
+        let Some(suspect) = evidence.suspect.take() else { return };
+        let case = self.case_for(&failure.recipe);
+        let deadline = Instant::now() + TIME_TO_ISOLATE;
+        let Ok(test) = suspect.isolate(&self.jury, self.solver, &case, deadline) else { return };
+        let texts = failing_test::texts(&test, ["reference", "solver"], self.screen);
+        evidence.excerpts = format!("{}\n{texts}", failing_test::heading(&test));
+        evidence.input = test.reproduction().input.clone();
+        evidence.answer = test.reproduction().answer.clone();
+    }
 }
 
 /// Shows the failure, and saves it unless there is a `doubt` that it is about this problem.
@@ -224,7 +305,7 @@ fn report(failure: &Failure, problem: &Problem, doubt: Option<String>) -> Result
     let Failure { recipe: Recipe { seed, size, .. }, ruling, evidence } = failure;
     let (verdict, Problem { name, fixtures, .. }) = (styled(ruling.verdict), problem);
     say!("{verdict:4} {name}: size {size}, generator seed {seed}: {}", ruling.detail);
-    let Some(Evidence { excerpts, input, answer }) = evidence else { return Ok(()) };
+    let Some(Evidence { excerpts, input, answer, .. }) = evidence else { return Ok(()) };
     say!("{excerpts}");
     if !failure.blames_solver() {
         return Ok(());

@@ -43,13 +43,16 @@ impl Comparison {
     pub fn judge(self, expected: &[u8], found: &[u8]) -> (Ruling, Option<Difference>) {
         if let Some(difference) = self.first_difference(expected, found) {
             let ruling = Verdict::WrongAnswer.because(difference.describe(expected, found));
-            return (ruling.and(self.cure(expected, found).unwrap_or_default()), Some(difference));
+            return (
+                ruling.suggesting(&self.cure(expected, found).unwrap_or_default()),
+                Some(difference),
+            );
         }
         let by_lines = Self { spacing: Compare::Lines, ..self };
         let has_other_lines =
             self.spacing == Compare::Tokens && by_lines.first_difference(expected, found).is_some();
         let note = "the tokens agree but the lines differ, which some judges refuse; see compare = \"lines\"";
-        (Verdict::Accepted.because(if has_other_lines { note } else { "" }), None)
+        (Ruling::from(Verdict::Accepted).suggesting(if has_other_lines { note } else { "" }), None)
     }
 
     pub fn first_difference(self, expected: &[u8], found: &[u8]) -> Option<Difference> {
@@ -70,7 +73,7 @@ impl Comparison {
         }
     }
 
-    fn agree(self, expected: &[u8], found: &[u8]) -> bool {
+    pub fn agree(self, expected: &[u8], found: &[u8]) -> bool {
         expected == found
             || self.ignores_case && expected.eq_ignore_ascii_case(found)
             || self.tolerance != [None; 2] && self.are_close(expected, found) == Some(true)

@@ -60,7 +60,7 @@ impl Jury<'_> {
         self.programs.contains_key(&role)
     }
 
-    pub(super) fn has_checker(&self, table: &JudgeTable) -> bool {
+    pub fn has_checker(&self, table: &JudgeTable) -> bool {
         self.has(Role::Check) || table.shell_checker.is_some()
     }
 
@@ -197,6 +197,17 @@ impl Jury<'_> {
         pass: Pass,
         output: &Path,
     ) -> Result<(Ruling, Option<Difference>)> {
+        self.check_within(HELPER_LIMITS, runner, pass, output)
+    }
+
+    /// As `check`, with other limits for a checker by testlib or Kattis.
+    pub fn check_within(
+        &self,
+        limits: Limits,
+        runner: &mut Runner,
+        pass: Pass,
+        output: &Path,
+    ) -> Result<(Ruling, Option<Difference>)> {
         let (Pass { table, answer, .. }, plain) = (pass, JudgeTable::default());
         if !self.has_checker(table) {
             return Ok(
@@ -211,7 +222,8 @@ impl Jury<'_> {
         if pass.table.protocol == Protocol::Ahc {
             return Ok((ahc::check(runner, checker, pass, output)?, None));
         }
-        let helper = HelperInvocation::new(runner, checker, pass, Some(output))?;
+        let mut helper = HelperInvocation::new(runner, checker, pass, Some(output))?;
+        helper.call.limits = limits;
         match helper.ruling(&runner.run(&helper.call)?) {
             Err(error) if answer.is_none() => {
                 bail!("{error:#}\nits ANSWER was empty, since there is no .out and no reference")

@@ -15,6 +15,7 @@ use xtask_support::disk;
 use xtask_support::process::Runner;
 
 pub use self::ahc::INPUT;
+pub use self::compare::{Comparison, Difference};
 pub use self::jury::{GENERATION_LIMITS, HELPER_LIMITS, Helpers, Jury, helpers_for, output_of};
 pub use self::score::Award;
 pub use self::trial::{Output, Pass, Solver, Trial};

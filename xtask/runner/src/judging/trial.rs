@@ -2,13 +2,14 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use xtask_support::process::{Ending, Finished, Invocation, Program, Runner, Usage};
 use xtask_support::text;
 
 use super::compare::Difference;
-use super::{Jury, Ruling, Verdict, streams};
+use super::{HELPER_LIMITS, Jury, Ruling, Verdict, streams};
 use crate::problem::{Case, Compare, JudgeTable, Part, Protocol, Role, Scope, Source, Worth};
 
 /// The exit code of a solver that refuses its input.
@@ -38,6 +39,14 @@ pub struct Trial {
     pub answer: Option<Vec<u8>>,
     pub run: Finished,
     pub output: Output,
+    /// Whether the output was not judged, because the reference ran out of time.
+    pub is_reference_too_slow: bool,
+}
+
+impl Trial {
+    fn without_answer(input: PathBuf, run: Finished) -> Self {
+        Self { input, answer: None, run, output: Output::Plain(None), is_reference_too_slow: false }
+    }
 }
 
 /// What the file `run.stdout` holds.
@@ -64,7 +73,7 @@ impl Jury<'_> {
                 _ => Ruling::of_ending(&run, table.limits()),
             };
             let ruling = ruling.noting_unchecked_limits(run.usage);
-            return Ok((Trial { input, answer: None, run, output: Output::Plain(None) }, ruling));
+            return Ok((Trial::without_answer(input, run), ruling));
         }
         self.validate(runner, case, &input)?;
         if let Source::Stored { input: stored, .. } = &case.source
@@ -85,12 +94,36 @@ impl Jury<'_> {
                 Ending::Exited(0) => anyhow!("nothing to judge it by: add {missing}").into(),
                 _ => Ruling::of_ending(&run, table.limits()),
             };
-            return Ok((Trial { input, answer: None, run, output: Output::Plain(None) }, ruling));
+            return Ok((Trial::without_answer(input, run), ruling));
         }
-        let answer = self.answer(runner, case, &input)?;
+
+        // A brute force may be far too slow for a generated input, so the solver goes first.
+        let mut early_run = None;
+        if matches!(case.source, Source::Generated(_)) && !self.has(Role::Interact) {
+            early_run = Some(run_alone(runner, solver, table, &input)?);
+        }
+        if let Some(run) = early_run.take_if(|run| run.ending == Ending::OutOfTime) {
+            let ruling = Ruling::of_ending(&run, table.limits());
+            return Ok((Trial::without_answer(input, run), ruling));
+        }
+        let asked = Instant::now();
+        let answer = match (self.answer(runner, case, &input), early_run.take()) {
+            (Ok(answer), run) => {
+                early_run = run;
+                answer
+            }
+            (Err(error), Some(run)) if asked.elapsed() >= HELPER_LIMITS.time => {
+                let ruling = ruling_without_reference(&run, table, error);
+                return Ok((
+                    Trial { is_reference_too_slow: true, ..Trial::without_answer(input, run) },
+                    ruling,
+                ));
+            }
+            (Err(error), _) => return Err(error),
+        };
         let first = Pass { answer: answer.as_deref(), ..self.first_pass(case, &input) };
         self.ensure_answer_is_current(runner, case, first)?;
-        let (run, output, ruling) = self.judge_passes(runner, solver, first)?;
+        let (run, output, ruling) = self.judge_passes(runner, solver, first, early_run)?;
         let mut ruling = ruling.with_default_score(first.worth);
         if ruling.verdict.passes()
             && solver.is_submission
@@ -100,17 +133,21 @@ impl Jury<'_> {
             ruling = Verdict::RuntimeError
                 .because("a submission must leave stderr empty, since allow-stderr is false");
         }
+        if ruling.suggests_key {
+            ruling = ruling.and(format!("that goes {}", self.problem.place_of_table()));
+        }
         let ruling = ruling.noting_unchecked_limits(run.usage);
-        Ok((Trial { input, answer, run, output }, ruling))
+        Ok((Trial { input, answer, run, output, is_reference_too_slow: false }, ruling))
     }
 
     /// Runs the solver for as long as a helper asks. The result is that of the last pass, with the
-    /// most that any pass has used.
+    /// most that any pass has used. `early_run` is the first pass, if that has been run already.
     fn judge_passes(
         &self,
         runner: &mut Runner,
         solver: Solver,
         first: Pass,
+        mut early_run: Option<Finished>,
     ) -> Result<(Finished, Output, Ruling)> {
         let (table, later_input) = (first.table, runner.path("later-input"));
         ensure!(
@@ -127,7 +164,12 @@ impl Jury<'_> {
             let talks = table.interactive_passes.is_none_or(|it| pass.number <= it.get());
             let (run, output, ruling) = match self.has(Role::Interact) && talks {
                 true => self.judge_dialogue(runner, solver, pass, checked)?,
-                false => self.judge_output(runner, solver, pass.input, checked)?,
+                false => {
+                    let run = early_run
+                        .take()
+                        .map_or_else(|| run_alone(runner, solver, table, pass.input), Ok)?;
+                    self.judge_output(runner, run, checked)?
+                }
             };
             usage = usage.at_least(run.usage);
             let Some(next) = &ruling.next_input else {
@@ -153,12 +195,11 @@ impl Jury<'_> {
     fn judge_output(
         &self,
         runner: &mut Runner,
-        solver: Solver,
-        input: &Path,
+        run: Finished,
         checked: Pass,
     ) -> Result<(Finished, Output, Ruling)> {
         let Pass { table, answer, .. } = checked;
-        let (run, limits) = (run_alone(runner, solver, table, input)?, table.limits());
+        let limits = table.limits();
         let (ruling, difference) = match (run.ending, &table.output_file) {
             (Ending::Exited(0), Some(name)) if !run.stdout.is_file() => (
                 Verdict::WrongAnswer
@@ -174,7 +215,7 @@ impl Jury<'_> {
                     Some(answer) if 2 * answer.len() as u64 <= limits.output => "",
                     _ => "if a right answer is that long, raise output-limit-mib",
                 };
-                (Ruling::of_ending(&run, limits).and(cure), None)
+                (Ruling::of_ending(&run, limits).suggesting(cure), None)
             }
             _ => (Ruling::of_ending(&run, limits), None),
         };
@@ -183,7 +224,7 @@ impl Jury<'_> {
 }
 
 impl Solver<'_> {
-    pub(super) fn call(self, runner: &Runner, table: &JudgeTable) -> Result<Invocation> {
+    pub fn call(self, runner: &Runner, table: &JudgeTable) -> Result<Invocation> {
         let backtrace = self.wants_backtrace.then(|| ("RUST_BACKTRACE".into(), "1".into()));
         Ok(Invocation {
             variables: Vec::from_iter(backtrace),
@@ -202,6 +243,14 @@ fn run_alone(
     let call = streams::feed(solver.call(runner, table)?, table, input)?;
     let run = runner.run(&call)?;
     Ok(Finished { stdout: call.output_file.unwrap_or(run.stdout), ..run })
+}
+
+/// The solver's own failure, or else the reference's.
+fn ruling_without_reference(run: &Finished, table: &JudgeTable, error: anyhow::Error) -> Ruling {
+    if run.ending != Ending::Exited(0) {
+        return Ruling::of_ending(run, table.limits());
+    }
+    Ruling::from(error).and(format!("the solver took {}", text::milliseconds(run.usage.cpu)))
 }
 
 fn judge_refusal(run: &Finished, table: &JudgeTable) -> Ruling {

@@ -51,6 +51,7 @@ impl Verdict {
         Ruling {
             verdict: self,
             detail: detail.into(),
+            suggests_key: false,
             remark: None,
             score: None,
             award: None,
@@ -64,6 +65,8 @@ pub struct Ruling {
     pub verdict: Verdict,
     /// The reason for a failure. For a pass it is a note, and mostly empty.
     pub detail: String,
+    /// Whether the detail tells the user to set a key of the judge table.
+    pub suggests_key: bool,
     /// What a helper said as it accepted.
     pub remark: Option<String>,
     /// What the case has earned, if it is scored. A wrong answer may have partial credit.
@@ -124,6 +127,12 @@ impl Ruling {
             }
         }
         self
+    }
+
+    /// Adds advice that names a key of the judge table, unless it is empty.
+    pub fn suggesting(self, advice: &str) -> Self {
+        let suggests_key = self.suggests_key || !advice.is_empty();
+        Self { suggests_key, ..self.and(advice) }
     }
 
     /// Adds a sentence to the detail.

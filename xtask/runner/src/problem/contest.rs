@@ -105,6 +105,22 @@ impl Catalog<'_> {
         if contests.len() == 1 { contests.pop_first() } else { None }
     }
 
+    /// The problems of the contest that answers to `word`. A folder of problems that have no contest
+    /// counts as one too.
+    pub fn problems_of_contest(&self, word: &str) -> Option<Vec<&Listing<'_>>> {
+        let mut problems = self.problems();
+        if let Some(id) = self.contest_named(word) {
+            problems.retain(|listing| listing.contest().as_ref() == Some(&id));
+            return Some(problems);
+        }
+        let folder = Path::new(word).canonicalize().ok()?;
+        problems.retain(|listing| {
+            folder_of(listing.package).canonicalize().is_ok_and(|own| own.starts_with(&folder))
+        });
+        let has_no_contest = problems.iter().all(|listing| listing.contest().is_none());
+        (has_no_contest && !problems.is_empty()).then_some(problems)
+    }
+
     /// That of the folder that the user is in, or else the one that the workspace has recorded.
     pub fn current_contest(&self) -> Current {
         let here = std::env::current_dir().unwrap_or_default();

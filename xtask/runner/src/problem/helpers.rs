@@ -8,8 +8,8 @@ use cargo_metadata::{Package, Target};
 use xtask_support::judges::Edition;
 use xtask_support::{text, walk};
 
-use super::Problem;
 use super::listing::main_binary;
+use super::{Problem, example_helpers};
 use crate::workspace::folder_of;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -78,7 +78,7 @@ impl Problem {
         let names: Vec<String> =
             self.helper_prefixes.iter().map(|it| format!("{it}-{}", role.suffix())).collect();
         let examples = self.package.targets.iter().filter(|it| it.is_example());
-        let examples: Vec<&Target> = examples.filter(|it| names.contains(&it.name)).collect();
+        let mut examples: Vec<&Target> = examples.filter(|it| names.contains(&it.name)).collect();
 
         let mut paths = walk::entries(&self.folder().join("examples"));
         paths.retain(|path| {
@@ -92,6 +92,11 @@ impl Problem {
         };
         if !examples.is_empty() || !paths.iter().all(is_by_product) {
             paths.retain(|path| !is_by_product(path));
+        }
+        if examples.len() + paths.len() > 1 {
+            examples.retain(|example| {
+                !example_helpers::is_untouched(example.src_path.as_std_path(), role)
+            });
         }
         match (&examples[..], &paths[..]) {
             ([], []) => Ok(self

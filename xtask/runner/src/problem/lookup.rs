@@ -30,6 +30,18 @@ impl<'c> Found<'c> {
 }
 
 impl Catalog<'_> {
+    /// As `find`, for a command that takes a whole contest too.
+    pub fn find_all(&self, name: &str) -> Result<Found<'_>> {
+        if as_letter(name).is_none()
+            && name != "."
+            && !matches!(self.find_exactly(name), Ok(Some(_)))
+            && let Some(listings) = self.problems_of_contest(name)
+        {
+            return Ok(Found { listings, remark: None });
+        }
+        self.find(name)
+    }
+
     /// Finds a problem by its path, letter, full name or alias, or else by a unique prefix.
     pub fn find(&self, name: &str) -> Result<Found<'_>> {
         if let Some(found) = self.find_exactly(name)? {
@@ -53,10 +65,26 @@ impl Catalog<'_> {
         prefer_problems(&mut listings);
         match listings[..] {
             _ if listings.is_empty() || is_letter || name.is_empty() => {
-                bail!("no problem is named {name:?}; the nearest are {}", nearest(binaries, name))
+                bail!("no problem is named {name:?}; {}", self.advice_on(name, binaries))
             }
             [listing] => Ok(Found::meant_by(name, listing)),
-            _ => bail!("{name:?} is ambiguous: it may be {}", nearest(listings, name)),
+            _ => bail!("{name:?} is ambiguous: it may be {}", first_few(listings)),
+        }
+    }
+
+    /// What to try in place of a name that matches nothing.
+    fn advice_on(&self, name: &str, mut listings: Vec<&Listing>) -> String {
+        if as_letter(name).is_none()
+            && let Some(problems) = self.problems_of_contest(name)
+        {
+            return format!("that is a contest, with {}", first_few(problems));
+        }
+        listings.retain(|listing| is_near(listing.name(), name));
+        listings.sort_by_key(|listing| strsim::osa_distance(listing.name(), name));
+        match listings.len() {
+            0 => "`xtask list` shows those that there are".to_owned(),
+            1 => format!("the nearest is {}", first_few(listings)),
+            _ => format!("the nearest are {}", first_few(listings)),
         }
     }
 
@@ -184,15 +212,43 @@ impl Catalog<'_> {
         versions
     }
 
+    /// The binary or example whose main file this is.
+    pub fn with_source(&self, path: &Path) -> Option<&Listing<'_>> {
+        let real = path.canonicalize().ok()?;
+        self.listings
+            .iter()
+            .find(|listing| listing.binary.src_path.canonicalize().is_ok_and(|own| own == real))
+    }
+
+    /// The problems whose folder is the current one, unless that is the workspace's root.
+    pub fn problems_here(&self) -> Vec<&Listing<'_>> {
+        let here = std::env::current_dir().unwrap_or_default();
+        if self
+            .workspace
+            .root()
+            .canonicalize()
+            .is_ok_and(|root| here.canonicalize().is_ok_and(|real| real == root))
+        {
+            return Vec::new();
+        }
+        let mut owners = self.owners_of(&here);
+        owners.retain(|owner| owner.is_problem());
+        owners
+    }
+
     fn owner_of_path(&self, path: &Path) -> Result<&Listing<'_>> {
         let shown = path.display();
         let real = path.canonicalize().with_context(|| format!("cannot find {shown}"))?;
-        let is_root =
-            |it: &&Listing| it.binary.src_path.canonicalize().is_ok_and(|root| root == real);
-        if let Some(listing) = self.listings.iter().find(is_root) {
+        let owners = self.owners_of(&real);
+        // A helper is a program of its own, but it stands for its problem.
+        if let Some(listing) = self.with_source(&real)
+            && (listing.is_problem()
+                || listing.binary.is_bin()
+                || !matches!(owners[..], [owner] if owner.is_problem()))
+        {
             return Ok(listing);
         }
-        match self.owners_of(&real)[..] {
+        match owners[..] {
             [] => bail!("{shown} belongs to no binary or example of the workspace"),
             [owner] => Ok(owner),
             ref owners => bail!("{shown} may belong to {}; name one", list(owners, ", ")),
@@ -245,12 +301,21 @@ pub(super) fn is_within(path: &Path, outer: &Path) -> bool {
     path.starts_with(outer) || outer.canonicalize().is_ok_and(|it| path.starts_with(it))
 }
 
-fn nearest(mut listings: Vec<&Listing>, name: &str) -> String {
-    let closeness = |it: &Listing| {
-        let own = it.name();
-        strsim::jaro_winkler(own, name) + f64::from(u8::from(own.contains(name)))
-    };
-    listings.sort_by(|a, b| closeness(b).total_cmp(&closeness(a)));
+/// Whether `typed` is a part of `name`, or a slip or two away from it or from its title.
+fn is_near(name: &str, typed: &str) -> bool {
+    let typed = typed.to_lowercase().replace('_', "-");
+    let name = name.to_lowercase().replace('_', "-");
+    let length = typed.chars().count();
+    if length < 3 {
+        return false;
+    }
+    let title = name.split_once('-').map_or(name.as_str(), |(_, title)| title);
+    let most_slips = if length < 8 { 1 } else { 2 };
+    name.contains(&typed)
+        || [&name, title].iter().any(|own| strsim::osa_distance(own, &typed) <= most_slips)
+}
+
+fn first_few(mut listings: Vec<&Listing>) -> String {
     let more = if listings.len() > SUGGESTIONS { ", …" } else { "" };
     listings.truncate(SUGGESTIONS);
     list(&listings, ", ") + more
@@ -280,5 +345,7 @@ fn prefer_problems(listings: &mut Vec<&Listing>) {
 
 /// Whether a word can only be a path, since no name has a slash or an extension.
 pub fn is_path(word: &str) -> bool {
-    word.ends_with(".rs") || word.contains(['/', '\\'])
+    word.ends_with(".rs")
+        || word.contains(['/', '\\'])
+        || (word.contains('.') && Path::new(word).is_file())
 }

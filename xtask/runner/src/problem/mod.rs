@@ -5,6 +5,7 @@ mod cases;
 mod catalog;
 mod compete;
 pub mod contest;
+pub mod example_helpers;
 mod fixtures;
 mod folder;
 mod groups;
@@ -24,6 +25,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use cargo_metadata::{Package, Target};
+use xtask_support::text;
 
 pub use self::cases::{Case, Recipe, Scope, Source};
 pub use self::catalog::{Catalog, list};
@@ -90,6 +92,20 @@ impl Problem {
         let is_main = listing::main_binary(&self.package) == Some(&self.binary);
         let shared = self.folder().join(name);
         if is_main { shared } else { shared.join(&self.binary.name) }
+    }
+
+    /// Where a key for this problem goes, as a message says it.
+    pub fn place_of_table(&self) -> String {
+        let is_main = listing::main_binary(&self.package) == Some(&self.binary);
+        let own = if is_main || !self.binary.is_bin() {
+            String::new()
+        } else {
+            format!(".bin.{}", self.binary.name)
+        };
+        format!(
+            "under [package.metadata.judge{own}] in {}",
+            text::short(self.package.manifest_path.as_std_path())
+        )
     }
 
     /// What its table says, or else whether it has an interactor.

@@ -22,7 +22,7 @@ use crate::workspace::{Workspace, folder_of};
 pub type Keys = serde_json::Map<String, Value>;
 
 /// The keys that are about the workspace as a whole, and that no problem inherits.
-const WORKSPACE_KEYS: [&str; 3] = ["template", "folder", "library-checker"];
+const WORKSPACE_KEYS: [&str; 4] = ["template", "folder", "open", "library-checker"];
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -29,7 +29,7 @@ use super::watch;
     after_help = "Examples:\n  cargo xtask bundle gosu --copy\n  cargo xtask bundle --manifest-path ../contest/Cargo.toml --bin a --judge codeforces -o -\n  cargo xtask bundle gosu --why Reader::fill"
 )]
 pub struct Options {
-    /// A problem, a package or a source file [default: every problem, else every binary package]
+    /// A problem, a contest, a package or a source file [default: every problem, else every binary package]
     #[arg(value_name = "PROBLEM")]
     problems: Vec<String>,
     /// Which of a package's binaries

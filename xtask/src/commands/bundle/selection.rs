@@ -25,8 +25,10 @@ pub fn named<'c>(catalog: &'c Catalog, options: &Options) -> Result<Vec<&'c List
     for word in &options.problems {
         if target.is_some() && catalog.listings.iter().any(|it| *it.package.name == *word) {
             packages.push(word.as_str());
+        } else if let Some(listing) = catalog.with_source(Path::new(word)) {
+            listings.push(listing);
         } else {
-            listings.extend(pick::announce(catalog.find(word)?));
+            listings.extend(pick::announce(catalog.find_all(word)?));
         }
     }
     let Some(name) = target else { return Ok(listings) };

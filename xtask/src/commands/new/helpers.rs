@@ -1,8 +1,8 @@
 //! Starting points for a problem's helpers.
 
 use anyhow::Result;
-use xtask_runner::commands::starting_points;
 use xtask_runner::output;
+use xtask_runner::problem::example_helpers;
 use xtask_runner::problem::{Problem, Protocol, Role};
 use xtask_support::{files, text};
 
@@ -29,7 +29,7 @@ pub fn add_missing(problem: &Problem, options: &Options) -> Result<()> {
             continue;
         }
         let path = problem.folder().join(format!("examples/{}-{}.rs", problem.name, role.suffix()));
-        files::write(&path, starting_points::source(role, is_interactive).as_bytes())?;
+        files::write(&path, example_helpers::source(role, is_interactive).as_bytes())?;
         say!("created {}", text::short(&path));
         mismatch(role, problem.table.protocol).iter().for_each(|it| output::warning(it));
         let sample = problem.fixtures.join("sample-1.in");

@@ -1,5 +1,6 @@
 //! `xtask new`: a crate and a fixtures folder for a new problem.
 
+mod editor;
 mod helpers;
 mod listen;
 mod manifest;
@@ -108,7 +109,7 @@ fn create(
     options: &Options,
 ) -> Result<()> {
     // Another `new` may be choosing a name or rewriting the root manifest.
-    let _turn = workspace.lock()?;
+    let turn = workspace.lock()?;
     let origin = &Origin::of(workspace, &draft);
     let title = draft.short_name.as_ref().unwrap_or(&draft.title);
     let name = match &options.name {
@@ -118,5 +119,12 @@ fn create(
         Some(name) => name::ensure_available(workspace, name).map(|()| name.clone())?,
         None => name::choose(workspace, origin, title, &draft)?,
     };
-    interruption::put_off(|| scaffold::create(workspace, origin, &name, draft, options))
+    let solver = workspace.root().join(origin.folder(&name)?).join(template::MAIN);
+    let editor = editor::command(workspace, &solver)?;
+    interruption::put_off(|| scaffold::create(workspace, origin, &name, draft, options))?;
+    drop(turn);
+    if let Some(editor) = editor {
+        editor::open(editor, options.listen.is_none());
+    }
+    Ok(())
 }

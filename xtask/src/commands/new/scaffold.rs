@@ -5,9 +5,9 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use xtask_runner::commands::starting_points;
 use xtask_runner::output;
 use xtask_runner::problem::contest::UNKNOWN;
+use xtask_runner::problem::example_helpers;
 use xtask_runner::problem::{Catalog, JudgeTable, Role, has_letter, lacks_interactor};
 use xtask_runner::workspace::{Members, Workspace};
 use xtask_support::files::{self, usable_name};
@@ -57,7 +57,7 @@ pub fn create(
     };
     for role in options.roles(is_interactive) {
         if !draft.has_helper(role) && in_template(role).is_none() {
-            let code = Content::Text(starting_points::source(role, is_interactive).to_owned());
+            let code = Content::Text(example_helpers::source(role, is_interactive).to_owned());
             draft.files.push((Place::Helper(role, ".rs".into()), code));
             draft.remarks.extend(helpers::mismatch(role, table.protocol));
         }

@@ -16,7 +16,7 @@ use super::placeholders::Values;
 use crate::import::Draft;
 
 const MANIFEST: &str = "Cargo.toml";
-const MAIN: &str = "src/main.rs";
+pub const MAIN: &str = "src/main.rs";
 
 pub struct File {
     pub content: Vec<u8>,

@@ -9,12 +9,27 @@ use std::thread::JoinHandle;
 use std::time::SystemTime;
 
 use anyhow::{Context, Result};
-use console::style;
+use console::{Term, style};
 use xtask_runner::commands::pick;
+use xtask_runner::output;
 use xtask_runner::problem::Catalog;
 use xtask_support::process::platform;
 
 use super::Event;
+
+/// The rows below a run's report: what failed, that the watch goes on, and the cursor.
+const LAST_ROWS: u16 = 4;
+
+/// Whether a person looks at the report, and has not asked for all of it.
+fn is_cut_to_screen() -> bool {
+    let wants_all = std::env::args_os()
+        .any(|argument| ["--verbose", "-v", "--json"].iter().any(|flag| argument == *flag));
+    is_on_screen() && !wants_all
+}
+
+fn is_on_screen() -> bool {
+    Term::stdout().is_term() && Term::stderr().is_term()
+}
 
 pub struct Runs {
     events: Sender<Event>,
@@ -44,6 +59,9 @@ impl Runs {
             }
             _ = run.waiter.join();
             tell!("");
+        }
+        if is_on_screen() {
+            _ = Term::stdout().clear_screen();
         }
         for due in &mut self.waiting {
             due.retain(|name| !names.contains(name));
@@ -84,6 +102,11 @@ impl Run {
         let mut command = Command::new(platform::own_executable()?);
         command.args(std::env::args_os().skip(1).filter(|argument| argument != "--watch"));
         command.env(pick::WATCHED, words.join("\n")).stdin(Stdio::null());
+        if is_cut_to_screen() {
+            let (rows, _) = Term::stdout().size();
+            command
+                .env(output::ROW_LIMIT, rows.saturating_sub(LAST_ROWS).max(LAST_ROWS).to_string());
+        }
         // A cancelled run cannot remove its temporary files itself.
         let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
         command.env(if cfg!(windows) { "TMP" } else { "TMPDIR" }, scratch.path());

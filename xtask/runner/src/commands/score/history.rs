@@ -9,9 +9,9 @@ use xtask_support::{files, text, walk};
 
 use crate::problem::Objective;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Run {
-    /// The number in its file's name.
+    /// The number in its file's name, or 0 while it has no file.
     #[serde(skip)]
     pub number: u32,
     pub time: String,
@@ -25,12 +25,16 @@ pub struct Run {
 }
 
 impl Run {
+    pub fn number_if_kept(&self) -> Option<u32> {
+        if self.number == 0 { None } else { Some(self.number) }
+    }
+
     pub fn failures(&self) -> usize {
         self.cases.values().filter(|entry| entry.score.is_none()).count()
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Entry {
     /// The start of the input's SHA-256. Runs are compared by it, since a name may come to mean another input.
     pub input: String,
@@ -110,14 +114,15 @@ impl History {
     }
 
     /// Writes the run under the next number that no other has taken, even one that ends at the same time.
-    pub fn keep(&mut self, run: Run) -> Result<()> {
+    pub fn keep(&mut self, run: &mut Run) -> Result<()> {
         let content = serde_json::to_string_pretty(&run)? + "\n";
         let mut number = self.runs.last().map_or(1, |it| it.number + 1);
         while !files::write_new(&self.folder.join(format!("{number:04}.json")), content.as_bytes())?
         {
             number += 1;
         }
-        self.add(Run { number, ..run });
+        run.number = number;
+        self.add(run.clone());
         Ok(())
     }
 
@@ -148,13 +153,14 @@ impl History {
         }
     }
 
-    /// A case's score as a percentage of the best. A failure has 0.
+    /// A case's score as a percentage of the best. A failure has 0, and a run that is not kept may
+    /// have over 100.
     pub fn percentage(&self, Entry { input, score }: &Entry) -> f64 {
-        match score.zip(self.best(input)) {
-            None => 0.0,
-            Some((score, best)) if score == best => 100.0,
-            Some((score, best)) => 100.0 * score.min(best) / score.max(best),
-        }
+        let Some(score) = *score else { return 0.0 };
+        let best = self.best(input).unwrap_or(score);
+        let (part, whole) =
+            if self.objective == Objective::Min { (best, score) } else { (score, best) };
+        if part == whole || whole == 0.0 { 100.0 } else { 100.0 * part / whole }
     }
 
     /// The mean percentage of a run's cases, if it is rated.

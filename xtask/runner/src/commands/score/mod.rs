@@ -2,9 +2,12 @@
 
 mod duel;
 mod history;
+mod outputs;
 mod scorer;
 
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::process::Command;
 use std::time::SystemTime;
 
@@ -15,6 +18,7 @@ use xtask_support::{files, text};
 
 use self::duel::Duel;
 use self::history::{Entry, History, Run};
+use self::outputs::Outputs;
 use super::excerpts::Screen;
 use super::pick;
 use super::test::report::{CaseReport, ProblemReport, json_number, print_line};
@@ -42,6 +46,18 @@ pub struct Options {
     /// Run nothing, and rate the kept runs against today's bests
     #[arg(long)]
     list: bool,
+    /// Only the cases whose name contains PATTERN, or matches it if it has * or ?; such a run is not kept
+    #[arg(long = "case", value_name = "PATTERN", conflicts_with = "list")]
+    patterns: Vec<String>,
+    /// List each case's score and time
+    #[arg(long, short, conflicts_with = "list")]
+    verbose: bool,
+    /// Do not keep the run, so that the bests stay as they are
+    #[arg(long, conflicts_with = "list")]
+    no_keep: bool,
+    /// Write each case's output and stderr here, as CASE.out and CASE.err
+    #[arg(long, value_name = "FOLDER", conflicts_with = "list")]
+    outputs: Option<PathBuf>,
     /// How many cases run at once [default: one for each processor]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -70,22 +86,43 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
         "{0} has nothing that gives a score; add a checker, {0}-check, or import the contest's tools",
         problem.name
     );
-    let (report, run) = measure(workspace, problem, options.note.clone())?;
+    let (report, mut run) = measure(workspace, problem, options)?;
     let is_whole = run.is_some();
+    let is_trial = options.no_keep || !options.patterns.is_empty();
     // The result is printed even if it cannot be kept.
-    let kept = run.map_or(Ok(()), |run| history.keep(Run { checker, ..run }));
-    let run = history.runs.last().filter(|_| is_whole && kept.is_ok());
-    let duel = run.zip(rival).map(|(run, rival)| Duel::of(run, &history.runs[rival], &history));
+    let mut kept = Ok(());
+    if let Some(run) = &mut run {
+        run.checker = checker;
+        if !is_trial {
+            kept = history.keep(run);
+        }
+    }
+    let duel =
+        run.as_ref().zip(rival).map(|(run, rival)| Duel::of(run, &history.runs[rival], &history));
     if options.json {
         let mut json = report.to_json();
-        json["run"] = run.map(|it| it.number).into();
-        json["relative"] = run.and_then(|run| history.relative(run)).map(json_number).into();
+        if let Some(run) = &run {
+            json["score"] = run.total.map(json_number).into();
+        }
+        json["run"] = run.as_ref().and_then(Run::number_if_kept).into();
+        json["relative"] =
+            run.as_ref().and_then(|run| history.relative(run)).map(json_number).into();
         json["against"] = json!(duel);
         say!("{:#}", json!({ "passed": report.passed(), "problems": [json] }));
     } else {
         report.print(false);
-        run.iter().for_each(|run| print_rating(run, &history));
-        duel.iter().for_each(|it| say!("  {it}"));
+        if let Some(run) = &run {
+            if report.scores.is_none()
+                && let Some(total) = run.total
+            {
+                say!("  total {} on these cases", text::number(total));
+            }
+            if options.verbose {
+                print_cases(&report, run, &history);
+            }
+            print_rating(run, &history);
+        }
+        duel.iter().for_each(|duel| say!("  {duel}"));
     }
     kept.context("the run is not kept")?;
     if !is_whole {
@@ -99,13 +136,30 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
 fn measure(
     workspace: &Workspace,
     problem: &Problem,
-    note: Option<String>,
+    options: &Options,
 ) -> Result<(ProblemReport, Option<Run>)> {
     if let Some(reason) = problem.obstacle() {
         bail!(reason);
     }
     let mut suite = problem.suite()?;
     suite.cases.retain(|it| it.scope == Scope::Judged);
+    for pattern in &options.patterns {
+        ensure!(
+            suite.cases.iter().any(|case| pick::case_matches(pattern, case)),
+            "no case matches {pattern:?}"
+        );
+    }
+    if !options.patterns.is_empty() {
+        suite.cases.retain(|case| {
+            options.patterns.iter().any(|pattern| pick::case_matches(pattern, case))
+        });
+        suite.warnings.retain(|warning| !warning.is_not_run());
+    }
+    let outputs = options
+        .outputs
+        .as_deref()
+        .map(|folder| Outputs::in_folder(folder, workspace))
+        .transpose()?;
     let is_rated =
         |case: &Case| !matches!(case.worth(&problem.table), Worth::Nothing | Worth::Whole);
     ensure!(
@@ -131,6 +185,9 @@ fn measure(
     let progress = output::progress(suite.cases.len());
     let record = |event: Event| {
         progress.inc(1);
+        if let (Some(outputs), Some(trial)) = (&outputs, event.trial) {
+            outputs.write(event.case, trial)?;
+        }
         let input = event
             .trial
             .filter(|_| is_rated(event.case))
@@ -148,12 +205,23 @@ fn measure(
     let mut report = ProblemReport::tested(&problem.name, reports, &suite.scheme);
     report.add_warnings(&problem.warnings);
     report.add_warnings(&suite.warnings);
-    let (time, cases) = (time.to_string(), entries.into_iter().flatten().collect());
-    let run = report.scores.as_ref().map(|scores| {
-        let total = scores.total.map(|total| total.earned);
-        Run { number: 0, time, note, commit, checker: None, total, cases }
-    });
-    Ok((report, run))
+    let cases: BTreeMap<String, Entry> = entries.into_iter().flatten().collect();
+    let is_judged =
+        [Verdict::BrokenTest, Verdict::Ran].iter().all(|&verdict| report.count(verdict) == 0);
+    let total = match &report.scores {
+        Some(scores) => scores.total.map(|total| total.earned),
+        None if options.patterns.is_empty() || !is_judged => return Ok((report, None)),
+        // Groups need all of their cases, so some cases are only added up.
+        None => {
+            let failure = if problem.table.failure_scores_zero() { Some(0.0) } else { None };
+            cases.values().map(|entry| entry.score.or(failure)).sum()
+        }
+    };
+    let note = options.note.clone();
+    Ok((
+        report,
+        Some(Run { number: 0, time: time.to_string(), note, commit, checker: None, total, cases }),
+    ))
 }
 
 /// The commit that is checked out, with `-dirty` if a tracked file has changed since.
@@ -164,9 +232,31 @@ fn commit(problem: &Problem) -> Option<String> {
     Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
+fn print_cases(report: &ProblemReport, run: &Run, history: &History) {
+    let width =
+        run.cases.keys().map(|name| name.chars().count()).max().unwrap_or(0).max("case".len());
+    let print = |name: &str, score: &str, best: &str, relative: &str, time: &str| {
+        say!("  {name:width$} {score:>15} {best:>15} {relative:>8} {time:>9}");
+    };
+    print("case", "score", "best", "relative", "time");
+    for case in &report.cases {
+        let Some(entry) = run.cases.get(&case.name) else { continue };
+        print(
+            &case.name,
+            &entry.score.map_or(case.ruling.verdict.code().to_owned(), text::number),
+            &history.best(&entry.input).map_or("-".to_owned(), text::number),
+            &format!("{:.2}%", history.percentage(entry)),
+            &text::milliseconds(case.time()),
+        );
+    }
+}
+
 fn print_rating(run: &Run, history: &History) {
     let mean = history.relative(run).unwrap_or_default();
-    say!("  run {} has a mean of {mean:.2}% of the best so far", run.number);
+    match run.number_if_kept() {
+        Some(number) => say!("  run {number} has a mean of {mean:.2}% of the best so far"),
+        None => say!("  this run is not kept, and has a mean of {mean:.2}% of the best so far"),
+    }
     let unrated = history.runs.iter().filter(|run| !history.is_rated(run)).count();
     if unrated > 0 {
         say!("  left out of the best: {} that another checker scored", text::count(unrated, "run"));

@@ -4,6 +4,7 @@ pub mod report;
 mod selection;
 mod snapshot;
 mod solutions;
+mod suspects;
 
 use std::num::NonZeroUsize;
 
@@ -15,6 +16,7 @@ use xtask_support::{disk, text};
 use self::report::{CaseReport, ProblemReport};
 use self::selection::Selection;
 use self::snapshot::Snapshots;
+use self::suspects::Suspects;
 use super::excerpts::Screen;
 use super::pick;
 use crate::build::{Built, Home, Profile};
@@ -27,7 +29,7 @@ use crate::workspace::Workspace;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  cargo xtask test gosu --case 'sample-*'")]
 pub struct Options {
-    /// [default: all]
+    /// Problems or contests [default: the problem whose folder this is, else all]
     #[arg(value_name = "PROBLEM")]
     pub problems: Vec<String>,
     /// Only the cases whose name contains PATTERN, or matches it if it has * or ?
@@ -48,7 +50,7 @@ pub struct Options {
     /// Test the cases: each program in solutions/ must get the verdict of its folder
     #[arg(long, conflicts_with_all = ["bundled", "bless", "debug"])]
     solutions: bool,
-    /// List each case's time and memory, and show every failure with its texts whole
+    /// List each case's time, memory and stderr, and show every failure with its texts whole
     #[arg(long, short)]
     verbose: bool,
     /// Judge again on each save; with no name, the problem that was saved
@@ -63,8 +65,12 @@ pub struct Options {
 pub type Bundler<'a> = &'a dyn Fn(&Problem, Profile) -> Result<TemporaryExecutable>;
 
 pub fn run(workspace: &Workspace, options: Options, bundler: Bundler) -> Result<bool> {
-    let options = &Options { problems: pick::watched_or(options.problems), ..options };
     let catalog = Catalog::of(workspace);
+    let mut names = pick::watched_or(options.problems);
+    if names.is_empty() {
+        names.extend(catalog.problems_here().iter().map(|listing| listing.sure_name()));
+    }
+    let options = &Options { problems: names, ..options };
     super::use_jobs(options.jobs)?;
     let problems = pick::problems(&catalog, &options.problems)?;
     let Selection { suites, left_out } = selection::select(&problems, &catalog, options)?;
@@ -214,7 +220,7 @@ fn test_problem(
     Ok(report)
 }
 
-/// Judges the cases in parallel.
+/// Judges the cases in parallel, and then looks for the failing test of each that fails.
 fn judge_all(
     jury: &Jury,
     solver: Solver,
@@ -223,12 +229,20 @@ fn judge_all(
     is_verbose: bool,
 ) -> Result<Vec<CaseReport>> {
     let progress = output::progress(cases.len());
+    let suspects = Suspects::default();
     let report = |mut event: Event| {
         if let Some(snapshots) = snapshots {
             snapshots.review(&mut event)?;
         }
         progress.inc(1);
-        Ok(CaseReport::of(event, solver, Screen::BRIEF.unless_verbose(is_verbose)))
+        let suspect = suspects.keep(jury, &event);
+        Ok((CaseReport::of(event, solver, Screen::BRIEF.unless_verbose(is_verbose)), suspect))
     };
-    cases.par_iter().with_max_len(1).map(|case| jury.judge_case(solver, case, report)).collect()
+    let judged = cases.par_iter().with_max_len(1).map(|case| jury.judge_case(solver, case, report));
+    let (mut reports, suspects): (Vec<_>, Vec<_>) = judged.collect::<Result<_>>()?;
+
+    let trials = cases.iter().zip(&mut reports).zip(suspects);
+    let failures = trials.filter_map(|((case, report), suspect)| Some((case, report, suspect?)));
+    suspects::find_failing_tests(jury, solver, failures.collect());
+    Ok(reports)
 }

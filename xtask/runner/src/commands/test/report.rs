@@ -7,8 +7,10 @@ use xtask_support::process::{Ending, Usage};
 use xtask_support::text;
 
 use crate::commands::excerpts::{self, Screen};
-use crate::commands::styled;
+use crate::commands::{failing_test, styled};
+use crate::isolation::FailingTest;
 use crate::judging::{Event, Ruling, Solver, Verdict};
+use crate::output;
 use crate::problem::{GroupScore, Mark, Points, Scheme, Scores, Warning};
 
 /// Failures past this many are shown without their texts.
@@ -22,11 +24,12 @@ pub struct CaseReport {
     pub name: String,
     pub ruling: Ruling,
     usage: Option<Usage>,
-    /// The input, answer and output to show. This and the fields below are set only for a failure.
+    /// The input, answer and output of a failure, or the stderr of a pass under `--verbose`.
     excerpts: Option<String>,
     dialogue: Option<String>,
     /// The first lines of stderr, if the solver did not exit normally.
     last_words: String,
+    pub(super) failing_test: Option<FailingTest>,
 }
 
 pub struct ProblemReport {
@@ -42,8 +45,15 @@ pub struct ProblemReport {
 
 impl CaseReport {
     pub fn new(name: &str, ruling: Ruling) -> Self {
-        let (name, last_words) = (name.to_owned(), String::new());
-        Self { name, ruling, usage: None, excerpts: None, dialogue: None, last_words }
+        Self {
+            name: name.to_owned(),
+            ruling,
+            usage: None,
+            excerpts: None,
+            dialogue: None,
+            last_words: String::new(),
+            failing_test: None,
+        }
     }
 
     pub fn of(Event { case, ruling, trial }: Event, solver: Solver, screen: Screen) -> Self {
@@ -53,6 +63,9 @@ impl CaseReport {
         if report.ruling.verdict.passes() {
             if solver.is_submission && !trial.run.stderr.is_empty() {
                 report.ruling = report.ruling.and("the submission writes to stderr");
+            }
+            if screen.is_verbose() {
+                report.excerpts = excerpts::of_stderr(&trial.run.stderr, screen);
             }
         } else if report.ruling.verdict != Verdict::Snapshot {
             report.excerpts = Some(excerpts::of(trial, ["expected", "output"], screen));
@@ -81,6 +94,10 @@ impl CaseReport {
             .then_some((&self.name, mark))
     }
 
+    pub fn time(&self) -> Option<Duration> {
+        self.usage?.cpu
+    }
+
     pub fn detail(&self) -> String {
         self.ruling.clone().and(&self.last_words).detail
     }
@@ -97,6 +114,9 @@ impl CaseReport {
             "wall_ms": self.usage.map(|usage| milliseconds(usage.wall)),
             "memory_bytes": self.usage.and_then(|usage| usage.memory),
         });
+        if let Some(test) = &self.failing_test {
+            json["test"] = failing_test::to_json(test);
+        }
         if is_scored || self.ruling.score.is_some() {
             json["score"] =
                 self.ruling.score.or((!self.passed()).then_some(0.0)).map(json_number).into();
@@ -198,10 +218,8 @@ impl ProblemReport {
         }
         print_failures(&failures, is_verbose);
         print_notes(&passes, is_verbose);
-        for case in passes.iter().filter(|_| is_verbose) {
-            if let Some(remark) = &case.ruling.remark {
-                print_line(styled(case.ruling.verdict), &format!("{}: {remark}", case.name));
-            }
+        if is_verbose {
+            print_what_was_said(&passes);
         }
         let unjudged: Vec<_> =
             passes.iter().filter(|it| it.ruling.verdict == Verdict::Ran).collect();
@@ -287,6 +305,7 @@ pub fn print_summary(reports: &[ProblemReport]) {
         format!("{} on {}", report.name, first_few(cases, (SUMMED_UP / failed.len()).max(1), ", "))
     };
     if !failed.is_empty() {
+        output::lift_row_limit();
         say!("failed: {}", first_few(failed.iter().map(describe).collect(), SUMMED_UP, "; "));
     }
 }
@@ -301,19 +320,39 @@ fn print_failures(failures: &[&CaseReport], is_verbose: bool) {
         failures.split_at(if is_verbose { failures.len() } else { failures.len().min(EXPLAINED) });
     let mut with_excerpts = 0;
     for case in explained {
-        let detail = match &case.excerpts {
+        let mut detail = match &case.excerpts {
             Some(excerpts) if is_verbose || with_excerpts < WITH_EXCERPTS => {
                 with_excerpts += 1;
-                format!("{}\n{excerpts}", case.ruling.detail)
+                let screen = Screen::BRIEF.unless_verbose(is_verbose);
+                let of_test = |test| failing_test::texts(test, ["expected", "output"], screen);
+                let texts = case.failing_test.as_ref().map_or_else(|| excerpts.clone(), of_test);
+                format!("{}\n{texts}", case.ruling.detail)
             }
             _ => case.detail(),
         };
+        if let Some(test) = &case.failing_test {
+            detail = format!("{}\n{detail}", failing_test::heading(test));
+        }
         print_line(styled(case.ruling.verdict), &format!("{}: {detail}", case.name));
     }
     if !others.is_empty() {
         let others: Vec<_> =
             others.iter().map(|it| format!("{} ({})", it.name, it.ruling.verdict.code())).collect();
         say!("  and {} more: {}", others.len(), text::clip(&others.join(", "), 800));
+    }
+}
+
+/// The checker's remark and the solver's stderr.
+fn print_what_was_said(passes: &[&CaseReport]) {
+    for case in passes {
+        let said: Vec<&str> = [&case.ruling.remark, &case.excerpts]
+            .into_iter()
+            .flatten()
+            .map(String::as_str)
+            .collect();
+        if !said.is_empty() {
+            print_line(styled(case.ruling.verdict), &format!("{}: {}", case.name, said.join("\n")));
+        }
     }
 }
 

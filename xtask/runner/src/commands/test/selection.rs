@@ -3,8 +3,9 @@
 use anyhow::{Result, ensure};
 
 use super::Options;
+use crate::commands::pick::case_matches;
 use crate::commands::print_warnings;
-use crate::problem::{Case, Catalog, Problem, Scope, Suite};
+use crate::problem::{Catalog, Problem, Scope, Suite};
 
 pub struct Selection<'a> {
     /// Each suite has the problem's own warnings too.
@@ -19,7 +20,7 @@ pub fn select<'a>(
     options: &Options,
 ) -> Result<Selection<'a>> {
     // A package's name may stand for several problems, and then names none of them in particular.
-    let found = options.problems.iter().filter_map(|it| catalog.find(it).ok());
+    let found = options.problems.iter().filter_map(|it| catalog.find_all(it).ok());
     let named =
         Vec::from_iter(found.filter(|it| it.listings.len() == 1).map(|it| it.listings[0].name()));
     let mut suites = Vec::new();
@@ -47,11 +48,11 @@ pub fn select<'a>(
     }
     for pattern in &options.patterns {
         let mut cases = suites.iter().flat_map(|(_, suite)| &suite.cases);
-        ensure!(cases.any(|case| matches(pattern, case)), "no case matches {pattern:?}");
+        ensure!(cases.any(|case| case_matches(pattern, case)), "no case matches {pattern:?}");
     }
     if !options.patterns.is_empty() {
         for (problem, Suite { cases, .. }) in &mut suites {
-            cases.retain(|case| options.patterns.iter().any(|pattern| matches(pattern, case)));
+            cases.retain(|case| options.patterns.iter().any(|pattern| case_matches(pattern, case)));
             ensure!(
                 !cases.is_empty() || !named.contains(&&*problem.name),
                 "no case of {} matches",
@@ -61,13 +62,4 @@ pub fn select<'a>(
         suites.retain(|(_, suite)| !suite.cases.is_empty());
     }
     Ok(Selection { suites, left_out })
-}
-
-fn matches(pattern: &str, case: &Case) -> bool {
-    match glob::Pattern::new(pattern).ok().filter(|_| pattern.contains(['*', '?'])) {
-        Some(glob) => {
-            glob.matches(&case.name) || case.name.rsplit('/').take(1).any(|it| glob.matches(it))
-        }
-        None => case.name.contains(pattern),
-    }
 }

@@ -6,11 +6,13 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 use xtask_support::text;
 
-use super::report::{ProblemReport, out_of};
-use super::{Options, judge_all};
+use super::Options;
+use super::report::{CaseReport, ProblemReport, out_of};
 use crate::build::{Built, Home};
+use crate::commands::excerpts::Screen;
 use crate::commands::{builder, jury_for, print_warnings};
-use crate::judging::{Solver, Verdict};
+use crate::judging::{Event, Solver, Verdict};
+use crate::output;
 use crate::problem::{Expectation, JudgeTable, Problem, Solution, Suite, Warning};
 use crate::workspace::Workspace;
 
@@ -114,11 +116,16 @@ fn judge<'a>(
             Ok(program) => {
                 let solver =
                     Solver { program: &program, is_submission: false, wants_backtrace: false };
-                ProblemReport::tested(
-                    name,
-                    judge_all(&jury, solver, &suite.cases, None, false)?,
-                    &suite.scheme,
-                )
+                let progress = output::progress(suite.cases.len());
+                let report = |event: Event| {
+                    progress.inc(1);
+                    Ok(CaseReport::of(event, solver, Screen::BRIEF))
+                };
+                let cases = suite.cases.par_iter().with_max_len(1);
+                let reports = cases
+                    .map(|case| jury.judge_case(solver, case, report))
+                    .collect::<Result<_>>()?;
+                ProblemReport::tested(name, reports, &suite.scheme)
             }
             Err(reason) => ProblemReport::untested(name, Verdict::CompileError.because(reason)),
         };

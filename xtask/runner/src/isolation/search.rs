@@ -1,0 +1,268 @@
+//! The steps that every kind of failure needs: which test fails first, and where tests end.
+
+use std::ops::Range;
+
+use anyhow::{Context, Result, ensure};
+
+use super::Suspect;
+use super::solver::{Input, Prober, Run};
+use super::words::Words;
+use crate::judging::Comparison;
+
+/// How many tests are run to check a cut.
+pub const CHECKED_TESTS: usize = 200;
+
+/// How many lines are tried for an end that is not exact, where other kinds of failure need time too.
+pub const NEAR_LINES: usize = 100;
+/// A line just before the true one may fit as well, if the solver falls into step after one misread test.
+const RIVAL_LINES: usize = 6;
+/// So close to where it should be, a match of a few changing lines is no chance.
+const CLOSE_LINES: usize = 4;
+const CLOSE_CHANGES: usize = 6;
+const CLOSE_VARIETY: usize = 4;
+
+pub const NOT_A_COUNT: &str =
+    "the solver does not take the first number as a count of separate tests";
+pub const UNCHECKED: &str = "it cannot be told for sure where the test starts and ends";
+
+/// Consecutive tests, by their places in the case.
+pub struct Cut {
+    pub count: usize,
+    pub lines: Range<usize>,
+    /// Their words of the answer.
+    pub answer: Option<Range<usize>>,
+    pub output: Vec<u8>,
+    pub stderr: Vec<u8>,
+}
+
+/// The first line that some tests do not seem to need.
+#[derive(Clone, Copy)]
+pub struct End {
+    pub line: usize,
+    /// Whether the solver crashes when it lacks input. If not, the tests may end later.
+    pub is_exact: bool,
+}
+
+/// How a line fares as the place of a cut.
+#[derive(PartialEq)]
+pub enum Fit {
+    Wrong,
+    /// It passes, but a wrong line might too.
+    Possible,
+    /// No wrong line would pass, unless it is close by.
+    Sure,
+}
+
+pub struct Search<'a> {
+    pub prober: Prober<'a>,
+    pub input: &'a Input,
+    pub comparison: Comparison,
+    pub answer: Option<Words>,
+    /// What the solver printed for the whole case, unless it crashed.
+    pub whole: Option<Words>,
+    /// The first failing test, from 1.
+    pub number: usize,
+    /// The solver's output for the tests before it.
+    pub before: Words,
+    /// The solver's run on those tests and the failing one.
+    pub through: Run,
+    /// Where the tests before it end.
+    pub start: End,
+}
+
+impl<'a> Search<'a> {
+    pub fn start(mut prober: Prober<'a>, suspect: &'a Suspect) -> Result<Self> {
+        let input = &suspect.input;
+        let all = 0..input.line_count();
+        let comparison = Comparison::of(prober.table());
+        let answer = suspect.answer.as_ref().map(|text| prober.words_of(text));
+        let whole = suspect.output.as_ref().map(|text| prober.words_of(text));
+
+        let mut guess = 1;
+        if let (Some(answer), Some(whole), false) = (&answer, &whole, prober.has_checker()) {
+            guess += input.count * answer.agreement(0, whole, comparison) / answer.len().max(1);
+        }
+        let number = first_true(1..input.count, guess, |count| {
+            let run = prober.run(count, all.clone())?;
+            if !run.ends_well() {
+                return Ok(true);
+            }
+            let Some(whole) = &whole else { return Ok(false) };
+            ensure!(whole.starts_with(&run.output), NOT_A_COUNT);
+            match &answer {
+                Some(answer) if !prober.has_checker() => {
+                    Ok(!answer.goes_on_as(0, &run.output, comparison))
+                }
+                _ => Ok(!prober.checker_accepts(count, &run.output)?),
+            }
+        })?;
+
+        let through = prober.run(number, all.clone())?;
+        ensure!(through.has_crashed() == whole.is_none(), NOT_A_COUNT);
+        let mut search = Self {
+            prober,
+            input,
+            comparison,
+            answer,
+            whole,
+            number,
+            before: Words::default(),
+            through,
+            start: End { line: 0, is_exact: true },
+        };
+        if number > 1 {
+            let run = search.prober.run(number - 1, all)?;
+            ensure!(run.ends_well() && run.output.len() >= number - 1, NOT_A_COUNT);
+            search.start = search.end_of(0, number - 1, &run)?;
+            search.before = run.output;
+        }
+        Ok(search)
+    }
+
+    /// Where `count` tests from the line `start` end. `run` has read them with all later lines there.
+    pub fn end_of(&mut self, start: usize, count: usize, run: &Run) -> Result<End> {
+        let line_count = self.input.line_count();
+        let guess = start + count * line_count / self.input.count;
+        let line = first_true(start + 1..line_count, guess, |end| {
+            Ok(self.prober.run(count, start..end)?.is_like(run))
+        })?;
+        let is_exact = run.ends_well()
+            && self.prober.run(count, start..line - 1)?.has_crashed()
+            && self.prober.run(count + 1, start..line)?.has_crashed();
+        Ok(End { line, is_exact })
+    }
+
+    /// The true end of some tests: the only line from `end` on that fits. It fails rather than try more
+    /// than `most_lines`.
+    pub fn settle(
+        &mut self,
+        end: End,
+        most_lines: usize,
+        mut fit: impl FnMut(&mut Self, usize) -> Result<Fit>,
+    ) -> Result<usize> {
+        let mut found: Option<usize> = None;
+        let mut last_line = self.input.line_count();
+        for line in end.line..self.input.line_count() {
+            if line > last_line {
+                break;
+            }
+            ensure!(line - end.line < most_lines.saturating_add(RIVAL_LINES), UNCHECKED);
+            if found.is_some_and(|first| self.input.lines(first..line).trim_ascii().is_empty()) {
+                continue;
+            }
+            let fit = fit(self, line)?;
+            if fit == Fit::Wrong {
+                // A solver may expect a blank line after a test, and not miss it at the end.
+                if end.is_exact && !self.input.lines(line..line + 1).trim_ascii().is_empty() {
+                    break;
+                }
+                continue;
+            }
+            ensure!(found.is_none(), UNCHECKED);
+            found = Some(line);
+            if end.is_exact || self.input.lines_per_test() == Some(1) && fit == Fit::Sure {
+                break;
+            }
+            if fit == Fit::Sure {
+                last_line = line + RIVAL_LINES;
+            }
+        }
+        found.context(UNCHECKED)
+    }
+
+    /// The answer, where the solver's output can be held against it word by word.
+    pub fn plain_answer(&self) -> Option<&Words> {
+        if self.prober.has_checker() { None } else { self.answer.as_ref() }
+    }
+
+    /// The failing test's words of the answer, if that has a label or just one line for each test.
+    pub fn line_of_answer(&self) -> Option<Range<usize>> {
+        let answer = self.answer.as_ref()?;
+        let starts = match &self.prober.label {
+            Some(label) => answer.starts_of(label),
+            None => answer.line_starts(),
+        };
+        let has_line_each = starts.len() - 1 == self.input.count;
+        has_line_each.then(|| starts[self.number - 1]..starts[self.number])
+    }
+
+    /// Where the answer to the tests after the failing one starts, given the `output` for `count` of
+    /// them. It is not before the word `first`.
+    pub fn align(&self, first: usize, count: usize, output: &Words) -> Option<usize> {
+        let answer = self.plain_answer()?;
+        if self.number + count == self.input.count
+            && let Some(start) = answer.len().checked_sub(output.len())
+            && start > first
+            && answer.fills_lines(start)
+            && answer.goes_on_as(start, output, self.comparison)
+        {
+            return Some(start);
+        }
+        let starts = (first + 1..answer.len()).filter(|&start| answer.fills_lines(start));
+        let agreement = |start: usize| answer.agreement(start, output, self.comparison);
+        if let Some(start) = starts
+            .clone()
+            .take(10 * CHECKED_TESTS)
+            .find(|&start| output.is_telling(agreement(start)))
+        {
+            return Some(start);
+        }
+        let close = starts.take(CLOSE_LINES).filter(|&start| {
+            let agreed = agreement(start);
+            output.changes(agreed) >= CLOSE_CHANGES || output.variety(agreed) >= CLOSE_VARIETY
+        });
+        match close.collect::<Vec<_>>()[..] {
+            [start] => Some(start),
+            _ => None,
+        }
+    }
+}
+
+/// The first number in `range` of which `holds`, or else the end of the range. It must hold of all
+/// later ones too. A good `guess` saves calls.
+pub fn first_true(
+    range: Range<usize>,
+    guess: usize,
+    mut holds: impl FnMut(usize) -> Result<bool>,
+) -> Result<usize> {
+    let mut low = range.start;
+    let mut high = range.end.max(low);
+    let mut next = guess;
+    let mut step = 1;
+    let mut first_result = None;
+    while low < high {
+        next = next.clamp(low, high - 1);
+        let result = holds(next)?;
+        if result {
+            high = next;
+        } else {
+            low = next + 1;
+        }
+        // Take growing steps away from the guess, and bisect once they have gone too far.
+        if *first_result.get_or_insert(result) != result {
+            step = usize::MAX;
+        }
+        next = match step {
+            _ if step >= high - low => low.midpoint(high),
+            _ if result => high - step,
+            _ => low + step - 1,
+        };
+        step = step.saturating_mul(8);
+    }
+    Ok(low)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn any_guess_leads_to_the_first() {
+        for first in 3..=40 {
+            for guess in 0..50 {
+                assert_eq!(
+                    super::first_true(3..40, guess, |number| Ok(number >= first)).unwrap(),
+                    first
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,222 @@
+//! Runs the solver and the helpers on parts of an input.
+
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use xtask_support::files;
+use xtask_support::process::{Ending, Invocation, Limits, Runner};
+
+use super::Suspect;
+use super::words::{Label, Words};
+use crate::judging::{HELPER_LIMITS, Jury, Pass, Solver, output_of, streams};
+use crate::problem::{Case, JudgeTable, Role};
+
+/// An input whose first line is a number. Its other lines are counted from 0.
+pub struct Input {
+    pub count: usize,
+    text: Vec<u8>,
+    /// Where each line starts, and where the last ends.
+    starts: Vec<usize>,
+    /// A blank line if those stand between the tests, and else no line.
+    seam: Range<usize>,
+}
+
+impl Input {
+    pub fn parse(mut text: Vec<u8>) -> Result<Self> {
+        let first_line = text.split(|&byte| byte == b'\n').next().unwrap_or_default();
+        let count = String::from_utf8_lossy(first_line).trim().parse::<usize>();
+        let count = count.ok().context("its first line is not a count of tests")?;
+        text.truncate(text.trim_ascii_end().len());
+        text.push(b'\n');
+        let starts: Vec<usize> = (1..=text.len()).filter(|&at| text[at - 1] == b'\n').collect();
+        ensure!(count >= 2, "it has only one test");
+        ensure!(count < starts.len(), "it has fewer lines than its first number counts");
+        let is_blank = |&line: &usize| text[starts[line]..starts[line + 1]].trim_ascii().is_empty();
+        let blanks: Vec<usize> = (0..starts.len() - 1).filter(is_blank).collect();
+        let seam = match blanks[..] {
+            [first, ..] if first > 0 && blanks.len() == count - 1 => first..first + 1,
+            _ => 0..0,
+        };
+        Ok(Self { count, text, starts, seam })
+    }
+
+    pub fn size(&self) -> usize {
+        self.text.len()
+    }
+
+    pub fn line_count(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    /// How many lines each test has, if all could have the same number.
+    pub fn lines_per_test(&self) -> Option<usize> {
+        self.line_count().is_multiple_of(self.count).then(|| self.line_count() / self.count)
+    }
+
+    pub fn lines(&self, lines: Range<usize>) -> &[u8] {
+        &self.text[self.starts[lines.start]..self.starts[lines.end]]
+    }
+
+    /// The lines from `start` to the end, and then those from the first to `end`. If blank lines part
+    /// the tests, one stands at the seam too.
+    pub fn round_trip(&self, start: usize, end: usize) -> [Range<usize>; 3] {
+        [start..self.line_count(), self.seam.clone(), 0..end]
+    }
+
+    pub fn with_count(&self, count: usize, parts: &[Range<usize>]) -> Vec<u8> {
+        let mut text = format!("{count}\n").into_bytes();
+        for part in parts {
+            text.extend_from_slice(self.lines(part.clone()));
+        }
+        text
+    }
+}
+
+/// One run of the solver. Each test's label has the number 1, so that it is the same in any place.
+pub struct Run {
+    pub ending: Ending,
+    pub output: Words,
+    pub stderr: Vec<u8>,
+}
+
+impl Run {
+    pub fn ends_well(&self) -> bool {
+        self.ending == Ending::Exited(0)
+    }
+
+    pub fn has_crashed(&self) -> bool {
+        matches!(self.ending, Ending::Exited(_) | Ending::Signalled(_)) && !self.ends_well()
+    }
+
+    /// Whether both print the same, or crash in the same way.
+    pub fn is_like(&self, other: &Self) -> bool {
+        if self.ending != other.ending {
+            return false;
+        }
+        if self.ends_well() {
+            return self.output.iter().eq(other.output.iter());
+        }
+        words_of_crash(&self.stderr).eq(words_of_crash(&other.stderr))
+    }
+
+    /// Whether both crash in one place of the code, which the first line of a panic names.
+    pub fn crashes_where(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|run| {
+            let mut lines = run.stderr.trim_ascii().split(|&byte| byte == b'\n');
+            lines.next().unwrap_or_default()
+        });
+        self.ending == other.ending && words_of_crash(own).eq(words_of_crash(others))
+    }
+}
+
+/// Rust's panic names its thread by a number that is new in each run.
+fn words_of_crash(stderr: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let is_thread = |word: &[u8]| word.starts_with(b"(") && word.ends_with(b")");
+    stderr.split(u8::is_ascii_whitespace).filter(move |word| !is_thread(word))
+}
+
+pub struct Prober<'a> {
+    runner: &'a mut Runner,
+    jury: &'a Jury<'a>,
+    solver: Solver<'a>,
+    case: &'a Case,
+    suspect: &'a Suspect,
+    pub label: Option<Label>,
+    deadline: Instant,
+}
+
+impl<'a> Prober<'a> {
+    pub fn new(
+        runner: &'a mut Runner,
+        jury: &'a Jury<'a>,
+        solver: Solver<'a>,
+        case: &'a Case,
+        suspect: &'a Suspect,
+        deadline: Instant,
+    ) -> Self {
+        let labelled = suspect.answer.as_ref().or(suspect.output.as_ref());
+        let label = labelled.and_then(|text| Label::of(text, suspect.input.count));
+        Self { runner, jury, solver, case, suspect, label, deadline }
+    }
+
+    pub fn table(&self) -> &JudgeTable {
+        self.jury.table(self.case)
+    }
+
+    pub fn has_checker(&self) -> bool {
+        self.jury.has_checker(self.table())
+    }
+
+    pub fn words_of(&self, text: &[u8]) -> Words {
+        Words::of(match &self.label {
+            Some(label) => label.renumber(text, std::iter::repeat(1)),
+            None => text.to_vec(),
+        })
+    }
+
+    /// The text with its labels counting from 1.
+    pub fn numbered(&self, text: &[u8]) -> Vec<u8> {
+        self.label.as_ref().map_or_else(|| text.to_vec(), |label| label.renumber(text, 1..))
+    }
+
+    /// Has the solver read `count` tests from these `lines`.
+    pub fn run(&mut self, count: usize, lines: Range<usize>) -> Result<Run> {
+        self.run_on_parts(count, &[lines])
+    }
+
+    pub fn run_on_parts(&mut self, count: usize, parts: &[Range<usize>]) -> Result<Run> {
+        let table = self.jury.table(self.case);
+        let input = self.runner.store("tests", &self.suspect.input.with_count(count, parts))?;
+        let mut call = streams::feed(self.solver.call(self.runner, table)?, table, &input)?;
+        // On a misread input a solver may never end. The most that it rightly reads is the case twice.
+        let enough = 4 * self.suspect.time + Duration::from_millis(60);
+        call.limits.time = enough.min(self.time_left()?);
+        let run = self.runner.run(&call)?;
+        self.time_left()?;
+        let mut output = Vec::new();
+        if matches!(run.ending, Ending::Exited(_) | Ending::Signalled(_)) {
+            // A solver may have left no output file.
+            output = std::fs::read(call.output_file.unwrap_or(run.stdout)).unwrap_or_default();
+        }
+        Ok(Run { ending: run.ending, output: self.words_of(&output), stderr: run.stderr })
+    }
+
+    /// Whether the checker accepts `output` for the first `count` tests. It gets all of the answer,
+    /// of which a checker reads as much as it needs.
+    pub fn checker_accepts(&mut self, count: usize, output: &Words) -> Result<bool> {
+        let input = &self.suspect.input;
+        let all = 0..input.line_count();
+        let input = self.runner.store("tests", &input.with_count(count, &[all]))?;
+        let output =
+            self.runner.store("printed", &self.numbered(&output.text_of(0..output.len())))?;
+        let pass = Pass {
+            answer: self.suspect.answer.as_deref(),
+            ..self.jury.first_pass(self.case, &input)
+        };
+        let limits = self.helper_limits()?;
+        let (ruling, _) = self.jury.check_within(limits, self.runner, pass, &output)?;
+        Ok(ruling.verdict.passes())
+    }
+
+    pub fn validate(&mut self, input: &[u8]) -> Result<()> {
+        let input = self.runner.store("tests", input)?;
+        self.jury.validate(self.runner, self.case, &input)
+    }
+
+    /// `None` if there is no reference.
+    pub fn ask_reference(&mut self, input: &[u8]) -> Result<Option<Vec<u8>>> {
+        let Ok(reference) = self.jury.program(Role::Reference) else { return Ok(None) };
+        let input = self.runner.store("tests", input)?;
+        let call = Invocation::new("reference", reference.clone(), self.helper_limits()?);
+        files::read(&output_of(self.runner, Role::Reference, call.reading(&input))?).map(Some)
+    }
+
+    fn helper_limits(&self) -> Result<Limits> {
+        Ok(Limits { time: HELPER_LIMITS.time.min(self.time_left()?), ..HELPER_LIMITS })
+    }
+
+    fn time_left(&self) -> Result<Duration> {
+        self.deadline.checked_duration_since(Instant::now()).context("the search ran out of time")
+    }
+}

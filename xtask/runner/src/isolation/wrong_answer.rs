@@ -1,0 +1,162 @@
+//! Cuts out a test whose output is wrong wherever it stands.
+//!
+//! The solver has an output for every test. So a cut is right if the tests still give those outputs
+//! when they are read from there, round to the start of the case.
+
+use std::ops::Range;
+
+use anyhow::{Context, Result, ensure};
+
+use super::search::{CHECKED_TESTS, Cut, End, Fit, NEAR_LINES, NOT_A_COUNT, Search, UNCHECKED};
+use super::words::Words;
+
+pub fn find(search: &mut Search) -> Result<Cut> {
+    let total = search.input.count;
+    let line_count = search.input.line_count();
+    let whole = search.whole.take().context(NOT_A_COUNT)?;
+    let own = search.before.len()..search.through.output.len();
+    let is_last = search.number == total;
+    ensure!(!own.is_empty() && whole.starts_with(&search.through.output), NOT_A_COUNT);
+    ensure!(whole.len() - own.end >= total - search.number, NOT_A_COUNT);
+    // A checker that wants all of the answer would blame the first test.
+    ensure!(
+        !search.prober.has_checker() || search.number > 1 || search.answer.is_none(),
+        UNCHECKED
+    );
+
+    // This fails if the tests depend on each other, or if the solver leaves some of their lines unread.
+    let again = total.min(CHECKED_TESTS);
+    let twice =
+        search.prober.run_on_parts(total + again, &search.input.round_trip(0, line_count))?;
+    ensure!(twice.ends_well() && twice.output.len() >= whole.len() + again, NOT_A_COUNT);
+    ensure!(is_rotation(&whole, 0, &twice.output), NOT_A_COUNT);
+
+    let start = if search.number == 1 {
+        0
+    } else {
+        settle(search, search.start, &whole, search.number - 1, own.start)?
+    };
+    let alone = search.prober.run(1, start..line_count)?;
+    ensure!(
+        alone.output.len() == own.len() && is_rotation(&whole, own.start, &alone.output),
+        UNCHECKED
+    );
+    let mut end = line_count;
+    if !is_last {
+        let least = search.end_of(start, 1, &alone)?;
+        end = settle(search, least, &whole, search.number, own.end)?;
+    }
+    let alone = search.prober.run(1, start..end)?;
+    ensure!(alone.ends_well() && alone.output.len() == own.len(), UNCHECKED);
+
+    let mut answer = search.line_of_answer();
+    if !search.prober.has_checker() {
+        let words = part_of_answer(search, &whole, own.clone())?;
+        ensure!(
+            !occurs_earlier(search, start..end),
+            "the same lines have another answer earlier in the case"
+        );
+        answer = Some(words);
+    }
+    Ok(Cut {
+        count: 1,
+        lines: start..end,
+        answer,
+        output: whole.text_of(own),
+        stderr: alone.stderr,
+    })
+}
+
+/// Whether `output` repeats `whole` from its word `first` on, starting over at its end.
+fn is_rotation(whole: &Words, first: usize, output: &Words) -> bool {
+    let rotated = whole.starting_at(first).chain(whole.iter().cycle());
+    rotated.take(output.len()).eq(output.iter())
+}
+
+/// The line after the first `earlier` tests, whose output ends before the word `first` of `whole`.
+fn settle(
+    search: &mut Search,
+    least: End,
+    whole: &Words,
+    earlier: usize,
+    first: usize,
+) -> Result<usize> {
+    let count = search.input.count.min(CHECKED_TESTS);
+    let line_count = search.input.line_count();
+    search.settle(least, NEAR_LINES, |search, line| {
+        let run = search.prober.run_on_parts(count, &search.input.round_trip(line, line))?;
+        let output = &run.output;
+        let is_whole = if count == search.input.count {
+            output.len() == whole.len()
+        } else {
+            output.len() >= count
+        };
+        Ok(
+            if !run.ends_well()
+                || !is_whole
+                || !is_rotation(whole, first, output)
+                || (!least.is_exact && !starts_over_at(search, line, whole, earlier, first)?)
+            {
+                Fit::Wrong
+            } else if output.is_telling(output.len()) || line_count == search.input.count {
+                Fit::Sure
+            } else {
+                Fit::Possible
+            },
+        )
+    })
+}
+
+/// Whether the case can be read anew after its lines before `line`, which should hold `earlier` tests.
+fn starts_over_at(
+    search: &mut Search,
+    line: usize,
+    whole: &Words,
+    earlier: usize,
+    first: usize,
+) -> Result<bool> {
+    let again = search.input.count.min(CHECKED_TESTS);
+    let run =
+        search.prober.run_on_parts(earlier + again, &[0..line, 0..search.input.line_count()])?;
+    let expected = whole.iter().take(first).chain(whole.iter());
+    Ok(run.ends_well() && expected.take(run.output.len()).eq(run.output.iter()))
+}
+
+/// The words of the answer that stand where the solver printed its words `own`.
+fn part_of_answer(search: &Search, whole: &Words, own: Range<usize>) -> Result<Range<usize>> {
+    let unknown = "it cannot be told which part of the answer is the test's";
+    let answer = search.answer.as_ref().context(unknown)?;
+    let later = Words::of(whole.text_of(own.end..whole.len()));
+    let end = if let Some(line) = search.line_of_answer() {
+        ensure!(line.start == own.start, unknown);
+        line.end
+    } else if search.number == search.input.count {
+        answer.len()
+    } else if answer.line_starts() == whole.line_starts() {
+        own.end
+    } else {
+        search.align(own.start, search.input.count - search.number, &later).context(unknown)?
+    };
+    ensure!(own.start < end, unknown);
+    // If the output is the end of this part, it may be an earlier test that printed too little.
+    let printed = Words::of(whole.text_of(own.clone()));
+    let tail = end.saturating_sub(own.len()).max(own.start);
+    let is_tail = tail + own.len() == end
+        && answer.fills_lines(tail)
+        && answer.goes_on_as(tail, &printed, search.comparison);
+    ensure!(!is_tail, unknown);
+    Ok(own.start..end)
+}
+
+/// Whether the same test has passed earlier. The solver printed the same for it there, so the answer
+/// depends on more than the test, as it does for a list of queries.
+fn occurs_earlier(search: &Search, lines: Range<usize>) -> bool {
+    if search.input.lines_per_test() != Some(lines.len())
+        || !lines.start.is_multiple_of(lines.len())
+    {
+        return false;
+    }
+    let test = search.input.lines(lines.clone());
+    let mut starts = (0..lines.start).step_by(lines.len());
+    starts.any(|start| search.input.lines(start..start + lines.len()) == test)
+}

@@ -66,7 +66,7 @@ fn a_wrong_answer_or_a_crash_is_traced_to_its_test() {
     for body in [WRONG_SUM, crash] {
         let scratch = solver(STRICT, body);
         for (count, number) in [(5, 1), (5, 3), (5, 5), (2000, 1234)] {
-            let tests = tests(count, number, 1);
+            let tests = tests(count, number, 4);
             let test = found(&scratch, &tests);
             assert_eq!(
                 (&test["number"], &test["lines"]),

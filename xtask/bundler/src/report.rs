@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use xtask_support::executable::TemporaryExecutable;
 use xtask_support::judges::Edition;
-use xtask_support::process::TemporaryExecutable;
 
 use super::emit::Minified;
 use super::project::{CrateId, Project, Supply};

@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::Package;
-use xtask_runner::commands::pick;
 use xtask_runner::problem::{Catalog, Listing, list};
 use xtask_runner::workspace::{Members, Workspace, folder_of};
 use xtask_support::{text, walk};
@@ -16,6 +15,7 @@ use xtask_support::{text, walk};
 use super::interruption;
 use super::moves::{self, Move};
 use super::shelves::{self, contents, is_crate, package_name};
+use crate::commands::pick;
 
 /// Move problems and their fixtures to archive/, out of the workspace
 #[derive(clap::Args)]
@@ -73,7 +73,7 @@ fn archive(workspace: &Workspace, names: &[String]) -> Result<()> {
         shelves.push((&package.name, shelf));
     }
     moves::make(workspace, &moves, members)?;
-    shelves.iter().for_each(|(name, shelf)| say!("moved {name} to {}", text::short(shelf)));
+    shelves.iter().for_each(|(name, shelf)| outln!("moved {name} to {}", text::short(shelf)));
     remove_emptied_folders(workspace, &crates)
 }
 
@@ -189,7 +189,7 @@ fn restore(workspace: &Workspace, names: &[String]) -> Result<()> {
     moves::make(workspace, &moves, members)?;
     for Move { from, to } in &moves {
         moves::remove_empty_folders_above(from);
-        say!("restored {}", text::short(to));
+        outln!("restored {}", text::short(to));
     }
     Ok(())
 }

@@ -20,7 +20,7 @@ const PROGRAMS: [&[&str]; 6] = [
 
 /// Copies `text`, and says so.
 pub fn copy(text: &str) -> Result<()> {
-    send(text).map(|way| tell!("copied to the clipboard by {way}"))
+    send(text).map(|way| errln!("copied to the clipboard by {way}"))
 }
 
 /// Returns the name of the program or method that was used.
@@ -52,7 +52,7 @@ fn pipe_to(words: &[&str], text: &str) -> io::Result<bool> {
     // Some of these programs keep running to serve the clipboard, so they must not hold our streams
     // or get our Ctrl-C.
     command.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-    xtask_support::process::platform::detach(&mut command);
+    xtask_support::platform::detach(&mut command);
     if words[0] == "pbcopy" {
         command.env("LC_ALL", "en_US.UTF-8");
     }

@@ -24,7 +24,7 @@ pub fn run(Options { folder }: &Options) -> Result<bool> {
         manifest.display()
     );
     files::write_new(&ignored, b"/target\n")?;
-    say!(
+    outln!(
         "created {}; start a problem there with `xtask new NAME` or `xtask new --listen`",
         manifest.display()
     );

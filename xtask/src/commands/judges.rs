@@ -32,7 +32,7 @@ fn size_limit(judge: &Judge) -> String {
 }
 
 fn list(judges: &[Judge]) {
-    say!("{:16} {:7} {:11} {:>10}  notes", "judge", "rustc", "edition", "size limit");
+    outln!("{:16} {:7} {:11} {:>10}  notes", "judge", "rustc", "edition", "size limit");
     for judge in judges {
         let mut notes = judge.flags.clone().unwrap_or_default();
         notes.extend(judge.cfg_flags());
@@ -45,7 +45,7 @@ fn list(judges: &[Judge]) {
         let name = &judge.name;
         let rustc = judge.release();
         let (editions, limit, notes) = (editions(judge), size_limit(judge), notes.join(" "));
-        say!("{}", format!("{name:16} {rustc:7} {editions:11} {limit:>10}  {notes}").trim_end());
+        outln!("{}", format!("{name:16} {rustc:7} {editions:11} {limit:>10}  {notes}").trim_end());
     }
 }
 
@@ -66,13 +66,13 @@ fn show(judge: &Judge) {
         ("cfgs", cfgs),
         ("crates", judge.crates.len().to_string()),
     ] {
-        say!("{key:11} {value}");
+        outln!("{key:11} {value}");
     }
     for installed in &judge.crates {
         let features = match installed.features.join(", ") {
             list if list.is_empty() => list,
             list => format!(", with {list}"),
         };
-        say!("  {} {}{features}", installed.name, installed.version);
+        outln!("  {} {}{features}", installed.name, installed.version);
     }
 }

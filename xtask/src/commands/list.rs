@@ -37,7 +37,7 @@ impl Row {
             name: listing.name().to_owned(),
             cases: suite
                 .map_or("faulty".to_owned(), |suite| text::count(suite.cases.len(), "case")),
-            title: text::tame(title.unwrap_or_default().as_bytes()),
+            title: text::printable(title.unwrap_or_default().as_bytes()),
         }
     }
 }
@@ -52,7 +52,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
     };
     ensure!(!problems.is_empty() || options.contest.is_none(), "that contest has no problem");
     if problems.is_empty() {
-        say!("the workspace has no problem; see `xtask new`");
+        outln!("the workspace has no problem; see `xtask new`");
     }
     let mut contests: BTreeMap<Option<String>, Vec<Row>> = BTreeMap::new();
     for listing in problems {
@@ -73,7 +73,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
             Some(id) if Some(id) == current.as_ref() => format!("contest {id} (current)"),
             Some(id) => format!("contest {id}"),
         };
-        say!("{}", style(text::tame(heading.as_bytes())).bold());
+        outln!("{}", style(text::printable(heading.as_bytes())).bold());
         print_rows(rows);
     }
     Ok(true)
@@ -90,7 +90,7 @@ fn print_rows(mut rows: Vec<Row>) {
     for Row { letter, name, cases, title } in &rows {
         let start = format!("  {letter:letter_width$}  {name:name_width$}  {cases:cases_width$}  ");
         let room = COLUMNS.saturating_sub(start.len()).max(NARROWEST_TITLE);
-        say!(
+        outln!(
             "{}",
             format!("{start}{}", pad_str(title, room, Alignment::Left, Some("…"))).trim_end()
         );

@@ -1,18 +1,55 @@
-//! The commands that the runner lacks: flags in, a report out.
+//! The one place that parses flags and prints.
 
-pub mod archive;
-pub mod bench;
-pub mod bundle;
+#[macro_use]
+pub mod output;
+
+mod case;
+mod cli;
+mod excerpts;
+mod failing_test;
+mod guard;
+mod pick;
+mod run;
+mod score;
+pub mod shared;
+mod starting_points;
+mod stress;
+mod test;
+mod timed_run;
+mod upload;
+mod workspace_option;
+
+#[cfg(feature = "full")]
+mod archive;
+#[cfg(feature = "full")]
+mod bench;
+#[cfg(feature = "full")]
+mod bundle;
+#[cfg(feature = "full")]
 mod clipboard;
-pub mod completions;
-pub mod init;
+#[cfg(feature = "full")]
+mod completions;
+#[cfg(feature = "full")]
+mod init;
+#[cfg(feature = "full")]
 mod interruption;
-pub mod judges;
-pub mod list;
-pub mod moves;
-pub mod new;
+#[cfg(feature = "full")]
+mod judges;
+#[cfg(feature = "full")]
+mod list;
+#[cfg(feature = "full")]
+mod moves;
+#[cfg(feature = "full")]
+mod new;
+#[cfg(feature = "full")]
 mod shelves;
-pub mod submit;
-pub mod use_contest;
+#[cfg(feature = "full")]
+mod submit;
+#[cfg(feature = "full")]
+mod use_contest;
+#[cfg(feature = "full")]
 mod user_command;
-pub mod watch;
+#[cfg(feature = "full")]
+mod watch;
+
+pub use self::cli::main;

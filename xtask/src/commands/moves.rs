@@ -4,12 +4,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use xtask_runner::commands::WorkspaceOption;
 use xtask_runner::workspace::{Members, Workspace};
-use xtask_support::process::platform;
+use xtask_support::platform;
 use xtask_support::{files, text, walk};
 
 use super::shelves;
+use crate::commands::workspace_option::WorkspaceOption;
 
 pub struct Move {
     pub from: PathBuf,

@@ -7,14 +7,14 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use xtask_bundler::Bundle;
-use xtask_runner::commands::pick;
-use xtask_runner::output;
 use xtask_runner::problem::{Catalog, Problem, Scope};
 use xtask_runner::workspace::Workspace;
 use xtask_support::judges::{self, Edition};
 use xtask_support::{files, text, walk};
 
 use super::{bundle, clipboard, user_command};
+use crate::commands::output;
+use crate::commands::pick;
 
 const COPY_IS_KEPT_FOR: Duration = Duration::from_secs(24 * 3600);
 
@@ -41,7 +41,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
         }
     }
     let Some(bundle) = bundle::write_for_submitting(workspace, problem, options.skips)? else {
-        tell!("nothing was submitted or copied");
+        errln!("nothing was submitted or copied");
         return Ok(false);
     };
     let file = &keep_tested_copy(workspace, problem, &bundle)?;
@@ -115,7 +115,7 @@ fn hand_to_user(problem: &Problem, bundle: &Bundle, file: &Path) -> Result<bool>
     let open =
         |url| open::that_detached(url).map(|()| url).with_context(|| format!("cannot open {url}"));
     match page(problem).and_then(open) {
-        Ok(url) => say!("opened {url}"),
+        Ok(url) => outln!("opened {url}"),
         Err(error) => output::warning(&format!("no page was opened: {error:#}")),
     }
     let judge = problem.table.judge.as_deref().map(judges::named).transpose()?;
@@ -128,6 +128,6 @@ fn hand_to_user(problem: &Problem, bundle: &Bundle, file: &Path) -> Result<bool>
     } else {
         format!("upload {}", text::short(file))
     };
-    say!("{what}, and pick the language Rust{release}, edition {}", bundle.edition);
+    outln!("{what}, and pick the language Rust{release}, edition {}", bundle.edition);
     Ok(copied.is_ok())
 }

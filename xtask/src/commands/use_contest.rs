@@ -26,12 +26,12 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
     members.save()?;
 
     let Some(id) = id else {
-        say!("there is no current contest");
+        outln!("there is no current contest");
         return Ok(true);
     };
     let mut problems = catalog.problems();
     problems.retain(|listing| listing.contest().as_ref() == Some(&id));
-    say!("the current contest is {id}, with {}", list(&problems, ", "));
+    outln!("the current contest is {id}, with {}", list(&problems, ", "));
     Ok(true)
 }
 

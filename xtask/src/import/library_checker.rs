@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use anyhow::Result;
-use xtask_runner::commands::builder;
 use xtask_runner::problem::{Expectation, Keys, LibraryProblem, Role};
 use xtask_runner::workspace::Workspace;
 
 use super::solutions::{self, Verdicts};
 use super::{Archive, Content, Draft, Place};
+use crate::commands::shared::builder;
 
 pub const MARK: &str = "info.toml";
 

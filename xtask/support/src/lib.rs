@@ -1,10 +1,12 @@
-//! What the runner and the bundler both stand on: files, processes, Cargo and the judges' profiles.
+//! What the runner and the bundler both stand on: files, texts, system calls, Cargo and the judges' profiles.
 
 pub mod cargo;
 pub mod dep_info;
 pub mod disk;
+pub mod executable;
 pub mod files;
 pub mod judges;
-pub mod process;
+pub mod line_reader;
+pub mod platform;
 pub mod text;
 pub mod walk;

@@ -19,15 +19,16 @@ pub fn slashed(path: &Path) -> String {
 
 /// One line of a program's output without its line end. Control characters are replaced, so that
 /// printing it cannot disturb the terminal.
-pub fn tame(line: &[u8]) -> String {
+pub fn printable(line: &[u8]) -> String {
     let line = line.strip_suffix(b"\n").map_or(line, |it| it.strip_suffix(b"\r").unwrap_or(it));
-    let tame = |found: char| if found.is_control() && found != '\t' { '\u{FFFD}' } else { found };
-    String::from_utf8_lossy(line).chars().map(tame).collect()
+    let printable =
+        |found: char| if found.is_control() && found != '\t' { '\u{FFFD}' } else { found };
+    String::from_utf8_lossy(line).chars().map(printable).collect()
 }
 
-/// A line as `tame` and then `clip` would give it, without copying all of a long one.
-pub fn tame_start(line: &[u8], columns: usize) -> String {
-    clip(&tame(&line[..line.len().min(4 * (columns + 2))]), columns)
+/// A line as `printable` and then `clip` would give it, without copying all of a long one.
+pub fn printable_start(line: &[u8], columns: usize) -> String {
+    clip(&printable(&line[..line.len().min(4 * (columns + 2))]), columns)
 }
 
 pub fn clip(line: &str, columns: usize) -> String {
@@ -41,7 +42,7 @@ pub fn clip(line: &str, columns: usize) -> String {
 pub fn excerpt(bytes: &[u8], most_lines: usize) -> String {
     let text = String::from_utf8_lossy(bytes);
     let mut lines = text.trim_matches(['\r', '\n']).lines();
-    let shown = |line: &str| tame_start(line.as_bytes(), 200);
+    let shown = |line: &str| printable_start(line.as_bytes(), 200);
     let mut kept: Vec<String> = lines.by_ref().take(most_lines).map(shown).collect();
     kept.extend(lines.next().map(|_| "…".to_owned()));
     kept.join("\n")

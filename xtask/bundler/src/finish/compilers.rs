@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
+use xtask_support::executable::TemporaryExecutable;
 use xtask_support::judges::{Edition, minor_version};
-use xtask_support::process::{TemporaryExecutable, platform};
 
 use crate::expand::Program;
 use crate::judge::toolchain;
@@ -183,7 +183,7 @@ impl<'a> Compilers<'a> {
             Proof::Executable => &["-Cdebug-assertions=off"],
             Proof::CheckedExecutable => &["-Cdebug-assertions=on", "-Cdebuginfo=1"],
         };
-        let stack = platform::stack_link_argument(self.request.stack);
+        let stack = xtask_support::executable::stack_link_argument(self.request.stack);
         let rustc =
             self.last.with_cfgs(self.request.settings.cfgs()).with(assertions.iter().copied());
         let rustc = rustc.with(stack.map(|argument| format!("-Clink-arg={argument}")));

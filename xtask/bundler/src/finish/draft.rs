@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Result, bail};
-use xtask_support::process::TemporaryExecutable;
+use xtask_support::executable::TemporaryExecutable;
 
 use super::compilers::{Compilers, Runs};
 use super::fit::Fitter;

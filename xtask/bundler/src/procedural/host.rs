@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use xtask_support::judges::Edition;
-use xtask_support::process::{LineReader, NextLine};
+use xtask_support::line_reader::{LineReader, NextLine};
 
 use super::{Batch, Expander, Failure, Hygiene, Output, Piece, wrapper};
 use crate::oracle::{Cache, Rustc};

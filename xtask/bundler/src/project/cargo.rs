@@ -11,7 +11,7 @@ use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Artifact, BuildScript, Message, Metadata, MetadataCommand, PackageId};
 use xtask_support::cargo::{self, package_spec};
-use xtask_support::process::{LineReader, NextLine};
+use xtask_support::line_reader::{LineReader, NextLine};
 
 use super::{CargoConfig, wrapper};
 use crate::request::{Binary, Observer, Settings};

@@ -11,11 +11,11 @@ use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Artifact, BuildScript, Message, Package, Target};
 use xtask_support::cargo::{self, package_spec};
 use xtask_support::files;
-use xtask_support::process::{Program, platform};
 
 use super::receipts::{self, Finding, Receipts};
-use super::store::{self, Home};
+use super::store::{self, ProgramFolder};
 use super::{Builder, Built, batches, clean, diagnostics};
+use crate::process::Program;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Profile {
@@ -79,7 +79,7 @@ impl Builder<'_> {
         // passes a linker argument to one target only.
         let needs_own_run = |order: &Order| {
             !order.target.required_features.is_empty()
-                || platform::stack_link_argument(order.stack).is_some()
+                || xtask_support::executable::stack_link_argument(order.stack).is_some()
         };
         // Take the lock: another copy of the tool may be building a binary of the same name, which
         // Cargo would write to the same path.
@@ -151,7 +151,7 @@ impl Builder<'_> {
         profile: Profile,
         outcome: &Outcome,
     ) -> Result<Option<PathBuf>> {
-        let home = Home::of(
+        let home = ProgramFolder::of(
             self.workspace,
             package,
             &target.name,
@@ -195,13 +195,13 @@ impl Builder<'_> {
         if cfg!(target_env = "msvc") && self.has_namesake(order) {
             command
                 .arg("--target-dir")
-                .arg(Home::of(self.workspace, order.package, "cargo", "target").path());
+                .arg(ProgramFolder::of(self.workspace, order.package, "cargo", "target").path());
         }
         command
     }
 
     fn build_command(&self, batch: &[&Order], profile: Profile) -> Command {
-        let link_argument = platform::stack_link_argument(batch[0].stack);
+        let link_argument = xtask_support::executable::stack_link_argument(batch[0].stack);
         let mut command =
             self.cargo(if link_argument.is_some() { "rustc" } else { "build" }, batch[0], profile);
         command.arg("--keep-going");

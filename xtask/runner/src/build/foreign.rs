@@ -7,14 +7,14 @@ use std::process::{Command, Output, Stdio};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail, ensure};
-use xtask_support::process::{Program, platform};
 use xtask_support::walk::Walk;
 use xtask_support::{files, text};
 
 use super::headers::Headers;
-use super::{Builder, Built, Home, rust};
+use super::{Builder, Built, ProgramFolder, rust};
 use crate::judging::HELPER_LIMITS;
 use crate::problem::{Foreign, Language};
+use crate::process::Program;
 
 /// Prints the interpreter's real path, since a launcher in front of it can be slow. It also checks
 /// that the script does something and has no syntax error. Either fault would pass for a checker's verdict.
@@ -68,7 +68,7 @@ const PYTHON: Tool = Tool {
 
 impl Builder<'_> {
     /// An error means that a tool is missing.
-    pub fn foreign(&self, program: &Foreign, home: &Home) -> Result<Built> {
+    pub fn foreign(&self, program: &Foreign, home: &ProgramFolder) -> Result<Built> {
         let Foreign { language, folder, sources, .. } = program;
         let shown = text::short(&folder.join(&sources[0]));
         let _turn = self.take_turn(home.path())?;
@@ -122,7 +122,7 @@ impl Tool {
     }
 }
 
-fn check_python(script: &Path, may_be_empty: bool, home: &Home) -> Result<Made> {
+fn check_python(script: &Path, may_be_empty: bool, home: &ProgramFolder) -> Result<Made> {
     let source = files::read(script)?;
     let version = home.version(&source);
     let copy = version.join("helper.py");
@@ -146,7 +146,7 @@ fn check_python(script: &Path, may_be_empty: bool, home: &Home) -> Result<Made> 
     Ok(unless_rejected(output, program.with([&copy, script].map(|it| it.display().to_string()))))
 }
 
-fn compile(tool: &Tool, standard: &str, program: &Foreign, home: &Home) -> Result<Made> {
+fn compile(tool: &Tool, standard: &str, program: &Foreign, home: &ProgramFolder) -> Result<Made> {
     let Foreign { folder, sources, .. } = program;
     // `-I..` lets a helper that is a folder find the shared headers in `examples/`.
     let mut flags: Vec<String> =
@@ -182,7 +182,7 @@ fn compile(tool: &Tool, standard: &str, program: &Foreign, home: &Home) -> Resul
         return Ok(Ok(Program::at(path)));
     }
     home.make(&version)?;
-    let stack = platform::stack_link_argument_for_gcc(HELPER_LIMITS.stack);
+    let stack = xtask_support::executable::stack_link_argument_for_gcc(HELPER_LIMITS.stack);
     let output = tool.run(|it| {
         it.current_dir(folder).args(&flags).arg("-lm").args(&stack).arg("-o").arg(&next)
     })?;
@@ -195,7 +195,7 @@ fn compile(tool: &Tool, standard: &str, program: &Foreign, home: &Home) -> Resul
 }
 
 /// Runs `build`, if there is one, in a copy of the folder. The program is then its `run`.
-fn run_build_script(folder: &Path, home: &Home) -> Result<Made> {
+fn run_build_script(folder: &Path, home: &ProgramFolder) -> Result<Made> {
     let entries = Walk { shows_hidden: true, stays_inside: false }.files(folder)?.into_iter();
     let contents =
         entries.map(|it| Ok((it.name, files::read(&it.path)?))).collect::<Result<Vec<_>>>()?;

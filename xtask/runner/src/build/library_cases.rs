@@ -6,18 +6,18 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
-use xtask_support::process::{Invocation, Program, Runner};
 use xtask_support::{files, text};
 
-use super::{Builder, Home};
+use super::{Builder, ProgramFolder};
 use crate::judging::{GENERATION_LIMITS, output_of};
 use crate::problem::{LibraryProblem, Role};
+use crate::process::{Invocation, Program, Runner};
 
 impl Builder<'_> {
     /// Does nothing if the cases are as they were made.
     pub fn make_cases(&self, problem: &LibraryProblem) -> Result<()> {
         let LibraryProblem { name, info, sources, tree, .. } = problem;
-        let home = Home::at(tree.parent().unwrap_or(tree).to_owned());
+        let home = ProgramFolder::at(tree.parent().unwrap_or(tree).to_owned());
         let _turn = self.take_turn(home.path())?;
         let cases = Vec::from_iter(
             info.tests.iter().flat_map(|tests| tests.cases().map(move |case| (&tests.name, case))),
@@ -51,7 +51,7 @@ impl Builder<'_> {
             files::write(&problem.case_file(file), &content)
         };
         let build = |path: &str| -> Result<Program> {
-            let home = Home::at(tree.join("programs").join(path));
+            let home = ProgramFolder::at(tree.join("programs").join(path));
             self.foreign(&problem.program(path), &home)?.map_err(anyhow::Error::msg)
         };
         let paths = info

@@ -17,15 +17,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 use xtask_support::disk::{self, SystemFailure};
-use xtask_support::process::{Program, platform};
 use xtask_support::text;
 
 use self::cargo::Order;
 pub use self::cargo::Profile;
-pub use self::store::{Home, sources_of_programs};
+pub use self::store::{ProgramFolder, sources_of_programs};
 use crate::judging::{HELPER_LIMITS, Helpers};
 use crate::problem::{Helper, Problem, Role};
+use crate::process::Program;
 use crate::workspace::Workspace;
+use xtask_support::platform;
 
 const CACHE_MARK: &str = "Signature: 8a477f597d28d172789f06886806bc55\n";
 
@@ -81,7 +82,8 @@ impl Builder<'_> {
                 Helper::Example(_) => None,
                 Helper::Foreign(program) => {
                     let name = format!("{}-{}", problem.binary.name, role.suffix());
-                    let home = Home::of(self.workspace, &problem.package, &name, "foreign");
+                    let home =
+                        ProgramFolder::of(self.workspace, &problem.package, &name, "foreign");
                     Some(self.foreign(program, &home))
                 }
             };

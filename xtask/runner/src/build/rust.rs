@@ -8,16 +8,19 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 use cargo_metadata::Message;
-use xtask_support::process::{Program, platform};
 use xtask_support::{cargo, files, walk};
 
-use super::Home;
+use super::ProgramFolder;
 use super::foreign::{Made, unless_rejected};
 use crate::judging::HELPER_LIMITS;
 use crate::problem::Foreign;
+use crate::process::Program;
 use crate::workspace::Workspace;
 
-pub fn compile_file(Foreign { folder, sources, flags, .. }: &Foreign, home: &Home) -> Result<Made> {
+pub fn compile_file(
+    Foreign { folder, sources, flags, .. }: &Foreign,
+    home: &ProgramFolder,
+) -> Result<Made> {
     let source = files::read(&folder.join(&sources[0]))?;
     let version = home.version(&(&source, flags));
     let copy = version.join(&sources[0]);
@@ -28,7 +31,8 @@ pub fn compile_file(Foreign { folder, sources, flags, .. }: &Foreign, home: &Hom
         .args(flags);
     rustc.arg(format!("--remap-path-prefix={}={}", version.display(), folder.display()));
     rustc.args(
-        platform::stack_link_argument(HELPER_LIMITS.stack).map(|it| format!("-Clink-arg={it}")),
+        xtask_support::executable::stack_link_argument(HELPER_LIMITS.stack)
+            .map(|it| format!("-Clink-arg={it}")),
     );
     let made = version.join("next").with_extension(EXE_EXTENSION);
     let contents = [(sources[0].clone(), source)];
@@ -40,7 +44,7 @@ pub fn compile_file(Foreign { folder, sources, flags, .. }: &Foreign, home: &Hom
 /// Builds one binary of a contest's tools, as a workspace of its own.
 pub fn build_tool(
     Foreign { folder, sources, .. }: &Foreign,
-    home: &Home,
+    home: &ProgramFolder,
     workspace: &Workspace,
 ) -> Result<Made> {
     let code = walk::files(&folder.join("src"))?.into_iter().map(|it| format!("src/{}", it.name));
@@ -74,7 +78,7 @@ pub fn build_tool(
 /// Unless the version is built already, writes its files there and runs `command`. `find` gets what
 /// that has printed, and gives the path of the program.
 fn build_once(
-    home: &Home,
+    home: &ProgramFolder,
     version: &Path,
     contents: &[(String, Vec<u8>)],
     command: &mut Command,

@@ -20,13 +20,13 @@ const GRACE: Duration = Duration::from_secs(3600);
 const ABANDONED: Duration = Duration::from_secs(24 * 3600);
 
 /// The folder of one program: a solver, a helper or a submission.
-pub struct Home(PathBuf);
+pub struct ProgramFolder(PathBuf);
 
 fn homes_of(workspace: &Workspace, package: &Package) -> PathBuf {
     workspace.target().join("judge").join(package.name.as_str())
 }
 
-impl Home {
+impl ProgramFolder {
     /// `program` is the name of a binary or a helper, and `way` tells apart the ways of building it.
     pub fn of(workspace: &Workspace, package: &Package, program: &str, way: &str) -> Self {
         Self(homes_of(workspace, package).join(format!("{program}.{way}")))
@@ -119,7 +119,7 @@ pub fn sweep(workspace: &Workspace) {
         // Library Checker's cases are slow to make, and their folder has a dot that no package has.
         let is_wanted =
             name.contains('.') || workspace.metadata.packages.iter().any(|it| *it.name == name);
-        for home in walk::entries(&folder).into_iter().map(Home) {
+        for home in walk::entries(&folder).into_iter().map(ProgramFolder) {
             home.remove_replaced_versions();
             let versions = home.versions();
             if !is_wanted && versions.first().is_some_and(|(age, _)| *age > Some(ABANDONED)) {
@@ -138,5 +138,5 @@ pub fn sources_of_programs(
     let homes =
         homes_of(workspace, package).read_dir().into_iter().flatten().flatten().map(|it| it.path());
     let homes = homes.filter(|it| it.file_stem().and_then(|it| it.to_str()).is_some_and(&wanted));
-    homes.flat_map(|it| Home(it).sources()).collect()
+    homes.flat_map(|it| ProgramFolder(it).sources()).collect()
 }

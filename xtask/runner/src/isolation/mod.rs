@@ -17,12 +17,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use xtask_support::files;
-use xtask_support::process::{Ending, Runner};
 
 use self::search::{Cut, Search};
 use self::solver::{Input, Prober};
 use crate::judging::{Comparison, Difference, Jury, Solver, Trial, Verdict};
 use crate::problem::{Case, Protocol, Role, Scope};
+use crate::process::{Ending, Runner};
 
 /// A failed trial that may have many tests.
 pub struct Suspect {

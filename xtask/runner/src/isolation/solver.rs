@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use xtask_support::files;
-use xtask_support::process::{Ending, Invocation, Limits, Runner};
 
 use super::Suspect;
 use super::words::{Label, Words};
 use crate::judging::{HELPER_LIMITS, Jury, Pass, Solver, output_of, streams};
 use crate::problem::{Case, JudgeTable, Role};
+use crate::process::{Ending, Invocation, Limits, Runner};
 
 /// An input whose first line is a number. Its other lines are counted from 0.
 pub struct Input {

@@ -4,13 +4,13 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use xtask_support::files;
-use xtask_support::process::{Ending, Finished, Invocation, Limits, Program, Runner};
 use xtask_support::text;
 
 use super::protocol::{ending_of, failure, python_exception};
 use super::score::{self, Award};
 use super::{HELPER_LIMITS, Pass, Ruling, Verdict};
 use crate::problem::Role;
+use crate::process::{Ending, Finished, Invocation, Limits, Program, Runner};
 
 /// Among the arguments of a tester that does not read its input from a stream, it stands for that file.
 pub const INPUT: &str = "{{input}}";

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use xtask_support::files;
-use xtask_support::process::{Conversation, Course, Ending, Finished, Invocation, Runner};
 
 use super::protocol::{HelperInvocation, python_exception};
 use super::{Jury, Output, Pass, Ruling, Solver, Verdict, ahc};
 use crate::problem::{Compare, Protocol, Role};
+use crate::process::{Conversation, Course, Ending, Finished, Invocation, Runner};
 
 /// testlib's exit code for a fault that the interactor knows to be the jury's.
 const JURYS_FAULT: Ending = Ending::Exited(3);

@@ -8,7 +8,6 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use xtask_support::files;
-use xtask_support::process::{Ending, Invocation, Limits, Program, Runner};
 
 use super::compare::{Comparison, Difference};
 use super::protocol::{self, HelperInvocation};
@@ -16,6 +15,7 @@ use super::{Pass, Ruling, ahc};
 use crate::problem::{
     Case, Compare, Helper, JudgeTable, Problem, Protocol, ReferenceAnswers, Role, Scope, Source,
 };
+use crate::process::{Ending, Invocation, Limits, Program, Runner};
 
 /// Helpers may be slow and plain, but not endless.
 pub const HELPER_LIMITS: Limits =

@@ -12,7 +12,8 @@ mod verdict;
 
 use anyhow::Result;
 use xtask_support::disk;
-use xtask_support::process::Runner;
+
+use crate::process::Runner;
 
 pub use self::ahc::INPUT;
 pub use self::compare::{Comparison, Difference};

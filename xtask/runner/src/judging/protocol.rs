@@ -5,12 +5,12 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use xtask_support::process::{Ending, Finished, Invocation, Limits, Program, Runner};
 use xtask_support::text;
 
 use super::score::{self, Award};
 use super::{HELPER_LIMITS, Pass, Ruling, Verdict};
-use crate::problem::{JudgeTable, Protocol, Role, Worth};
+use crate::problem::{JudgeTable, MaxScore, Protocol, Role};
+use crate::process::{Ending, Finished, Invocation, Limits, Program, Runner};
 
 /// The exit code by which testlib gives points.
 const POINTS: i32 = 7;
@@ -59,7 +59,7 @@ impl<'a> HelperInvocation<'a> {
     /// The exit codes with which it may accept an answer.
     pub fn acceptance(&self) -> Vec<i32> {
         let Pass { table, worth, .. } = self.pass;
-        let is_scored = worth != Worth::Nothing || table.points_in_percent;
+        let is_scored = worth != MaxScore::Nothing || table.points_in_percent;
         let with_points = (table.protocol == Protocol::Testlib && is_scored).then_some(POINTS);
         with_points.into_iter().chain([success_code(table.protocol)]).collect()
     }
@@ -107,7 +107,7 @@ impl<'a> HelperInvocation<'a> {
             // The exit code of `_pc(n)` is n, which may be that of any other verdict.
             (Protocol::Testlib, Ending::Exited(_)) if said.starts_with("partially correct") => {
                 ensure!(
-                    matches!(self.pass.worth, Worth::Nothing | Worth::Whole),
+                    matches!(self.pass.worth, MaxScore::Nothing | MaxScore::Whole),
                     "the {noun} uses _pc, which each judge scores in its own way; use quitp\n{said}"
                 );
                 Ok(wrong(&said))
@@ -131,7 +131,7 @@ impl<'a> HelperInvocation<'a> {
                     !self.feedback.join(NEXT_PASS).exists(),
                     "the {noun} rejects the answer, and yet asks for another pass"
                 );
-                if self.pass.worth != Worth::Nothing
+                if self.pass.worth != MaxScore::Nothing
                     && let Some(Award::Points(number) | Award::Share(number)) =
                         self.kattis_award()?
                 {
@@ -168,7 +168,7 @@ impl<'a> HelperInvocation<'a> {
         let short = Verdict::WrongAnswer.because(format!("the {noun} gives {points} {unit}"));
         let award = match table.points_in_percent {
             true => Award::Share(score::number(points)? / 100.0),
-            false if worth == Worth::Nothing => {
+            false if worth == MaxScore::Nothing => {
                 ensure!(
                     !table.has_scored_groups(),
                     "the {noun} gives {points} points, but no group says what the case is worth; set `points`"
@@ -195,7 +195,7 @@ impl<'a> HelperInvocation<'a> {
             );
             return Ok(Ruling { next_input: Some(self.feedback.join(NEXT_PASS)), ..ruling });
         }
-        if worth == Worth::Nothing {
+        if worth == MaxScore::Nothing {
             // A case that is not scored may be given any number, even one below 0.
             let ruling = Ruling { award: self.kattis_award().unwrap_or(None), ..ruling };
             let points = self.end_of("score.txt");
@@ -207,7 +207,7 @@ impl<'a> HelperInvocation<'a> {
         }
         let Some(award) = self.kattis_award()? else { return Ok(ruling) };
         ensure!(
-            worth != Worth::Whole,
+            worth != MaxScore::Whole,
             "the {noun} gives a score, but the case's group is all or nothing"
         );
         Ok(Ruling { score: award.score(worth)?, award: Some(award), ..ruling })

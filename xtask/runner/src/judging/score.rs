@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use xtask_support::text;
 
 use super::{Ruling, Verdict};
-use crate::problem::Worth;
+use crate::problem::MaxScore;
 
 /// A helper prints its points rounded, so a score this close to the case's worth is the whole of it.
 const TOLERANCE: f64 = 1e-6;
@@ -33,19 +33,19 @@ pub fn number(word: &str) -> Result<f64> {
 
 impl Award {
     /// `None` for a case that has no score. An error is a fault of the tests.
-    pub fn score(self, worth: Worth) -> Result<Option<f64>> {
+    pub fn score(self, worth: MaxScore) -> Result<Option<f64>> {
         let points = match (self, worth) {
             (Self::Share(share), _) if share > 1.0 + TOLERANCE => {
                 bail!("the score is {} times the case's worth", text::number(share))
             }
-            (_, Worth::Nothing | Worth::Whole) => return Ok(None),
-            (Self::Share(_), Worth::Open) => {
+            (_, MaxScore::Nothing | MaxScore::Whole) => return Ok(None),
+            (Self::Share(_), MaxScore::Open) => {
                 bail!("the score is a part of the case's worth, but the case has no points")
             }
-            (Self::Share(share), Worth::UpTo(most)) => share * most,
+            (Self::Share(share), MaxScore::UpTo(most)) => share * most,
             (Self::Points(points), _) => points,
         };
-        let Worth::UpTo(most) = worth else { return Ok(Some(points)) };
+        let MaxScore::UpTo(most) = worth else { return Ok(Some(points)) };
         ensure!(
             points <= most + slack(most),
             "the score is {}, but the case is worth {}; see `points` in the judge table",
@@ -56,14 +56,14 @@ impl Award {
     }
 
     /// Whether it is full marks. Where there is no most, any points are, and so is a cost of 0.
-    pub fn is_full(self, worth: Worth, is_cost: bool) -> bool {
+    pub fn is_full(self, worth: MaxScore, is_cost: bool) -> bool {
         match (self, worth) {
             (Self::Share(share), _) => share >= 1.0 - TOLERANCE,
-            (Self::Points(points), Worth::Open) => points > 0.0 || is_cost,
-            (Self::Points(points), Worth::UpTo(most)) => {
+            (Self::Points(points), MaxScore::Open) => points > 0.0 || is_cost,
+            (Self::Points(points), MaxScore::UpTo(most)) => {
                 points > 0.0 && points >= most - slack(most)
             }
-            (Self::Points(_), Worth::Nothing | Worth::Whole) => false,
+            (Self::Points(_), MaxScore::Nothing | MaxScore::Whole) => false,
         }
     }
 }
@@ -80,10 +80,10 @@ impl Ruling {
     }
 
     /// Gives a right answer that no helper has scored all that its case is worth.
-    pub(super) fn with_default_score(self, worth: Worth) -> Self {
+    pub(super) fn with_default_score(self, worth: MaxScore) -> Self {
         match (self.verdict, self.score, worth) {
-            (Verdict::Accepted, None, Worth::UpTo(most)) => Self { score: Some(most), ..self },
-            (Verdict::Accepted, None, Worth::Open) => Verdict::BrokenTest.because(
+            (Verdict::Accepted, None, MaxScore::UpTo(most)) => Self { score: Some(most), ..self },
+            (Verdict::Accepted, None, MaxScore::Open) => Verdict::BrokenTest.because(
                 "it is right, but no helper gave it a score, and the table gives it no points",
             ),
             _ => self,

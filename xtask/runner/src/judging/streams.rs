@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use xtask_support::process::{Invocation, Program, Runner};
 use xtask_support::text;
 
 use crate::problem::JudgeTable;
+use crate::process::{Invocation, Program, Runner};
 
 /// The call of a solver in an empty folder of its own. It gets no input yet.
 pub fn call(runner: &Runner, program: &Program, table: &JudgeTable) -> Result<Invocation> {

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use xtask_support::process::{Ending, Finished, Invocation, Program, Runner, Usage};
 use xtask_support::text;
 
 use super::compare::Difference;
 use super::{HELPER_LIMITS, Jury, Ruling, Verdict, streams};
-use crate::problem::{Case, Compare, JudgeTable, Part, Protocol, Role, Scope, Source, Worth};
+use crate::problem::{Case, Compare, JudgeTable, MaxScore, Part, Protocol, Role, Scope, Source};
+use crate::process::{Ending, Finished, Invocation, Program, Runner, Usage};
 
 /// The exit code of a solver that refuses its input.
 const REFUSAL: i32 = 2;
@@ -27,7 +27,7 @@ pub struct Solver<'a> {
 #[derive(Clone, Copy)]
 pub struct Pass<'a> {
     pub table: &'a JudgeTable,
-    pub worth: Worth,
+    pub worth: MaxScore,
     pub input: &'a Path,
     pub answer: Option<&'a [u8]>,
     /// From 1.
@@ -87,7 +87,7 @@ impl Jury<'_> {
                 None => format!("the answer to {}", text::short(stored)),
             };
             let ruling = match run.ending {
-                Ending::Exited(0) if case.worth(&self.problem.table) == Worth::Open => {
+                Ending::Exited(0) if case.worth(&self.problem.table) == MaxScore::Open => {
                     anyhow!("nothing to score it by: add a checker, {}-check", self.problem.name)
                         .into()
                 }

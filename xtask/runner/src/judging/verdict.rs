@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use xtask_support::process::{Ending, Finished, Limits, Usage};
-
 use super::Award;
+use crate::process::{Ending, Finished, Limits, Usage};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Verdict {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use xtask_support::text;
 
-use super::{JudgeTable, Worth};
+use super::{JudgeTable, MaxScore};
 
 #[derive(Clone)]
 pub struct Case {
@@ -16,7 +16,7 @@ pub struct Case {
     /// The problem's table, overridden by this case's own keys, if it has any.
     pub table: Option<Box<JudgeTable>>,
     /// The greatest worth that any of its groups gives it.
-    pub(super) worth_in_groups: Worth,
+    pub(super) worth_in_groups: MaxScore,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -83,13 +83,13 @@ impl Case {
             Some(("refused", _)) => Scope::Refused,
             _ => Scope::Judged,
         };
-        Self { name, scope, source, table: None, worth_in_groups: Worth::Nothing }
+        Self { name, scope, source, table: None, worth_in_groups: MaxScore::Nothing }
     }
 
     /// Its own `points` go before the share that a group gives it. `table` is its problem's.
-    pub fn worth(&self, table: &JudgeTable) -> Worth {
-        match Worth::alone(self.table.as_deref().unwrap_or(table)) {
-            Worth::Nothing => self.worth_in_groups,
+    pub fn worth(&self, table: &JudgeTable) -> MaxScore {
+        match MaxScore::alone(self.table.as_deref().unwrap_or(table)) {
+            MaxScore::Nothing => self.worth_in_groups,
             own => own,
         }
     }

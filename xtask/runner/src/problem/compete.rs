@@ -7,11 +7,11 @@ use anyhow::{Context, Result, bail};
 use cargo_metadata::{Package, Target};
 use serde::Deserialize;
 use serde_json::Value;
-use xtask_support::process::Program;
 use xtask_support::{files, judges, text, walk};
 
 use super::fixtures::{Suite, natural_key, read_keys};
 use super::{Case, JudgeTable, Keys, Source, Warning, yaml};
+use crate::process::Program;
 use crate::workspace::folder_of;
 
 const USUAL_SUITE: &str = "{{ manifest_dir }}/testcases/{{ bin_alias }}.yml";

@@ -41,7 +41,7 @@ impl Scoring {
 
 /// What a case can score. Where its groups differ, the greatest of these holds.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Worth {
+pub enum MaxScore {
     Nothing,
     /// It only passes or fails, and a group's points depend on that.
     Whole,
@@ -50,7 +50,7 @@ pub enum Worth {
     UpTo(f64),
 }
 
-impl Worth {
+impl MaxScore {
     /// The worth of a case that is in no group with a score.
     pub fn alone(table: &JudgeTable) -> Self {
         let is_open = table.objective.is_some() || table.protocol == Protocol::Ahc;
@@ -75,9 +75,9 @@ pub struct Mark {
 
 impl Mark {
     /// The part of the case's worth that it has earned, from 0 to 1.
-    fn share(self, worth: Worth) -> f64 {
+    fn share(self, worth: MaxScore) -> f64 {
         match worth {
-            Worth::UpTo(points) if points > 0.0 => self.score / points,
+            MaxScore::UpTo(points) if points > 0.0 => self.score / points,
             _ => u8::from(self.is_right).into(),
         }
     }
@@ -96,7 +96,7 @@ pub struct Scheme {
 #[derive(Default)]
 struct Subtask {
     group: Group,
-    members: Vec<(String, Worth)>,
+    members: Vec<(String, MaxScore)>,
     /// The places of the groups that it needs, and of those that they need in turn.
     needs: BTreeSet<usize>,
 }
@@ -149,7 +149,7 @@ impl Scheme {
             scheme.groups.push(Subtask { group: group.clone(), members, needs });
         }
         let loose = cases.iter().filter(|_| !table.has_scored_groups()).map(|it| member(it));
-        scheme.loose.members = loose.filter(|&(_, worth)| worth != Worth::Nothing).collect();
+        scheme.loose.members = loose.filter(|&(_, worth)| worth != MaxScore::Nothing).collect();
         scheme.loose.group.scoring = Scoring::Sum;
         Ok(scheme)
     }
@@ -189,7 +189,7 @@ impl Scheme {
 
 impl JudgeTable {
     pub fn has_scored_groups(&self) -> bool {
-        self.groups.iter().any(|it| it.worth_of_one_in(1) != Worth::Nothing)
+        self.groups.iter().any(|it| it.worth_of_one_in(1) != MaxScore::Nothing)
     }
 }
 
@@ -208,13 +208,13 @@ impl Group {
         Ok(places)
     }
 
-    fn worth_of_one_in(&self, count: usize) -> Worth {
+    fn worth_of_one_in(&self, count: usize) -> MaxScore {
         match (self.scoring, self.points) {
-            (Scoring::All, None) => Worth::Nothing,
-            (Scoring::All, Some(_)) => Worth::Whole,
-            (Scoring::Sum, Some(points)) => Worth::UpTo(points / count as f64),
-            (Scoring::Min, Some(points)) => Worth::UpTo(points),
-            (Scoring::Sum | Scoring::Min, None) => Worth::Open,
+            (Scoring::All, None) => MaxScore::Nothing,
+            (Scoring::All, Some(_)) => MaxScore::Whole,
+            (Scoring::Sum, Some(points)) => MaxScore::UpTo(points / count as f64),
+            (Scoring::Min, Some(points)) => MaxScore::UpTo(points),
+            (Scoring::Sum | Scoring::Min, None) => MaxScore::Open,
         }
     }
 }

@@ -30,7 +30,7 @@ use xtask_support::text;
 pub use self::cases::{Case, Recipe, Scope, Source};
 pub use self::catalog::{Catalog, list};
 pub use self::fixtures::{Part, Suite};
-pub use self::groups::{Group, GroupScore, Mark, Points, Scheme, Scores, Scoring, Worth};
+pub use self::groups::{Group, GroupScore, Mark, MaxScore, Points, Scheme, Scores, Scoring};
 pub use self::helpers::{Foreign, Helper, Language, Role, SCORERS, TESTER};
 pub use self::letter::has_letter;
 pub use self::library_checker::LibraryProblem;

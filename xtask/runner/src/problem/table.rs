@@ -10,12 +10,12 @@ use cargo_metadata::{Package, Target};
 use serde::Deserialize;
 use serde_json::Value;
 use xtask_support::judges::{self, Edition, System};
-use xtask_support::process::{Limits, Program};
 use xtask_support::text;
 
 use super::compete::{self, TestSuite};
 use super::listing::main_binary;
 use super::{Group, Warning};
+use crate::process::{Limits, Program};
 use crate::workspace::{Workspace, folder_of};
 
 /// A table as it was written at one level.
@@ -262,7 +262,7 @@ impl JudgeTable {
             warnings.push(Warning::Remark(text));
         }
         for (topic, text) in &self.unsettled {
-            let [topic, text] = [topic, text].map(|it| text::tame(it.as_bytes()));
+            let [topic, text] = [topic, text].map(|it| text::printable(it.as_bytes()));
             warnings.push(Warning::Unsettled { topic, text });
         }
         warnings

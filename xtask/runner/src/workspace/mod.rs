@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::{Metadata, MetadataCommand, Package};
-use xtask_support::process::platform;
+
+use xtask_support::platform;
 
 pub use self::members::Members;
 

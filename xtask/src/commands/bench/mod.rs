@@ -7,15 +7,17 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use xtask_runner::build::Profile;
-use xtask_runner::commands::{builder, jury_for, pick};
-use xtask_runner::output;
 use xtask_runner::problem::{Case, Catalog, Problem, Recipe, Role, Scope, Source};
+use xtask_runner::process::{Program, Runner, Usage};
 use xtask_runner::workspace::Workspace;
-use xtask_support::process::{Program, Runner, Usage};
 use xtask_support::text;
 
 use self::race::{Contestant, Race, Standing};
 use super::bundle;
+use crate::commands::output;
+use crate::commands::pick;
+use crate::commands::shared;
+use crate::commands::shared::{builder, jury_for};
 
 /// Time solvers and their bundles against the cost of reading the input
 #[derive(clap::Args)]
@@ -51,7 +53,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
     let floor = compile_floor(workspace, &runner)?;
     let mut passed = true;
     for problem in &pick::problems(&Catalog::of(workspace), &options.problems)? {
-        xtask_runner::commands::print_warnings(problem, &problem.warnings);
+        shared::print_warnings(problem, &problem.warnings);
         let cases = choose_cases(problem, options)?;
         // The reference is timed too, and only a case that may need it gets it built.
         let unanswered = Case::of_file(Path::new(""));
@@ -90,7 +92,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
         }
         for case in &cases {
             let mut race = Race::prepare(&mut runner, &jury, case)?;
-            say!("{} {} ({} bytes)", problem.name, case.name, race.input.metadata()?.len());
+            outln!("{} {} ({} bytes)", problem.name, case.name, race.input.metadata()?.len());
             let results = race.run(&contestants, options.runs.get())?;
             passed &= contestants
                 .iter()
@@ -148,13 +150,13 @@ fn print(contestants: &[Contestant], results: Vec<Result<Vec<Usage>, String>>) {
     let mut floor = None;
     for (Contestant { name, .. }, result) in contestants.iter().zip(results) {
         match result {
-            Err(reason) => say!("  {name:16} {}", reason.replace('\n', ": ")),
+            Err(reason) => outln!("  {name:16} {}", reason.replace('\n', ": ")),
             Ok(mut usages) => {
                 usages.sort_by_key(|usage| usage.wall);
                 let median = usages[usages.len() / 2].wall.as_secs_f64() * 1000.0;
                 let ratio = median / *floor.get_or_insert(median);
                 let peak = text::mebibytes(usages.iter().filter_map(|usage| usage.memory).max());
-                say!(
+                outln!(
                     "  {name:16} {median:9.2} ms {ratio:8.2}× {peak:>10}  median of {}",
                     usages.len()
                 );

@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use anyhow::Result;
 use xtask_runner::judging::{HELPER_LIMITS, Jury, Pass, Ruling, streams};
-use xtask_runner::output;
 use xtask_runner::problem::{Case, Compare, JudgeTable};
-use xtask_support::process::{Ending, Invocation, Limits, Program, Runner, Usage};
+use xtask_runner::process::{Ending, Invocation, Limits, Program, Runner, Usage};
 use xtask_support::{disk, text};
+
+use crate::commands::output;
 
 const LIMITS: Limits = Limits { time: Duration::from_secs(12), ..HELPER_LIMITS };
 /// A program that has taken this long in all gets no further turn.

@@ -5,8 +5,6 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use xtask_bundler::{Bundle, Minified, Observer, Request, Settings, is_bundle};
-use xtask_runner::commands::guard;
-use xtask_runner::output;
 use xtask_runner::problem::Problem;
 use xtask_runner::workspace::Workspace;
 use xtask_support::judges::Judge;
@@ -15,6 +13,8 @@ use xtask_support::{disk, files, text};
 use super::progress::Progress;
 use super::{Options, fixtures};
 use crate::commands::clipboard;
+use crate::commands::guard;
+use crate::commands::output;
 
 /// Paths that mean standard output. They are not opened as files, since the report would then land
 /// in the middle of the bundle.
@@ -39,10 +39,10 @@ pub fn deliver(
                         || guard::is_mentioned(workspace, path));
             ensure!(!is_source, "{} is a source file, not a bundle", text::short(path));
             files::write(path, bundle.source.as_bytes())?;
-            say!("{}: {report}", text::short(path));
+            outln!("{}: {report}", text::short(path));
         } else {
             std::io::stdout().write_all(bundle.source.as_bytes())?;
-            tell!("{}: {report}", problem.name);
+            errln!("{}: {report}", problem.name);
         }
         Ok(bundle)
     };
@@ -86,7 +86,7 @@ fn make_and_test(
     let mut facts = facts(&bundle, request.settings);
     facts.push(format!("made in {:.1} s", progress.elapsed().as_secs_f64()));
     progress.then(|| bundle.warnings.iter().for_each(|it| output::warning(it)));
-    bundle.notes.iter().for_each(|it| tell!("note: {it}"));
+    bundle.notes.iter().for_each(|it| errln!("note: {it}"));
     if options.skips.no_compare {
         facts.push("not compared with its crates (--no-compare)".to_owned());
     }

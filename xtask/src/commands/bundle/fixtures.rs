@@ -6,15 +6,16 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 use xtask_runner::build::Profile;
-use xtask_runner::commands::excerpts::{self, Screen};
-use xtask_runner::commands::test::report::{CaseReport, ProblemReport, out_of};
-use xtask_runner::commands::{builder, jury_for, print_warnings};
 use xtask_runner::judging::{Event, Jury, Ruling, Solver, Verdict};
-use xtask_runner::output;
 use xtask_runner::problem::{Case, Problem, Scope};
+use xtask_runner::process::Program;
 use xtask_runner::workspace::Workspace;
-use xtask_support::process::Program;
 use xtask_support::{disk, text};
+
+use crate::commands::excerpts::{self, Screen};
+use crate::commands::output;
+use crate::commands::shared::{builder, jury_for, print_warnings};
+use crate::commands::test::report::{CaseReport, ProblemReport, out_of};
 
 pub const SUBMIT_ANYWAY: &str = "--no-test submits it untested";
 const WAY_OUT: &str = "--no-test writes the bundle without running the cases";
@@ -103,7 +104,7 @@ fn run_cases(workspace: &Workspace, problem: &Problem, executable: &Path) -> Res
 
     let passes = passes.into_inner().unwrap_or_else(PoisonError::into_inner);
     if let Some(case) = passes.iter().find(|case| !case.ruling.detail.is_empty()) {
-        tell!("note: {}: {}", case.name, case.ruling.detail);
+        errln!("note: {}: {}", case.name, case.ruling.detail);
     }
     if let Some(chatter) = chatter.get() {
         output::warning(&format!(

@@ -10,18 +10,20 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use xtask_bundler::{Binary, Bundle, Proof, Request, Settings};
-use xtask_runner::build::{Home, Profile};
-use xtask_runner::commands::pick;
-use xtask_runner::output;
+use xtask_runner::build::{Profile, ProgramFolder};
 use xtask_runner::problem::{Catalog, Problem};
 use xtask_runner::workspace::Workspace;
 use xtask_support::disk;
-use xtask_support::process::TemporaryExecutable;
+use xtask_support::executable::TemporaryExecutable;
+
+use crate::commands::output;
+use crate::commands::pick;
 
 pub use self::fixtures::SUBMIT_ANYWAY;
 use self::progress::Progress;
 use self::settings::Overrides;
 use super::watch;
+use crate::commands::shared;
 
 /// Make one source file to paste into a judge
 #[derive(clap::Args, Default)]
@@ -96,7 +98,7 @@ pub fn run(workspace: &Workspace, options: Options) -> Result<bool> {
     for problem in &problems {
         passed &= match &options.why {
             Some(name) => attempt(workspace, problem, options, |request, progress| {
-                xtask_bundler::why(request, name).map(|chain| progress.then(|| say!("{chain}")))
+                xtask_bundler::why(request, name).map(|chain| progress.then(|| outln!("{chain}")))
             })?
             .is_some(),
             None => write(workspace, problem, options)?.is_some(),
@@ -131,7 +133,7 @@ fn attempt<T>(
     options: &Options,
     work: impl FnOnce(&Request, &Progress) -> Result<T>,
 ) -> Result<Option<T>> {
-    xtask_runner::commands::print_warnings(problem, &problem.warnings);
+    shared::print_warnings(problem, &problem.warnings);
     let (settings, progress) = (options.overrides.settings(problem)?, Progress::new(&problem.name));
     let proof = if options.skips.no_test { Proof::TypeCheck } else { Proof::Executable };
     let mut request = request(workspace, problem, &settings, proof, &progress);
@@ -139,7 +141,7 @@ fn attempt<T>(
     let result = work(&request, &progress);
     let timings = progress.finish();
     if options.timings {
-        tell!("{timings}");
+        errln!("{timings}");
     }
     match result.with_context(|| format!("cannot bundle {}", problem.name)) {
         Err(error) if disk::is_system_failure(&error) => Err(error),
@@ -163,12 +165,13 @@ pub fn submission(
 
 fn make(workspace: &Workspace, request: &Request, progress: &Progress) -> Result<Bundle> {
     let bundle = xtask_bundler::make(request).or_else(|error| {
-        xtask_runner::commands::builder(workspace)
+        shared::builder(workspace)
             .ensure_disk_is_sound(&format!("{}{error:#}", progress.cargos_words()))?;
         Err(error)
     })?;
     let Binary { package, target, .. } = request.binary;
-    Home::of(workspace, package, &target.name, "bundle").note_sources(bundle.files.clone())?;
+    ProgramFolder::of(workspace, package, &target.name, "bundle")
+        .note_sources(bundle.files.clone())?;
     Ok(bundle)
 }
 

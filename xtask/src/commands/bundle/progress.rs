@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 use xtask_bundler::Observer;
-use xtask_runner::output;
+
+use crate::commands::output;
 
 pub struct Progress {
     bar: ProgressBar,
@@ -67,6 +68,6 @@ impl Observer for Progress {
 
     fn cargo_says(&self, text: &str) {
         self.cargos_words().push_str(text);
-        self.bar.suspend(|| tell!("{}", text.trim_end()));
+        self.bar.suspend(|| errln!("{}", text.trim_end()));
     }
 }

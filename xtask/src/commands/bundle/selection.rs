@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use xtask_runner::commands::pick;
 use xtask_runner::problem::{Catalog, Listing, Problem, is_path};
 use xtask_runner::workspace::{Workspace, manifest_around};
 
 use super::Options;
+use crate::commands::pick;
 
 impl Options {
     /// The manifest around a source file that was named, which may be in any workspace.

@@ -6,10 +6,10 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
-use xtask_runner::output;
 use xtask_runner::workspace::Workspace;
-use xtask_support::process::platform;
+use xtask_support::platform;
 
+use crate::commands::output;
 use crate::commands::user_command;
 
 /// The user's command for `file`, if there is one.

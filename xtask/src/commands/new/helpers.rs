@@ -1,12 +1,12 @@
 //! Starting points for a problem's helpers.
 
 use anyhow::Result;
-use xtask_runner::output;
 use xtask_runner::problem::example_helpers;
 use xtask_runner::problem::{Problem, Protocol, Role};
 use xtask_support::{files, text};
 
 use super::Options;
+use crate::commands::output;
 
 /// Why the starting point will not work as it is, if so.
 pub fn mismatch(role: Role, protocol: Protocol) -> Option<String> {
@@ -25,12 +25,12 @@ pub fn add_missing(problem: &Problem, options: &Options) -> Result<()> {
     let is_interactive = options.interactive || problem.is_interactive()?;
     for role in options.roles(is_interactive) {
         if problem.helper(role)?.is_some() {
-            say!("{} has its {} already", problem.name, role.noun());
+            outln!("{} has its {} already", problem.name, role.noun());
             continue;
         }
         let path = problem.folder().join(format!("examples/{}-{}.rs", problem.name, role.suffix()));
         files::write(&path, example_helpers::source(role, is_interactive).as_bytes())?;
-        say!("created {}", text::short(&path));
+        outln!("created {}", text::short(&path));
         mismatch(role, problem.table.protocol).iter().for_each(|it| output::warning(it));
         let sample = problem.fixtures.join("sample-1.in");
         if role == Role::Interact && sample.exists() {

@@ -7,8 +7,8 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use xtask_runner::output;
 
+use crate::commands::output;
 use crate::import::companion::Task;
 
 const LARGEST_HEAD: u64 = 16 << 10;
@@ -32,7 +32,7 @@ impl From<io::Error> for Refusal {
 /// Imports problems until the first one's batch is complete, or without end. Says whether all went well.
 pub fn receive(port: u16, is_endless: bool, import: impl Fn(&Task) -> Result<()>) -> Result<bool> {
     let listeners = bind(port).with_context(|| format!("cannot listen on port {port}"))?;
-    say!("listening on {}: click Competitive Companion's button", listeners[0].local_addr()?);
+    outln!("listening on {}: click Competitive Companion's button", listeners[0].local_addr()?);
     let (sender, tasks) = mpsc::channel();
     for listener in listeners {
         let sender = sender.clone();

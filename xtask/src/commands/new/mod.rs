@@ -13,12 +13,12 @@ mod template;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use xtask_runner::commands::pick;
 use xtask_runner::problem::{Catalog, Role};
 use xtask_runner::workspace::Workspace;
 
 use self::origin::Origin;
 use super::interruption;
+use crate::commands::pick;
 use crate::import::Draft;
 
 /// Start a problem: empty, from Competitive Companion, or from a setter's package

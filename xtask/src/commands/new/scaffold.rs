@@ -5,7 +5,6 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use xtask_runner::output;
 use xtask_runner::problem::contest::UNKNOWN;
 use xtask_runner::problem::example_helpers;
 use xtask_runner::problem::{Catalog, JudgeTable, Role, has_letter, lacks_interactor};
@@ -17,6 +16,7 @@ use super::origin::Origin;
 use super::{Options, helpers, template};
 use crate::commands::interruption::Stoppable;
 use crate::commands::moves::{self, Move, STAGING};
+use crate::commands::output;
 use crate::import::{Archive, Content, Draft, LONGEST_MESSAGE, Place};
 
 pub fn create(
@@ -102,10 +102,10 @@ pub fn create(
     moves::keep_folders_of(&[&home])?;
 
     let noun = if draft.archive.is_some() { "case" } else { "sample" };
-    say!("created {member} and fixtures/{name}, with {}", text::count(draft.case_count(), noun));
+    outln!("created {member} and fixtures/{name}, with {}", text::count(draft.case_count(), noun));
     let tolerance = table.warnings().into_iter().map(|warning| warning.to_string());
     for warning in draft.unsettled.values().chain(&draft.remarks).cloned().chain(tolerance) {
-        output::warning(&text::tame(text::clip(&warning, LONGEST_MESSAGE).as_bytes()));
+        output::warning(&text::printable(text::clip(&warning, LONGEST_MESSAGE).as_bytes()));
     }
     if is_interactive && !draft.has_helper(Role::Interact) && in_template(Role::Interact).is_none()
     {

@@ -14,13 +14,13 @@ use std::time::{Duration, Instant, SystemTime};
 use anyhow::{Context, Result};
 use notify::event::{AccessKind, AccessMode};
 use notify::{EventKind, RecursiveMode, Watcher};
-use xtask_runner::output;
 use xtask_runner::problem::{Catalog, Listing};
 use xtask_support::files;
 
 use self::focus::Focus;
 use self::paths::WatchedPaths;
 use self::runs::Runs;
+use crate::commands::output;
 
 /// An editor's save is several events. It is over after this long without one.
 const SETTLING: Duration = Duration::from_millis(12);

@@ -10,12 +10,12 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use console::{Term, style};
-use xtask_runner::commands::pick;
-use xtask_runner::output;
 use xtask_runner::problem::Catalog;
-use xtask_support::process::platform;
+use xtask_support::platform;
 
 use super::Event;
+use crate::commands::output;
+use crate::commands::pick;
 
 /// The rows below a run's report: what failed, that the watch goes on, and the cursor.
 const LAST_ROWS: u16 = 4;
@@ -54,11 +54,11 @@ impl Runs {
         if let Some(run) = self.current.take() {
             if was_running {
                 run.tree.kill();
-                tell!("{}", style("cancelled by a save").for_stderr().dim());
+                errln!("{}", style("cancelled by a save").for_stderr().dim());
                 self.waiting.push_front(run.names);
             }
             _ = run.waiter.join();
-            tell!("");
+            errln!("");
         }
         if is_on_screen() {
             _ = Term::stdout().clear_screen();
@@ -84,7 +84,7 @@ impl Runs {
                 return Ok(());
             }
         }
-        tell!("{}", style("watching for a save; Ctrl-C stops").for_stderr().dim());
+        errln!("{}", style("watching for a save; Ctrl-C stops").for_stderr().dim());
         Ok(())
     }
 }

@@ -6,16 +6,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use roxmltree::Node;
-use xtask_runner::build::Home;
-use xtask_runner::commands::builder;
+use xtask_runner::build::ProgramFolder;
 use xtask_runner::judging::{GENERATION_LIMITS, output_of, streams};
-use xtask_runner::output;
 use xtask_runner::problem::{Foreign, JudgeTable, Role};
+use xtask_runner::process::{Invocation, Program, Runner};
 use xtask_runner::workspace::Workspace;
-use xtask_support::process::{Invocation, Program, Runner};
 use xtask_support::{files, text};
 
 use super::{Test, at, source_of};
+use crate::commands::output;
+use crate::commands::shared::builder;
 use crate::import::{Archive, known_extension};
 
 /// Adds to the archive each input that it lacks, and each answer unless the problem is interactive.
@@ -72,7 +72,7 @@ pub fn run(
         }
     }
 
-    tell!("building {}", text::count(sources.len(), "program"));
+    errln!("building {}", text::count(sources.len(), "program"));
     let programs: BTreeMap<_, Program> = {
         let builder = builder(workspace);
         let build = |(&name, source): (&Option<_>, &super::Source)| {
@@ -86,8 +86,8 @@ pub fn run(
                     .then(|| format!("-I{}", folder.join("files").display())),
             );
             program.set_cpp_standard(source.cpp_standard);
-            let built =
-                builder.foreign(&program, &Home::at(folder.join(".built").join(&source.path)))?;
+            let built = builder
+                .foreign(&program, &ProgramFolder::at(folder.join(".built").join(&source.path)))?;
             Ok((name, built.map_err(anyhow::Error::msg)?))
         };
         sources.par_iter().map(build).collect::<Result<_>>()?
@@ -96,7 +96,7 @@ pub fn run(
     let inputs = commands.values().flatten().map(|it| &it.input);
     let made = Vec::from_iter(inputs.chain(unanswered.iter().map(|it| &it.answer)).cloned());
     made.iter().try_for_each(|it| files::usable_name(it).map(drop))?;
-    tell!("generating {}", text::count(made.len(), "file"));
+    errln!("generating {}", text::count(made.len(), "file"));
     let progress = output::progress(made.len());
     commands.par_iter().try_for_each(|(command, tests)| {
         let mut words = command.split_whitespace();

@@ -9,7 +9,7 @@ use crate::index::{ItemId, ScopeId};
 use crate::project::CrateId;
 
 /// Where the walk is.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Context {
     pub krate: CrateId,
     pub scope: ScopeId,
@@ -27,7 +27,7 @@ pub struct Context {
 }
 
 /// How long a call waits for its macro to turn up.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Patience {
     UntilCrateIsRead,
     WhileOthersExpand,
@@ -35,7 +35,7 @@ pub enum Patience {
 }
 
 /// Where the files of a module's own modules are.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Folder {
     /// `#[path]` starts here.
     pub base: PathBuf,
@@ -58,22 +58,23 @@ impl Context {
 }
 
 /// The `macro_rules!` macros in scope at some place in the text, as the last link of a chain.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct TextScope(Option<usize>);
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct TextScopes {
     links: Vec<Link>,
     names: FxHashSet<&'static str>,
 }
 
+#[derive(Debug)]
 struct Link {
     defined: Option<ItemId>,
     earlier: TextScope,
 }
 
 /// A link that stands for code which is not expanded yet, and may still define macros.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Reservation(usize);
 
 impl TextScopes {

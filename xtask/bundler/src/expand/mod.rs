@@ -68,12 +68,14 @@ pub struct Program<'a> {
     pub crate_paths: Vec<(NodeId, ScopeId)>,
 }
 
+#[derive(Debug)]
 pub enum Query {
     Cfg(Predicate),
     Variable(String),
 }
 
 /// Where a hygiene mark comes from.
+#[derive(Debug)]
 pub struct MarkSource {
     /// The macro whose expansion set it.
     pub definition: ItemId,
@@ -83,12 +85,14 @@ pub struct MarkSource {
     pub call: Token,
 }
 
+#[derive(Debug)]
 pub struct Refusal {
     pub node: NodeId,
     pub message: String,
 }
 
 /// What became of one macro call.
+#[derive(Debug)]
 pub struct MacroCall {
     pub position: Position,
     pub krate: CrateId,
@@ -104,6 +108,7 @@ pub struct MacroCall {
     pub standard: Option<&'static str>,
 }
 
+#[derive(Debug)]
 pub struct Expansion {
     pub root: NodeId,
     /// The macro and the number of its rule, unless the macro is built in or procedural.
@@ -113,7 +118,7 @@ pub struct Expansion {
 }
 
 /// How a call found its macro.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Lookup {
     /// The definition stands earlier in the text.
     Text,
@@ -219,5 +224,11 @@ impl Program<'_> {
 
     pub fn point_at(&self, node: Node, message: &str) -> String {
         self.sources.point_at(node.first().origin, message)
+    }
+}
+
+impl std::fmt::Debug for Program<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Program").field("sources", &self.sources).finish_non_exhaustive()
     }
 }

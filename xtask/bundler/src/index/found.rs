@@ -19,7 +19,7 @@ pub enum Target {
     Foreign(CrateId),
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Found {
     pub targets: Vec<Target>,
     /// The imports and modules on the way, which have to stay for the path to work.
@@ -28,7 +28,7 @@ pub struct Found {
     pub is_certain: bool,
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Resolution {
     pub found: Found,
     /// The crate that the first name means, if it is the name of one.

@@ -3,6 +3,7 @@
 use super::{Index, ItemId, ItemKind, Namespace, ScopeId};
 use crate::syntax::*;
 
+#[derive(Debug)]
 pub struct Header<'a> {
     /// The trait as it is written, unless the impl is inherent.
     pub of_trait: Option<Node<'a>>,

@@ -8,7 +8,7 @@ use super::{Found, ImportForm, Index, ItemId, Namespace, Resolution, Target};
 use crate::syntax::standard;
 
 /// The lookups that are under way or done, so that a cycle of imports ends.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(super) struct Search {
     imports: Vec<(ItemId, Namespace)>,
     met_cycle: bool,

@@ -50,6 +50,7 @@ pub enum ItemKind {
     UnknownCall,
 }
 
+#[derive(Debug)]
 pub struct Item {
     pub node: NodeId,
     pub kind: ItemKind,
@@ -70,6 +71,7 @@ pub struct Item {
     pub is_conditional: bool,
 }
 
+#[derive(Debug)]
 pub struct Import {
     pub path: Path,
     pub form: ImportForm,
@@ -78,7 +80,7 @@ pub struct Import {
     pub macros_in_text: Vec<ItemId>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ImportForm {
     Name,
     /// `use a::{self}`, which imports no value or macro.
@@ -88,6 +90,7 @@ pub enum ImportForm {
 }
 
 /// A module, an enum, or a block that may declare items.
+#[derive(Debug)]
 pub struct Scope {
     /// The module, the enum, or the item that the block is in.
     pub item: ItemId,
@@ -99,7 +102,7 @@ pub struct Scope {
     globs: Vec<ItemId>,
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct CrateNames {
     pub root: Option<ScopeId>,
     /// Each `#[macro_use] extern crate`, with the names that it lists if it lists any.
@@ -262,5 +265,11 @@ impl ops::Index<ScopeId> for Index<'_> {
 
     fn index(&self, id: ScopeId) -> &Scope {
         &self.scopes[id.0 as usize]
+    }
+}
+
+impl std::fmt::Debug for Index<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Index").field("items", &self.items.len()).finish_non_exhaustive()
     }
 }

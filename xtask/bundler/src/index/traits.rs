@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{ImportForm, Index, ItemId, ItemKind, Namespace, ScopeId, Target};
 
+#[derive(Debug)]
 pub struct TraitInScope {
     /// The trait. If it is in a crate that we do not read, this is only a name or a glob that may
     /// bring in a trait.

@@ -17,7 +17,7 @@ use crate::syntax::string_value;
 const PATIENCE: Duration = Duration::from_secs(10);
 
 /// Each macro is run twice, to show whether its output depends on anything but its input.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 enum Surroundings {
     Usual,
     /// The call stands one line lower, and the shell's variables are gone.

@@ -26,7 +26,7 @@ pub enum Kind {
 }
 
 /// A function of a crate that is a procedural macro.
-#[derive(Clone, Hash)]
+#[derive(Clone, Debug, Hash)]
 pub struct Procedure {
     pub kind: Kind,
     pub function: &'static str,
@@ -65,7 +65,7 @@ pub struct Piece {
     pub is_joint: bool,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub enum Failure {
     Hangs,
     /// What it did instead, such as `panics: …`.

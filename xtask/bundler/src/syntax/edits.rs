@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::*;
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Replacement {
     pub text: String,
     /// The same change can be made where the token was written, in a macro's rules or in the
@@ -14,7 +14,7 @@ pub struct Replacement {
     pub is_later: bool,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Edits {
     replacements: FxHashMap<NodeId, Replacement>,
     wrappers: FxHashMap<NodeId, [String; 2]>,

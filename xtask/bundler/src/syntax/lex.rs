@@ -10,6 +10,7 @@ const OPERATORS: [&str; 25] = [
     "%=", "^=", "&=", "|=", "..", "...", "..=", "<<=", ">>=",
 ];
 
+#[derive(Debug)]
 struct Lexer {
     text: &'static str,
     start: Origin,

@@ -15,6 +15,7 @@ pub enum Position {
     Type,
 }
 
+#[derive(Debug)]
 pub struct Parsed {
     pub nodes: Vec<NodeId>,
     /// The tokens had no syntax error.

@@ -35,6 +35,7 @@ impl Origin {
     }
 }
 
+#[derive(Debug)]
 struct File {
     path: PathBuf,
     /// The one spelling of its path, by which places in emitted code are found.
@@ -145,5 +146,11 @@ impl Sources {
         let line = lines.nth(self.line_of(origin).1.saturating_sub(1) as usize).unwrap_or_default();
         let place = self.place(origin);
         format!("{place}: {message}\n    {}", text::excerpt(line.trim().as_bytes(), 1))
+    }
+}
+
+impl std::fmt::Debug for Sources {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_list().entries(self.paths()).finish()
     }
 }

@@ -5,6 +5,7 @@ use super::*;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId(u32);
 
+#[derive(Debug)]
 struct Entry {
     kind: SyntaxKind,
     is_removed: bool,
@@ -313,5 +314,17 @@ impl<'a> Node<'a> {
                 | UNDERSCORE_EXPR
                 | WHILE_EXPR
         )
+    }
+}
+
+impl std::fmt::Debug for Tree {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Tree").field("nodes", &self.entries.len()).finish_non_exhaustive()
+    }
+}
+
+impl std::fmt::Debug for Node<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{:?}@{}", self.kind(), self.id.0)
     }
 }

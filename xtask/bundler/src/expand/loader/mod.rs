@@ -34,6 +34,7 @@ struct Loader<'a> {
     bare_imports: Vec<(ItemId, TextScope)>,
 }
 
+#[derive(Debug)]
 struct WaitingCall {
     id: NodeId,
     context: Context,

@@ -6,6 +6,7 @@ use super::super::rules::show_needed_delimiters;
 use crate::procedural::{Hygiene, INVISIBLE, Piece};
 use crate::syntax::*;
 
+#[derive(Debug)]
 pub struct Request {
     pub text: String,
     /// Each token with its offset in the text.
@@ -13,6 +14,7 @@ pub struct Request {
 }
 
 /// The origin, edition and hygiene to give the tokens that a macro creates rather than copies.
+#[derive(Debug)]
 pub struct Maker<'a> {
     /// The first token of the macro's name where it is used.
     pub call: Token,

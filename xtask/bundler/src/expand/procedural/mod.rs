@@ -26,7 +26,7 @@ use crate::syntax::*;
 /// rustc's own limit on macros inside one another, by default.
 const DEEPEST: u32 = 128;
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Procedures {
     defined: BTreeMap<CrateId, Vec<Procedure>>,
     /// Each macro's place among those of its crate.
@@ -40,7 +40,7 @@ pub struct Procedures {
 }
 
 /// A node that waits to be expanded.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct WaitingNode {
     pub node: NodeId,
     pub context: Context,
@@ -48,6 +48,7 @@ pub struct WaitingNode {
     pub link: Reservation,
 }
 
+#[derive(Debug)]
 pub struct Use {
     definition: ItemId,
     /// The macro's name where it is used.

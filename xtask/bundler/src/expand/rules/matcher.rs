@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::{Piece, Repetition, fragments};
 use crate::syntax::*;
 
+#[derive(Debug)]
 pub enum Binding {
     One(Range<usize>, Fragment),
     /// One for each turn of a repetition.
@@ -14,6 +15,7 @@ pub enum Binding {
 pub type Bindings = Vec<(&'static str, Binding)>;
 
 /// One decision of a match, in the order of the pattern.
+#[derive(Debug)]
 enum Decision {
     Take(Range<usize>, Fragment),
     Repeat,
@@ -24,6 +26,7 @@ enum Decision {
 /// tries its next way of matching.
 type Rest<'r, 'a> = &'r dyn Fn(&mut Matcher<'a>, usize) -> bool;
 
+#[derive(Debug)]
 pub struct Matcher<'a> {
     input: &'a [Token],
     decisions: Vec<Decision>,

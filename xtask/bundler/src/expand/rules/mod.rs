@@ -14,8 +14,10 @@ use xtask_support::judges::Edition;
 pub use self::grouping::show_needed_delimiters;
 use crate::syntax::*;
 
+#[derive(Debug)]
 pub struct MacroRules(Vec<Rule>);
 
+#[derive(Debug)]
 struct Rule {
     pattern: Vec<Piece>,
     body: Vec<Piece>,
@@ -24,6 +26,7 @@ struct Rule {
 }
 
 /// A part of a rule's pattern or body. Delimiters are tokens like any other.
+#[derive(Debug)]
 enum Piece {
     Token(Token),
     /// `$name`, which in a pattern also has a fragment.
@@ -36,6 +39,7 @@ enum Piece {
 }
 
 /// `$(…)*`, where `at_least` and `at_most` count its turns.
+#[derive(Debug)]
 struct Repetition {
     pieces: Vec<Piece>,
     separator: Vec<Token>,
@@ -43,6 +47,7 @@ struct Repetition {
     at_most: usize,
 }
 
+#[derive(Debug)]
 pub struct Expanded {
     pub tokens: Vec<Token>,
     pub rule: usize,

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use tempfile::TempDir;
 
 /// The path for an executable, in a folder that is deleted when this is dropped.
+#[derive(Debug)]
 pub struct TemporaryExecutable(TempDir);
 
 impl TemporaryExecutable {

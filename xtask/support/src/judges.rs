@@ -71,7 +71,7 @@ impl fmt::Display for SizeUnit {
 }
 
 /// A crate of the public registry that a judge has installed.
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Installed {
     pub name: String,
@@ -99,7 +99,7 @@ pub fn minor_version(release: &str) -> Option<u32> {
     release.split('.').nth(1)?.parse().ok()
 }
 
-#[derive(Clone, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Judge {
     pub name: String,

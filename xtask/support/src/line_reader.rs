@@ -10,12 +10,14 @@ use anyhow::{Context, Result};
 use crate::platform::Tree;
 
 /// Dropping it ends the tool and all that the tool has started.
+#[derive(Debug)]
 pub struct LineReader {
     child: Child,
     tree: Tree,
     lines: Receiver<String>,
 }
 
+#[derive(Debug)]
 pub enum NextLine {
     Line(String),
     TimedOut,

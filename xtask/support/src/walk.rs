@@ -12,6 +12,7 @@ const MOST_ENTRIES: usize = 200_000;
 const MOST_LINKED_FOLDERS: usize = 2000;
 const LOOP: &str = "is a link that leads in a loop";
 
+#[derive(Debug)]
 pub struct Entry {
     /// The path from the folder, with `/` between its parts.
     pub name: String,
@@ -20,7 +21,7 @@ pub struct Entry {
     pub fault: Option<&'static str>,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Walk {
     pub shows_hidden: bool,
     /// Whether a link that leads out of the folder is a fault.

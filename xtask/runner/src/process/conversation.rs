@@ -11,7 +11,7 @@ use xtask_support::platform;
 /// For how many ticks both sides must sleep on their pipes before they count as stuck.
 const STUCK_TICKS: u32 = 30;
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Course {
     SolverEndedFirst,
     InteractorEndedFirst,
@@ -82,7 +82,7 @@ pub fn hold(
 }
 
 /// Counts the ticks in a row for which neither side has woken from a wait on a pipe.
-#[derive(Default)]
+#[derive(Debug, Default)]
 struct Stillness {
     last: [Option<Activity>; 2],
     ticks: u32,

@@ -20,7 +20,7 @@ pub use self::conversation::Course;
 pub use self::runner::{Conversation, Finished, Runner};
 
 /// An executable with arguments, such as an interpreter with its script.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Program {
     pub path: PathBuf,
     pub arguments: Vec<String>,
@@ -40,7 +40,7 @@ impl Program {
 }
 
 /// One run of a program.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Invocation {
     /// Names the scratch files of its streams, which last until the next call of this name.
     pub name: String,
@@ -87,7 +87,7 @@ impl Invocation {
 }
 
 /// CPU time, and sizes in bytes.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Limits {
     pub time: Duration,
     pub memory: u64,

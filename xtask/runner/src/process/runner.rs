@@ -20,6 +20,7 @@ use xtask_support::platform;
 
 const MOST_STDERR_BYTES: u64 = 16 << 20;
 
+#[derive(Debug)]
 pub struct Finished {
     pub ending: Ending,
     pub usage: Usage,
@@ -28,6 +29,7 @@ pub struct Finished {
     pub stderr: Vec<u8>,
 }
 
+#[derive(Debug)]
 pub struct Conversation {
     pub solver: Finished,
     pub interactor: Finished,
@@ -35,6 +37,7 @@ pub struct Conversation {
 }
 
 /// Does one job at a time.
+#[derive(Debug)]
 pub struct Runner {
     supervisor: Child,
     replies: BufReader<ChildStdout>,

@@ -16,7 +16,7 @@ use xtask_support::platform;
 /// The environment variable with the `Order` that makes the tool a stand-in.
 pub const VARIABLE: &str = "XTASK_STAND_IN";
 
-#[derive(Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Order {
     pub solver: Invocation,
     pub scratch: PathBuf,

@@ -19,7 +19,7 @@ use xtask_support::platform;
 /// The first argument that makes the tool a supervisor.
 pub const ARGUMENT: &str = "supervisor";
 
-#[derive(Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) enum Job {
     Run(Box<Invocation>),
     Converse { sides: Box<[Invocation; 2]>, acceptance: Vec<i32> },
@@ -28,7 +28,7 @@ pub(super) enum Job {
 pub(super) type Reply<T> = Result<T, JobError>;
 
 /// An error on its way from the supervisor to the tool.
-#[derive(Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct JobError {
     message: String,
     is_system_failure: bool,

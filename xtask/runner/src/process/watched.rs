@@ -18,6 +18,7 @@ const TICK: Duration = Duration::from_millis(10);
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
 
 /// What all programs of one job have in common.
+#[derive(Debug)]
 pub struct JobContext<'a> {
     pub scratch: &'a Path,
     pub parent: Parent,
@@ -39,13 +40,14 @@ fn open_empty(path: &Path) -> Result<File> {
     file.with_context(|| format!("cannot write {}", path.display()))
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Ended {
     pub ending: Ending,
     pub usage: Usage,
     pub has_stderr: bool,
 }
 
+#[derive(Debug)]
 pub struct Watched<'a> {
     call: &'a Invocation,
     job: &'a JobContext<'a>,

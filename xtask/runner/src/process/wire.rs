@@ -13,16 +13,17 @@ const LONGEST_START: u64 = 16 << 20;
 /// About how many bytes that end has.
 const LONGEST_END: usize = 64 << 10;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Speaker {
     Solver,
     Interactor,
 }
 
 /// The transcript of a dialogue: the solver's lines start with `>`, and the interactor's with `<`.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Record(Arc<Mutex<RecordFile>>);
 
+#[derive(Debug)]
 struct RecordFile {
     file: File,
     /// The lines that are not in the file yet.
@@ -96,6 +97,7 @@ impl RecordFile {
 }
 
 /// One direction of a conversation. The supervisor keeps a copy of both ends of the listener's pipe.
+#[derive(Debug)]
 pub struct Wire {
     /// While this is open the listener sees no end of input. So it cannot end because of the
     /// speaker's end before the supervisor has seen which of them went first.

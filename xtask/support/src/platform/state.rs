@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Ending {
     Exited(i32),
     Signalled(i32),
@@ -40,7 +40,7 @@ impl Ending {
 
 /// What a program's threads are doing at one moment. The number of a wait changes whenever any of them
 /// wakes, so two equal readings mean that they slept in between.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Activity {
     /// One of them runs, or waits for a processor or the disk.
     Busy,
@@ -53,7 +53,7 @@ pub enum Activity {
 }
 
 /// What a program and all of its descendants have used. `None` is what the system did not tell.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Usage {
     pub cpu: Option<Duration>,
     pub wall: Duration,

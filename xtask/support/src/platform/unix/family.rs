@@ -9,6 +9,7 @@ use super::table;
 use crate::platform::state::{Activity, Usage};
 
 /// One row of the table.
+#[derive(Debug)]
 pub struct Status {
     pub pid: Pid,
     pub parent: Option<Pid>,
@@ -22,6 +23,7 @@ pub struct Status {
     pub resident_bytes: u64,
 }
 
+#[derive(Debug)]
 pub struct Family {
     head: Pid,
     /// The head and its descendants, as of the last sample.

@@ -89,6 +89,7 @@ pub fn lock(folder: &Path) -> io::Result<File> {
 }
 
 /// A process that shares our group, and all that it starts.
+#[derive(Debug)]
 pub struct Tree(Pid);
 
 impl Tree {
@@ -108,7 +109,7 @@ impl Tree {
 }
 
 /// The process that started this one.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Parent(Option<Pid>);
 
 impl Parent {
@@ -125,6 +126,7 @@ impl Parent {
     }
 }
 
+#[derive(Debug)]
 pub struct Process {
     pid: Pid,
     /// Readable once the process has ended.

@@ -75,7 +75,7 @@ pub fn activity(members: &[Status]) -> Option<Activity> {
 }
 
 /// What a sleeping thread waits for.
-#[derive(PartialEq)]
+#[derive(Debug, PartialEq)]
 #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 enum Wait {
     Input,

@@ -17,10 +17,12 @@ use super::{owned, succeeded};
 /// More processes than this are stopped with the others, but their memory is not seen.
 const MOST_MEMBERS: usize = 256;
 
+#[derive(Debug)]
 pub struct Job(OwnedHandle);
 
 /// `JOBOBJECT_BASIC_PROCESS_ID_LIST`, with room for its ids.
 #[repr(C)]
+#[derive(Debug)]
 struct Members {
     assigned: u32,
     listed: u32,

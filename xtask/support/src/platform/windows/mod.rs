@@ -73,6 +73,7 @@ pub fn lock(folder: &Path) -> io::Result<File> {
 }
 
 /// A tool and all that it starts, which end with this process.
+#[derive(Debug)]
 pub struct Tree(Job);
 
 impl Tree {
@@ -93,7 +94,7 @@ impl Drop for Tree {
 }
 
 /// The process that started this one, and that holds the other end of its standard input.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Parent;
 
 impl Parent {
@@ -113,6 +114,7 @@ impl Parent {
     }
 }
 
+#[derive(Debug)]
 pub struct Process {
     child: Child,
     job: Job,

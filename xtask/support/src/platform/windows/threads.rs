@@ -10,6 +10,7 @@ use windows_sys::Win32::System::Threading::*;
 
 use super::{owned, succeeded};
 
+#[derive(Debug)]
 pub struct Thread {
     pub id: u32,
     handle: OwnedHandle,

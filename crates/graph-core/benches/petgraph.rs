@@ -8,36 +8,34 @@ use petgraph::graph::DiGraph;
 use rayon::prelude::*;
 
 const N: usize = 3000;
+const MAX_ROUNDS: usize = 7;
+/// No further round starts once petgraph has taken this long in all.
+const TIME_BUDGET: Duration = Duration::from_secs(3);
 
 fn main() {
-    let mut random = fastrand::Rng::with_seed(1);
     println!("{:44} {:>11} {:>11} {:>7}", format!("n = {N}"), "petgraph", "graph-core", "ratio");
-    for shape in ["random", "ranked"] {
-        let tournament = Tournament::from_fn(N, |_, _| shape == "ranked" || random.bool());
-        let tournament = tournament.expect("N is neither zero nor huge");
-        let ours = tournament.as_digraph();
-        let theirs = to_petgraph(ours);
-        race(
-            &format!("components, {shape}"),
-            || petgraph::algo::tarjan_scc(&theirs).len(),
-            || ours.strong_components().len(),
-        );
-        for threads in [1, rayon::current_num_threads()] {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-            pool.expect("threads can start").install(|| {
-                race(
-                    &format!("eccentricities, {shape}, threads: {threads}"),
-                    || {
-                        (0..N as u32)
-                            .into_par_iter()
-                            .map(|source| eccentricity(&theirs, source))
-                            .collect()
-                    },
-                    || ours.eccentricities(),
-                );
-            });
-        }
+    let mut random = fastrand::Rng::with_seed(1);
+    compare_on("random", Tournament::from_fn(N, |_, _| random.bool()).unwrap().as_digraph());
+    compare_on("ranked", Tournament::from_fn(N, |_, _| true).unwrap().as_digraph());
+}
+
+fn compare_on(shape: &str, ours: &Digraph) {
+    let theirs = to_petgraph(ours);
+    race(
+        &format!("components, {shape}"),
+        || petgraph::algo::tarjan_scc(&theirs).len(),
+        || ours.strong_components().len(),
+    );
+
+    for threads in [1, rayon::current_num_threads()] {
+        let name = format!("eccentricities, {shape}, threads: {threads}");
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| race(&name, || eccentricities(&theirs), || ours.eccentricities()));
     }
+}
+
+fn eccentricities(graph: &DiGraph<(), ()>) -> Vec<Option<usize>> {
+    (0..N as u32).into_par_iter().map(|source| eccentricity(graph, source)).collect()
 }
 
 fn to_petgraph(graph: &Digraph) -> DiGraph<(), ()> {
@@ -47,12 +45,15 @@ fn to_petgraph(graph: &Digraph) -> DiGraph<(), ()> {
 /// Breadth first, which is faster than petgraph's `dijkstra` or `floyd_warshall` on unit arcs.
 /// Like ours, it stops once it has seen every vertex.
 fn eccentricity(graph: &DiGraph<(), ()>, source: u32) -> Option<usize> {
-    let (mut seen, mut unseen) = (vec![false; graph.node_count()], graph.node_count() - 1);
+    let mut seen = vec![false; graph.node_count()];
     seen[source as usize] = true;
+    let mut unseen = graph.node_count() - 1;
+
     let mut queue = VecDeque::from([(source.into(), 0)]);
     while let Some((vertex, distance)) = queue.pop_front() {
         for next in graph.neighbors(vertex) {
-            if !std::mem::replace(&mut seen[next.index()], true) {
+            if !seen[next.index()] {
+                seen[next.index()] = true;
                 unseen -= 1;
                 queue.push_back((next, distance + 1));
             }
@@ -64,20 +65,29 @@ fn eccentricity(graph: &DiGraph<(), ()>, source: u32) -> Option<usize> {
     None
 }
 
+/// Times both functions in turns, checks that they agree, and prints a row of the table.
 fn race<T: PartialEq>(name: &str, theirs: impl Fn() -> T, ours: impl Fn() -> T) {
-    let mut times: [Vec<Duration>; 2] = Default::default();
-    while times[0].len() < 7 && times[0].iter().sum::<Duration>() < Duration::from_secs(3) {
+    let mut their_times = Vec::new();
+    let mut our_times = Vec::new();
+    while their_times.len() < MAX_ROUNDS && their_times.iter().sum::<Duration>() < TIME_BUDGET {
         let start = Instant::now();
         let expected = theirs();
-        let middle = Instant::now();
+        their_times.push(start.elapsed());
+
+        let start = Instant::now();
         let found = ours();
-        times[1].push(middle.elapsed());
-        times[0].push(middle - start);
+        our_times.push(start.elapsed());
+
         assert!(expected == found, "{name}: the answers differ");
     }
-    let [theirs, ours] = times.map(|mut times| {
-        times.sort();
-        times[times.len() / 2]
-    });
-    println!("{name:44} {theirs:>11.2?} {ours:>11.2?} {:>6.0}×", theirs.div_duration_f64(ours));
+
+    let their_time = median(their_times);
+    let our_time = median(our_times);
+    let ratio = their_time.div_duration_f64(our_time);
+    println!("{name:44} {their_time:>11.2?} {our_time:>11.2?} {ratio:>6.0}×");
+}
+
+fn median(mut times: Vec<Duration>) -> Duration {
+    times.sort();
+    times[times.len() / 2]
 }

@@ -18,23 +18,30 @@ impl Tournament {
     /// # Ok::<(), graph_core::BuildError>(())
     /// ```
     pub fn hamiltonian_cycle(&self) -> Option<Vec<usize>> {
-        let graph = self.as_digraph();
         let path = self.hamiltonian_path();
         let mut cycle = vec![path[0]];
+
         // The stretch of the path from `cycle.len()` to `last` joins as soon as `last` beats a
         // vertex of the cycle. Until then, the whole cycle beats the whole stretch.
         for last in 1..path.len() {
             let stretch = &path[cycle.len()..=last];
-            let fits_after = |&index: &usize| {
-                graph.has_arc(cycle[index], stretch[0])
-                    && graph.has_arc(path[last], cycle[(index + 1) % cycle.len()])
-            };
-            if let Some(index) = (0..cycle.len()).find(fits_after) {
-                cycle.splice(index + 1..index + 1, stretch.iter().copied());
+            if let Some(place) = self.place_in_cycle(&cycle, stretch[0], path[last]) {
+                cycle.splice(place..place, stretch.iter().copied());
             }
         }
+        if cycle.len() < path.len() || cycle.len() == 1 {
+            return None;
+        }
+
         let start = cycle.iter().position(|&vertex| vertex == 0)?;
         cycle.rotate_left(start);
-        (cycle.len() == path.len() && cycle.len() > 1).then_some(cycle)
+        Some(cycle)
+    }
+
+    /// The first index at which a path from `first` to `last` can be inserted into `cycle`.
+    fn place_in_cycle(&self, cycle: &[usize], first: usize, last: usize) -> Option<usize> {
+        (1..=cycle.len()).find(|&place| {
+            self.has_arc(cycle[place - 1], first) && self.has_arc(last, cycle[place % cycle.len()])
+        })
     }
 }

@@ -11,7 +11,7 @@
 //! }
 //! ```
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fmt::{self, Write as _};
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -49,30 +49,29 @@ impl std::error::Error for Failure {}
 /// The arguments that the solver has not taken yet.
 #[derive(Debug)]
 pub struct Arguments {
-    untaken: Vec<OsString>,
+    remaining: Vec<OsString>,
 }
 
 impl Arguments {
     /// Takes the flag `name`, and says whether it was there.
     pub fn flag(&mut self, name: &str) -> bool {
-        let before = self.untaken.len();
-        self.untaken.retain(|argument| argument != name);
-        self.untaken.len() < before
+        let count_before = self.remaining.len();
+        self.remaining.retain(|argument| argument != name);
+        self.remaining.len() < count_before
     }
 
     /// Takes `name VALUE` or `name=VALUE`. A value that is missing comes back empty.
     pub fn value(&mut self, name: &str) -> Option<String> {
-        let is_named =
-            |argument: &OsString| argument.to_string_lossy().split('=').next() == Some(name);
-        let index = self.untaken.iter().position(is_named)?;
-        let argument = self.untaken.remove(index);
-        Some(match argument.to_string_lossy().split_once('=') {
-            Some((_, value)) => value.to_owned(),
-            None if index < self.untaken.len() => {
-                self.untaken.remove(index).to_string_lossy().into_owned()
-            }
-            None => String::new(),
-        })
+        let index = self.remaining.iter().position(|argument| is_option_named(argument, name))?;
+        let argument = self.remaining.remove(index);
+        if let Some((_, value)) = argument.to_string_lossy().split_once('=') {
+            return Some(value.to_owned());
+        }
+        if index == self.remaining.len() {
+            return Some(String::new());
+        }
+        let value = self.remaining.remove(index);
+        Some(value.to_string_lossy().into_owned())
     }
 
     /// Runs `reader` on the one file left among the arguments, else on standard input.
@@ -95,9 +94,7 @@ impl Arguments {
     ) -> Result<T, Failure> {
         self.with_file(|file| {
             #[cfg(all(feature = "map", unix))]
-            if let Some(map) =
-                file.as_ref().map_or_else(crate::mapping::map_stdin, crate::mapping::map)
-            {
+            if let Some(map) = crate::mapping::map_input(file.as_ref()) {
                 return reader(Input::in_memory(&map));
             }
             match file {
@@ -107,43 +104,71 @@ impl Arguments {
         })
     }
 
-    /// `reader` gets `None` for standard input.
+    /// As [`read`](Self::read), for input that is no table: its bytes, but no more than `limit`.
+    pub fn first_bytes(self, limit: u64) -> Result<Vec<u8>, Failure> {
+        self.read(|input| {
+            let mut bytes = Vec::new();
+            input.take(limit).read_to_end(&mut bytes).map_err(ReadError::Io)?;
+            Ok(Parsed { value: bytes, trailing_text_line: None })
+        })
+    }
+
+    /// Opens the input file and runs `reader` on it. For standard input, `reader` gets `None`.
     fn with_file<T>(
         self,
         reader: impl FnOnce(Option<File>) -> Result<Parsed<T>, ReadError>,
     ) -> Result<T, Failure> {
-        let is_option =
-            |argument: &&OsString| *argument != "-" && argument.to_string_lossy().starts_with('-');
-        if let Some(extra) = self.untaken.iter().find(is_option).or(self.untaken.get(1)) {
-            return Err(Failure::Refused(format!("unexpected argument {extra:?}; try --help")));
-        }
-        let Some(path) = self.untaken.first().filter(|path| *path != "-") else {
+        let Some(path) = self.input_path()? else {
             return accept(reader(None));
         };
-        match File::open(path).map_err(ReadError::Io).and_then(|file| reader(Some(file))) {
+        let result = match File::open(path) {
+            Ok(file) => reader(Some(file)),
+            Err(error) => Err(ReadError::Io(error)),
+        };
+        match result {
             Err(ReadError::Io(error)) => Err(Failure::Io(format!("cannot read {path:?}: {error}"))),
             result => accept(result),
         }
     }
 
-    /// As [`read`](Self::read), for input that is no table: its bytes, but no more than `most`.
-    pub fn first_bytes(self, most: u64) -> Result<Vec<u8>, Failure> {
-        self.read(|input| {
-            let mut value = Vec::new();
-            input.take(most).read_to_end(&mut value).map_err(ReadError::Io)?;
-            Ok(Parsed { value, trailing_text_line: None })
-        })
+    /// The one file among the remaining arguments, or `None` for standard input.
+    fn input_path(&self) -> Result<Option<&OsString>, Failure> {
+        if let Some(option) = self.remaining.iter().find(|argument| is_option(argument)) {
+            return Err(unexpected_argument(option));
+        }
+        match &self.remaining[..] {
+            [] => Ok(None),
+            [path] if path == "-" => Ok(None),
+            [path] => Ok(Some(path)),
+            [_, extra, ..] => Err(unexpected_argument(extra)),
+        }
     }
+}
+
+/// A lone `-` is no option, since it names standard input.
+fn is_option(argument: &OsStr) -> bool {
+    argument != "-" && argument.to_string_lossy().starts_with('-')
+}
+
+/// Whether `argument` is `name` or `name=VALUE`.
+fn is_option_named(argument: &OsStr, name: &str) -> bool {
+    argument.to_string_lossy().split('=').next() == Some(name)
+}
+
+fn unexpected_argument(argument: &OsStr) -> Failure {
+    Failure::Refused(format!("unexpected argument {argument:?}; try --help"))
 }
 
 /// Prints `help` if it is asked for, and else goes on to `solve` and [`finish`].
 pub fn run(help: &str, solve: impl FnOnce(Arguments) -> Result<String, Failure>) -> ExitCode {
-    let mut arguments = Arguments { untaken: std::env::args_os().skip(1).collect() };
-    let wants_help = arguments.flag("--help") || arguments.flag("-h");
-    finish(if wants_help { Ok(help.to_owned()) } else { solve(arguments) })
+    let mut arguments = Arguments { remaining: std::env::args_os().skip(1).collect() };
+    if arguments.flag("--help") || arguments.flag("-h") {
+        return finish(Ok(help.to_owned()));
+    }
+    finish(solve(arguments))
 }
 
-/// What was read, with a warning of any text after the table.
+/// Turns a reader's result into a solver's, and warns of any text after the table.
 fn accept<T>(result: Result<Parsed<T>, ReadError>) -> Result<T, Failure> {
     let parsed = result.map_err(|error| match error {
         ReadError::Io(_) => Failure::Io(format!("cannot read the input: {error}")),
@@ -157,9 +182,11 @@ fn accept<T>(result: Result<Parsed<T>, ReadError>) -> Result<T, Failure> {
 
 /// Prints the answer and a newline, or the failure's message, and returns the exit code.
 pub fn finish(answer: Result<String, Failure>) -> ExitCode {
-    let (code, message) = match answer.map(|answer| writeln!(io::stdout(), "{answer}")) {
-        Ok(Ok(())) => return ExitCode::SUCCESS,
-        Ok(Err(error)) => (1, format!("cannot write the answer: {error}")),
+    let (code, message) = match answer {
+        Ok(answer) => match writeln!(io::stdout(), "{answer}") {
+            Ok(()) => return ExitCode::SUCCESS,
+            Err(error) => (1, format!("cannot write the answer: {error}")),
+        },
         Err(Failure::Io(message)) => (1, message),
         Err(Failure::Refused(message)) => (2, message),
         Err(Failure::GaveUp(message)) => (3, message),
@@ -180,6 +207,8 @@ pub fn tell(message: &str) {
 /// ```
 pub fn numbered_from_one(vertices: &[usize]) -> String {
     let mut line = String::new();
-    vertices.iter().for_each(|vertex| _ = write!(line, "{} ", vertex + 1));
+    for vertex in vertices {
+        let _ = write!(line, "{} ", vertex + 1);
+    }
     line.trim_end().to_owned()
 }

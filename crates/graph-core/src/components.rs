@@ -20,13 +20,16 @@ impl Digraph {
     /// ```
     pub fn strong_components(&self) -> Vec<Vec<usize>> {
         let n = self.vertex_count();
-        let (mut unseen, mut finished) = (words::full(n), Vec::with_capacity(n));
+        let mut unseen = words::full(n);
+        let mut finished = Vec::with_capacity(n);
         let mut stack = Vec::new();
         for root in 0..n {
             self.depth_first(root, &mut unseen, &mut stack, &mut finished);
         }
 
-        let (mut unseen, reversed) = (words::full(n), self.reversed());
+        // Against the arcs, and from the vertex that finished last, each search finds one component.
+        let reversed = self.reversed();
+        let mut unseen = words::full(n);
         let mut components = Vec::new();
         for &root in finished.iter().rev() {
             let mut component = Vec::new();
@@ -40,6 +43,8 @@ impl Digraph {
     }
 
     /// Moves what `root` reaches from `unseen` to `finished`, each vertex after its descendants.
+    ///
+    /// `stack` is empty before and after. The caller passes it in to save an allocation for each root.
     fn depth_first(
         &self,
         root: usize,
@@ -80,8 +85,10 @@ impl Tournament {
         ranking.sort_by_key(|&vertex| Reverse(scores[vertex]));
 
         // A component ends where the vertices so far have won every game that they played in.
-        let (mut components, mut component) = (Vec::new(), Vec::new());
-        let (mut wins, mut games) = (0, 0);
+        let mut components = Vec::new();
+        let mut component = Vec::new();
+        let mut wins = 0;
+        let mut games = 0;
         for (rank, &vertex) in ranking.iter().enumerate() {
             component.push(vertex);
             wins += scores[vertex];

@@ -85,8 +85,15 @@ impl Digraph {
         n: usize,
         mut has_arc: impl FnMut(usize, usize) -> bool,
     ) -> Result<Self, BuildError> {
-        let pairs = (0..n).flat_map(|from| (0..n).map(move |to| (from, to)));
-        Self::from_arcs(n, pairs.filter(|&(from, to)| from != to && has_arc(from, to)))
+        let mut graph = Self::from_arcs(n, [])?;
+        for from in 0..n {
+            for to in 0..n {
+                if from != to && has_arc(from, to) {
+                    words::insert(graph.row_mut(from), to);
+                }
+            }
+        }
+        Ok(graph)
     }
 
     /// Adds the arc `from → to` unless it is there, in O(1).
@@ -123,7 +130,7 @@ impl Digraph {
     /// # Ok::<(), graph_core::BuildError>(())
     /// ```
     pub fn arcs(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
-        (0..self.len).flat_map(move |from| words::members(self.row(from)).map(move |to| (from, to)))
+        (0..self.len).flat_map(move |from| self.arcs_from(from))
     }
 
     /// The same graph with every arc turned round, in O(n²/64).
@@ -137,11 +144,26 @@ impl Digraph {
         Self::from_rows(self.len, tile::transposed(&self.bits, self.len, self.len))
     }
 
+    /// `bits` holds `len` rows of whole words, with zeros on the diagonal and past `len`.
     pub(crate) fn from_rows(len: usize, bits: Vec<u64>) -> Self {
         Self { len, bits }
     }
 
-    /// Whether the graph could have an arc `from → to`.
+    /// The graph on `0..len` with no arc.
+    pub(crate) fn without_arcs(len: usize) -> Self {
+        Self::from_rows(len, vec![0; len * words::needed(len)])
+    }
+
+    /// The arcs that leave one vertex, in ascending order.
+    pub(crate) fn arcs_from(&self, from: usize) -> impl Iterator<Item = (usize, usize)> + '_ {
+        words::members(self.row(from)).map(move |to| (from, to))
+    }
+
+    pub(crate) fn out_degree(&self, vertex: usize) -> usize {
+        words::count(self.row(vertex))
+    }
+
+    /// Fails unless the graph could have an arc `from → to`.
     pub(crate) fn check_ends(&self, from: usize, to: usize) -> Result<(), BuildError> {
         if from >= self.len || to >= self.len {
             Err(BuildError::OutOfRange(from, to))
@@ -152,6 +174,7 @@ impl Digraph {
         }
     }
 
+    /// The set of vertices that `vertex` has arcs to.
     pub(crate) fn row(&self, vertex: usize) -> &[u64] {
         let stride = words::needed(self.len);
         &self.bits[vertex * stride..][..stride]
@@ -168,10 +191,17 @@ impl Digraph {
         self
     }
 
-    /// The first pair `a < b` whose two possible arcs are `faulty`.
-    pub(crate) fn find_pair(&self, faulty: fn(bool, bool) -> bool) -> Option<(usize, usize)> {
+    /// The first pair `a < b` for which `is_faulty(has_arc(a, b), has_arc(b, a))`.
+    pub(crate) fn find_pair(&self, is_faulty: fn(bool, bool) -> bool) -> Option<(usize, usize)> {
+        // With a reversed copy, both look-ups run along a row.
         let reversed = self.reversed();
-        let mut pairs = (0..self.len).flat_map(|a| (a + 1..self.len).map(move |b| (a, b)));
-        pairs.find(|&(a, b)| faulty(self.has_arc(a, b), reversed.has_arc(a, b)))
+        for a in 0..self.len {
+            for b in a + 1..self.len {
+                if is_faulty(self.has_arc(a, b), reversed.has_arc(a, b)) {
+                    return Some((a, b));
+                }
+            }
+        }
+        None
     }
 }

@@ -34,7 +34,9 @@ impl Digraph {
     pub fn distances_from(&self, source: usize) -> Vec<Option<usize>> {
         let mut distances = vec![None; self.vertex_count()];
         for (distance, level) in self.levels(source).enumerate() {
-            level.iter_ones().for_each(|vertex| distances[vertex] = Some(distance));
+            for vertex in level.iter_ones() {
+                distances[vertex] = Some(distance);
+            }
         }
         distances
     }
@@ -50,18 +52,28 @@ impl Digraph {
     /// # Ok::<(), graph_core::BuildError>(())
     /// ```
     pub fn eccentricities(&self) -> Vec<Option<usize>> {
-        map_vertices(self.vertex_count(), |source| {
-            let sizes: Vec<usize> = self.levels(source).map(|level| level.count_ones()).collect();
-            (sizes.iter().sum::<usize>() == self.vertex_count()).then(|| sizes.len() - 1)
-        })
+        map_vertices(self.vertex_count(), |source| self.eccentricity(source))
+    }
+
+    fn eccentricity(&self, source: usize) -> Option<usize> {
+        let mut reached = 0;
+        let mut greatest_distance = 0;
+        for (distance, level) in self.levels(source).enumerate() {
+            reached += level.count_ones();
+            greatest_distance = distance;
+        }
+        if reached == self.vertex_count() { Some(greatest_distance) } else { None }
     }
 
     /// The vertices at distance 0, 1, … from `source`, for as long as there are any.
     pub(crate) fn levels(&self, source: usize) -> impl Iterator<Item = BitVec<u64>> + '_ {
         let mut first = BitVec::repeat(false, self.vertex_count());
         first.set(source, true);
+
         let mut unseen = !first.clone();
+        // `take_successors` looks at whole words, so the bits past the last vertex must be zero.
         unseen.set_uninitialized(false);
+
         let mut previous: Option<BitVec<u64>> = None;
         std::iter::from_fn(move || {
             let level = match &previous {
@@ -69,11 +81,13 @@ impl Digraph {
                 None => first.clone(),
             };
             previous = Some(level.clone());
-            level.any().then_some(level)
+            if level.any() { Some(level) } else { None }
         })
     }
 
-    /// Takes the successors of `level` out of `unseen`. bitvec's own `&=` is too slow for this.
+    /// Takes the successors of `level` out of `unseen`, and returns those that were in it.
+    ///
+    /// It works on words, since bitvec's own `&=` is too slow.
     fn take_successors(&self, level: &BitSlice<u64>, unseen: &mut BitVec<u64>) -> BitVec<u64> {
         let mut taken = unseen.clone();
         let unseen = unseen.as_raw_mut_slice();
@@ -87,7 +101,10 @@ impl Digraph {
                 break;
             }
         }
-        taken.as_raw_mut_slice().iter_mut().zip(unseen).for_each(|(word, left)| *word ^= *left);
+
+        for (word, still_unseen) in taken.as_raw_mut_slice().iter_mut().zip(unseen) {
+            *word ^= *still_unseen;
+        }
         taken
     }
 }

@@ -25,6 +25,7 @@ impl fmt::Display for TooManyVertices {
 impl std::error::Error for TooManyVertices {}
 
 /// A word for each vertex but 0, so that index `v` is vertex `v + 1`, and one word to spare.
+/// Each bit of a word stands for one set of vertices.
 type Block = [u64; MAX_VERTICES];
 
 /// How many vertices are "low". The low members of a set pick one of a word's 64 bits, and the
@@ -38,6 +39,7 @@ struct Paths {
     arcs_to: [Block; MAX_VERTICES],
     /// The vertices with an arc to 0, as words that hold only the empty set.
     closing: Block,
+    /// The number of high vertices.
     high_len: usize,
     /// The words of the high vertices. The rest of a block is cheaper to work out than to store.
     table: Vec<u64>,
@@ -56,6 +58,7 @@ impl Paths {
         };
         for high in 0..1 << high_len {
             let onward = paths.onward(high);
+            // Each high vertex that is not in the set can be put in front of it.
             for bit in words::ones(!high as u64 % (1 << high_len)) {
                 let slot = paths.slot(high, bit);
                 paths.table[slot] = onward[LOW + bit];
@@ -65,6 +68,8 @@ impl Paths {
     }
 
     /// Where the word of high vertex `bit` lies, for the block of `high` with that vertex added.
+    ///
+    /// That vertex is in every such set, so its bit is cut out of `high`, which halves the table.
     fn slot(&self, high: usize, bit: usize) -> usize {
         let below = (1 << bit) - 1;
         (bit << (self.high_len - 1)) | ((high >> 1) & !below) | (high & below)
@@ -73,36 +78,47 @@ impl Paths {
     /// For each vertex, the sets of block `high` that a path can cover after leaving it.
     fn onward(&self, high: usize) -> Block {
         let mut onward = if high == 0 { self.closing } else { [0; MAX_VERTICES] };
-        let spread = |onward: &mut [u64], to: usize, sets: u64| {
-            onward.iter_mut().zip(&self.arcs_to[to]).for_each(|(word, arc)| *word |= sets & arc);
-        };
         for bit in words::ones(high as u64) {
-            spread(&mut onward, LOW + bit, self.table[self.slot(high, bit)]);
+            self.spread(&mut onward, LOW + bit, self.table[self.slot(high, bit)]);
         }
-        let with = |vertex: usize, sets: u64| {
-            (sets & (u64::MAX / ((1 << (1 << vertex)) + 1))) << (1 << vertex)
-        };
         // Each round lets a path begin with one more of the low vertices.
         let mut low: [u64; LOW] = from_fn(|vertex| onward[vertex]);
         for _ in 1..LOW {
             let before = low;
             for (to, &sets) in before.iter().enumerate() {
-                spread(&mut low, to, with(to, sets));
+                self.spread(&mut low, to, with_member(sets, to));
             }
             if low == before {
                 break;
             }
         }
         for (to, &sets) in low.iter().enumerate() {
-            spread(&mut onward, to, with(to, sets));
+            self.spread(&mut onward, to, with_member(sets, to));
         }
         onward
+    }
+
+    /// Adds `sets` to the word of each vertex that has an arc to `to`.
+    fn spread(&self, onward: &mut [u64], to: usize, sets: u64) {
+        for (word, arc) in onward.iter_mut().zip(&self.arcs_to[to]) {
+            *word |= sets & arc;
+        }
     }
 
     /// Whether a path can cover exactly `set` after leaving `vertex`.
     fn continues(&self, vertex: usize, set: usize) -> bool {
         (self.onward(set >> LOW)[vertex] >> (set % 64)) & 1 == 1
     }
+}
+
+/// Adds the low `vertex` to each of `sets` that lacks it, and drops the sets that have it.
+///
+/// Bit `s` of a word stands for the set `s`. For vertex 1, the mask `…00110011` keeps the sets that
+/// lack it, and the shift by 2 turns each `s` into `s + 2`.
+fn with_member(sets: u64, vertex: usize) -> u64 {
+    let shift = 1 << vertex;
+    let lacking = u64::MAX / ((1 << shift) + 1);
+    (sets & lacking) << shift
 }
 
 impl Digraph {
@@ -118,14 +134,16 @@ impl Digraph {
     pub fn smallest_hamiltonian_cycle_by_subsets(
         &self,
     ) -> Result<Option<Vec<usize>>, TooManyVertices> {
-        match self.vertex_count() {
-            n @ 0..=MAX_VERTICES => Ok(smallest_cycle(n, |from, to| self.has_arc(from, to))),
-            _ => Err(TooManyVertices),
+        let n = self.vertex_count();
+        if n > MAX_VERTICES {
+            return Err(TooManyVertices);
         }
+        Ok(smallest_cycle(n, |from, to| self.has_arc(from, to)))
     }
 }
 
-/// For `n` up to `MAX_VERTICES`.
+/// Takes at each step the lowest vertex from which the rest can be covered. `n` must be at most
+/// `MAX_VERTICES`.
 pub(crate) fn smallest_cycle(
     n: usize,
     has_arc: impl Fn(usize, usize) -> bool,
@@ -133,9 +151,11 @@ pub(crate) fn smallest_cycle(
     if n < 2 {
         return None;
     }
-    let (paths, others) = (Paths::new(n, &has_arc), n - 1);
-    let (mut cycle, mut left) = (vec![0], (1 << others) - 1);
-    for index in 0..others {
+    let paths = Paths::new(n, &has_arc);
+    let mut cycle = vec![0];
+    // The vertices that are left to visit. As in a `Block`, bit `v` is vertex `v + 1`.
+    let mut left = (1 << (n - 1)) - 1;
+    for index in 0..n - 1 {
         let fits = |&next: &usize| {
             has_arc(cycle[index], next + 1) && paths.continues(next, left ^ (1 << next))
         };

@@ -16,8 +16,8 @@ impl Digraph {
     /// # Ok::<(), graph_core::BuildError>(())
     /// ```
     pub fn induced(&self, vertices: &BitSlice<u64>) -> Self {
-        let members: Vec<usize> =
-            vertices.iter_ones().take_while(|&it| it < self.vertex_count()).collect();
+        let n = self.vertex_count();
+        let members: Vec<usize> = vertices.iter_ones().take_while(|&vertex| vertex < n).collect();
         self.arcs_between(&members, &members)
     }
 
@@ -25,12 +25,20 @@ impl Digraph {
     pub(crate) fn arcs_between(&self, tails: &[usize], heads: &[usize]) -> Self {
         let len = tails.len();
         let rows: Vec<u64> = tails.iter().flat_map(|&tail| self.row(tail)).copied().collect();
-        let (columns, stride) =
-            (tile::transposed(&rows, len, self.vertex_count()), words::needed(len));
-        let kept = heads.iter().flat_map(|&head| &columns[head * stride..][..stride]);
-        let mut result = Self::from_rows(len, kept.copied().collect()).reversed();
-        (0..len).for_each(|vertex| words::remove(result.row_mut(vertex), vertex));
-        result
+
+        // Rows can be copied a word at a time, so the columns are picked from the transpose.
+        let columns = tile::transposed(&rows, len, self.vertex_count());
+        let stride = words::needed(len);
+        let mut kept_columns = Vec::with_capacity(len * stride);
+        for &head in heads {
+            kept_columns.extend_from_slice(&columns[head * stride..][..stride]);
+        }
+
+        let mut graph = Self::from_rows(len, kept_columns).reversed();
+        for vertex in 0..len {
+            words::remove(graph.row_mut(vertex), vertex);
+        }
+        graph
     }
 }
 
@@ -44,17 +52,19 @@ impl Tournament {
     /// # Ok::<(), graph_core::BuildError>(())
     /// ```
     pub fn induced(&self, vertices: &BitSlice<u64>) -> Result<Self, BuildError> {
-        not_empty(self.graph.induced(vertices)).map(|graph| Self { graph })
+        let graph = non_empty(self.graph.induced(vertices))?;
+        Ok(Self { graph })
     }
 }
 
 impl Semicomplete {
     /// As [`Tournament::induced`].
     pub fn induced(&self, vertices: &BitSlice<u64>) -> Result<Self, BuildError> {
-        not_empty(self.graph.induced(vertices)).map(|graph| Self { graph })
+        let graph = non_empty(self.graph.induced(vertices))?;
+        Ok(Self { graph })
     }
 }
 
-fn not_empty(graph: Digraph) -> Result<Digraph, BuildError> {
+fn non_empty(graph: Digraph) -> Result<Digraph, BuildError> {
     if graph.vertex_count() == 0 { Err(BuildError::Empty) } else { Ok(graph) }
 }

@@ -17,11 +17,14 @@ pub struct King {
 }
 
 impl King {
+    /// `scores` has each vertex's number of wins, and is not empty.
     pub(crate) fn from_scores(scores: &[usize]) -> Self {
-        let better = |best: usize, vertex: usize| {
-            if scores[vertex] > scores[best] { vertex } else { best }
-        };
-        let vertex = (1..scores.len()).fold(0, better);
+        let mut vertex = 0;
+        for rival in 1..scores.len() {
+            if scores[rival] > scores[vertex] {
+                vertex = rival;
+            }
+        }
         let others = scores.len() - 1;
         let eccentricity = if scores[vertex] == others { others.min(1) } else { 2 };
         Self { vertex, eccentricity }
@@ -54,8 +57,8 @@ impl Tournament {
         format: Format,
     ) -> Result<Parsed<King>, ReadError> {
         let mut scores = Vec::new();
-        let mut score = |row: &[u64]| scores.push(words::count(row));
-        let parsed = table::read_mirrored(input.into(), format.without_tie(), &mut score)?;
+        let mut add_score = |row: &[u64]| scores.push(words::count(row));
+        let parsed = table::read_mirrored(input.into(), format.without_tie(), &mut add_score)?;
         Ok(parsed.map(|_| King::from_scores(&scores)))
     }
 
@@ -70,11 +73,14 @@ impl Tournament {
     /// # Ok::<(), graph_core::BuildError>(())
     /// ```
     pub fn kings(&self) -> Vec<usize> {
-        let graph = self.as_digraph();
-        let n = graph.vertex_count();
-        let is_king = distance::map_vertices(n, |vertex| {
-            graph.levels(vertex).take(3).map(|level| level.count_ones()).sum::<usize>() == n
-        });
+        let n = self.vertex_count();
+        let is_king = distance::map_vertices(n, |vertex| self.is_king(vertex));
         (0..n).filter(|&vertex| is_king[vertex]).collect()
+    }
+
+    fn is_king(&self, vertex: usize) -> bool {
+        let within_two_arcs = self.graph.levels(vertex).take(3);
+        let reached: usize = within_two_arcs.map(|level| level.count_ones()).sum();
+        reached == self.vertex_count()
     }
 }

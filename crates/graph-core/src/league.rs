@@ -29,8 +29,9 @@ impl League {
         n: usize,
         games: impl IntoIterator<Item = (usize, usize, Ordering)>,
     ) -> Result<Self, BuildError> {
-        let no_games = || Digraph::from_arcs(n, []);
-        let mut league = Self { home_wins: no_games()?, home_losses: no_games()? };
+        let home_wins = Digraph::from_arcs(n, [])?;
+        let home_losses = Digraph::from_arcs(n, [])?;
+        let mut league = Self { home_wins, home_losses };
         for (host, guest, result) in games {
             league.add_game(host, guest, result)?;
         }
@@ -52,10 +53,12 @@ impl League {
         format: Format,
     ) -> Result<Parsed<Self>, ReadError> {
         let mut rows = Rows::open(input.into(), format)?;
-        let (mut wins, mut losses) = (Vec::new(), Vec::new());
         let len = rows.len;
+        let mut wins = Vec::new();
+        let mut losses = Vec::new();
         for _ in 0..len {
             let row = rows.read()?;
+            // A draw is in both of the row's sets.
             for (forward, backward) in row.forward.iter().zip(&row.backward) {
                 wins.push(forward & !backward);
                 losses.push(backward & !forward);
@@ -108,10 +111,13 @@ impl League {
 
     /// Who beat whom in either game, in O(n²). Two teams may have beaten each other.
     pub fn wins(&self) -> Digraph {
-        let (mut wins, len) = (self.home_wins.clone(), self.home_wins.vertex_count());
-        for host in 0..len {
-            for guest in (0..len).filter(|&guest| self.home_losses.has_arc(host, guest)) {
-                words::insert(wins.row_mut(guest), host);
+        let mut wins = self.home_wins.clone();
+        let n = wins.vertex_count();
+        for host in 0..n {
+            for guest in 0..n {
+                if self.home_losses.has_arc(host, guest) {
+                    words::insert(wins.row_mut(guest), host);
+                }
             }
         }
         wins

@@ -77,6 +77,7 @@ mod league;
 #[cfg(all(feature = "map", unix))]
 mod mapping;
 mod redei;
+mod row_count;
 mod semicomplete;
 mod table;
 mod tile;
@@ -94,6 +95,3 @@ pub use league::League;
 pub use semicomplete::Semicomplete;
 pub use table::{Format, Input, Parsed, ReadError};
 pub use tournament::Tournament;
-
-/// The most rows in any table. A row has as many cells, and must fit in a reader's buffer.
-const MAX_ROWS: usize = 50_000;

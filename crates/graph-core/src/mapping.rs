@@ -10,8 +10,20 @@ use memmap2::{Mmap, MmapOptions};
 /// A smaller file takes one read. A larger one is streamed, since a memory limit counts its pages.
 const MAPPED_SIZES: RangeInclusive<u64> = 64 << 10..=32 << 20;
 
-/// What is left to read of `file`, if it is a regular file that is worth mapping.
-pub(crate) fn map(mut file: &File) -> Option<Mmap> {
+/// Maps what is left to read of `file`, or of standard input if there is no file.
+///
+/// Returns `None` unless the input is a regular file that is worth mapping.
+pub(crate) fn map_input(file: Option<&File>) -> Option<Mmap> {
+    match file {
+        Some(file) => map(file),
+        None => {
+            let stdin = io::stdin().as_fd().try_clone_to_owned().ok()?;
+            map(&File::from(stdin))
+        }
+    }
+}
+
+fn map(mut file: &File) -> Option<Mmap> {
     let metadata = file.metadata().ok()?;
     if !metadata.is_file() || !MAPPED_SIZES.contains(&metadata.len()) {
         return None;
@@ -21,8 +33,4 @@ pub(crate) fn map(mut file: &File) -> Option<Mmap> {
     // If another process rewrites the file in that time, cells are misread, as they would be by
     // `read`. If it cuts the file short, this process gets SIGBUS and prints no answer.
     unsafe { MmapOptions::new().offset(offset).map(file) }.ok()
-}
-
-pub(crate) fn map_stdin() -> Option<Mmap> {
-    map(&File::from(io::stdin().as_fd().try_clone_to_owned().ok()?))
 }

@@ -21,7 +21,8 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::process::ExitCode;
 
 use crate::redei::Path;
-use crate::{Digraph, King, MAX_ROWS, Tournament, held_karp, words};
+use crate::row_count::{MAX_ROWS, parse_count};
+use crate::{Digraph, King, Tournament, held_karp, words};
 
 /// The tournament in which `win` marks a win of the row over the column. The diagonal may hold
 /// anything. It is not checked that each game has one winner.
@@ -72,7 +73,7 @@ fn word_of(cells: &[u8], symbol: u8) -> u64 {
 /// # Ok::<(), std::io::Error>(())
 /// ```
 pub fn read_king(input: impl Read, win: u8) -> io::Result<King> {
-    // Sums that fit in a byte compile to vector instructions.
+    // The wins among 128 cells fit in a byte, and such sums compile to vector instructions.
     let wins = |cells: &[u8]| cells.iter().map(|&cell| u8::from(cell == win)).sum::<u8>();
     let mut scores = Vec::new();
     read_rows(input, MAX_ROWS, |row| {
@@ -124,7 +125,7 @@ pub fn finish(answer: io::Result<String>) -> ExitCode {
     ExitCode::from(if error.kind() == ErrorKind::InvalidData { 2 } else { 1 })
 }
 
-/// Reads a count from 1 to `limit`, and hands over each row in turn.
+/// Reads a count from 1 to `limit`, and passes each row in turn to `take_row`.
 fn read_rows(input: impl Read, limit: usize, mut take_row: impl FnMut(&[u8])) -> io::Result<()> {
     let refuse = |message: String| Err(io::Error::new(ErrorKind::InvalidData, message));
     let mut reader = Reader { input, buffer: vec![0; 2 * BLOCK + 64], start: 0, end: 0 };
@@ -142,18 +143,10 @@ fn read_rows(input: impl Read, limit: usize, mut take_row: impl FnMut(&[u8])) ->
     Ok(())
 }
 
-/// A number in digits, or an English word up to twenty, as one statement's samples have it.
-pub(crate) fn parse_count(word: &str) -> Option<usize> {
-    let names = "one two three four five six seven eight nine ten eleven twelve \
-        thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty";
-    let index = names.split(' ').position(|name| name.eq_ignore_ascii_case(word));
-    index.map(|index| index + 1).or(word.parse().ok())
-}
-
 /// The most bytes that one read takes. It is more than a row.
 const BLOCK: usize = 1 << 16;
 
-/// Lends out words straight from its buffer, in which `start..end` is unread.
+/// Splits its input into words without copying them. `start..end` of the buffer is unread.
 struct Reader<R> {
     input: R,
     buffer: Vec<u8>,
@@ -183,7 +176,8 @@ impl<R: Read> Reader<R> {
             let aligned = BLOCK + 64 - self.buffer.as_ptr() as usize % 64;
             let start = aligned - (self.end - self.start);
             self.buffer.copy_within(self.start..self.end, start);
-            (self.start, self.end) = (start, aligned);
+            self.start = start;
+            self.end = aligned;
             match self.input.read(&mut self.buffer[aligned..][..BLOCK])? {
                 0 => break,
                 count => self.end += count,

@@ -15,6 +15,7 @@ pub(crate) struct Path {
     /// Whether the latest vertex has an arc to the next one. The next row cannot tell, since a tie
     /// and a win look the same in it.
     beats_next: bool,
+    /// Whether `0, 1, …` has stopped being a path. Until then, each new vertex goes last.
     reordered: bool,
 }
 
@@ -28,13 +29,15 @@ impl Path {
         // The new vertex loses to the one before `start` and has an arc to the one at `end`, so
         // when they meet it fits between them. Galloping from the back keeps most shifts short.
         let precedes = |place: usize| has_arc_to(self.order[place] as usize);
-        let (mut end, mut step) = (vertex, 1);
+        let mut end = vertex;
+        let mut step = 1;
         while self.reordered && step <= end && precedes(end - step) {
             end -= step;
             step *= 2;
         }
         let mut start = (end + 1).saturating_sub(step);
         let mut len = end - start;
+        // This bisection has no branch, since a random table would mispredict it.
         while len > 0 {
             let loses = usize::from(!precedes(start + len / 2));
             start += loses * (len / 2 + 1);
@@ -54,7 +57,9 @@ impl Path {
 
 fn hamiltonian_path(graph: &Digraph) -> Vec<usize> {
     let mut path = Path::default();
-    (0..graph.vertex_count()).for_each(|vertex| path.insert_row(graph.row(vertex)));
+    for vertex in 0..graph.vertex_count() {
+        path.insert_row(graph.row(vertex));
+    }
     path.into_vertices()
 }
 

@@ -41,7 +41,8 @@ impl Semicomplete {
         input: impl Into<Input<'a>>,
         format: Format,
     ) -> Result<Parsed<Self>, ReadError> {
-        Ok(table::read_matrix(input.into(), format)?.map(|graph| Self { graph }))
+        let parsed = table::read_matrix(input.into(), format)?;
+        Ok(parsed.map(|graph| Self { graph }))
     }
 
     /// As [`Digraph::add_arc`]. An arc the other way stays, so the two vertices then tie.

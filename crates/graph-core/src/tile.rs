@@ -19,7 +19,9 @@ pub(crate) fn transpose(tile: &mut Tile) {
     );
 }
 
-// The side is a constant so that each round compiles to vector instructions.
+/// In each square of `2 * SIDE` bits a side, swaps the top right block with the bottom left one.
+///
+/// The side is a constant so that each round compiles to vector instructions.
 #[inline(always)]
 fn swap_blocks<const SIDE: usize>(tile: &mut Tile) {
     let left_blocks = u64::MAX / ((1 << SIDE) + 1);
@@ -35,16 +37,23 @@ fn swap_blocks<const SIDE: usize>(tile: &mut Tile) {
 
 /// The transpose of a matrix of `height` rows, each `width` bits in whole words.
 pub(crate) fn transposed(matrix: &[u64], height: usize, width: usize) -> Vec<u64> {
-    let (stride, new_stride) = (words::needed(width), words::needed(height));
+    let stride = words::needed(width);
+    let new_stride = words::needed(height);
     let mut result = vec![0; width * new_stride];
     for band in 0..new_stride {
         for column in 0..stride {
             let mut tile = [0; 64];
             let rows = matrix[64 * band * stride..].chunks_exact(stride);
-            tile.iter_mut().zip(rows).for_each(|(word, row)| *word = row[column]);
+            for (word, row) in tile.iter_mut().zip(rows) {
+                *word = row[column];
+            }
+
             transpose(&mut tile);
-            let rows = result[64 * column * new_stride..].chunks_exact_mut(new_stride);
-            rows.zip(&tile).for_each(|(row, &word)| row[band] = word);
+
+            let new_rows = result[64 * column * new_stride..].chunks_exact_mut(new_stride);
+            for (row, &word) in new_rows.zip(&tile) {
+                row[band] = word;
+            }
         }
     }
     result

@@ -61,8 +61,17 @@ impl Tournament {
         n: usize,
         mut beats: impl FnMut(usize, usize) -> bool,
     ) -> Result<Self, BuildError> {
-        let pairs = (0..n).flat_map(|a| (a + 1..n).map(move |b| (a, b)));
-        Self::from_arcs(n, pairs.map(|(a, b)| if beats(a, b) { (a, b) } else { (b, a) }))
+        let mut graph = Digraph::from_arcs(n, [])?;
+        for a in 0..n {
+            for b in a + 1..n {
+                if beats(a, b) {
+                    graph.add_arc(a, b)?;
+                } else {
+                    graph.add_arc(b, a)?;
+                }
+            }
+        }
+        Self::new(graph)
     }
 
     /// Reads a table in which a win mirrors a loss, in time linear in it. A tie is refused.
@@ -76,7 +85,8 @@ impl Tournament {
         input: impl Into<Input<'a>>,
         format: Format,
     ) -> Result<Parsed<Self>, ReadError> {
-        Ok(table::read_matrix(input.into(), format.without_tie())?.map(|graph| Self { graph }))
+        let parsed = table::read_matrix(input.into(), format.without_tie())?;
+        Ok(parsed.map(|graph| Self { graph }))
     }
 
     /// Makes `winner` beat `loser`, in O(1). An arc the other way is **removed**, since a
@@ -138,7 +148,7 @@ impl Tournament {
     /// # Ok::<(), graph_core::BuildError>(())
     /// ```
     pub fn scores(&self) -> Vec<usize> {
-        (0..self.vertex_count()).map(|vertex| words::count(self.graph.row(vertex))).collect()
+        (0..self.vertex_count()).map(|vertex| self.graph.out_degree(vertex)).collect()
     }
 }
 

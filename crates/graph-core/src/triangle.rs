@@ -18,10 +18,14 @@ impl Digraph {
         (0..self.vertex_count()).find_map(|a| self.three_cycle_from(a, reversed.row(a)))
     }
 
-    /// `predecessors` are the vertices with an arc to `a`.
+    /// The smallest cycle that starts at `a`. `predecessors` are the vertices with an arc to `a`.
     fn three_cycle_from(&self, a: usize, predecessors: &[u64]) -> Option<[usize; 3]> {
-        words::members(self.row(a))
-            .find_map(|b| Some([a, b, words::first_common(self.row(b), predecessors)?]))
+        for b in words::members(self.row(a)) {
+            if let Some(c) = words::first_common(self.row(b), predecessors) {
+                return Some([a, b, c]);
+            }
+        }
+        None
     }
 }
 
@@ -38,7 +42,10 @@ impl Tournament {
     /// # Ok::<(), graph_core::BuildError>(())
     /// ```
     pub fn three_cycle(&self) -> Option<[usize; 3]> {
-        let a = self.strong_components().iter().filter(|it| it.len() > 1).map(|it| it[0]).min()?;
+        let components = self.strong_components();
+        let cyclic_components = components.iter().filter(|component| component.len() > 1);
+        let a = cyclic_components.map(|component| component[0]).min()?;
+
         // The complement also holds `a` itself, which is harmless: no successor of `a` beats `a`.
         let predecessors: Vec<u64> = self.graph.row(a).iter().map(|word| !word).collect();
         self.graph.three_cycle_from(a, &predecessors)

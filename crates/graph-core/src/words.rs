@@ -9,14 +9,20 @@ pub(crate) fn needed(len: usize) -> usize {
 
 /// The set of all of `0..len`.
 pub(crate) fn full(len: usize) -> Vec<u64> {
-    let word = |index: usize| u64::MAX >> (64 * (index + 1)).saturating_sub(len);
-    (0..needed(len)).map(word).collect()
+    let mut set = vec![u64::MAX; needed(len)];
+    let spare_bits = 64 * set.len() - len;
+    if let Some(last) = set.last_mut() {
+        *last >>= spare_bits;
+    }
+    set
 }
 
 /// The set of `members`, all of them below `len`.
 pub(crate) fn set_of(len: usize, members: &[usize]) -> Vec<u64> {
     let mut set = vec![0; needed(len)];
-    members.iter().for_each(|&member| insert(&mut set, member));
+    for &member in members {
+        insert(&mut set, member);
+    }
     set
 }
 
@@ -37,11 +43,15 @@ pub(crate) fn count(set: &[u64]) -> usize {
 }
 
 pub(crate) fn unite(set: &mut [u64], other: &[u64]) {
-    set.iter_mut().zip(other).for_each(|(a, b)| *a |= b);
+    for (word, other_word) in set.iter_mut().zip(other) {
+        *word |= other_word;
+    }
 }
 
 pub(crate) fn intersect(set: &mut [u64], other: &[u64]) {
-    set.iter_mut().zip(other).for_each(|(a, b)| *a &= b);
+    for (word, other_word) in set.iter_mut().zip(other) {
+        *word &= other_word;
+    }
 }
 
 /// The least member of both sets.
@@ -58,8 +68,32 @@ pub(crate) fn members(set: &[u64]) -> impl Iterator<Item = usize> + '_ {
 /// The set bits of one word in ascending order.
 pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
+        if word == 0 {
+            return None;
+        }
+        let bit = word.trailing_zeros() as usize;
         word &= word - 1;
         Some(bit)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_set_has_no_bit_past_its_length() {
+        assert!(full(0).is_empty());
+        assert_eq!(full(3), [0b111]);
+        assert_eq!(full(64), [u64::MAX]);
+        assert_eq!(full(65), [u64::MAX, 1]);
+    }
+
+    #[test]
+    fn members_are_found_across_words() {
+        let set = set_of(130, &[129, 0, 64]);
+        assert_eq!(members(&set).collect::<Vec<_>>(), [0, 64, 129]);
+        assert_eq!(first_common(&set, &set_of(130, &[1, 129])), Some(129));
+        assert_eq!(first_common(&set, &set_of(130, &[1])), None);
+    }
 }

@@ -5,13 +5,19 @@ use std::io::{self, ErrorKind, Read};
 use fastrand::Rng;
 use graph_core::{Digraph, Tournament, plain};
 
-/// Mirrored cells are drawn from `games`.
+/// A table in which each two mirrored cells are a random one of `games`.
 fn random_table(n: usize, games: &[[u8; 2]], random: &mut Rng) -> Vec<Vec<u8>> {
     let mut table = vec![vec![b'-'; n]; n];
-    for (a, b) in (0..n).flat_map(|a| (0..a).map(move |b| (a, b))) {
-        [table[a][b], table[b][a]] = games[random.usize(..games.len())];
+    for (a, b) in pairs_below_diagonal(n) {
+        let [cell, mirrored] = games[random.usize(..games.len())];
+        table[a][b] = cell;
+        table[b][a] = mirrored;
     }
     table
+}
+
+fn pairs_below_diagonal(n: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..n).flat_map(|a| (0..a).map(move |b| (a, b)))
 }
 
 fn text(table: &[Vec<u8>], gap: &str) -> String {
@@ -20,6 +26,7 @@ fn text(table: &[Vec<u8>], gap: &str) -> String {
 }
 
 /// Hands over its bytes in pieces of random size, as a pipe may.
+#[derive(Debug)]
 struct Pieces {
     bytes: io::Cursor<String>,
     random: Rng,
@@ -27,19 +34,24 @@ struct Pieces {
 
 impl Read for Pieces {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let most = [1, 2, 64, 5000, usize::MAX][self.random.usize(..5)].min(buffer.len());
-        self.bytes.read(&mut buffer[..most])
+        let sizes = [1, 2, 64, 5000, usize::MAX];
+        let size = sizes[self.random.usize(..sizes.len())].min(buffer.len());
+        self.bytes.read(&mut buffer[..size])
     }
 }
 
 /// The table with each kind of white space, with and without some around it.
-fn forms(table: &[Vec<u8>]) -> impl Iterator<Item = Pieces> {
-    let texts = ["\n", "\r\n", " ", " \t\n\n"]
-        .into_iter()
-        .flat_map(|gap| [text(table, gap), format!("{gap}{}{gap}", text(table, gap))]);
-    texts
-        .zip(1..)
-        .map(|(text, seed)| Pieces { bytes: io::Cursor::new(text), random: Rng::with_seed(seed) })
+fn forms(table: &[Vec<u8>]) -> Vec<Pieces> {
+    let mut forms = Vec::new();
+    for gap in ["\n", "\r\n", " ", " \t\n\n"] {
+        let bare = text(table, gap);
+        let padded = format!("{gap}{bare}{gap}");
+        for text in [bare, padded] {
+            let seed = forms.len() as u64 + 1;
+            forms.push(Pieces { bytes: io::Cursor::new(text), random: Rng::with_seed(seed) });
+        }
+    }
+    forms
 }
 
 #[test]
@@ -69,17 +81,18 @@ fn the_king_is_the_first_with_most_wins() {
         for n in [1, 2, 3, 127, 128, 129, 400] {
             let table = random_table(n, games, &mut random);
             let wins = |row: &Vec<u8>| row.iter().filter(|&&cell| cell == b'W').count();
-            let most = table.iter().map(wins).max().unwrap();
+            let most_wins = table.iter().map(wins).max().unwrap();
+            let first_with_most = table.iter().position(|row| wins(row) == most_wins).unwrap();
             let eccentricity = if n == 1 {
                 0
-            } else if most == n - 1 {
+            } else if most_wins == n - 1 {
                 1
             } else {
                 2
             };
             for form in forms(&table) {
                 let king = plain::read_king(form, b'W').unwrap();
-                assert_eq!(Some(king.vertex), table.iter().position(|row| wins(row) == most));
+                assert_eq!(king.vertex, first_with_most);
                 assert_eq!(king.eccentricity, eccentricity);
             }
         }
@@ -100,14 +113,23 @@ fn the_path_has_every_vertex_once_and_no_loss() {
     }
 }
 
+/// The smallest cycle of wins that starts with `path`.
 fn first_cycle_by_permutations(table: &[Vec<u8>], path: Vec<usize>) -> Option<Vec<usize>> {
     let last = path[path.len() - 1];
-    let is_beaten = |&team: &usize| table[last][team] == b'W' || table[team][last] == b'L';
-    if path.len() == table.len() {
-        return is_beaten(&0).then_some(path);
+    let is_beaten = |team: usize| table[last][team] == b'W' || table[team][last] == b'L';
+    if path.len() == table.len() && is_beaten(0) {
+        return Some(path);
     }
-    let mut choices = (0..table.len()).filter(|team| !path.contains(team)).filter(is_beaten);
-    choices.find_map(|team| first_cycle_by_permutations(table, [&path[..], &[team]].concat()))
+    for team in 0..table.len() {
+        if is_beaten(team) && !path.contains(&team) {
+            let mut longer = path.clone();
+            longer.push(team);
+            if let Some(cycle) = first_cycle_by_permutations(table, longer) {
+                return Some(cycle);
+            }
+        }
+    }
+    None
 }
 
 #[test]
@@ -122,6 +144,7 @@ fn the_cycle_matches_permutations() {
     }
 }
 
+/// Asserts that `input` is refused, and returns the message.
 fn refusal(input: &str) -> String {
     let error = plain::read_king(input.as_bytes(), b'W').expect_err(input);
     assert_eq!(error.kind(), ErrorKind::InvalidData);
@@ -159,7 +182,8 @@ fn damaged_input_never_panics() {
         let mut bytes = text(&table, "\n").into_bytes();
         for _ in 0..3 {
             let place = random.usize(..bytes.len());
-            bytes[place] = [b'W', b'L', b'\n', b'1', random.u8(..)][random.usize(..5)];
+            let choices = [b'W', b'L', b'\n', b'1', random.u8(..)];
+            bytes[place] = choices[random.usize(..choices.len())];
         }
         let _ = plain::read_king(&bytes[..], b'W');
         let _ = plain::read_hamiltonian_path(&bytes[..], b'L');

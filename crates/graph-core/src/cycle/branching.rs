@@ -8,17 +8,18 @@ use super::cuts;
 use super::frontier::{Outcome, Sweep};
 use super::reduced::{Question, Reduced, Successors};
 use super::stop::{GaveUp, Stop};
-use super::undirected::Undirected;
-use crate::words;
+use super::undirected::{Groups, Undirected};
 
 /// How many dead ends the branching may meet in one turn.
 const DEAD_ENDS_PER_TURN: u64 = 4;
 /// A sweep visits about this many frontiers in the time of such a turn.
 const FRONTIERS_PER_TURN: u64 = 8000;
 
+/// Finds a cycle that answers `question`, or returns `None` if there is none.
 pub(super) fn any_cycle(question: &Question, stop: &Stop) -> Result<Option<Successors>, GaveUp> {
     stop.check()?;
     let mut problem = question.problem();
+
     // In a large graph, mending the last cycle mostly works and costs far less than reducing.
     let Ok(cover) = Cover::find(&problem.graph, &problem.cover.next) else { return Ok(None) };
     problem.cover = cover;
@@ -38,8 +39,16 @@ pub(super) fn any_cycle(question: &Question, stop: &Stop) -> Result<Option<Succe
     if cuts::find(&problem.graph).is_some() {
         return Ok(None);
     }
+    sweep_and_explore(&problem, branches, stop)
+}
 
-    let mut sweeps = sweeps_of(&problem);
+/// Gives a sweep and the open `branches` a turn each, until either has the answer.
+fn sweep_and_explore(
+    problem: &Reduced,
+    mut branches: Vec<Reduced>,
+    stop: &Stop,
+) -> Result<Option<Successors>, GaveUp> {
+    let mut sweeps = sweeps_of(problem);
     loop {
         if let Some((mut sweep, undirected)) = sweeps.pop() {
             match sweep.run(FRONTIERS_PER_TURN) {
@@ -48,7 +57,7 @@ pub(super) fn any_cycle(question: &Question, stop: &Stop) -> Result<Option<Succe
                 Outcome::OutOfBudget => {}
                 // The sweep's cycle ignores directions and the insides of groups, so it may not be
                 // a real one. Its edges are the next place to look.
-                Outcome::Found(is_used) => branches.extend(undirected.narrow(&problem, &is_used)),
+                Outcome::Found(is_used) => branches.extend(undirected.narrow(problem, &is_used)),
             }
         }
         match explore(&mut branches, stop)? {
@@ -59,11 +68,21 @@ pub(super) fn any_cycle(question: &Question, stop: &Stop) -> Result<Option<Succe
     }
 }
 
-/// The sweep with groups shrunk comes last, and is tried first.
+/// The sweeps that are worth trying, each with its graph. The one with groups shrunk comes last,
+/// and is tried first.
 fn sweeps_of(problem: &Reduced) -> Vec<(Sweep, Undirected)> {
-    let mut views = vec![Undirected::of(problem, false), Undirected::of(problem, true)];
-    views.dedup_by_key(|view| view.node_count);
-    views.into_iter().filter_map(|view| Some((Sweep::new(&view)?, view))).collect()
+    let mut graphs =
+        vec![Undirected::of(problem, Groups::Keep), Undirected::of(problem, Groups::Shrink)];
+    // With no group to shrink, the two are the same.
+    graphs.dedup_by_key(|graph| graph.node_count);
+
+    let mut sweeps = Vec::new();
+    for graph in graphs {
+        if let Some(sweep) = Sweep::new(&graph) {
+            sweeps.push((sweep, graph));
+        }
+    }
+    sweeps
 }
 
 /// Takes one turn at the `branches` that are still open, depth first.
@@ -79,8 +98,10 @@ fn explore(branches: &mut Vec<Reduced>, stop: &Stop) -> Result<Outcome<Successor
         if problem.cover.patch(&problem.graph, problem.paths.len() / 64) {
             return Ok(Outcome::Found(problem.successors()));
         }
-        let successor_count = |&vertex: &usize| words::count(problem.graph.row(vertex));
-        let from = (0..problem.paths.len()).rev().min_by_key(successor_count).unwrap_or(0);
+
+        // Branch on the last of the vertices with fewest successors, and try its cover's arc first.
+        let vertices = (0..problem.paths.len()).rev();
+        let from = vertices.min_by_key(|&vertex| problem.graph.out_degree(vertex)).unwrap_or(0);
         let to = problem.cover.next[from];
 
         let mut with_arc = problem.clone();

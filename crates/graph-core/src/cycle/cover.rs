@@ -4,13 +4,14 @@
 
 use crate::{Digraph, words};
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(super) struct Cover {
     /// Each vertex's successor.
     pub(super) next: Vec<usize>,
 }
 
 /// A set of k vertices with fewer than k successors in all, which rules out a cover (Hall, 1935).
+#[derive(Debug)]
 pub(super) struct HallViolator {
     pub(super) vertices: Vec<usize>,
 }
@@ -18,46 +19,14 @@ pub(super) struct HallViolator {
 impl Cover {
     /// A cover of `graph` that keeps what it can of `hint`, each vertex's preferred successor.
     pub(super) fn find(graph: &Digraph, hint: &[usize]) -> Result<Self, HallViolator> {
-        let n = graph.vertex_count();
-        let (mut next, mut previous) = (vec![None; n], vec![None; n]);
-        let mut free = words::full(n);
-        for (from, &to) in hint.iter().enumerate() {
-            if graph.has_arc(from, to) && previous[to].is_none() {
-                (next[from], previous[to]) = (Some(to), Some(from));
-                words::remove(&mut free, to);
+        let mut matching = Matching::from_hint(graph, hint);
+        for vertex in 0..graph.vertex_count() {
+            if matching.next[vertex].is_none() {
+                let end = matching.find_augmenting_path(graph, vertex)?;
+                matching.augment(end);
             }
         }
-
-        let mut wanted_by = vec![0; n];
-        for start in 0..n {
-            if next[start].is_some() {
-                continue;
-            }
-            // Breadth first, through vertices that could give up their successor for another.
-            let (mut queue, mut done, mut unseen) = (vec![start], 0, words::full(n));
-            let end = loop {
-                let Some(&from) = queue.get(done) else {
-                    return Err(HallViolator { vertices: queue });
-                };
-                done += 1;
-                if let Some(to) = words::first_common(graph.row(from), &free) {
-                    wanted_by[to] = from;
-                    break to;
-                }
-                while let Some(to) = words::first_common(graph.row(from), &unseen) {
-                    words::remove(&mut unseen, to);
-                    wanted_by[to] = from;
-                    queue.extend(previous[to]);
-                }
-            };
-            words::remove(&mut free, end);
-            let mut released = Some(end);
-            while let Some(to) = released {
-                previous[to] = Some(wanted_by[to]);
-                released = next[wanted_by[to]].replace(to);
-            }
-        }
-        Ok(Self { next: next.into_iter().flatten().collect() })
+        Ok(Self { next: matching.next.into_iter().flatten().collect() })
     }
 
     pub(super) fn cycles(&self) -> Vec<Vec<usize>> {
@@ -80,7 +49,9 @@ impl Cover {
 
     pub(super) fn predecessors(&self) -> Vec<usize> {
         let mut previous = vec![0; self.next.len()];
-        self.next.iter().enumerate().for_each(|(from, &to)| previous[to] = from);
+        for (from, &to) in self.next.iter().enumerate() {
+            previous[to] = from;
+        }
         previous
     }
 
@@ -91,10 +62,84 @@ impl Cover {
     pub(super) fn drop_unusable_arcs(&self, graph: &mut Digraph) {
         let n = graph.vertex_count();
         let previous = self.predecessors();
+
+        // An arc `a → b` of `changes` says that the predecessor of `a` could take `b` instead.
         let rows = previous.iter().flat_map(|&from| graph.row(from)).copied();
-        for component in Digraph::from_rows(n, rows.collect()).strong_components() {
-            let set = words::set_of(n, &component);
-            component.iter().for_each(|&to| words::intersect(graph.row_mut(previous[to]), &set));
+        let changes = Digraph::from_rows(n, rows.collect());
+        for component in changes.strong_components() {
+            let usable = words::set_of(n, &component);
+            for &to in &component {
+                words::intersect(graph.row_mut(previous[to]), &usable);
+            }
+        }
+    }
+}
+
+/// A cover in the making, in which some vertices have no successor yet.
+#[derive(Debug)]
+struct Matching {
+    next: Vec<Option<usize>>,
+    previous: Vec<Option<usize>>,
+    /// The set of vertices that are nobody's successor yet.
+    free: Vec<u64>,
+    /// For each vertex that the latest search has reached, who would take it as a successor.
+    wanted_by: Vec<usize>,
+}
+
+impl Matching {
+    fn from_hint(graph: &Digraph, hint: &[usize]) -> Self {
+        let n = graph.vertex_count();
+        let mut matching = Self {
+            next: vec![None; n],
+            previous: vec![None; n],
+            free: words::full(n),
+            wanted_by: vec![0; n],
+        };
+        for (from, &to) in hint.iter().enumerate() {
+            if graph.has_arc(from, to) && matching.previous[to].is_none() {
+                matching.next[from] = Some(to);
+                matching.previous[to] = Some(from);
+                words::remove(&mut matching.free, to);
+            }
+        }
+        matching
+    }
+
+    /// Searches breadth first from `start`, through vertices that could give up their successor for
+    /// another. Returns the free vertex at the path's end, and leaves the path in `wanted_by`.
+    fn find_augmenting_path(
+        &mut self,
+        graph: &Digraph,
+        start: usize,
+    ) -> Result<usize, HallViolator> {
+        let mut unseen = words::full(graph.vertex_count());
+        let mut queue = vec![start];
+        let mut done = 0;
+        while let Some(&from) = queue.get(done) {
+            done += 1;
+            if let Some(to) = words::first_common(graph.row(from), &self.free) {
+                self.wanted_by[to] = from;
+                return Ok(to);
+            }
+            while let Some(to) = words::first_common(graph.row(from), &unseen) {
+                words::remove(&mut unseen, to);
+                self.wanted_by[to] = from;
+                if let Some(holder) = self.previous[to] {
+                    queue.push(holder);
+                }
+            }
+        }
+        Err(HallViolator { vertices: queue })
+    }
+
+    /// Gives each vertex on the path to `end` the successor that it wants, from the end backwards.
+    fn augment(&mut self, end: usize) {
+        words::remove(&mut self.free, end);
+        let mut released = Some(end);
+        while let Some(to) = released {
+            let from = self.wanted_by[to];
+            self.previous[to] = Some(from);
+            released = self.next[from].replace(to);
         }
     }
 }

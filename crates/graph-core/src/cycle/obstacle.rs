@@ -2,7 +2,7 @@
 
 use super::cover::Cover;
 use super::cuts;
-use crate::{Digraph, words};
+use crate::Digraph;
 
 /// A reason why no cycle passes through all vertices. Its sets are ascending.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,21 +41,27 @@ impl Digraph {
     /// # Ok::<(), graph_core::BuildError>(())
     /// ```
     pub fn cycle_obstacle(&self) -> Option<Obstacle> {
-        let (n, reversed) = (self.vertex_count(), self.reversed());
-        if let Some(source) = (0..n).find(|&vertex| words::count(reversed.row(vertex)) == 0) {
+        let n = self.vertex_count();
+        let reversed = self.reversed();
+        if let Some(source) = (0..n).find(|&vertex| reversed.out_degree(vertex) == 0) {
             return Some(Obstacle::Source(source));
         }
+
+        // No arc leaves the last component.
         let mut components = self.strong_components();
         if components.len() > 1 {
             return components.pop().map(Obstacle::ClosedGroup);
         }
+
         if let Err(violator) = Cover::find(self, &[]) {
             let mut vertices = violator.vertices;
             vertices.sort_unstable();
-            let has_arc_to = |&to: &usize| vertices.iter().any(|&from| self.has_arc(from, to));
-            let successors = (0..n).filter(has_arc_to).collect();
+            let is_successor = |&to: &usize| vertices.iter().any(|&from| self.has_arc(from, to));
+            let successors = (0..n).filter(is_successor).collect();
             return Some(Obstacle::TooFewSuccessors { vertices, successors });
         }
-        cuts::find(self).map(|cut| Obstacle::Cut { vertices: cut.vertices, groups: cut.pieces })
+
+        let cut = cuts::find(self)?;
+        Some(Obstacle::Cut { vertices: cut.vertices, groups: cut.pieces })
     }
 }

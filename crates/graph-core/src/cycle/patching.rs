@@ -6,38 +6,46 @@
 use super::cover::Cover;
 use crate::{Digraph, words};
 
+/// What patching needs to know about the cycles of a cover.
+#[derive(Debug)]
+struct CycleSummary {
+    count: usize,
+    shortest: Vec<usize>,
+}
+
 impl Cover {
     /// Joins the cover's cycles, and says whether a single one is left. When no swap of two
-    /// successors joins two cycles, it reroutes an arc instead, at most `tries` times.
-    pub(super) fn patch(&mut self, graph: &Digraph, tries: usize) -> bool {
-        let (n, mut tried) = (self.next.len(), 0);
-        let (mut cycle, mut count) = self.shortest_cycle();
-        while count > 1 {
-            let (previous, inside) = (self.predecessors(), words::set_of(n, &cycle));
-            let exits_of = |from: usize| {
-                let outside =
-                    words::members(graph.row(from)).filter(|&to| !words::contains(&inside, to));
-                outside.map(move |to| (from, to))
+    /// successors joins two cycles, it reroutes an arc instead, at most `max_reroutes` times.
+    pub(super) fn patch(&mut self, graph: &Digraph, max_reroutes: usize) -> bool {
+        let mut reroutes = 0;
+        let mut cycles = self.summary();
+        while cycles.count > 1 {
+            let previous = self.predecessors();
+            let inside = words::set_of(self.next.len(), &cycles.shortest);
+            // These are the arcs that leave the shortest cycle.
+            let exits = || {
+                let arcs = cycles.shortest.iter().flat_map(|&from| graph.arcs_from(from));
+                arcs.filter(|&(_, to)| !words::contains(&inside, to))
             };
-            let exits = || cycle.iter().flat_map(|&from| exits_of(from));
+            let swap = exits().find(|&(from, to)| graph.has_arc(previous[to], self.next[from]));
+
             let mut changed = self.clone();
-            if let Some((from, to)) =
-                exits().find(|&(from, to)| graph.has_arc(previous[to], self.next[from]))
-            {
+            if let Some((from, to)) = swap {
                 changed.next.swap(from, previous[to]);
-            } else if tried < tries {
-                tried += 1;
+            } else if reroutes < max_reroutes {
+                reroutes += 1;
                 // A large prime picks the exits in no regular order, and the same on every run.
-                let Some((from, to)) = exits().nth(tried * 7919 % exits().count().max(1)) else {
-                    return false;
-                };
+                let pick = reroutes * 7919 % exits().count().max(1);
+                let Some((from, to)) = exits().nth(pick) else { return false };
                 changed.reroute(graph, &previous, from, to);
             } else {
                 return false;
             }
-            let (new_cycle, new_count) = changed.shortest_cycle();
-            if new_count <= count {
-                (*self, cycle, count) = (changed, new_cycle, new_count);
+
+            let changed_cycles = changed.summary();
+            if changed_cycles.count <= cycles.count {
+                *self = changed;
+                cycles = changed_cycles;
             }
         }
         true
@@ -46,14 +54,22 @@ impl Cover {
     /// Gives `from` the successor `to`, and has the fewest other vertices make way. Does nothing if
     /// no cover has that arc.
     fn reroute(&mut self, graph: &Digraph, previous: &[usize], from: usize, to: usize) {
-        let (n, freed) = (self.next.len(), self.next[from]);
-        let (mut unseen, mut wanted_by) = (words::full(n), vec![from; n]);
+        let n = self.next.len();
+        let freed = self.next[from];
+        let mut unseen = words::full(n);
         words::remove(&mut unseen, to);
-        let (mut queue, mut done) = (vec![previous[to]], 0);
+        // For each vertex that the search has reached, who would take it as a successor.
+        let mut wanted_by = vec![from; n];
+
+        // Search breadth first for a displaced vertex that can take the successor that `from` frees.
+        let mut queue = vec![previous[to]];
+        let mut done = 0;
         while let Some(&displaced) = queue.get(done) {
             done += 1;
             if graph.has_arc(displaced, freed) {
-                let (mut vertex, mut successor) = (displaced, freed);
+                // Each vertex on the way back passes its old successor to the one that wants it.
+                let mut vertex = displaced;
+                let mut successor = freed;
                 while vertex != from {
                     successor = std::mem::replace(&mut self.next[vertex], successor);
                     vertex = wanted_by[successor];
@@ -69,10 +85,10 @@ impl Cover {
         }
     }
 
-    /// The cover's shortest cycle, and how many cycles the cover has.
-    fn shortest_cycle(&self) -> (Vec<usize>, usize) {
+    fn summary(&self) -> CycleSummary {
         let cycles = self.cycles();
         let count = cycles.len();
-        (cycles.into_iter().min_by_key(Vec::len).unwrap_or_default(), count)
+        let shortest = cycles.into_iter().min_by_key(Vec::len).unwrap_or_default();
+        CycleSummary { count, shortest }
     }
 }

@@ -16,7 +16,7 @@ const ENCODING_PER_ARC: Duration = Duration::from_micros(2);
 /// About how long an arc takes each time that a question is handed to the solver.
 const HANDOVER_PER_ARC: Duration = Duration::from_nanos(100);
 /// A problem with more arcs is left to the branching search. Its clauses would take over 100 MB.
-const MOST_ARCS: usize = 200_000;
+const MAX_ARCS: usize = 200_000;
 
 #[derive(Default)]
 pub(super) struct Race {
@@ -25,13 +25,14 @@ pub(super) struct Race {
 }
 
 impl Race {
+    /// As `branching::any_cycle`, with the solver's help on a hard question.
     pub(super) fn any_cycle(
         &mut self,
         question: &Question,
         stop: &Stop,
     ) -> Result<Option<Successors>, GaveUp> {
         let arc_count = question.settled.arc_count();
-        if arc_count > MOST_ARCS {
+        if arc_count > MAX_ARCS {
             return branching::any_cycle(question, stop);
         }
         // The branching search runs alone for as long as the solver would take to get going. So an
@@ -47,6 +48,7 @@ impl Race {
         self.side_by_side(question, stop)
     }
 
+    /// Runs the solver on a second thread, and the branching search on this one.
     pub(super) fn side_by_side(
         &mut self,
         question: &Question,
@@ -64,7 +66,10 @@ impl Race {
             let answer = branching::any_cycle(question, &stop);
             stop.signal();
             let sat_answer = sat_thread.join().unwrap_or_else(|panic| resume_unwind(panic));
-            answer.or(sat_answer)
+            match answer {
+                Ok(answer) => Ok(answer),
+                Err(GaveUp) => sat_answer,
+            }
         })
     }
 }

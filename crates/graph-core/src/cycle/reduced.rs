@@ -6,7 +6,8 @@ use crate::{Digraph, words};
 /// Each original vertex's successor in a Hamiltonian cycle.
 pub(super) type Successors = Vec<usize>;
 
-/// Whether `settled` has a Hamiltonian cycle, through `arc` if there is one.
+/// Asks whether `settled` has a Hamiltonian cycle, and one through `arc` if that is given.
+#[derive(Debug)]
 pub(super) struct Question<'a> {
     pub(super) settled: &'a Reduced,
     /// From one path of `settled` to another.
@@ -23,6 +24,7 @@ impl Question<'_> {
         problem
     }
 
+    /// The arc in question, between vertices of the original graph.
     #[cfg(feature = "sat")]
     pub(super) fn original_arc(&self) -> Option<(usize, usize)> {
         let (from, to) = self.arc?;
@@ -30,7 +32,8 @@ impl Question<'_> {
     }
 }
 
-#[derive(Clone)]
+/// Each vertex of this graph stands for a path of one or more vertices of the original graph.
+#[derive(Clone, Debug)]
 pub(super) struct Reduced {
     /// Has an arc wherever the end of one path has an arc to the start of another.
     pub(super) graph: Digraph,
@@ -43,13 +46,14 @@ pub(super) struct Reduced {
 }
 
 /// The original vertices at the two ends of a path that every cycle has to take.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct ForcedPath {
     pub(super) first: usize,
     pub(super) last: usize,
 }
 
 /// There is no Hamiltonian cycle.
+#[derive(Debug)]
 pub(super) struct DeadEnd;
 
 impl Reduced {
@@ -60,20 +64,20 @@ impl Reduced {
         Self { graph: graph.clone(), paths, cover, next: vec![0; n] }
     }
 
+    /// The number of vertices in the original graph.
     pub(super) fn original_count(&self) -> usize {
         self.next.len()
     }
 
     #[cfg(feature = "sat")]
     pub(super) fn arc_count(&self) -> usize {
-        (0..self.paths.len()).map(|from| words::count(self.graph.row(from))).sum()
+        (0..self.paths.len()).map(|from| self.graph.out_degree(from)).sum()
     }
 
     /// The arcs of the original graph that are left, within the paths and between them.
     #[cfg(feature = "sat")]
     pub(super) fn original_arcs(&self) -> Digraph {
-        let n = self.original_count();
-        let mut original = Digraph::from_rows(n, vec![0; n * words::needed(n)]);
+        let mut original = Digraph::without_arcs(self.original_count());
         for path in &self.paths {
             let mut vertex = path.first;
             while vertex != path.last {
@@ -93,15 +97,19 @@ impl Reduced {
         words::insert(self.graph.row_mut(from), to);
     }
 
+    /// Removes the arc `from → to`.
     pub(super) fn forbid(&mut self, from: usize, to: usize) {
         words::remove(self.graph.row_mut(from), to);
     }
 
     /// Takes a cycle of the original graph, given by its successors, as the hint for a cover.
-    pub(super) fn follow(&mut self, next: &[usize]) {
-        let starting_at = |start| self.paths.partition_point(|path| path.first < start);
-        self.cover =
-            Cover { next: self.paths.iter().map(|path| starting_at(next[path.last])).collect() };
+    pub(super) fn follow(&mut self, cycle: &[usize]) {
+        let next = self.paths.iter().map(|path| self.path_starting_at(cycle[path.last])).collect();
+        self.cover = Cover { next };
+    }
+
+    fn path_starting_at(&self, original_vertex: usize) -> usize {
+        self.paths.partition_point(|path| path.first < original_vertex)
     }
 
     /// Drops arcs and shrinks forced paths until nothing changes. No Hamiltonian cycle is lost.
@@ -123,19 +131,24 @@ impl Reduced {
     ///
     /// A path keeps no arc to its own start, which would close the cycle early.
     fn shrink(&mut self) -> Result<bool, DeadEnd> {
-        let (n, successor) = (self.paths.len(), &self.cover.next);
-        let is_forced: Vec<bool> =
-            (0..n).map(|from| words::count(self.graph.row(from)) == 1).collect();
+        let n = self.paths.len();
+        let successor = &self.cover.next;
+        let is_forced: Vec<bool> = (0..n).map(|from| self.graph.out_degree(from) == 1).collect();
+
+        // A joined path starts at each vertex that no forced arc enters.
         let mut is_start = vec![true; n];
-        (0..n).for_each(|from| is_start[successor[from]] = !is_forced[from]);
+        for (from, &to) in successor.iter().enumerate() {
+            is_start[to] = !is_forced[from];
+        }
         let starts: Vec<usize> = (0..n).filter(|&vertex| is_start[vertex]).collect();
-        // Nothing to join if no arc is forced. If all are, this cover is the only one, and the
-        // connectivity test in `reduce` decides whether it is a single cycle.
+        // There is nothing to join if no arc is forced. If all are, this cover is the only one, and
+        // the connectivity test in `reduce` decides whether it is a single cycle.
         if starts.len() == n || starts.is_empty() {
             return Ok(false);
         }
 
-        let (mut ends, mut new_index) = (Vec::new(), vec![None; n]);
+        let mut ends = Vec::new();
+        let mut new_index = vec![None; n];
         for (index, &start) in starts.iter().enumerate() {
             let mut end = start;
             new_index[end] = Some(index);
@@ -151,19 +164,19 @@ impl Reduced {
             return Err(DeadEnd);
         }
 
-        self.cover =
-            Cover { next: ends.iter().filter_map(|&end| new_index[successor[end]]).collect() };
+        let next = ends.iter().filter_map(|&end| new_index[successor[end]]).collect();
+        self.cover = Cover { next };
         self.graph = self.graph.arcs_between(&ends, &starts);
-        let joined = |(&start, &end): (&usize, &usize)| ForcedPath {
-            first: self.paths[start].first,
-            last: self.paths[end].last,
-        };
-        self.paths = starts.iter().zip(&ends).map(joined).collect();
+        let mut paths = Vec::with_capacity(starts.len());
+        for (&start, &end) in starts.iter().zip(&ends) {
+            paths.push(ForcedPath { first: self.paths[start].first, last: self.paths[end].last });
+        }
+        self.paths = paths;
         Ok(true)
     }
 
     /// The successor of each original vertex in the cover.
-    pub(super) fn successors(&self) -> Vec<usize> {
+    pub(super) fn successors(&self) -> Successors {
         let mut next = self.next.clone();
         for (path, &to) in self.paths.iter().zip(&self.cover.next) {
             next[path.last] = self.paths[to].first;

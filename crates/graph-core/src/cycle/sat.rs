@@ -13,28 +13,33 @@ use super::stop::{GaveUp, Stop};
 use crate::{Digraph, words};
 
 /// Up to this many literals, "at most one" is a clause for each pair.
-const MOST_PAIRWISE: usize = 6;
+const MAX_PAIRWISE: usize = 6;
 
 /// The far end of an arc, and the literal that is true if the cycle has that arc.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct Link {
     vertex: usize,
     literal: Lit,
 }
 
-/// Its vertices are those of the original graph.
+/// A solver that holds the clauses of one graph. Its vertices are those of the original graph.
 pub(super) struct Sat {
     solver: Solver<Interrupt>,
+    /// The arcs out of each vertex, in the order of their far ends.
     outgoing: Vec<Vec<Link>>,
+    /// The arcs into each vertex.
     incoming: Vec<Vec<Link>>,
 }
 
 /// The solver calls this now and then to ask whether it should go on.
-struct Interrupt(Option<Stop>);
+#[derive(Debug)]
+struct Interrupt {
+    stop: Option<Stop>,
+}
 
 impl Callbacks for Interrupt {
     fn stop(&self) -> bool {
-        self.0.as_ref().is_some_and(|stop| stop.check().is_err())
+        self.stop.as_ref().is_some_and(|stop| stop.check().is_err())
     }
 }
 
@@ -43,7 +48,7 @@ impl Sat {
     pub(super) fn new(settled: &Reduced) -> Self {
         let graph = settled.original_arcs();
         let mut sat = Self {
-            solver: Solver::new(SolverOpts::default(), Interrupt(None)),
+            solver: Solver::new(SolverOpts::default(), Interrupt { stop: None }),
             outgoing: vec![Vec::new(); graph.vertex_count()],
             incoming: vec![Vec::new(); graph.vertex_count()],
         };
@@ -56,6 +61,8 @@ impl Sat {
             sat.require_exactly_one(literals(&sat.outgoing[vertex]));
             sat.require_exactly_one(literals(&sat.incoming[vertex]));
         }
+
+        // Cycles of two are so common that they are ruled out from the start.
         if graph.vertex_count() > 2 {
             for (from, to) in graph.arcs() {
                 if from < to && graph.has_arc(to, from) {
@@ -66,12 +73,13 @@ impl Sat {
         sat
     }
 
+    /// Finds a cycle that answers `question`, or returns `None` if there is none.
     pub(super) fn any_cycle(
         &mut self,
         question: &Question,
         stop: &Stop,
     ) -> Result<Option<Successors>, GaveUp> {
-        self.solver.cb_mut().0 = Some(stop.clone());
+        self.solver.cb_mut().stop = Some(stop.clone());
         self.keep_only(&question.settled.original_arcs());
 
         // The arc in question is only assumed, so all that the solver learns holds later too.
@@ -124,21 +132,14 @@ impl Sat {
     /// Requires an arc out of `group` and an arc into it.
     fn require_crossings(&mut self, group: &[usize]) {
         let inside = words::set_of(self.outgoing.len(), group);
-        let crossings = |links: &[Vec<Link>]| -> Vec<Lit> {
-            let of_group = group.iter().flat_map(|&vertex| &links[vertex]);
-            let crossing = of_group.filter(|link| !words::contains(&inside, link.vertex));
-            crossing.map(|link| link.literal).collect()
-        };
-        let exits = crossings(&self.outgoing);
-        let entries = crossings(&self.incoming);
-        self.require_any(exits);
-        self.require_any(entries);
+        self.require_any(crossing_literals(&self.outgoing, group, &inside));
+        self.require_any(crossing_literals(&self.incoming, group, &inside));
     }
 
     fn require_exactly_one(&mut self, mut literals: Vec<Lit>) {
         self.require_any(literals.clone());
         // A new literal stands for three of the old, which keeps the number of clauses linear.
-        while literals.len() > MOST_PAIRWISE {
+        while literals.len() > MAX_PAIRWISE {
             let any_of_three = self.new_literal();
             let mut group = literals.split_off(literals.len() - 3);
             group.push(!any_of_three);
@@ -166,6 +167,7 @@ impl Sat {
         Lit::new(self.solver.new_var_default(), true)
     }
 
+    /// The literal of the arc `from → to`, which must be there.
     fn literal(&self, from: usize, to: usize) -> Lit {
         let links = &self.outgoing[from];
         links[links.partition_point(|link| link.vertex < to)].literal
@@ -174,4 +176,17 @@ impl Sat {
 
 fn literals(links: &[Link]) -> Vec<Lit> {
     links.iter().map(|link| link.literal).collect()
+}
+
+/// The literals of those `links` of `group` whose far end is not `inside` it.
+fn crossing_literals(links: &[Vec<Link>], group: &[usize], inside: &[u64]) -> Vec<Lit> {
+    let mut literals = Vec::new();
+    for &vertex in group {
+        for link in &links[vertex] {
+            if !words::contains(inside, link.vertex) {
+                literals.push(link.literal);
+            }
+        }
+    }
+    literals
 }

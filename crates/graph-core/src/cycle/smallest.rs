@@ -50,6 +50,7 @@ pub(super) fn smallest_cycle(
     let Some(mut witness) = any_cycle(&Question { settled: &settled, arc: None })? else {
         return Ok(None);
     };
+
     let mut cycle = vec![0];
     let mut last = 0;
     while cycle.len() < graph.vertex_count() {
@@ -57,16 +58,17 @@ pub(super) fn smallest_cycle(
         if let Some(from) = settled.paths.iter().position(|path| path.last == last) {
             settled.follow(&witness);
             let successors: Vec<usize> = words::members(settled.graph.row(from)).collect();
+            // Take the lowest successor that some cycle has. The witness vouches for its own.
             for to in successors {
                 if settled.paths[to].first != witness[last] {
-                    match any_cycle(&Question { settled: &settled, arc: Some((from, to)) })? {
-                        Some(smaller) => witness = smaller,
-                        None => continue,
-                    }
+                    let question = Question { settled: &settled, arc: Some((from, to)) };
+                    let Some(smaller) = any_cycle(&question)? else { continue };
+                    witness = smaller;
                 }
                 settled.force(from, to);
                 break;
             }
+
             settled.follow(&witness);
             let has_cycle = settled.reduce().is_ok();
             debug_assert!(has_cycle, "the witness is still there");

@@ -52,6 +52,7 @@ impl Stop {
         self.is_signalled.store(true, Ordering::Relaxed);
     }
 
+    /// Fails once the time is up or the signal has been given.
     pub(super) fn check(&self) -> Result<(), GaveUp> {
         if self.is_signalled.load(Ordering::Relaxed) || self.started.elapsed() >= self.time_limit {
             return Err(GaveUp);

@@ -2,6 +2,8 @@
 //!
 //! Every Hamiltonian cycle of the problem is one of this graph too, so if it has none, nor has the
 //! problem. If every arc has its reverse and nothing was shrunk, the converse holds as well.
+//!
+//! A "vertex" here is one of the original graph, and a "node" is one of the undirected graph.
 
 use std::collections::BTreeSet;
 
@@ -10,120 +12,199 @@ use crate::{Digraph, words};
 
 /// A cycle crosses a group's border an even number of times. With at most this many edges across
 /// it, that is twice, just as if the group were one node.
-const MOST_CROSSINGS: usize = 3;
+const MAX_CROSSINGS: usize = 3;
 
-#[derive(Clone, Copy)]
+/// Two vertices, the smaller first.
+type Pair = [usize; 2];
+
+fn pair(a: usize, b: usize) -> Pair {
+    [a.min(b), a.max(b)]
+}
+
+/// What becomes of each tight group of vertices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Groups {
+    Keep,
+    Shrink,
+}
+
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Edge {
     pub(super) ends: [usize; 2],
     /// Whether every cycle has it, as when it stands for a path that is already fixed.
     pub(super) is_forced: bool,
 }
 
+#[derive(Debug)]
 pub(super) struct Undirected {
     pub(super) node_count: usize,
     /// Several may join the same two nodes.
     pub(super) edges: Vec<Edge>,
-    /// For each edge, the two original vertices that it joins, the smaller first.
-    origins: Vec<[usize; 2]>,
+    /// For each edge, the two vertices that it joins. They are in ascending order.
+    origins: Vec<Pair>,
 }
 
-fn pair(a: usize, b: usize) -> [usize; 2] {
-    [a.min(b), a.max(b)]
+/// The two ways in which a cycle of edges can be walked.
+#[derive(Clone, Copy, Debug)]
+enum Direction {
+    Forward,
+    Backward,
 }
 
 impl Undirected {
-    pub(super) fn of(problem: &Reduced, shrinks_groups: bool) -> Self {
+    pub(super) fn of(problem: &Reduced, groups: Groups) -> Self {
+        // A forced path becomes a forced edge between its two ends.
         let paths = &problem.paths;
-        let mut forced: BTreeSet<_> = paths
-            .iter()
-            .filter(|it| it.first != it.last)
-            .map(|it| pair(it.first, it.last))
-            .collect();
-        let arcs = (0..paths.len()).flat_map(|from| {
-            words::members(problem.graph.row(from))
-                .map(move |to| pair(paths[from].last, paths[to].first))
-        });
-        let mut origins: Vec<_> = arcs.chain(forced.iter().copied()).collect();
+        let long_paths = paths.iter().filter(|path| path.first != path.last);
+        let mut forced: BTreeSet<Pair> =
+            long_paths.map(|path| pair(path.first, path.last)).collect();
+
+        let arcs = problem.graph.arcs();
+        let mut origins: Vec<Pair> =
+            arcs.map(|(from, to)| pair(paths[from].last, paths[to].first)).collect();
+        origins.extend(&forced);
         origins.sort_unstable();
         origins.dedup();
 
+        // A vertex is its own leader, unless it is in a group that is shrunk.
         let mut leader: Vec<usize> = (0..problem.original_count()).collect();
-        for (group, crossings) in tight_groups(leader.len(), &origins).filter(|_| shrinks_groups) {
-            group.iter().for_each(|&vertex| leader[vertex] = group[0]);
-            // If two of three edges start at one vertex, a cycle that took both would miss the rest
-            // of the group. So it takes the third.
-            if let [a, b, c] = crossings[..] {
-                for [[first, _], [second, _], [inside, outside]] in
-                    [[a, b, c], [b, c, a], [c, a, b]]
-                {
-                    forced.extend((first == second).then_some(pair(inside, outside)));
+        if groups == Groups::Shrink {
+            for group in tight_groups(leader.len(), &origins) {
+                for &vertex in &group.vertices {
+                    leader[vertex] = group.vertices[0];
                 }
+                group.add_forced_crossings(&mut forced);
             }
         }
+        origins.retain(|&[a, b]| leader[a] != leader[b]);
+
+        // The nodes are the leaders of the paths' ends, in ascending order.
         let mut nodes: Vec<usize> =
-            paths.iter().flat_map(|it| [leader[it.first], leader[it.last]]).collect();
+            paths.iter().flat_map(|path| [leader[path.first], leader[path.last]]).collect();
         nodes.sort_unstable();
         nodes.dedup();
-        origins.retain(|&[a, b]| leader[a] != leader[b]);
-        let node = |vertex: usize| nodes.partition_point(|&it| it < leader[vertex]);
-        let edge = |origin: &[usize; 2]| Edge {
-            ends: origin.map(node),
-            is_forced: forced.contains(origin),
-        };
-        Self { node_count: nodes.len(), edges: origins.iter().map(edge).collect(), origins }
+        let node_of = |vertex: usize| nodes.partition_point(|&node| node < leader[vertex]);
+
+        let mut edges = Vec::with_capacity(origins.len());
+        for origin in &origins {
+            edges.push(Edge { ends: origin.map(node_of), is_forced: forced.contains(origin) });
+        }
+        Self { node_count: nodes.len(), edges, origins }
     }
 
     /// Restricts `problem` to the cycle of edges that `is_used` marks, once for each direction in
     /// which that cycle can be walked.
     pub(super) fn narrow(&self, problem: &Reduced, is_used: &[bool]) -> [Reduced; 2] {
+        let tails = self.walk(is_used);
+        [
+            self.narrow_along(problem, &tails, Direction::Forward),
+            self.narrow_along(problem, &tails, Direction::Backward),
+        ]
+    }
+
+    /// Walks the cycle of used edges from node 0. Returns the vertex at which the walk enters each
+    /// edge, or `None` for an edge that is not used.
+    fn walk(&self, is_used: &[bool]) -> Vec<Option<usize>> {
+        let mut tails = vec![None; is_used.len()];
         let mut unwalked: Vec<usize> = (0..is_used.len()).filter(|&edge| is_used[edge]).collect();
-        let (mut tails, mut node) = (vec![None; is_used.len()], 0);
-        while let Some(at) = unwalked.iter().position(|&edge| self.edges[edge].ends.contains(&node))
-        {
-            let edge = unwalked.swap_remove(at);
-            let side = usize::from(self.edges[edge].ends[0] != node);
-            (tails[edge], node) = (Some(self.origins[edge][side]), self.edges[edge].ends[1 - side]);
+        let mut node = 0;
+        loop {
+            let touches_node = |&edge: &usize| self.edges[edge].ends.contains(&node);
+            let Some(index) = unwalked.iter().position(touches_node) else { return tails };
+            let edge = unwalked.swap_remove(index);
+
+            let ends = self.edges[edge].ends;
+            let side = if ends[0] == node { 0 } else { 1 };
+            tails[edge] = Some(self.origins[edge][side]);
+            node = ends[1 - side];
         }
-        [true, false].map(|is_forward| {
-            let mut narrowed = problem.clone();
-            for (from, end) in problem.paths.iter().map(|path| path.last).enumerate() {
-                for to in words::members(problem.graph.row(from)) {
-                    let Ok(edge) = self.origins.binary_search(&pair(end, problem.paths[to].first))
-                    else {
-                        continue;
-                    };
-                    if tails[edge].is_some_and(|tail| (tail == end) == is_forward) {
-                        narrowed.force(from, to);
-                    } else {
-                        narrowed.forbid(from, to);
-                    }
-                }
+    }
+
+    /// Forces the arcs that run along the walk, and forbids all others that an edge stands for.
+    fn narrow_along(
+        &self,
+        problem: &Reduced,
+        tails: &[Option<usize>],
+        direction: Direction,
+    ) -> Reduced {
+        let mut narrowed = problem.clone();
+        for (from, to) in problem.graph.arcs() {
+            let tail = problem.paths[from].last;
+            let head = problem.paths[to].first;
+            // An arc inside a shrunk group has no edge, and stays open.
+            let Ok(edge) = self.origins.binary_search(&pair(tail, head)) else { continue };
+
+            let is_walked = match direction {
+                Direction::Forward => tails[edge] == Some(tail),
+                Direction::Backward => tails[edge] == Some(head),
+            };
+            if is_walked {
+                narrowed.force(from, to);
+            } else {
+                narrowed.forbid(from, to);
             }
-            narrowed
-        })
+        }
+        narrowed
     }
 }
 
-/// Each set of over three vertices that triangles hold together and only a few edges leave, with
-/// those edges as `[inside, outside]`.
-fn tight_groups(
-    n: usize,
-    edges: &[[usize; 2]],
-) -> impl Iterator<Item = (Vec<usize>, Vec<[usize; 2]>)> {
-    let graph = |is_kept: &dyn Fn(usize, usize) -> bool| {
-        let mut graph = Digraph::from_rows(n, vec![0; n * words::needed(n)]);
-        for &[a, b] in edges.iter().filter(|it| is_kept(it[0], it[1])) {
-            words::insert(graph.row_mut(a), b);
-            words::insert(graph.row_mut(b), a);
+/// A set of over three vertices that triangles hold together, and that only a few edges leave.
+#[derive(Debug)]
+struct TightGroup {
+    /// In ascending order.
+    vertices: Vec<usize>,
+    crossings: Vec<Crossing>,
+}
+
+/// An edge that leaves a group.
+#[derive(Clone, Copy, Debug)]
+struct Crossing {
+    inside: usize,
+    outside: usize,
+}
+
+impl TightGroup {
+    /// If two of three crossings start at one vertex, a cycle that took both would miss the rest of
+    /// the group. So it takes the third.
+    fn add_forced_crossings(&self, forced: &mut BTreeSet<Pair>) {
+        let [a, b, c] = self.crossings[..] else { return };
+        for [first, second, third] in [[a, b, c], [b, c, a], [c, a, b]] {
+            if first.inside == second.inside {
+                forced.insert(pair(third.inside, third.outside));
+            }
         }
-        graph
-    };
-    let all = graph(&|_, _| true);
-    let groups =
-        graph(&|a, b| words::first_common(all.row(a), all.row(b)).is_some()).strong_components();
-    groups.into_iter().filter(|group| group.len() > 3).filter_map(move |group| {
-        let edges = group.iter().flat_map(|&a| words::members(all.row(a)).map(move |b| [a, b]));
-        let crossings: Vec<_> = edges.filter(|it| group.binary_search(&it[1]).is_err()).collect();
-        (1..=MOST_CROSSINGS).contains(&crossings.len()).then_some((group, crossings))
-    })
+    }
+}
+
+fn tight_groups(vertex_count: usize, edges: &[Pair]) -> Vec<TightGroup> {
+    let graph = symmetric_graph(vertex_count, edges.iter().copied());
+    let is_in_triangle = |&[a, b]: &Pair| words::first_common(graph.row(a), graph.row(b)).is_some();
+    let triangles = symmetric_graph(vertex_count, edges.iter().copied().filter(is_in_triangle));
+
+    let mut groups = Vec::new();
+    for vertices in triangles.strong_components() {
+        if vertices.len() <= 3 {
+            continue;
+        }
+        let mut crossings = Vec::new();
+        for (inside, outside) in vertices.iter().flat_map(|&vertex| graph.arcs_from(vertex)) {
+            if vertices.binary_search(&outside).is_err() {
+                crossings.push(Crossing { inside, outside });
+            }
+        }
+        if (1..=MAX_CROSSINGS).contains(&crossings.len()) {
+            groups.push(TightGroup { vertices, crossings });
+        }
+    }
+    groups
+}
+
+/// The digraph with both arcs for each edge.
+fn symmetric_graph(vertex_count: usize, edges: impl Iterator<Item = Pair>) -> Digraph {
+    let mut graph = Digraph::without_arcs(vertex_count);
+    for [a, b] in edges {
+        words::insert(graph.row_mut(a), b);
+        words::insert(graph.row_mut(b), a);
+    }
+    graph
 }

@@ -1,6 +1,6 @@
 //! What a problem's table may contain.
 
-use crate::MAX_ROWS;
+use crate::row_count::MAX_ROWS;
 
 /// The symbols of a table, and the most rows that it may have (50,000 unless lowered).
 ///
@@ -79,12 +79,12 @@ impl Format {
         [self.diagonal(), 'X'].contains(&found.to_ascii_uppercase())
     }
 
-    /// What belongs on the diagonal, as a message says it to someone who has written `found`.
+    /// What belongs on the diagonal, for the message about a wrong symbol `found` there.
     pub(super) fn describe_diagonal(self, found: char) -> String {
         let is_win = found.to_ascii_uppercase() == char::from(self.win);
-        let cure =
+        let hint =
             if self.diagonal.is_none() && !is_win { " (see Format::with_diagonal)" } else { "" };
-        format!("{:?} or 'X' on the diagonal{cure}", self.diagonal())
+        format!("{:?} or 'X' on the diagonal{hint}", self.diagonal())
     }
 
     pub(crate) fn without_tie(self) -> Self {
@@ -100,17 +100,20 @@ impl Format {
         })
     }
 
-    /// Which of a `Row`'s sets hold a cell off the diagonal, if `found` is a symbol at all.
+    /// Whether a cell off the diagonal is in a `Row`'s `forward` set and in its `backward` set.
+    /// Returns `None` if `found` is no symbol.
     pub(super) fn meaning(self, found: char) -> Option<(bool, bool)> {
         let is = |symbol: u8| char::from(symbol) == found.to_ascii_uppercase();
-        let tie = self.tie.is_some_and(is);
-        let sets = (tie || is(self.win), tie || is(self.loss));
-        (sets != (false, false)).then_some(sets)
+        let is_tie = self.tie.is_some_and(is);
+        let forward = is_tie || is(self.win);
+        let backward = is_tie || is(self.loss);
+        if forward || backward { Some((forward, backward)) } else { None }
     }
 
     /// The symbols as a message lists them.
     pub(super) fn describe(self) -> String {
-        let (win, loss) = (char::from(self.win), char::from(self.loss));
+        let win = char::from(self.win);
+        let loss = char::from(self.loss);
         match self.tie {
             Some(tie) => format!("{win:?}, {loss:?} or {:?}", char::from(tie)),
             None => format!("{win:?} or {loss:?}"),
@@ -118,7 +121,8 @@ impl Format {
     }
 }
 
-/// `byte` in upper case, if it is usable beside the symbols `a` and `b`.
+/// `byte` in upper case. Panics unless it is usable beside the symbols `a` and `b`, for which 0
+/// stands for none.
 const fn symbol(byte: u8, a: u8, b: u8) -> u8 {
     let byte = byte.to_ascii_uppercase();
     let is_taken =

@@ -3,14 +3,61 @@
 //! A tile above the diagonal is kept, transposed, only until the rows below have passed its mirror
 //! image, so no more than a quarter of the table is held at once.
 
-use super::{Format, ReadError, Row};
+use super::error::ReadError;
+use super::format::Format;
+use super::input::Input;
+use super::parsed::{Parsed, Row};
+use super::rows::Rows;
 use crate::tile::{self, Tile};
-use crate::{vector, words};
+use crate::{Digraph, vector, words};
 
-pub(super) struct Mirror {
+/// Reads a table whose mirrored cells must agree, and returns its number of rows.
+///
+/// `take_row` gets each vertex's arcs in turn, before they have been checked against later rows.
+pub(crate) fn read_mirrored(
+    input: Input,
     format: Format,
-    /// The number of the band that is being filled, and how many rows it has.
+    take_row: &mut dyn FnMut(&[u64]),
+) -> Result<Parsed<usize>, ReadError> {
+    let mut rows = Rows::open(input, format)?;
+    let len = rows.len;
+    let mut mirror = Mirror::new(len, format);
+    for _ in 0..len {
+        let row = match rows.read() {
+            Ok(row) => row,
+            Err(error) => {
+                // A contradiction in an earlier row comes before this error.
+                mirror.check()?;
+                return Err(error);
+            }
+        };
+        take_row(&row.forward);
+        mirror.add(row)?;
+    }
+    mirror.check()?;
+    rows.finish(len)
+}
+
+/// As `read_mirrored`, keeping the rows.
+pub(crate) fn read_matrix(input: Input, format: Format) -> Result<Parsed<Digraph>, ReadError> {
+    let mut bits = Vec::new();
+    let parsed = read_mirrored(input, format, &mut |row| bits.extend_from_slice(row))?;
+    Ok(parsed.map(|len| Digraph::from_rows(len, bits)))
+}
+
+/// A cell of the band that disagrees with its mirror image. Faults sort in reading order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Fault {
+    /// The row within the band.
+    y: usize,
+    column: usize,
+}
+
+struct Mirror {
+    format: Format,
+    /// The number of the band that is being filled.
     band: usize,
+    /// How many rows that band has so far.
     height: usize,
     forward: Plane,
     /// `None` for a format without ties, where each backward set is just the complement of its
@@ -19,12 +66,15 @@ pub(super) struct Mirror {
 }
 
 impl Mirror {
-    pub(super) fn new(len: usize, format: Format) -> Self {
-        let plane = || Plane::new(words::needed(len));
-        Self { format, band: 0, height: 0, forward: plane(), backward: format.tie.map(|_| plane()) }
+    fn new(len: usize, format: Format) -> Self {
+        let width = words::needed(len);
+        let forward = Plane::new(width);
+        let backward = if format.tie.is_some() { Some(Plane::new(width)) } else { None };
+        Self { format, band: 0, height: 0, forward, backward }
     }
 
-    pub(super) fn add(&mut self, row: &Row) -> Result<(), ReadError> {
+    /// Adds the next row, and checks the band if that completes it.
+    fn add(&mut self, row: &Row) -> Result<(), ReadError> {
         self.forward.set_row(self.height, &row.forward);
         if let Some(backward) = &mut self.backward {
             backward.set_row(self.height, &row.backward);
@@ -36,42 +86,52 @@ impl Mirror {
             if let Some(backward) = &mut self.backward {
                 backward.finish_band(self.band);
             }
-            (self.band, self.height) = (self.band + 1, 0);
+            self.band += 1;
+            self.height = 0;
         }
         Ok(())
     }
 
-    /// Finds the first contradiction among the rows of the band so far.
-    pub(super) fn check(&self) -> Result<(), ReadError> {
-        let (band, height, forward) = (self.band, self.height, &self.forward);
-        let faults = match &self.backward {
-            _ if height == 0 => return Ok(()),
-            Some(backward) => [
-                forward.first_fault(backward, 0, band, height),
-                backward.first_fault(forward, 0, band, height),
-            ],
-            None => [forward.first_fault(forward, u64::MAX, band, height), None],
-        };
-        let Some(&(y, earlier)) = faults.iter().flatten().min() else { return Ok(()) };
+    /// Fails on the first contradiction among the rows of the band so far.
+    fn check(&self) -> Result<(), ReadError> {
+        let Self { format, band, height, .. } = *self;
+        if height == 0 {
+            return Ok(());
+        }
 
-        let has = |plane: &Plane| words::contains(&plane.band[earlier / 64][y..], earlier % 64);
-        let (found_forward, found_backward) =
-            (has(forward), self.backward.as_ref().is_some_and(has));
+        // Each forward bit must equal the backward bit of the mirrored cell, and the other way round.
+        let forward = &self.forward;
+        let forward_fault;
+        let backward_fault;
+        if let Some(backward) = &self.backward {
+            forward_fault = forward.first_fault(backward, 0, band, height);
+            backward_fault = backward.first_fault(forward, 0, band, height);
+        } else {
+            forward_fault = forward.first_fault(forward, u64::MAX, band, height);
+            backward_fault = None;
+        }
+        let Some(&fault) = [forward_fault, backward_fault].iter().flatten().min() else {
+            return Ok(());
+        };
+
+        let found_forward = forward.bit_at(fault);
+        let found_backward = self.backward.as_ref().is_some_and(|plane| plane.bit_at(fault));
         // The earlier cell is no longer stored as it was read. Recover what it requires here by
         // flipping each bit of the found cell that is at fault.
-        let wins = found_forward != (faults[0] == Some((y, earlier)));
-        let loses = !wins || found_backward != (faults[1] == Some((y, earlier)));
+        let expected_forward = found_forward != (forward_fault == Some(fault));
+        let expected_backward =
+            !expected_forward || found_backward != (backward_fault == Some(fault));
         Err(ReadError::Contradiction {
-            row: earlier + 1,
-            column: 64 * band + y + 1,
-            cell: self.format.symbol_for(loses, wins),
-            expected: self.format.symbol_for(wins, loses),
-            found: self.format.symbol_for(found_forward, found_backward),
+            row: fault.column + 1,
+            column: 64 * band + fault.y + 1,
+            cell: format.symbol_for(expected_backward, expected_forward),
+            expected: format.symbol_for(expected_forward, expected_backward),
+            found: format.symbol_for(found_forward, found_backward),
         })
     }
 }
 
-/// One bit of each cell.
+/// One bit of each cell. The tiles are boxed so that they move between the lists without a copy.
 #[allow(clippy::vec_box)]
 struct Plane {
     /// The band that is being filled, from left to right.
@@ -92,35 +152,33 @@ impl Plane {
     }
 
     fn set_row(&mut self, y: usize, row: &[u64]) {
-        self.band.iter_mut().zip(row).for_each(|(tile, &word)| tile[y % 64] = word);
+        for (tile, &word) in self.band.iter_mut().zip(row) {
+            // `y` is below 64 already. The remainder only saves a bounds check.
+            tile[y % 64] = word;
+        }
     }
 
-    /// The first cell left of the diagonal that differs from its mirror image in `other ^ flip`,
-    /// as its row in the band and its column.
-    fn first_fault(
-        &self,
-        other: &Self,
-        flip: u64,
-        band: usize,
-        height: usize,
-    ) -> Option<(usize, usize)> {
+    fn bit_at(&self, Fault { y, column }: Fault) -> bool {
+        (self.band[column / 64][y] >> (column % 64)) & 1 == 1
+    }
+
+    /// The first cell left of the diagonal that differs from its mirror image in `other ^ flip`.
+    fn first_fault(&self, other: &Self, flip: u64, band: usize, height: usize) -> Option<Fault> {
         let mut diagonal = *other.band[band];
         tile::transpose(&mut diagonal);
         for (y, word) in diagonal.iter_mut().enumerate() {
             // Only cells left of the diagonal are checked, so make the rest of the row agree.
             *word ^= (*word ^ flip ^ self.band[band][y]) & (u64::MAX << y);
         }
-        let images = other.waiting[band].iter().map(|tile| &**tile).chain([&diagonal]);
-        let first_fault = |(x, (tile, image)): (usize, (&Tile, &Tile))| {
-            let changes = || tile[..height].iter().zip(image).map(|(a, b)| a ^ b ^ flip);
-            // A fold vectorises and a search does not, so search only once the fold has found a
-            // fault.
-            let agrees = vector::with_avx2(|| changes().fold(0, |all, change| all | change) == 0);
-            let (y, change) =
-                changes().enumerate().take_while(|_| !agrees).find(|&(_, change)| change != 0)?;
-            Some((y, 64 * x + change.trailing_zeros() as usize))
-        };
-        self.band.iter().map(|tile| &**tile).zip(images).enumerate().filter_map(first_fault).min()
+
+        let images = other.waiting[band].iter().map(Box::as_ref).chain([&diagonal]);
+        let mut faults = Vec::new();
+        for (x, (tile, image)) in self.band.iter().zip(images).enumerate() {
+            if let Some(Fault { y, column }) = first_difference(&tile[..height], image, flip) {
+                faults.push(Fault { y, column: 64 * x + column });
+            }
+        }
+        faults.into_iter().min()
     }
 
     /// Leaves the tiles right of the diagonal for the bands that mirror them.
@@ -133,4 +191,17 @@ impl Plane {
             waiting.push(image);
         }
     }
+}
+
+/// The first bit in which the `rows` of a tile differ from `image ^ flip`.
+fn first_difference(rows: &[u64], image: &Tile, flip: u64) -> Option<Fault> {
+    let differences = || rows.iter().zip(image).map(|(row, mirrored)| row ^ mirrored ^ flip);
+
+    // A fold vectorises and a search does not, so search only once the fold has found a fault.
+    let union = vector::with_avx2(|| differences().fold(0, |union, word| union | word));
+    if union == 0 {
+        return None;
+    }
+    let (y, word) = differences().enumerate().find(|&(_, word)| word != 0)?;
+    Some(Fault { y, column: word.trailing_zeros() as usize })
 }

@@ -2,16 +2,23 @@
 //!
 //! A row of bare cells is classified whole. Any other, and every fault, goes character by character.
 
-use super::count::read_count;
+use super::error::ReadError;
+use super::format::Format;
+use super::input::Input;
+use super::parsed::{Parsed, Row};
 use super::source::*;
-use super::{Format, Input, Parsed, ReadError, Row};
-use crate::words;
+use crate::{row_count, words};
 
+/// No more of a count is read, which keeps the message short when the input starts with other text.
+const MAX_COUNT_LEN: usize = 24;
+
+/// Reads a table one row at a time.
 pub(crate) struct Rows<'a> {
     source: Source<'a>,
     format: Format,
+    /// The number of rows, and of cells in each.
     pub len: usize,
-    /// The row being read.
+    /// The number of the row that is being read, from 0.
     index: usize,
     /// The line of the first row, which in a one-line table is the line of them all.
     first_line: usize,
@@ -49,7 +56,7 @@ impl<'a> Rows<'a> {
         Ok(&self.row)
     }
 
-    /// Looks for text after the last row.
+    /// Returns `value` with the line of any text after the last row.
     pub fn finish<T>(mut self, value: T) -> Result<Parsed<T>, ReadError> {
         self.source.skip_while(is_gap);
         let trailing_text_line = self.source.peek().map(|_| self.source.line);
@@ -57,6 +64,7 @@ impl<'a> Rows<'a> {
         Ok(Parsed { value, trailing_text_line })
     }
 
+    /// Fills `self.row` character by character.
     fn read_cells(&mut self) -> Result<(), ReadError> {
         self.row.forward.fill(0);
         self.row.backward.fill(0);
@@ -81,7 +89,8 @@ impl<'a> Rows<'a> {
         Ok(())
     }
 
-    /// Takes blanks and at most one delimiter, since a second would mark an empty cell.
+    /// Takes blanks and at most one delimiter, since a second would mark an empty cell. Returns
+    /// whether it took anything.
     fn skip_cell_gap(&mut self) -> bool {
         let before = self.source.column;
         self.source.skip_while(is_blank);
@@ -91,8 +100,10 @@ impl<'a> Rows<'a> {
         self.source.column > before
     }
 
+    /// The error for a cell that is missing or has a wrong symbol.
     fn bad_cell(&mut self, column: usize) -> ReadError {
-        let (row, len) = (self.index + 1, self.len);
+        let row = self.index + 1;
+        let len = self.len;
         let expected = match self.source.peek() {
             None if column == 0 => format!("row {row} of {len}"),
             Some(found) if !is_gap(found) && column == self.index => {
@@ -113,6 +124,7 @@ impl<'a> Rows<'a> {
             None => true,
             Some(found) if is_line_end(found) => true,
             Some(_) if !has_gap => false,
+            // After the last row, a word that is made only of cells is no remark.
             Some(_) if self.index + 1 == self.len => {
                 let after_cells = self.source.ahead(self.len + 1).find(|&found| !is_cell(found));
                 after_cells.is_some_and(|found| !is_gap(found))
@@ -127,5 +139,24 @@ impl<'a> Rows<'a> {
         }
         let expected = format!("the end of row {} after {} cells", self.index + 1, self.len);
         Err(self.source.unexpected(expected))
+    }
+}
+
+/// Reads the number of rows, which must be from 1 to `limit`.
+fn read_count(source: &mut Source, limit: usize) -> Result<usize, ReadError> {
+    let expected = format!("a number of rows from 1 to {limit}");
+    source.skip_while(is_gap);
+    let line = source.line;
+    let column = source.column;
+
+    let letters = std::iter::from_fn(|| source.next_if(|found| !is_gap(found)));
+    let word: String = letters.take(MAX_COUNT_LEN).collect();
+    match row_count::parse_count(&word) {
+        Some(count) if (1..=limit).contains(&count) && word.len() < MAX_COUNT_LEN => Ok(count),
+        _ if word.is_empty() => Err(source.unexpected(expected)),
+        _ => {
+            source.check()?;
+            Err(ReadError::Malformed { line, column, expected, found: format!("{word:?}") })
+        }
     }
 }

@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 use std::io::{self, Read};
 
-use super::ReadError;
+use super::error::ReadError;
 use super::input::{Bytes, Input};
 
 /// The most bytes that one read takes. The buffer has as much room again in front, for the bytes
@@ -50,13 +50,17 @@ impl<'a> Source<'a> {
             if self.end == self.base + BLOCK {
                 let start = self.base - (self.end - self.start);
                 self.buffer.to_mut().copy_within(self.start..self.end, start);
-                (self.start, self.end) = (start, self.base);
+                self.start = start;
+                self.end = self.base;
             }
             match input.read(&mut self.buffer.to_mut()[self.end..self.base + BLOCK]) {
                 Ok(0) => self.input = None,
                 Ok(count) => self.end += count,
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(error) => (self.input, self.failure) = (None, Some(error)),
+                Err(error) => {
+                    self.input = None;
+                    self.failure = Some(error);
+                }
             }
         }
         true
@@ -65,8 +69,14 @@ impl<'a> Source<'a> {
     /// The next `len` bytes, if a line ends right after them.
     #[cfg(feature = "vector")]
     pub(super) fn line_of(&mut self, len: usize) -> Option<&[u8]> {
-        let ends_there = self.fill(len + 1) && b"\r\n".contains(&self.buffer[self.start + len]);
-        ends_there.then(|| &self.buffer[self.start..self.start + len])
+        if !self.fill(len + 1) {
+            return None;
+        }
+        let end = self.start + len;
+        match self.buffer[end] {
+            b'\r' | b'\n' => Some(&self.buffer[self.start..end]),
+            _ => None,
+        }
     }
 
     /// The next `len` bytes, or as many as there are, as characters.
@@ -83,6 +93,7 @@ impl<'a> Source<'a> {
 
     /// The next character and its length in bytes. Any line end is `\n`.
     fn decode(&mut self) -> Option<(char, usize)> {
+        // A character takes up to four bytes.
         if self.end - self.start < 4 {
             self.fill(4);
         }
@@ -100,7 +111,7 @@ impl<'a> Source<'a> {
     }
 
     pub(super) fn peek(&mut self) -> Option<char> {
-        Some(self.decode()?.0)
+        self.decode().map(|(found, _)| found)
     }
 
     /// Takes the next character if it is `wanted`.
@@ -111,7 +122,11 @@ impl<'a> Source<'a> {
         }
         self.start += len;
         match found {
-            '\n' => (self.line, self.column) = (self.line + 1, 1),
+            '\n' => {
+                self.line += 1;
+                self.column = 1;
+            }
+            // A byte-order mark has no width.
             '\u{FEFF}' => {}
             _ => self.column += 1,
         }
@@ -129,18 +144,23 @@ impl<'a> Source<'a> {
 
     /// Reports the failure that cut the input short, if one did.
     pub(super) fn check(&mut self) -> Result<(), ReadError> {
-        self.failure.take().map_or(Ok(()), |error| Err(ReadError::Io(error)))
+        match self.failure.take() {
+            Some(error) => Err(ReadError::Io(error)),
+            None => Ok(()),
+        }
     }
 
-    /// The error for the next character.
+    /// The error for the next character, or the failure that cut the input short if there was one.
     pub(super) fn unexpected(&mut self, expected: String) -> ReadError {
         let found = match self.peek() {
             None => "the end of the input".into(),
             Some('\n') => "the end of the line".into(),
             Some(found) => format!("{found:?}"),
         };
-        let Self { line, column, .. } = *self;
-        self.check().err().unwrap_or(ReadError::Malformed { line, column, expected, found })
+        match self.failure.take() {
+            Some(error) => ReadError::Io(error),
+            None => ReadError::Malformed { line: self.line, column: self.column, expected, found },
+        }
     }
 }
 

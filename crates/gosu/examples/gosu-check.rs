@@ -8,43 +8,66 @@ use std::process::ExitCode;
 
 use graph_core::{Format, Tournament};
 
-fn main() -> ExitCode {
-    let (code, message) = match check() {
-        Ok(Ok(())) => return ExitCode::SUCCESS,
-        Ok(Err(fault)) => (1, fault),
-        Err(error) => (3, error.to_string()),
-    };
-    eprintln!("{message}");
-    ExitCode::from(code)
+#[derive(Debug)]
+enum Verdict {
+    Accepted,
+    Wrong(String),
 }
 
-fn check() -> Result<Result<(), String>, Box<dyn Error>> {
+fn main() -> ExitCode {
+    match check() {
+        Ok(Verdict::Accepted) => ExitCode::SUCCESS,
+        Ok(Verdict::Wrong(reason)) => {
+            eprintln!("{reason}");
+            ExitCode::from(1)
+        }
+        Err(error) => {
+            eprintln!("{error}");
+            ExitCode::from(3)
+        }
+    }
+}
+
+fn check() -> Result<Verdict, Box<dyn Error>> {
     let paths: Vec<_> = std::env::args_os().skip(1).collect();
-    let [input, output, answer] = &paths[..] else { Err("expected INPUT OUTPUT ANSWER")? };
+    let [input, output, answer] = &paths[..] else {
+        return Err("expected INPUT OUTPUT ANSWER".into());
+    };
     let tournament = Tournament::read(File::open(input)?, Format::new(b'W', b'L'))?.value;
     let weaknesses = tournament.as_digraph().eccentricities();
-    judge(&weaknesses, &fs::read(answer)?).map_err(|fault| format!("wrong ANSWER: {fault}"))?;
-    Ok(judge(&weaknesses, &fs::read(output)?))
+
+    if let Err(reason) = judge(&weaknesses, &fs::read(answer)?) {
+        return Err(format!("wrong ANSWER: {reason}").into());
+    }
+    match judge(&weaknesses, &fs::read(output)?) {
+        Ok(()) => Ok(Verdict::Accepted),
+        Err(reason) => Ok(Verdict::Wrong(reason)),
+    }
 }
 
+/// Fails with the reason unless `text` names a Gosu. A student who does not reach everyone has
+/// `None` in `weaknesses`.
 fn judge(weaknesses: &[Option<usize>], text: &[u8]) -> Result<(), String> {
     let text = String::from_utf8_lossy(text);
     let numbers: Result<Vec<usize>, _> = text.split_whitespace().map(str::parse).collect();
     let Ok(&[claimed, student]) = numbers.as_deref() else {
         return Err(format!("expected two numbers, found \"{:.40}\"", text.trim()));
     };
-    let least = weaknesses.iter().flatten().min().unwrap_or(&0);
-    match weaknesses.get(student.wrapping_sub(1)) {
-        None => Err(format!("there is no student {student}")),
-        Some(None) => Err(format!("student {student} does not reach everyone")),
-        Some(Some(real)) if *real != claimed => {
-            Err(format!("student {student} has weakness {real}, not {claimed}"))
-        }
-        Some(Some(real)) if real != least => {
-            Err(format!("the least weakness is {least}, not {real}"))
-        }
-        Some(Some(_)) => Ok(()),
+
+    if !(1..=weaknesses.len()).contains(&student) {
+        return Err(format!("there is no student {student}"));
     }
+    let Some(real) = weaknesses[student - 1] else {
+        return Err(format!("student {student} does not reach everyone"));
+    };
+    if real != claimed {
+        return Err(format!("student {student} has weakness {real}, not {claimed}"));
+    }
+    let least = weaknesses.iter().flatten().copied().min().unwrap_or(real);
+    if real != least {
+        return Err(format!("the least weakness is {least}, not {real}"));
+    }
+    Ok(())
 }
 
 #[test]

@@ -5,18 +5,30 @@ use std::io;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let text = io::read_to_string(io::stdin())?;
-    // 128 results to a number, or the largest tables would take half a minute.
-    let pack =
-        |cells: &[u8]| cells.iter().rev().fold(0, |set, &cell| 2 * set + u128::from(cell == b'W'));
-    let rows = text.split_whitespace().skip(1);
-    let beaten: Vec<Vec<u128>> =
-        rows.map(|row| row.as_bytes().chunks(128).map(pack).collect()).collect();
+    let beaten: Vec<Vec<u128>> = text.split_whitespace().skip(1).map(wins_in).collect();
 
-    let weaknesses =
-        (0..beaten.len()).filter_map(|student| Some((weakness(&beaten, student)?, student)));
-    let (weakness, student) = weaknesses.min().ok_or("nobody reaches everybody")?;
+    let mut candidates = Vec::new();
+    for student in 0..beaten.len() {
+        if let Some(weakness) = weakness(&beaten, student) {
+            candidates.push((weakness, student));
+        }
+    }
+    let (weakness, student) = candidates.iter().min().ok_or("nobody reaches everybody")?;
     println!("{weakness} {}", student + 1);
     Ok(())
+}
+
+/// A row's wins as bits, 128 to a number. Cell by cell, the largest tables would take half a minute.
+fn wins_in(row: &str) -> Vec<u128> {
+    let mut sets = Vec::new();
+    for cells in row.as_bytes().chunks(128) {
+        let mut set = 0;
+        for &cell in cells.iter().rev() {
+            set = 2 * set + u128::from(cell == b'W');
+        }
+        sets.push(set);
+    }
+    sets
 }
 
 /// The greatest distance from `student`, if all are reached.
@@ -35,5 +47,8 @@ fn weakness(beaten: &[Vec<u128>], student: usize) -> Option<usize> {
             }
         }
     }
-    (distances.len() == beaten.len()).then(|| distances[distances.len() - 1])
+    if distances.len() < beaten.len() {
+        return None;
+    }
+    distances.pop()
 }

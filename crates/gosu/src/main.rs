@@ -13,15 +13,11 @@ fn main() -> ExitCode {
     use graph_core::plain;
 
     let king = plain::read_king(std::io::stdin(), b'W');
-    plain::finish(king.map(|king| answer(king.eccentricity, king.vertex)))
+    plain::finish(king.map(|king| format!("{} {}", king.eccentricity, king.vertex + 1)))
 }
 
 /// The program for people, which checks every cell.
 #[cfg(feature = "terminal")]
 fn main() -> ExitCode {
     graph_core::cli::run(terminal::HELP, terminal::solve)
-}
-
-fn answer(weakness: usize, student: usize) -> String {
-    format!("{weakness} {}", student + 1)
 }

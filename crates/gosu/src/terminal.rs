@@ -3,8 +3,6 @@
 use graph_core::cli::{Arguments, Failure};
 use graph_core::{Format, Tournament};
 
-use crate::answer;
-
 const FORMAT: Format = Format::new(b'W', b'L').with_diagonal(b'-');
 
 pub const HELP: &str = "\
@@ -30,8 +28,14 @@ pub fn solve(mut arguments: Arguments) -> Result<String, Failure> {
         let king = arguments.read_table(|input| Tournament::read_king(input, FORMAT))?;
         return Ok(answer(king.eccentricity, king.vertex));
     }
+
     let tournament = arguments.read_table(|input| Tournament::read(input, FORMAT))?;
     let weakness = tournament.king().eccentricity;
-    let lines = tournament.kings().into_iter().map(|student| answer(weakness, student));
-    Ok(lines.collect::<Vec<_>>().join("\n"))
+    let lines: Vec<String> =
+        tournament.kings().into_iter().map(|student| answer(weakness, student)).collect();
+    Ok(lines.join("\n"))
+}
+
+fn answer(weakness: usize, student: usize) -> String {
+    format!("{weakness} {}", student + 1)
 }

@@ -10,46 +10,69 @@ use graph_core::{Digraph, Format, Semicomplete};
 
 const FORMAT: Format = Format::new(b'*', b'.').with_tie(b'0');
 
-fn main() -> ExitCode {
-    let (code, message) = match check() {
-        Ok(Ok(())) => return ExitCode::SUCCESS,
-        Ok(Err(fault)) => (1, fault),
-        Err(error) => (3, error.to_string()),
-    };
-    eprintln!("{message}");
-    ExitCode::from(code)
+#[derive(Debug)]
+enum Verdict {
+    Accepted,
+    Wrong(String),
 }
 
-fn check() -> Result<Result<(), String>, Box<dyn Error>> {
+fn main() -> ExitCode {
+    match check() {
+        Ok(Verdict::Accepted) => ExitCode::SUCCESS,
+        Ok(Verdict::Wrong(reason)) => {
+            eprintln!("{reason}");
+            ExitCode::from(1)
+        }
+        Err(error) => {
+            eprintln!("{error}");
+            ExitCode::from(3)
+        }
+    }
+}
+
+fn check() -> Result<Verdict, Box<dyn Error>> {
     let paths: Vec<_> = std::env::args_os().skip(1).collect();
-    let [input, output, answer] = &paths[..] else { Err("expected INPUT OUTPUT ANSWER")? };
+    let [input, output, answer] = &paths[..] else {
+        return Err("expected INPUT OUTPUT ANSWER".into());
+    };
     let preferences = Semicomplete::read(File::open(input)?, FORMAT)?.value;
     let graph = preferences.as_digraph();
-    judge(graph, &fs::read(answer)?).map_err(|fault| format!("wrong ANSWER: {fault}"))?;
-    Ok(judge(graph, &fs::read(output)?))
+
+    if let Err(reason) = judge(graph, &fs::read(answer)?) {
+        return Err(format!("wrong ANSWER: {reason}").into());
+    }
+    match judge(graph, &fs::read(output)?) {
+        Ok(()) => Ok(Verdict::Accepted),
+        Err(reason) => Ok(Verdict::Wrong(reason)),
+    }
 }
 
+/// Fails with the reason unless `text` lists every flavour once, each with an arc to the next.
 fn judge(may_precede: &Digraph, text: &[u8]) -> Result<(), String> {
     let n = may_precede.vertex_count();
-    let (mut order, mut is_listed) = (Vec::new(), vec![false; n]);
+    let mut order = Vec::new();
+    let mut is_listed = vec![false; n];
     for token in String::from_utf8_lossy(text).split_whitespace() {
-        let flavour = token.parse().ok().filter(|flavour| (1..=n).contains(flavour));
-        let flavour =
-            flavour.ok_or(format!("expected a flavour from 1 to {n}, found {token:.40}"))?;
-        if std::mem::replace(&mut is_listed[flavour - 1], true) {
+        let flavour = match token.parse::<usize>() {
+            Ok(flavour) if (1..=n).contains(&flavour) => flavour,
+            _ => return Err(format!("expected a flavour from 1 to {n}, found {token:.40}")),
+        };
+        if is_listed[flavour - 1] {
             return Err(format!("flavour {flavour} is listed twice"));
         }
+        is_listed[flavour - 1] = true;
         order.push(flavour);
     }
     if order.len() < n {
         return Err(format!("expected {n} flavours, found {}", order.len()));
     }
-    match order.windows(2).find(|pair| !may_precede.has_arc(pair[0] - 1, pair[1] - 1)) {
-        Some(pair) => {
-            Err(format!("flavour {} follows {}, but is preferred to it", pair[1], pair[0]))
+
+    for (earlier, later) in order.iter().zip(order.iter().skip(1)) {
+        if !may_precede.has_arc(earlier - 1, later - 1) {
+            return Err(format!("flavour {later} follows {earlier}, but is preferred to it"));
         }
-        None => Ok(()),
     }
+    Ok(())
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! Exits with 0 if standard input is a table that the statement allows. It sets no largest N.
 
-use std::error::Error;
 use std::io;
 use std::process::ExitCode;
 
@@ -13,38 +12,49 @@ fn main() -> ExitCode {
     ExitCode::FAILURE
 }
 
-fn validate() -> Result<(), Box<dyn Error>> {
-    let text = io::read_to_string(io::stdin())?;
+fn validate() -> Result<(), String> {
+    let text = io::read_to_string(io::stdin()).map_err(|error| error.to_string())?;
     if text.lines().eq([SAMPLE_AS_PRINTED]) {
         return Ok(());
     }
     let mut lines = text.lines();
     let count = lines.next().unwrap_or_default();
-    let Some(n) = count.parse().ok().filter(|&n: &usize| n > 0 && n.to_string() == count) else {
-        Err(format!("expected a positive count, found \"{count:.20}\""))?
+    let n = match count.parse::<usize>() {
+        // Printing it again rules out a sign and leading zeros.
+        Ok(n) if n > 0 && n.to_string() == count => n,
+        _ => return Err(format!("expected a positive count, found \"{count:.20}\"")),
     };
+
     let rows: Vec<&[u8]> = lines.map(str::as_bytes).collect();
     if rows.len() != n {
-        Err(format!("expected {n} rows, found {}", rows.len()))?;
+        return Err(format!("expected {n} rows, found {}", rows.len()));
     }
-    if let Some(i) = rows.iter().position(|row| row.len() != n) {
-        Err(format!("expected {n} cells in row {}, found {}", i + 1, rows[i].len()))?;
-    }
-    for (i, row) in rows.iter().enumerate() {
-        if row[i] != b'X' {
-            Err(format!("row {0}, column {0}: expected 'X'", i + 1))?;
+    for (row, cells) in (1..).zip(&rows) {
+        if cells.len() != n {
+            return Err(format!("expected {n} cells in row {row}, found {}", cells.len()));
         }
-        if let Some(j) = (0..i).find(|&j| !agree(row[j], rows[j][i])) {
-            let (i, j) = (i + 1, j + 1);
-            Err(format!(
-                "cells ({i}, {j}) and ({j}, {i}): expected a '*' and a '.', or '0' twice"
-            ))?;
+    }
+
+    for (i, cells) in rows.iter().enumerate() {
+        let row = i + 1;
+        if cells[i] != b'X' {
+            return Err(format!("row {row}, column {row}: expected 'X'"));
+        }
+        if let Some(j) = (0..i).find(|&j| !agree(cells[j], rows[j][i])) {
+            let column = j + 1;
+            return Err(format!(
+                "cells ({row}, {column}) and ({column}, {row}): \
+                 expected a '*' and a '.', or '0' twice"
+            ));
         }
     }
     Ok(())
 }
 
-/// Has no branches, which a random table would mispredict.
+/// Whether two mirrored cells agree. It has no branches, which a random table would mispredict.
 fn agree(a: u8, b: u8) -> bool {
-    (a == b'*') & (b == b'.') | (a == b'.') & (b == b'*') | (a == b'0') & (b == b'0')
+    let a_is_preferred = (a == b'*') & (b == b'.');
+    let b_is_preferred = (a == b'.') & (b == b'*');
+    let is_tie = (a == b'0') & (b == b'0');
+    a_is_preferred | b_is_preferred | is_tie
 }

@@ -8,12 +8,12 @@ mod terminal;
 use std::process::ExitCode;
 
 use graph_core::cli;
+#[cfg(not(feature = "terminal"))]
+use graph_core::plain;
 
 /// The judge's program, which trusts its input.
 #[cfg(not(feature = "terminal"))]
 fn main() -> ExitCode {
-    use graph_core::plain;
-
     let order = plain::read_hamiltonian_path(std::io::stdin(), b'.');
     plain::finish(order.map(|order| cli::numbered_from_one(&order)))
 }

@@ -1,5 +1,8 @@
 //! Finds every distance in O(N³), which is quick enough only for the subtask with N ≤ 100.
 
+/// This is longer than any chain of wins.
+const UNREACHABLE: usize = 9000;
+
 fn main() {
     let text = std::io::read_to_string(std::io::stdin()).unwrap();
     let table: Vec<&[u8]> = text.split_whitespace().skip(1).map(str::as_bytes).collect();
@@ -7,7 +10,7 @@ fn main() {
     let length = |cell: &u8| match cell {
         b'-' => 0,
         b'W' => 1,
-        _ => 9000,
+        _ => UNREACHABLE,
     };
     let mut distance: Vec<Vec<usize>> =
         table.iter().map(|row| row.iter().map(length).collect()).collect();

@@ -6,10 +6,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let text = io::read_to_string(io::stdin())?;
     let table: Vec<&[u8]> = text.split_whitespace().skip(1).map(str::as_bytes).collect();
     if table.len() > 24 {
-        Err("the reference takes at most 24 teams")?;
+        return Err("the reference takes at most 24 teams".into());
     }
+
     let mut chain = vec![0];
-    if extend(&table, &mut chain, 1, &mut vec![0; 1 << table.len()]) {
+    let mut failed = vec![0; 1 << table.len()];
+    if extend(&table, &mut chain, 1, &mut failed) {
         let numbers: Vec<String> = chain.iter().map(|team| (team + 1).to_string()).collect();
         println!("{}", numbers.join(" "));
     } else {
@@ -18,6 +20,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     Ok(())
 }
 
+/// Completes `chain`, whose teams are the bits of `used`, and returns whether it could.
+///
 /// `failed[used]` has a bit for each last team from which that set of teams led nowhere.
 fn extend(table: &[&[u8]], chain: &mut Vec<usize>, used: usize, failed: &mut [u32]) -> bool {
     let beat = |a: usize, b: usize| table[a][b] == b'W' || table[b][a] == b'L';
@@ -28,7 +32,12 @@ fn extend(table: &[&[u8]], chain: &mut Vec<usize>, used: usize, failed: &mut [u3
     if failed[used] & (1 << last) != 0 {
         return false;
     }
-    for next in (0..table.len()).filter(|&next| used & (1 << next) == 0 && beat(last, next)) {
+
+    for next in 0..table.len() {
+        let is_used = used & (1 << next) != 0;
+        if is_used || !beat(last, next) {
+            continue;
+        }
         chain.push(next);
         if extend(table, chain, used | (1 << next), failed) {
             return true;

@@ -6,11 +6,18 @@ fn main() {
     let n = table.len();
     let mut beaten = vec![0; n];
     for (home, row) in table.iter().enumerate() {
-        beaten[home] = (0..n).filter(|&away| row[away] == b'W').map(|away| 1 << away).sum();
-        for away in (0..n).filter(|&away| row[away] == b'L') {
-            beaten[away] |= 1 << home;
+        let mut home_wins = 0;
+        for (away, cell) in row.iter().enumerate() {
+            match cell {
+                b'W' => home_wins |= 1 << away,
+                b'L' => beaten[away] |= 1 << home,
+                _ => {}
+            }
         }
+        // This is the bug: it should be `|=`.
+        beaten[home] = home_wins;
     }
+
     let mut chain = vec![0];
     if extend(&beaten, &mut chain, 1, &mut vec![0; 1 << n]) {
         let numbers: Vec<String> = chain.iter().map(|team| (team + 1).to_string()).collect();
@@ -32,7 +39,7 @@ fn extend(beaten: &[u32], chain: &mut Vec<usize>, used: u32, tried: &mut [u32]) 
         let next = choices.trailing_zeros() as usize;
         choices &= choices - 1;
         chain.push(next);
-        if extend(beaten, chain, used | 1 << next, tried) {
+        if extend(beaten, chain, used | (1 << next), tried) {
             return true;
         }
         chain.pop();

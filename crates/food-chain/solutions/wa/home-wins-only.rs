@@ -4,8 +4,15 @@ fn main() {
     let text = std::io::read_to_string(std::io::stdin()).unwrap();
     let table: Vec<&[u8]> = text.split_whitespace().skip(1).map(str::as_bytes).collect();
     let n = table.len();
-    let wins = |row: &&[u8]| (0..n).filter(|&away| row[away] == b'W').map(|away| 1 << away).sum();
-    let beaten: Vec<u32> = table.iter().map(wins).collect();
+    let mut beaten = vec![0; n];
+    for (home, row) in table.iter().enumerate() {
+        for (away, &cell) in row.iter().enumerate() {
+            if cell == b'W' {
+                beaten[home] |= 1 << away;
+            }
+        }
+    }
+
     let mut chain = vec![0];
     if extend(&beaten, &mut chain, 1, &mut vec![0; 1 << n]) {
         let numbers: Vec<String> = chain.iter().map(|team| (team + 1).to_string()).collect();
@@ -27,7 +34,7 @@ fn extend(beaten: &[u32], chain: &mut Vec<usize>, used: u32, tried: &mut [u32]) 
         let next = choices.trailing_zeros() as usize;
         choices &= choices - 1;
         chain.push(next);
-        if extend(beaten, chain, used | 1 << next, tried) {
+        if extend(beaten, chain, used | (1 << next), tried) {
             return true;
         }
         chain.pop();

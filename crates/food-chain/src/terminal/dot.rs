@@ -1,20 +1,29 @@
-//! A chain as a graph for Graphviz.
+//! What `--dot` prints: a chain as a graph for Graphviz.
 
 use super::results::{Results, links};
 
 pub fn graph(results: &Results, chain: Option<&[usize]>) -> String {
-    let link = |(winner, loser)| {
-        let label = results.score(winner, loser).map(|it| format!(" [label={}]", quoted(&it)));
-        let [winner, loser] = [winner, loser].map(|it| quoted(&results.name(it)));
-        format!("    {winner} -> {loser}{};\n", label.unwrap_or_default())
+    let body = match chain {
+        Some(chain) => links(chain).map(|(winner, loser)| edge(results, winner, loser)).collect(),
+        None => "    label=\"No Solution\";\n".to_owned(),
     };
-    let body =
-        chain.map_or("    label=\"No Solution\";\n".to_owned(), |it| links(it).map(link).collect());
     format!("digraph chain {{\n{body}}}")
+}
+
+fn edge(results: &Results, winner: usize, loser: usize) -> String {
+    let tail = quoted(&results.name(winner));
+    let head = quoted(&results.name(loser));
+    match results.score(winner, loser) {
+        Some(score) => format!("    {tail} -> {head} [label={}];\n", quoted(&score)),
+        None => format!("    {tail} -> {head};\n"),
+    }
 }
 
 /// Graphviz reads a backslash as an escape, and `&name;` as an entity.
 fn quoted(text: &str) -> String {
-    let escaped = text.replace('\\', "\\\\").replace('"', "\\\"");
-    format!("\"{}\"", if text.contains(';') { escaped.replace('&', "&amp;") } else { escaped })
+    let mut escaped = text.replace('\\', "\\\\").replace('"', "\\\"");
+    if text.contains(';') {
+        escaped = escaped.replace('&', "&amp;");
+    }
+    format!("\"{escaped}\"")
 }

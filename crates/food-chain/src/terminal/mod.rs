@@ -9,14 +9,16 @@ use std::io::Read;
 use std::time::Duration;
 
 use graph_core::cli::{self, Arguments, Failure};
-use graph_core::{Digraph, Format, League, ReadError};
+use graph_core::{Format, League, ReadError};
 
 use self::games::{Season, limits};
 use self::results::Results;
-use crate::answer;
 
 const FORMAT: Format = Format::new(b'W', b'L').with_tie(b'D').with_diagonal(b'-');
-const MOST_TEAMS: usize = 1000;
+const MAX_TEAMS: usize = 1000;
+const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
+/// How much of a refused table is looked at, to tell whether it is a list of games.
+const SAMPLE_BYTES: usize = 4 << 10;
 
 pub const HELP: &str = "\
 Finds the smallest chain of all teams in which each beat the next, and the last
@@ -44,77 +46,91 @@ Example:
   1 3 2";
 
 pub fn solve(mut arguments: Arguments) -> Result<String, Failure> {
-    let time_limit = parse_seconds(arguments.value("--time-limit").as_deref().unwrap_or("10"))?;
+    let time_limit = match arguments.value("--time-limit") {
+        Some(seconds) => parse_seconds(&seconds)?,
+        None => DEFAULT_TIME_LIMIT,
+    };
     let columns = arguments.value("--columns");
     let is_list = arguments.flag("--games");
-    let wants_reason = arguments.flag("--explain");
+    let wants_explanation = arguments.flag("--explain");
     let wants_dot = arguments.flag("--dot");
-
-    let (wins, results) = if is_list {
-        let bytes = arguments.first_bytes(limits::MOST_BYTES as u64 + 1)?;
-        let season = read_games(&bytes, columns.as_deref());
-        season.map_err(|message| Failure::Refused(limits::shortened(&message)))?
-    } else if columns.is_some() {
+    if columns.is_some() && !is_list {
         return Err(Failure::Refused("--columns needs --games".into()));
+    }
+
+    let results = if is_list {
+        Results::Games(read_games(arguments, columns.as_deref())?)
     } else {
-        read_table(arguments)?
+        Results::Table(read_table(arguments)?)
     };
+    let wins = results.wins().map_err(|error| Failure::Refused(error.to_string()))?;
     let Ok(chain) = wins.smallest_hamiltonian_cycle(time_limit) else {
         let seconds = time_limit.as_secs_f64();
-        return Err(Failure::GaveUp(format!(
-            "gave up after {seconds} s with no proof; raise --time-limit"
-        )));
+        let message = format!("gave up after {seconds} s with no proof; raise --time-limit");
+        return Err(Failure::GaveUp(message));
     };
 
-    if let (None, Results::Games(season)) = (&chain, &results) {
-        tell_each(&season.warnings_of_like_names());
+    if chain.is_none()
+        && let Results::Games(season) = &results
+    {
+        print_to_stderr(&season.similar_name_warnings());
     }
-    if wants_reason {
-        cli::tell(&match &chain {
-            Some(chain) => explain::games(&results, chain),
+    if wants_explanation {
+        let explanation = match &chain {
+            Some(chain) => explain::chain(&results, chain),
             None => explain::no_chain(&results, &wins),
-        });
+        };
+        cli::tell(&explanation);
     }
-    Ok(match chain {
-        _ if wants_dot => dot::graph(&results, chain.as_deref()),
-        Some(chain) if is_list => {
-            chain.iter().map(|&team| results.name(team)).collect::<Vec<_>>().join("\n")
-        }
-        _ => answer(chain),
-    })
+
+    if wants_dot {
+        return Ok(dot::graph(&results, chain.as_deref()));
+    }
+    match chain {
+        Some(chain) => Ok(results.format_chain(&chain)),
+        None => Ok("No Solution".to_owned()),
+    }
 }
 
-fn tell_each(messages: &[String]) {
+fn print_to_stderr(messages: &[String]) {
     for message in messages {
         cli::tell(&limits::shortened(message));
     }
 }
 
-fn read_table(arguments: Arguments) -> Result<(Digraph, Results), Failure> {
-    let mut start = Vec::new();
+fn read_table(arguments: Arguments) -> Result<League, Failure> {
+    let mut sample = Vec::new();
     let league = arguments.read(|input| {
-        start.resize(1 << 12, 0);
-        let length = input.read(&mut start).map_err(ReadError::Io)?;
-        start.truncate(length);
-        League::read(start.chain(input), FORMAT.with_row_limit(MOST_TEAMS))
+        sample.resize(SAMPLE_BYTES, 0);
+        let length = input.read(&mut sample).map_err(ReadError::Io)?;
+        sample.truncate(length);
+        League::read(sample.chain(input), FORMAT.with_row_limit(MAX_TEAMS))
     });
     match league {
-        Err(Failure::Refused(message)) if games::looks_like_a_list(&start) => {
+        Err(Failure::Refused(message)) if games::looks_like_a_list(&sample) => {
             Err(Failure::Refused(format!("{message}; for a list of games, use --games")))
         }
-        league => league.map(|it| (it.wins(), Results::Table(it))),
+        league => league,
     }
 }
 
-fn read_games(bytes: &[u8], columns: Option<&str>) -> Result<(Digraph, Results), String> {
-    let season = Season::read(bytes, columns)?;
-    if season.teams.len() > MOST_TEAMS {
-        return Err(format!("expected at most {MOST_TEAMS} teams, found {}", season.teams.len()));
+/// Reads a list of games, and prints which columns were used and what was skipped.
+fn read_games(arguments: Arguments, columns: Option<&str>) -> Result<Season, Failure> {
+    // One byte more than the limit shows that a list is too long.
+    let bytes = arguments.first_bytes(limits::MAX_BYTES as u64 + 1)?;
+    let season = Season::read(&bytes, columns)
+        .map_err(|message| Failure::Refused(limits::shortened(&message)))?;
+
+    let team_count = season.teams.len();
+    if team_count > MAX_TEAMS {
+        let message = format!("expected at most {MAX_TEAMS} teams, found {team_count}");
+        return Err(Failure::Refused(message));
     }
-    tell_each(&season.messages);
-    Ok((season.digraph()?, Results::Games(season)))
+    print_to_stderr(&season.messages);
+    Ok(season)
 }
 
+/// A time that is too long to hold, such as `inf`, means no limit.
 fn parse_seconds(text: &str) -> Result<Duration, Failure> {
     match text.parse::<f64>() {
         Ok(seconds) if seconds >= 0.0 => {

@@ -1,24 +1,29 @@
 //! `--games` on lists in the forms that leagues, clubs and statistics sites export.
 
-use crate::food_chain;
+use crate::run::{Output, food_chain};
 
 /// In every list Ash beat Cedar, Cedar beat Birch and Birch beat Ash.
 const CHAIN: &str = "Ash\nCedar\nBirch\n";
 
-/// The lines of `list` are parted by `|`. Gives the warnings.
+/// Runs `--games` on a list whose lines are parted by `|`.
+fn run(flags: &[&str], list: &str) -> Output {
+    let mut arguments = vec!["--games"];
+    arguments.extend(flags);
+    food_chain(&arguments, list.replace('|', "\n"))
+}
+
+/// Asserts that the list gives `CHAIN`, and returns the warnings.
+#[track_caller]
 fn read(flags: &[&str], list: &str) -> String {
-    let (code, stdout, stderr) =
-        food_chain(&[&["--games"], flags].concat(), list.replace('|', "\n"));
-    assert_eq!((code, &*stdout), (Some(0), CHAIN), "{list}: {stderr}");
-    assert!(stderr.starts_with("columns: "), "{stderr}");
-    stderr.lines().filter(|line| !line.starts_with("columns: ")).collect()
+    let output = run(flags, list);
+    output.assert_answer(CHAIN);
+    assert!(output.stderr.starts_with("columns: "), "{output:?}");
+    output.stderr.lines().filter(|line| !line.starts_with("columns: ")).collect()
 }
 
 #[track_caller]
 fn assert_refused(flags: &[&str], list: &str, message: &str) {
-    let (code, stdout, stderr) =
-        food_chain(&[&["--games"], flags].concat(), list.replace('|', "\n"));
-    assert!(code == Some(2) && stdout.is_empty() && stderr.contains(message), "{list}: {stderr}");
+    run(flags, list).assert_refused(message);
 }
 
 /// Birch needs a win over Ash in line 4, and a win for Ash there leaves no chain.
@@ -65,8 +70,25 @@ fn a_winner_may_be_given_in_words() {
 
 #[test]
 fn a_score_may_have_notes_halves_or_a_shoot_out() {
-    let wins = "0-1 (1-0)|2:3 n.V.|3-4 2OT|3-4 (SO)|1-2 (a.e.t.)|(3) 1–1 (4)|1 (3)-1 (4)|1-1 (3-4 pens)|1-1 (1-0) 3-4 pen.|1-1 (1-2 aet)|3½-4½|3,5 : 4,5|-/+|- - +|0-1 FF|0F-1F";
-    for score in wins.split('|') {
+    let away_wins = [
+        "0-1 (1-0)",
+        "2:3 n.V.",
+        "3-4 2OT",
+        "3-4 (SO)",
+        "1-2 (a.e.t.)",
+        "(3) 1–1 (4)",
+        "1 (3)-1 (4)",
+        "1-1 (3-4 pens)",
+        "1-1 (1-0) 3-4 pen.",
+        "1-1 (1-2 aet)",
+        "3½-4½",
+        "3,5 : 4,5",
+        "-/+",
+        "- - +",
+        "0-1 FF",
+        "0F-1F",
+    ];
+    for score in away_wins {
         assert_eq!(read(&[], &ending_in(score)), "", "{score}");
     }
     read(
@@ -77,11 +99,12 @@ fn a_score_may_have_notes_halves_or_a_shoot_out() {
 
 #[test]
 fn a_draw_or_a_game_to_come_is_no_win() {
-    // A win for either team in the last row would complete a chain.
-    let results =
-        ["½-½", "1/2-1/2", "0.5-0.5", "=", "1-1 (1-0)", "*", "v", "P-P", "Match postponed"];
-    let scores = results.map(|it| format!("Home,Away,Result|a,b,1-0|b,a,0-1|#,{it}"));
-    for list in scores.iter().map(String::as_str).chain([
+    for result in
+        ["½-½", "1/2-1/2", "0.5-0.5", "=", "1-1 (1-0)", "*", "v", "P-P", "Match postponed"]
+    {
+        assert_last_row_is_no_win(&format!("Home,Away,Result|a,b,1-0|b,a,0-1|#,{result}"));
+    }
+    for list in [
         "Home,Away,Score,Status|a,b,1-0,Finished|#,1-0,annulled",
         "Home,Away,Score,Status|a,b,1-0,STATUS_FINAL|#,1-0,IN_PLAY",
         "Home,Away,Score,Status|a,b,1-0,FT|#,1-0,Abandoned",
@@ -91,12 +114,17 @@ fn a_draw_or_a_game_to_come_is_no_win() {
         "Winner,Loser,Result|a,b,|#,draw",
         "home_team,away_team,winner,tie|a,b,a,NA|#,b,a",
         "team1,team2,result,winner|a,b,runs,a|#,no result,",
-    ]) {
-        for teams in [["a", "b"], ["b", "a"]] {
-            let list = list.replace('#', &teams.join(if list.contains(';') { ";" } else { "," }));
-            let (code, stdout, stderr) = food_chain(&["--games"], list.replace('|', "\n"));
-            assert_eq!((code, &*stdout), (Some(0), "No Solution\n"), "{list}: {stderr}");
-        }
+    ] {
+        assert_last_row_is_no_win(list);
+    }
+}
+
+/// In `list`, a win for team b in the last row would complete a chain. The `#` there stands for the
+/// two teams, which are tried in both orders.
+#[track_caller]
+fn assert_last_row_is_no_win(list: &str) {
+    for teams in ["a,b", "b,a"] {
+        run(&[], &list.replace('#', teams)).assert_answer("No Solution\n");
     }
 }
 
@@ -162,7 +190,7 @@ fn a_row_at_the_top_that_may_be_a_game_is_refused() {
 }
 
 #[test]
-fn each_refusal_has_a_cure_that_works() {
+fn each_refusal_has_advice_that_works() {
     let away_first = "Away,Home,Score|Ash,Cedar,1-0|Cedar,Birch,1-0|Birch,Ash,1-0";
     assert_refused(&[], away_first, "--columns \"Away,Home,Score\" or \"Home,Away,Score\"");
     read(&["--columns", "Away,Home,Score"], away_first);
@@ -211,14 +239,15 @@ fn words_that_may_change_a_result_are_refused() {
 fn the_columns_that_were_used_are_told() {
     let list = "Date,Home,HG,AG,Away,FTR,Status\n1 May,a,1,0,b,H,FT";
     let expected = "columns: teams \"Home\" and \"Away\", score \"HG\" and \"AG\", result \"FTR\", status \"Status\"\n";
-    assert_eq!(food_chain(&["--games"], list).2, expected);
+    assert_eq!(food_chain(&["--games"], list).stderr, expected);
 }
 
 #[test]
 fn an_ambiguous_row_is_refused_by_its_line() {
-    let scores = ["6-4 3-6 2-6", "1-1 (4-3)", "1-1 pens", "2-1 abandoned", "02-Jan", "A"];
-    let scores = scores.map(|it| (ending_in(it), "line 4: expected a score"));
-    let others = [
+    for score in ["6-4 3-6 2-6", "1-1 (4-3)", "1-1 pens", "2-1 abandoned", "02-Jan", "A"] {
+        assert_refused(&[], &ending_in(score), "line 4: expected a score");
+    }
+    for (list, message) in [
         ("Home,Away,HG,AG,Winner|a,b,2,1,b", "line 2: the score 2-1 contradicts \"b\""),
         ("Home,Away,Score,Winner|a,b,0-1,b|a,b,2-1,b", "line 3: the score 2-1 contradicts"),
         ("Home,Away,FTHG,FTAG,FTR|a,b,2,1,D", "line 2: the score 2-1 contradicts \"D\""),
@@ -227,14 +256,8 @@ fn an_ambiguous_row_is_refused_by_its_line() {
         ("Home,Away,Score|a,b,28:24|b,a,20:30|a,b,18:00", "line 3: \"20:30\" may be a score or"),
         ("Home,Away,Score|Ash,Oak,1-0|Oak v Ash 2-1", "line 3: this may be a caption, or a game"),
         ("Winner,Loser|a,b|b,", "line 3: expected two teams"),
-    ];
-    for (list, message) in scores.into_iter().chain(others.map(|(it, said)| (it.to_owned(), said)))
-    {
-        let (code, stdout, stderr) = food_chain(&["--games"], list.replace('|', "\n"));
-        assert!(
-            code == Some(2) && stdout.is_empty() && stderr.contains(message),
-            "{list}: {stderr}"
-        );
+    ] {
+        assert_refused(&[], list, message);
     }
 }
 
@@ -257,33 +280,26 @@ fn columns_that_only_look_like_the_result_or_the_teams_do_not_decide() {
 
 #[test]
 fn a_game_that_nobody_won_closes_no_chain() {
-    for (list, code, said) in [
-        ("Winner,Loser,Score,Notes|Ash,Cedar,2-0,|Cedar,Birch,1-0,|Birch,Ash,1-1,Tie", 0, ""),
-        ("Winner,Loser,Draw|Ash,Cedar,FALSE|Cedar,Birch,FALSE|Birch,Ash,TRUE", 0, ""),
-        (
-            "Home,Away,Score,Winner,Loser|Ash,Cedar,2-0,Ash,Cedar|Cedar,Birch,1-0,Cedar,Birch|Birch,Ash,1-1,Draw,Draw",
-            0,
-            "",
-        ),
-        (
-            "Home,Away,Score,Home Pens,Away Pens|Ash,Cedar,9-3,3,1|Cedar,Birch,6-0,2,0|Birch,Ash,20-20,5,2",
-            2,
-            "line 4: \"Home Pens\" may be a shoot-out",
-        ),
-        (
-            "Home,Away,Score,Status|Ash,Cedar,2-0,FT|Cedar,Birch,1-0,FT|Birch,Ash,1-0,Abandoned (65')",
-            0,
-            "skipped 1 unplayed game",
-        ),
-        (
-            "Home,Away,Home Goals,Home Points,Away Goals,Away Points|Ash,Cedar,10,75,11,68",
-            2,
-            "line 2",
-        ),
+    for list in [
+        "Winner,Loser,Score,Notes|Ash,Cedar,2-0,|Cedar,Birch,1-0,|Birch,Ash,1-1,Tie",
+        "Winner,Loser,Draw|Ash,Cedar,FALSE|Cedar,Birch,FALSE|Birch,Ash,TRUE",
+        "Home,Away,Score,Winner,Loser|Ash,Cedar,2-0,Ash,Cedar|Cedar,Birch,1-0,Cedar,Birch|Birch,Ash,1-1,Draw,Draw",
     ] {
-        let (found, stdout, stderr) = food_chain(&["--games"], list.replace('|', "\n"));
-        let answer = if code == 0 { "No Solution\n" } else { "" };
-        assert_eq!((found, &*stdout), (Some(code), answer), "{list}: {stderr}");
-        assert!(stderr.contains(said), "{list}: {stderr}");
+        run(&[], list).assert_answer("No Solution\n");
     }
+
+    let abandoned =
+        "Home,Away,Score,Status|Ash,Cedar,2-0,FT|Cedar,Birch,1-0,FT|Birch,Ash,1-0,Abandoned (65')";
+    let output = run(&[], abandoned);
+    output.assert_answer("No Solution\n");
+    output.assert_stderr_has("skipped 1 unplayed game");
+}
+
+#[test]
+fn a_second_score_that_may_not_be_the_result_is_refused() {
+    let penalties = "Home,Away,Score,Home Pens,Away Pens|Ash,Cedar,9-3,3,1|Cedar,Birch,6-0,2,0|Birch,Ash,20-20,5,2";
+    assert_refused(&[], penalties, "line 4: \"Home Pens\" may be a shoot-out");
+
+    let points = "Home,Away,Home Goals,Home Points,Away Goals,Away Points|Ash,Cedar,10,75,11,68";
+    assert_refused(&[], points, "line 2");
 }

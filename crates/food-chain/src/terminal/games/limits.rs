@@ -2,45 +2,52 @@
 
 use super::rows::DELIMITERS;
 
-pub const MOST_BYTES: usize = 64 << 20;
-const MOST_LINES: usize = 2_000_000;
-const MOST_CELLS: usize = 10_000_000;
-const MOST_NAMES: usize = 20_000;
-pub const LONGEST_LINE: usize = 64 << 10;
-/// How much of each end of a long message is kept.
-const MESSAGE_END: usize = 400;
+pub const MAX_BYTES: usize = 64 << 20;
+pub const MAX_LINE_BYTES: usize = 64 << 10;
+const MAX_LINES: usize = 2_000_000;
+const MAX_CELLS: usize = 10_000_000;
+const MAX_NAMES: usize = 20_000;
+/// About how many characters are kept at each end of a long message.
+const KEPT_CHARACTERS: usize = 400;
 
-/// `text` has LF line ends.
-pub fn check(text: &str) -> Result<(), String> {
-    let mut cells = 0;
+pub fn check_size(bytes: &[u8]) -> Result<(), String> {
+    if bytes.len() > MAX_BYTES {
+        return Err(format!("the list is over {} MiB", MAX_BYTES >> 20));
+    }
+    Ok(())
+}
+
+/// Fails on a long line, and on too many lines or cells. `text` has LF line ends.
+pub fn check_lines(text: &str) -> Result<(), String> {
+    let mut cell_count = 0;
     for (number, line) in (1..).zip(text.lines()) {
-        if line.len() > LONGEST_LINE {
-            return Err(format!("line {number} is over {} KiB long", LONGEST_LINE >> 10));
+        if line.len() > MAX_LINE_BYTES {
+            return Err(format!("line {number} is over {} KiB long", MAX_LINE_BYTES >> 10));
         }
-        cells += 1 + line.bytes().filter(|it| DELIMITERS.contains(it)).count();
-        if number > MOST_LINES || cells > MOST_CELLS {
-            return Err(format!("the list has over {MOST_LINES} lines or {MOST_CELLS} cells"));
+        cell_count += 1 + line.bytes().filter(|byte| DELIMITERS.contains(byte)).count();
+        if number > MAX_LINES || cell_count > MAX_CELLS {
+            return Err(format!("the list has over {MAX_LINES} lines or {MAX_CELLS} cells"));
         }
     }
     Ok(())
 }
 
 pub fn check_name_count(count: usize) -> Result<(), String> {
-    if count > MOST_NAMES {
+    if count > MAX_NAMES {
         return Err(format!(
-            "the list has over {MOST_NAMES} names, far more teams than a league may have"
+            "the list has over {MAX_NAMES} names, far more teams than a league may have"
         ));
     }
     Ok(())
 }
 
-/// A message may quote any amount of the list, so a long one loses its middle.
+/// Cuts the middle out of a long message, since a message may quote any amount of the list.
 pub fn shortened(message: &str) -> String {
-    let head = message.char_indices().nth(MESSAGE_END);
-    match head.zip(message.char_indices().nth_back(MESSAGE_END)) {
-        Some(((end, _), (start, _))) if end < start => {
-            format!("{}…{}", &message[..end], &message[start..])
-        }
-        _ => message.to_owned(),
+    if let Some((head_end, _)) = message.char_indices().nth(KEPT_CHARACTERS)
+        && let Some((tail_start, _)) = message.char_indices().nth_back(KEPT_CHARACTERS)
+        && head_end < tail_start
+    {
+        return format!("{}…{}", &message[..head_end], &message[tail_start..]);
     }
+    message.to_owned()
 }

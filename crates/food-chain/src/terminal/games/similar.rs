@@ -1,4 +1,4 @@
-//! Names that may be one team spelt in two ways, which as a rule leaves no chain.
+//! Finds names that may be one team spelt in two ways, which as a rule leaves no chain.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -6,6 +6,7 @@ use std::collections::{BTreeSet, HashSet};
 const COMPARED_CHARACTERS: usize = 60;
 
 /// A name in lower case, without punctuation.
+#[derive(Debug)]
 struct Name {
     letters: String,
     words: BTreeSet<String>,
@@ -19,21 +20,24 @@ impl Name {
         Self { letters: words.concat(), words: words.into_iter().collect() }
     }
 
-    fn is_like(&self, other: &Self) -> bool {
-        // As `Bern` and `FC Bern`.
+    fn is_similar_to(&self, other: &Self) -> bool {
+        // One name may have more words, as with `Bern` and `FC Bern`.
         if self.words.is_subset(&other.words) || other.words.is_subset(&self.words) {
             return true;
         }
-        // `Team 1` and `Team 2` differ on purpose.
-        let digits = |name: &Self| name.letters.matches(char::is_numeric).collect::<String>();
         let length = self.letters.chars().count().max(other.letters.chars().count());
-        let most_slips = match length {
+        let max_typos = match length {
             0..4 => 0,
             4..9 => 1,
             _ => 2,
         };
-        strsim::osa_distance(&self.letters, &other.letters) <= most_slips
-            && digits(self) == digits(other)
+        let is_close = strsim::osa_distance(&self.letters, &other.letters) <= max_typos;
+        // `Team 1` and `Team 2` differ on purpose.
+        is_close && self.digits() == other.digits()
+    }
+
+    fn digits(&self) -> String {
+        self.letters.matches(char::is_numeric).collect()
     }
 }
 
@@ -44,7 +48,7 @@ pub fn pairs(teams: &[String], met: &HashSet<(usize, usize)>) -> Vec<(usize, usi
     let mut pairs = Vec::new();
     for second in 0..names.len() {
         for first in 0..second {
-            if !met.contains(&(first, second)) && names[first].is_like(&names[second]) {
+            if !met.contains(&(first, second)) && names[first].is_similar_to(&names[second]) {
                 pairs.push((first, second));
             }
         }

@@ -1,4 +1,4 @@
-//! What each operating system needs its own calls for. `unix` and `windows` offer the same items.
+//! The system calls that start, measure and stop processes. `unix` and `windows` offer the same items.
 
 mod state;
 #[cfg(unix)]
@@ -6,8 +6,8 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
-pub use state::{Activity, Ending, Usage};
+pub use self::state::{Activity, Ending, Usage};
 #[cfg(unix)]
-pub use unix::*;
+pub use self::unix::*;
 #[cfg(windows)]
-pub use windows::*;
+pub use self::windows::*;

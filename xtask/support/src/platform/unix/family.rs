@@ -1,83 +1,107 @@
-//! A process and its descendants, as the system's table of processes shows them.
+//! Finds the descendants of a process in the system's table of processes.
 
 use std::collections::HashSet;
-use std::time::Duration;
 
 use rustix::process::{Pid, Signal, getpid, kill_process};
 
+use super::status::Status;
 use super::table;
 use crate::platform::state::{Activity, Usage};
 
-/// One row of the table.
-#[derive(Debug)]
-pub struct Status {
-    pub pid: Pid,
-    pub parent: Option<Pid>,
-    pub group: Option<Pid>,
-    /// Its CPU time, including that of the children that it has waited for.
-    pub cpu: Option<Duration>,
-    /// When it started, in the system's own unit.
-    pub birth: u64,
-    #[cfg(not(target_os = "macos"))]
-    pub virtual_bytes: u64,
-    pub resident_bytes: u64,
-}
-
+/// A process, which is called the root, and its descendants.
 #[derive(Debug)]
 pub struct Family {
-    head: Pid,
-    /// The head and its descendants, as of the last sample.
+    root: Pid,
+    /// The root and its descendants, as of the last sample.
     members: Vec<Status>,
-    /// Processes that are older than the head, and need no second look.
-    elders: HashSet<Pid>,
+    /// The processes that started before the root. They cannot descend from it, so later samples
+    /// skip them.
+    older_processes: HashSet<Pid>,
 }
 
 impl Family {
-    pub fn of(head: Pid) -> Self {
-        Self { head, members: Vec::new(), elders: HashSet::new() }
+    pub fn of(root: Pid) -> Self {
+        Self { root, members: Vec::new(), older_processes: HashSet::new() }
     }
 
-    /// Finds the family's members and adds up what they use. An orphan counts if it is in the head's
-    /// process group, or if the supervisor has adopted it and it is not in that of `other_head`.
-    pub fn sample(&mut self, other_head: Option<Pid>) -> Usage {
-        let Some(head) = table::status(self.head) else { return Usage::default() };
-        let unknown = table::processes().filter(|pid| !self.elders.contains(pid));
-        let (elders, mut others): (Vec<_>, Vec<_>) =
-            unknown.filter_map(table::status).partition(|it| it.birth < head.birth);
-        self.elders.extend(elders.iter().map(|it| it.pid));
-
-        let is_ours = |it: &mut Status| {
-            it.group == Some(head.pid) || it.parent == Some(getpid()) && it.group != other_head
+    /// Finds the members and adds up what they use. `partner` is the root of the other family that
+    /// this process has started, if there is one.
+    pub fn sample(&mut self, partner: Option<Pid>) -> Usage {
+        let Some(root) = table::status(self.root) else {
+            return Usage::default();
         };
-        let mut members: Vec<Status> = others.extract_if(.., is_ours).collect();
-        let mut visited = 0;
-        while let Some(parent) = members.get(visited).map(|it| it.pid) {
-            members.extend(others.extract_if(.., |it| it.parent == Some(parent)));
-            visited += 1;
-        }
-        let cpu = members.iter().map(|it| it.cpu).sum();
-        let largest = members.iter().map(|it| it.resident_bytes).max();
-        let memory = largest.max(table::memory_together(&members));
-        self.members = members;
+        let candidates = self.processes_since(root.start_time);
+        self.members = self.members_among(candidates, partner);
+
+        // The sum is `None` if any member's time is.
+        let cpu = self.members.iter().map(|member| member.cpu).sum();
+        let largest_member = self.members.iter().map(|member| member.resident_bytes).max();
+        let memory = largest_member.max(table::combined_memory(&self.members));
         Usage { cpu, memory, ..Usage::default() }
     }
 
-    /// What the members of the last sample are doing, if the system tells.
+    /// The processes that started at or after `start_time`. The others are noted as older.
+    fn processes_since(&mut self, start_time: u64) -> Vec<Status> {
+        let mut newer_processes = Vec::new();
+        for pid in table::processes() {
+            if self.older_processes.contains(&pid) {
+                continue;
+            }
+            let Some(status) = table::status(pid) else {
+                continue;
+            };
+            if status.start_time < start_time {
+                self.older_processes.insert(pid);
+            } else {
+                newer_processes.push(status);
+            }
+        }
+        newer_processes
+    }
+
+    /// An orphan no longer shows whom it descends from. It counts as a member if it is in the root's
+    /// process group, or if this process has adopted it and it is not in the partner's group.
+    fn members_among(&self, mut candidates: Vec<Status>, partner: Option<Pid>) -> Vec<Status> {
+        let own_pid = getpid();
+        let is_direct_member = |process: &mut Status| {
+            let is_in_group = process.group == Some(self.root);
+            let is_our_child = process.parent == Some(own_pid);
+            is_in_group || (is_our_child && process.group != partner)
+        };
+        let mut members: Vec<Status> = candidates.extract_if(.., is_direct_member).collect();
+
+        // A breadth-first search adds their descendants.
+        let mut next = 0;
+        while next < members.len() {
+            let parent = members[next].pid;
+            let children = candidates.extract_if(.., |process| process.parent == Some(parent));
+            members.extend(children);
+            next += 1;
+        }
+        members
+    }
+
+    /// What the members of the last sample are doing, if the system reports it.
     pub fn activity(&self) -> Option<Activity> {
         table::activity(&self.members)
     }
 
-    /// Ends the members of the last sample, but no later process that has taken the id of one.
+    /// Kills the members of the last sample, but no later process that has been given the id of one.
     pub fn kill(&self) {
         for member in &self.members {
-            if table::status(member.pid).is_some_and(|it| it.birth == member.birth) {
+            if let Some(current) = table::status(member.pid)
+                && current.start_time == member.start_time
+            {
                 let _ = kill_process(member.pid, Signal::KILL);
             }
         }
     }
 }
 
+/// The children of a process. The table is read as the iterator advances.
 pub fn children_of(parent: Pid) -> impl Iterator<Item = Pid> {
-    let all = table::processes().filter_map(table::status);
-    all.filter(move |it| it.parent == Some(parent)).map(|it| it.pid)
+    table::processes()
+        .filter_map(table::status)
+        .filter(move |process| process.parent == Some(parent))
+        .map(|process| process.pid)
 }

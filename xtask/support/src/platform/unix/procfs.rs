@@ -1,114 +1,205 @@
-//! The table of processes as Linux's /proc shows it. Without that folder, it is empty.
+//! The table of processes as Linux's `/proc` shows it. Without that folder, the table is empty.
+//!
+//! The files are parsed here, and not by a crate, because a few fields are all that is needed and
+//! this is part of every first build.
 
-use std::fs;
+use std::fs::{self, DirEntry};
 use std::path::Path;
 use std::time::Duration;
 
+use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::Pid;
 
-use super::family::Status;
+use super::status::Status;
 use crate::platform::state::Activity;
 
-pub fn processes() -> impl Iterator<Item = Pid> {
-    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
-    entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?))
+/// The fields of `/proc/PID/stat`, by their numbers in the manual page proc(5).
+mod field {
+    pub const STATE: usize = 3;
+    pub const PARENT: usize = 4;
+    pub const GROUP: usize = 5;
+    /// The user and system time of the process, and of the children that it has waited for.
+    pub const CPU_TICKS: [usize; 4] = [14, 15, 16, 17];
+    pub const START_TIME: usize = 22;
+    pub const VIRTUAL_BYTES: usize = 23;
+    pub const RESIDENT_PAGES: usize = 24;
 }
 
+pub fn processes() -> impl Iterator<Item = Pid> {
+    let entries = fs::read_dir("/proc").into_iter().flatten();
+    entries.flatten().filter_map(|entry| pid_of(&entry))
+}
+
+/// The folder of a process is named by its id. Other entries of `/proc` give `None`.
+fn pid_of(entry: &DirEntry) -> Option<Pid> {
+    let number = entry.file_name().to_str()?.parse().ok()?;
+    Pid::from_raw(number)
+}
+
+/// Returns `None` for a process that is gone.
 pub fn status(pid: Pid) -> Option<Status> {
-    let line = fs::read(format!("/proc/{}/stat", pid.as_raw_pid())).ok()?;
-    let line = String::from_utf8_lossy(&line);
-    // The second field, a name in brackets, may itself hold spaces.
-    let fields: Vec<&str> = line.rsplit_once(") ")?.1.split(' ').collect();
-    let field = |number_in_manual: usize| fields.get(number_in_manual - 3)?.parse::<u64>().ok();
-    let ticks = (14..=17).map(field).sum::<Option<u64>>()?;
+    let stat = fs::read(format!("/proc/{}/stat", pid.as_raw_pid())).ok()?;
+    parse_stat(pid, &String::from_utf8_lossy(&stat))
+}
+
+fn parse_stat(pid: Pid, stat: &str) -> Option<Status> {
+    // The field before the state is the program's name in brackets, which may itself hold spaces.
+    let (_pid_and_name, from_state) = stat.rsplit_once(") ")?;
+    let fields: Vec<&str> = from_state.split(' ').collect();
+    let number_in = |field: usize| fields.get(field - field::STATE)?.parse::<u64>().ok();
+
+    let mut cpu_ticks = 0;
+    for field in field::CPU_TICKS {
+        cpu_ticks += number_in(field)?;
+    }
+
     Some(Status {
         pid,
-        parent: Pid::from_raw(field(4)? as i32),
-        group: Pid::from_raw(field(5)? as i32),
-        cpu: Some(Duration::from_millis(1000 * ticks / rustix::param::clock_ticks_per_second())),
-        birth: field(22)?,
-        virtual_bytes: field(23)?,
-        resident_bytes: field(24)? * rustix::param::page_size() as u64,
+        parent: Pid::from_raw(number_in(field::PARENT)? as i32),
+        group: Pid::from_raw(number_in(field::GROUP)? as i32),
+        cpu: Some(Duration::from_millis(1000 * cpu_ticks / clock_ticks_per_second())),
+        start_time: number_in(field::START_TIME)?,
+        virtual_bytes: number_in(field::VIRTUAL_BYTES)?,
+        resident_bytes: number_in(field::RESIDENT_PAGES)? * page_size() as u64,
     })
 }
 
 /// The resident bytes of several processes together, with a page that they share counted once.
-pub fn memory_together(members: &[Status]) -> Option<u64> {
-    members.get(1)?;
-    // Between `vfork` and `exec`, a child shows the very memory of its parent.
-    let is_borrower = |child: &&Status| {
-        let size = |it: &Status| (it.virtual_bytes, it.resident_bytes);
-        members.iter().any(|it| Some(it.pid) == child.parent && size(it) == size(child))
-    };
-    let share = |member: &Status| {
-        let text = fs::read_to_string(format!("/proc/{}/smaps_rollup", member.pid.as_raw_pid()));
-        Some(number_after("\nPss:", &text.ok()?)? << 10)
-    };
-    Some(members.iter().filter(|it| !is_borrower(it)).filter_map(share).sum())
+/// Returns `None` for a single process, whose `Status` already has its size.
+pub fn combined_memory(processes: &[Status]) -> Option<u64> {
+    if processes.len() < 2 {
+        return None;
+    }
+
+    let mut total = 0;
+    for process in processes {
+        if !uses_memory_of_parent(process, processes) {
+            total += proportional_bytes(process.pid).unwrap_or(0);
+        }
+    }
+    Some(total)
 }
 
-pub fn activity(members: &[Status]) -> Option<Activity> {
-    let (mut wakes, mut waits) = (0, Vec::new());
-    members.first()?;
-    for member in members {
-        // A thread that is gone has run since the sample.
-        let Ok(threads) = fs::read_dir(format!("/proc/{}/task", member.pid.as_raw_pid())) else {
+/// Between `vfork` and `exec`, a child shows the very memory of its parent, which must not be
+/// counted twice. Such a child is recognised by having exactly its parent's sizes.
+fn uses_memory_of_parent(child: &Status, processes: &[Status]) -> bool {
+    let Some(parent) = processes.iter().find(|process| Some(process.pid) == child.parent) else {
+        return false;
+    };
+    parent.virtual_bytes == child.virtual_bytes && parent.resident_bytes == child.resident_bytes
+}
+
+/// The resident size of a process, with each shared page divided among those that share it.
+fn proportional_bytes(pid: Pid) -> Option<u64> {
+    let rollup = fs::read_to_string(format!("/proc/{}/smaps_rollup", pid.as_raw_pid())).ok()?;
+    let kibibytes = number_after("\nPss:", &rollup)?;
+    Some(kibibytes * 1024)
+}
+
+/// What the threads of these processes are doing, taken together. Returns `None` for no processes.
+pub fn activity(processes: &[Status]) -> Option<Activity> {
+    if processes.is_empty() {
+        return None;
+    }
+
+    let mut context_switches = 0;
+    let mut waits = Vec::new();
+    for process in processes {
+        // What has vanished since the sample must have run, so it counts as busy.
+        let Ok(threads) = fs::read_dir(format!("/proc/{}/task", process.pid.as_raw_pid())) else {
             return Some(Activity::Busy);
         };
         for thread in threads.flatten() {
-            let read = |name| fs::read_to_string(thread.path().join(name)).unwrap_or_default();
-            let status = read("status");
+            let thread = thread.path();
+            let status = fs::read_to_string(thread.join("status")).unwrap_or_default();
             match word_after("\nState:", &status) {
+                // The thread is running, is waiting for the disk, or has vanished.
                 Some("R" | "D") | None => return Some(Activity::Busy),
+                // A zombie has ended, and waits for nothing.
                 Some("Z") => {}
-                Some(_) => waits.push(wait_in(&read("syscall"), &thread.path())),
+                Some(_) => waits.push(wait_of(&thread)),
             }
-            wakes += number_after("\nvoluntary_ctxt_switches:", &status).unwrap_or(0);
+            context_switches += number_after("\nvoluntary_ctxt_switches:", &status).unwrap_or(0);
         }
     }
-    Some(match () {
-        _ if waits.contains(&Wait::Other) => Activity::Idle,
-        _ if waits.contains(&Wait::Output) => Activity::Writing(wakes),
-        _ if waits.contains(&Wait::Input) => Activity::Reading(wakes),
-        _ => Activity::Idle,
-    })
+    Some(activity_of_sleepers(&waits, context_switches))
+}
+
+/// What a program is doing when all of its threads sleep.
+fn activity_of_sleepers(waits: &[Wait], context_switches: u64) -> Activity {
+    if waits.contains(&Wait::Other) {
+        Activity::Idle
+    } else if waits.contains(&Wait::Stdout) {
+        Activity::Writing(context_switches)
+    } else if waits.contains(&Wait::Stdin) {
+        Activity::Reading(context_switches)
+    } else {
+        Activity::Idle
+    }
 }
 
 /// What a sleeping thread waits for.
 #[derive(Debug, PartialEq)]
 #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 enum Wait {
-    Input,
-    Output,
-    /// Another thread or a child, with no timeout.
-    Relative,
-    /// Anything that may end by itself.
+    Stdin,
+    Stdout,
+    /// Another thread or a child process, with no timeout.
+    ThreadOrChild,
+    /// Anything else. Such a wait may end by itself.
     Other,
 }
 
-/// Reads a system call, which is given as its number and its arguments, of the thread at this path.
+/// Looks at the system call in which a thread sleeps. `thread` is the thread's folder in `/proc`.
 #[cfg(target_os = "linux")]
-fn wait_in(call: &str, thread: &Path) -> Wait {
-    let [number, first, _, _, fourth, ..] = call.split(' ').collect::<Vec<_>>()[..] else {
+fn wait_of(thread: &Path) -> Wait {
+    use libc::{STDIN_FILENO, STDOUT_FILENO};
+
+    // The file has the number of the call, and then its arguments in hexadecimal.
+    let call = fs::read_to_string(thread.join("syscall")).unwrap_or_default();
+    let words: Vec<&str> = call.split(' ').collect();
+    let [number, first, _, _, fourth, ..] = words[..] else {
         return Wait::Other;
     };
-    // A program may open `/dev/stdin`, and so have the same pipe under another number.
-    let file = |descriptor: u32| fs::read_link(thread.join(format!("fd/{descriptor}"))).ok();
-    let is_stream = |stream| {
-        u32::from_str_radix(first.trim_start_matches("0x"), 16)
-            .is_ok_and(|it| it == stream || file(it).is_some_and(|it| Some(it) == file(stream)))
+    let Ok(number) = number.parse() else {
+        return Wait::Other;
     };
-    match (number.parse().unwrap_or(-1), fourth) {
-        (libc::SYS_read | libc::SYS_readv, _) if is_stream(0) => Wait::Input,
-        (libc::SYS_write | libc::SYS_writev, _) if is_stream(1) => Wait::Output,
-        (libc::SYS_futex, "0x0") | (libc::SYS_wait4, ..) => Wait::Relative,
+
+    match number {
+        libc::SYS_read | libc::SYS_readv if is_stream(thread, first, STDIN_FILENO) => Wait::Stdin,
+        libc::SYS_write | libc::SYS_writev if is_stream(thread, first, STDOUT_FILENO) => {
+            Wait::Stdout
+        }
+        // The fourth argument of `futex` points to its timeout.
+        libc::SYS_futex if fourth == "0x0" => Wait::ThreadOrChild,
+        libc::SYS_wait4 => Wait::ThreadOrChild,
         _ => Wait::Other,
     }
 }
 
 #[cfg(not(target_os = "linux"))]
-fn wait_in(_: &str, _: &Path) -> Wait {
+fn wait_of(_thread: &Path) -> Wait {
     Wait::Other
+}
+
+/// Whether the argument of a system call is a file descriptor for the given standard stream.
+#[cfg(target_os = "linux")]
+fn is_stream(thread: &Path, argument: &str, stream: i32) -> bool {
+    let Ok(descriptor) = i32::from_str_radix(argument.trim_start_matches("0x"), 16) else {
+        return false;
+    };
+    if descriptor == stream {
+        return true;
+    }
+
+    // A program may open `/dev/stdin`, and so have the same pipe under another number.
+    let Ok(file) = fs::read_link(thread.join(format!("fd/{descriptor}"))) else {
+        return false;
+    };
+    let Ok(stream_file) = fs::read_link(thread.join(format!("fd/{stream}"))) else {
+        return false;
+    };
+    file == stream_file
 }
 
 fn word_after<'a>(label: &str, text: &'a str) -> Option<&'a str> {
@@ -118,4 +209,34 @@ fn word_after<'a>(label: &str, text: &'a str) -> Option<&'a str> {
 
 fn number_after(label: &str, text: &str) -> Option<u64> {
     word_after(label, text)?.parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_programs_name_may_hold_brackets_and_spaces() {
+        let stat = "42 (a) b) S 7 40 0 0 -1 0 0 0 0 0 100 200 300 400 20 0 1 0 555 8192 3 0";
+        let status = parse_stat(Pid::from_raw(42).unwrap(), stat).unwrap();
+
+        assert_eq!(status.parent, Pid::from_raw(7));
+        assert_eq!(status.group, Pid::from_raw(40));
+        assert_eq!(status.cpu, Some(Duration::from_millis(1_000_000 / clock_ticks_per_second())));
+        assert_eq!(status.start_time, 555);
+        assert_eq!(status.virtual_bytes, 8192);
+        assert_eq!(status.resident_bytes, 3 * page_size() as u64);
+    }
+
+    #[test]
+    fn a_program_waits_on_a_pipe_only_if_no_thread_may_wake_by_itself() {
+        for (waits, expected) in [
+            ([Wait::Stdin, Wait::ThreadOrChild], Activity::Reading(5)),
+            ([Wait::Stdin, Wait::Stdout], Activity::Writing(5)),
+            ([Wait::Stdin, Wait::Other], Activity::Idle),
+            ([Wait::ThreadOrChild, Wait::ThreadOrChild], Activity::Idle),
+        ] {
+            assert_eq!(activity_of_sleepers(&waits, 5), expected, "{waits:?}");
+        }
+    }
 }

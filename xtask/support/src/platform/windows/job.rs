@@ -1,4 +1,5 @@
-//! A job object: a set of processes that includes all that its members start, and dies with its handle.
+//! A job object: a set of processes that includes all that its members start. They are killed when
+//! its handle is closed.
 
 use std::io;
 use std::os::windows::io::{AsRawHandle, OwnedHandle};
@@ -8,95 +9,121 @@ use std::ptr::{null, null_mut};
 use std::time::Duration;
 
 use windows_sys::Win32::Foundation::STATUS_CONTROL_C_EXIT;
-use windows_sys::Win32::System::JobObjects::*;
+use windows_sys::Win32::System::JobObjects::{
+    AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT,
+    JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION, JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE,
+    JOBOBJECT_BASIC_ACCOUNTING_INFORMATION, JOBOBJECT_EXTENDED_LIMIT_INFORMATION,
+    JOBOBJECTINFOCLASS, JobObjectBasicAccountingInformation, JobObjectBasicProcessIdList,
+    JobObjectExtendedLimitInformation, QueryInformationJobObject, SetInformationJobObject,
+    TerminateJobObject,
+};
 use windows_sys::Win32::System::Threading::CREATE_SUSPENDED;
 
+use super::results::{check, duration_of_ticks, own_handle};
 use super::threads::Thread;
-use super::{owned, succeeded};
 
-/// More processes than this are stopped with the others, but their memory is not seen.
-const MOST_MEMBERS: usize = 256;
+/// Any further processes are killed with the others, but their memory is not seen.
+const MAX_MEMBERS: usize = 256;
 
 #[derive(Debug)]
-pub struct Job(OwnedHandle);
+pub struct Job {
+    handle: OwnedHandle,
+}
 
 /// `JOBOBJECT_BASIC_PROCESS_ID_LIST`, with room for its ids.
-#[repr(C)]
 #[derive(Debug)]
-struct Members {
-    assigned: u32,
-    listed: u32,
-    ids: [usize; MOST_MEMBERS],
+#[repr(C)]
+struct ProcessIdList {
+    assigned_count: u32,
+    listed_count: u32,
+    ids: [usize; MAX_MEMBERS],
 }
 
 impl Job {
-    /// Starts a process in a new job. It is in the job before it runs, so no child of it can be outside.
+    /// Starts a process in a new job.
     pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
-        // SAFETY: both arguments may be null, and the handle is new.
-        let job = Self(unsafe { owned(CreateJobObjectW(null(), null()))? });
+        // SAFETY: both arguments may be null. The handle is new, so nothing else closes it.
+        let handle = unsafe { own_handle(CreateJobObjectW(null(), null())) }?;
+        let job = Self { handle };
         // Without the second flag, a crash would open a dialog and wait for a click.
         job.set_flags(
             JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION,
         )?;
+
+        // The process joins the job before it runs, so that no child of it can be outside.
         let mut child = command.creation_flags(CREATE_SUSPENDED).spawn()?;
-        // SAFETY: both handles are open.
-        succeeded(unsafe {
-            AssignProcessToJobObject(job.0.as_raw_handle(), child.as_raw_handle())
-        })
-        .and_then(|()| Thread::all_of(&[child.id()]))
-        .and_then(|threads| threads.first().ok_or(io::ErrorKind::NotFound)?.resume())
-        .inspect_err(|_| _ = child.kill())?;
+        if let Err(error) = job.assign_and_resume(&child) {
+            let _ = child.kill();
+            return Err(error);
+        }
         Ok((child, job))
     }
 
+    fn assign_and_resume(&self, child: &Child) -> io::Result<()> {
+        let job = self.handle.as_raw_handle();
+        // SAFETY: both handles are open while `self` and `child` are borrowed.
+        check(unsafe { AssignProcessToJobObject(job, child.as_raw_handle()) })?;
+
+        let threads = Thread::all_of(&[child.id()])?;
+        let main_thread = threads.first().ok_or(io::ErrorKind::NotFound)?;
+        main_thread.resume()
+    }
+
+    /// Replaces all of the job's `JOB_OBJECT_LIMIT_…` flags.
     pub fn set_flags(&self, flags: JOB_OBJECT_LIMIT) -> io::Result<()> {
         let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
         limits.BasicLimitInformation.LimitFlags = flags;
-        let (address, size) = ((&raw const limits).cast(), size_of_val(&limits) as u32);
-        // SAFETY: the address and the size are those of a live value of the type that the class names.
-        succeeded(unsafe {
-            SetInformationJobObject(
-                self.0.as_raw_handle(),
-                JobObjectExtendedLimitInformation,
-                address,
-                size,
-            )
-        })
+
+        let job = self.handle.as_raw_handle();
+        let class = JobObjectExtendedLimitInformation;
+        let buffer = (&raw const limits).cast();
+        let size = size_of_val(&limits) as u32;
+        // SAFETY: the pointer and the size are those of a live value of the type that `class` names.
+        check(unsafe { SetInformationJobObject(job, class, buffer, size) })
     }
 
-    /// Ends its processes with the negative exit code that Ctrl-C would give them.
+    /// Kills its processes, with the negative exit code that Ctrl-C would give them.
     pub fn kill(&self) {
         // SAFETY: the handle is open for as long as `self` lives.
-        unsafe { TerminateJobObject(self.0.as_raw_handle(), STATUS_CONTROL_C_EXIT as u32) };
+        unsafe { TerminateJobObject(self.handle.as_raw_handle(), STATUS_CONTROL_C_EXIT as u32) };
     }
 
-    /// The CPU time of all its processes, ended ones too. No process runs without a page fault, so
-    /// where none is counted, as under Wine, the system keeps no accounts.
+    /// The CPU time of all its processes, including those that have ended. Returns `None` where the
+    /// system does not count it, as under Wine.
     pub fn cpu_time(&self) -> Option<Duration> {
-        let mut used = JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default();
+        let mut accounting = JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default();
         // SAFETY: the type is the one that the class names.
-        unsafe { self.query(JobObjectBasicAccountingInformation, &mut used) };
-        let ticks = (used.TotalUserTime + used.TotalKernelTime) as u64;
-        (used.TotalPageFaultCount > 0).then(|| Duration::from_nanos(100 * ticks))
+        unsafe { self.query(JobObjectBasicAccountingInformation, &mut accounting) };
+
+        // No process runs without a page fault, so a count of zero means that nothing is counted.
+        if accounting.TotalPageFaultCount == 0 {
+            return None;
+        }
+        let ticks = accounting.TotalUserTime + accounting.TotalKernelTime;
+        Some(duration_of_ticks(ticks as u64))
     }
 
     /// The ids of its running processes.
     pub fn members(&self) -> Vec<u32> {
-        let mut list = Members { assigned: 0, listed: 0, ids: [0; MOST_MEMBERS] };
-        // SAFETY: the type is laid out as the one that the class names, which ends in a list of any length.
+        let mut list = ProcessIdList { assigned_count: 0, listed_count: 0, ids: [0; MAX_MEMBERS] };
+        // SAFETY: the type is laid out as the one that the class names, which ends in a list of any
+        // length.
         unsafe { self.query(JobObjectBasicProcessIdList, &mut list) };
-        list.ids.iter().take(list.listed as usize).map(|&it| it as u32).collect()
+
+        let ids = list.ids.iter().take(list.listed_count as usize);
+        ids.map(|&id| id as u32).collect()
     }
 
-    /// Fills in `value`, or leaves it as it is.
+    /// Fills in `value`. If the call fails, `value` stays as it is.
     ///
     /// # Safety
+    ///
     /// `T` must be the plain data that `class` stands for.
     unsafe fn query<T>(&self, class: JOBOBJECTINFOCLASS, value: &mut T) {
-        let (address, size) = ((&raw mut *value).cast(), size_of::<T>() as u32);
+        let job = self.handle.as_raw_handle();
+        let buffer = (&raw mut *value).cast();
+        let size = size_of::<T>() as u32;
         // SAFETY: the system writes at most `size` bytes, and the caller vouches for their type.
-        unsafe {
-            QueryInformationJobObject(self.0.as_raw_handle(), class, address, size, null_mut())
-        };
+        unsafe { QueryInformationJobObject(job, class, buffer, size, null_mut()) };
     }
 }

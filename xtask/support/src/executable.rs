@@ -1,41 +1,62 @@
-//! Where a compiled program is put, and how its linker is told the size of its stack.
+//! What a compiler is told about its executable: where to put it, and how large its stack is.
 
+use std::env::consts::{EXE_EXTENSION, OS};
 use std::io;
 use std::path::PathBuf;
 
 use tempfile::TempDir;
 
+/// Apple's linker takes a stack size in whole pages of 16 KiB.
+const APPLE_PAGE_BYTES: u64 = 16 << 10;
+
+/// Apple's linker takes at most 512 MiB on Arm.
+const APPLE_MAX_STACK_BYTES: u64 = 512 << 20;
+
 /// The path for an executable, in a folder that is deleted when this is dropped.
 #[derive(Debug)]
-pub struct TemporaryExecutable(TempDir);
+pub struct TemporaryExecutable {
+    folder: TempDir,
+}
 
 impl TemporaryExecutable {
     pub fn new() -> io::Result<Self> {
-        tempfile::tempdir().map(Self)
+        Ok(Self { folder: tempfile::tempdir()? })
     }
 
     pub fn path(&self) -> PathBuf {
-        self.0.path().join("submission").with_extension(std::env::consts::EXE_EXTENSION)
+        self.folder.path().join("submission").with_extension(EXE_EXTENSION)
     }
 }
 
-/// The linker's argument that sizes the main thread's stack, where no limit can at run time.
+/// The argument that has Rust's linker set the size of the main thread's stack. It is `None` on a
+/// system where the size is set when the program is run.
 pub fn stack_link_argument(bytes: u64) -> Option<String> {
-    link_argument(std::env::consts::OS, cfg!(target_env = "msvc"), bytes)
+    let linker = if cfg!(target_env = "msvc") { Linker::Msvc } else { Linker::CCompiler };
+    link_argument(OS, linker, bytes)
 }
 
-/// The same for a C compiler, which on Windows is MinGW's whichever linker Rust uses.
+/// Like [`stack_link_argument`], for a C compiler. On Windows that is MinGW's, whichever linker
+/// Rust uses.
 pub fn stack_link_argument_for_gcc(bytes: u64) -> Option<String> {
-    link_argument(std::env::consts::OS, false, bytes)
+    link_argument(OS, Linker::CCompiler, bytes)
 }
 
-fn link_argument(system: &str, is_msvc: bool, bytes: u64) -> Option<String> {
-    match system {
-        "windows" if is_msvc => Some(format!("/STACK:{bytes}")),
-        "windows" => Some(format!("-Wl,--stack,{bytes}")),
-        // Apple's linker takes whole pages of 16 KiB, and at most 512 MiB on Arm.
-        "macos" => {
-            Some(format!("-Wl,-stack_size,{:#x}", bytes.next_multiple_of(1 << 14).min(512 << 20)))
+/// The program that gets the argument.
+#[derive(Clone, Copy, Debug)]
+enum Linker {
+    /// Microsoft's `link.exe`.
+    Msvc,
+    /// GCC or Clang, which pass on to the real linker what follows `-Wl,`.
+    CCompiler,
+}
+
+fn link_argument(system: &str, linker: Linker, bytes: u64) -> Option<String> {
+    match (system, linker) {
+        ("windows", Linker::Msvc) => Some(format!("/STACK:{bytes}")),
+        ("windows", Linker::CCompiler) => Some(format!("-Wl,--stack,{bytes}")),
+        ("macos", _) => {
+            let bytes = bytes.next_multiple_of(APPLE_PAGE_BYTES).min(APPLE_MAX_STACK_BYTES);
+            Some(format!("-Wl,-stack_size,{bytes:#x}"))
         }
         _ => None,
     }
@@ -43,18 +64,18 @@ fn link_argument(system: &str, is_msvc: bool, bytes: u64) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::link_argument;
+    use super::{Linker, link_argument};
 
     #[test]
-    fn each_linker_is_told_the_stack_in_its_own_words() {
-        for (system, is_msvc, bytes, argument) in [
-            ("windows", true, 256 << 20, Some("/STACK:268435456")),
-            ("windows", false, 256 << 20, Some("-Wl,--stack,268435456")),
-            ("macos", false, 1000, Some("-Wl,-stack_size,0x4000")),
-            ("macos", false, 1 << 30, Some("-Wl,-stack_size,0x20000000")),
-            ("linux", false, 256 << 20, None),
+    fn each_linker_has_its_own_argument_for_the_stack_size() {
+        for (system, linker, bytes, expected) in [
+            ("windows", Linker::Msvc, 256 << 20, Some("/STACK:268435456")),
+            ("windows", Linker::CCompiler, 256 << 20, Some("-Wl,--stack,268435456")),
+            ("macos", Linker::CCompiler, 1000, Some("-Wl,-stack_size,0x4000")),
+            ("macos", Linker::CCompiler, 1 << 30, Some("-Wl,-stack_size,0x20000000")),
+            ("linux", Linker::CCompiler, 256 << 20, None),
         ] {
-            assert_eq!(link_argument(system, is_msvc, bytes).as_deref(), argument);
+            assert_eq!(link_argument(system, linker, bytes).as_deref(), expected);
         }
     }
 }

@@ -1,4 +1,5 @@
-//! What the runner and the bundler both stand on: files, texts, system calls, Cargo and the judges' profiles.
+//! What both the runner and the bundler need: files, text for messages, system calls, Cargo and the
+//! judges' profiles.
 
 pub mod cargo;
 pub mod dep_info;

@@ -1,4 +1,4 @@
-//! The tool's side of a supervisor: sends it jobs, and owns the folder for their files.
+//! The tool's side of a supervisor: sends it jobs, and owns the scratch folder for their files.
 
 use std::cell::RefCell;
 use std::fs::{self, File};
@@ -6,29 +6,34 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::LazyLock;
+use std::thread;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use serde::de::DeserializeOwned;
 use tempfile::TempDir;
 use xtask_support::disk::SystemFailure;
+use xtask_support::platform::{self, Ending, Usage};
 use xtask_support::text;
 
-use super::supervisor::{self, Job, Reply};
-use super::watched::Ended;
-use super::{Course, Ending, Invocation, Usage, stand_in};
-use xtask_support::platform;
+use super::invocation::Invocation;
+use super::messages::{ConversationJob, ConversationOutcome, Course, Job, Outcome, Reply, Request};
+use super::{stand_in, supervisor};
 
-const MOST_STDERR_BYTES: u64 = 16 << 20;
+/// How much of a program's standard error is kept.
+const MAX_STDERR_BYTES: u64 = 16 << 20;
 
+/// A run of a program that has ended.
 #[derive(Debug)]
 pub struct Finished {
     pub ending: Ending,
     pub usage: Usage,
-    /// For a solver in a conversation, this file has the lines of both sides.
+    /// The file with its standard output. For a solver in a conversation, the file is a transcript
+    /// with the lines of both sides.
     pub stdout: PathBuf,
     pub stderr: Vec<u8>,
 }
 
+/// A conversation that both sides have finished.
 #[derive(Debug)]
 pub struct Conversation {
     pub solver: Finished,
@@ -36,7 +41,7 @@ pub struct Conversation {
     pub course: Course,
 }
 
-/// Does one job at a time.
+/// Runs programs under limits, one job at a time.
 #[derive(Debug)]
 pub struct Runner {
     supervisor: Child,
@@ -45,31 +50,33 @@ pub struct Runner {
 }
 
 impl Runner {
+    /// Creates a scratch folder, and starts a supervisor for it.
     pub fn new() -> Result<Self> {
         let scratch =
             tempfile::tempdir().context(SystemFailure::of("cannot make a temporary folder"))?;
-        let mut command = Command::new(platform::own_executable()?);
-        command
-            .arg(supervisor::ARGUMENT)
-            .arg(scratch.path())
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped());
-        // PYTHONOPTIMIZE would switch off the asserts by which a helper judges.
-        command.env("RUST_BACKTRACE", "0").env_remove("PYTHONOPTIMIZE");
-        platform::detach(&mut command);
-        let mut supervisor =
-            command.spawn().context(SystemFailure::of("cannot start a supervisor"))?;
-        let replies =
-            BufReader::new(supervisor.stdout.take().context("the supervisor has no pipe")?);
-        Ok(Self { supervisor, replies, scratch })
+
+        let mut supervisor = supervisor_command(scratch.path())?
+            .spawn()
+            .context(SystemFailure::of("cannot start a supervisor"))?;
+        let stdout = supervisor.stdout.take().context("the supervisor has no pipe")?;
+
+        Ok(Self { supervisor, replies: BufReader::new(stdout), scratch })
     }
 
-    /// Lends this thread's runner, whose supervisor ends with the tool.
+    /// Lends out this thread's runner. It is started on first use, and its supervisor ends with
+    /// the tool.
     pub fn with<T>(work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        thread_local!(static IDLE: RefCell<Option<Runner>> = const { RefCell::new(None) });
-        let mut runner = IDLE.take().map_or_else(Self::new, Ok)?;
+        thread_local! {
+            static IDLE_RUNNER: RefCell<Option<Runner>> = const { RefCell::new(None) };
+        }
+
+        // The runner is taken out while it is lent, so that a nested call gets one of its own.
+        let mut runner = match IDLE_RUNNER.take() {
+            Some(runner) => runner,
+            None => Self::new()?,
+        };
         let result = work(&mut runner);
-        IDLE.set(Some(runner));
+        IDLE_RUNNER.set(Some(runner));
         result
     }
 
@@ -78,101 +85,141 @@ impl Runner {
         self.scratch.path().join(name)
     }
 
+    /// Writes a file in the scratch folder, and returns its path.
     pub fn store(&self, name: &str, content: &[u8]) -> Result<PathBuf> {
         let path = self.path(name);
-        // Truncating a file instead would make some file systems flush it.
+        // Truncating an old file instead would make some file systems flush it.
         let _ = fs::remove_file(&path);
         fs::write(&path, content).with_context(|| format!("cannot write {}", path.display()))?;
         Ok(path)
     }
 
-    /// A scratch folder that has nothing left from an earlier case.
+    /// A folder within the scratch folder that has nothing left from an earlier case.
     pub fn empty_folder(&self, name: &str) -> Result<PathBuf> {
         let path = self.path(name);
-        if !path.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
+        let is_empty_already = path.read_dir().is_ok_and(|mut entries| entries.next().is_none());
+        if !is_empty_already {
             let _ = fs::remove_dir_all(&path);
             fs::create_dir(&path).with_context(|| format!("cannot make {}", path.display()))?;
         }
         Ok(path)
     }
 
-    /// A copy of a program's input file. By opening `/dev/stdin`, a program could write to the original.
+    /// Copies an input file to the scratch folder. A program must not get the original, since it
+    /// could write to that by opening `/dev/stdin`.
     pub fn copy_of_input(&self, input: &Path) -> Result<PathBuf> {
-        let path = self.path("stdin");
-        let _ = fs::remove_file(&path);
-        let copy = || io::copy(&mut File::open(input)?, &mut File::create_new(&path)?);
-        copy().with_context(|| format!("cannot read {}", text::short(input)))?;
-        Ok(path)
+        let copy = self.path("stdin");
+        let _ = fs::remove_file(&copy);
+        copy_content(input, &copy)
+            .with_context(|| format!("cannot read {}", text::short(input)))?;
+        Ok(copy)
     }
 
-    pub fn run(&mut self, call: &Invocation) -> Result<Finished> {
-        let stdin = call.stdin.as_deref().map(|it| self.copy_of_input(it)).transpose()?;
-        let ended = self.ask(&Job::Run(Invocation { stdin, ..call.clone() }.into()))?;
-        self.finished(call, ended)
+    /// Runs one program, and waits for it to end.
+    pub fn run(&mut self, invocation: &Invocation) -> Result<Finished> {
+        log_invocation(invocation);
+
+        let mut on_copy = invocation.clone();
+        if let Some(input) = &invocation.stdin {
+            on_copy.stdin = Some(self.copy_of_input(input)?);
+        }
+
+        let outcome = self.send(Job::Run(Box::new(on_copy)))?;
+        self.collect_output(invocation, outcome)
     }
 
-    /// Runs a solver and an interactor, each reading what the other writes. The solver is
-    /// stopped if the interactor ends with an exit code that is not in `acceptance`.
+    /// Runs a solver and an interactor, each reading what the other writes. The solver is stopped
+    /// if the interactor ends in any way but with one of the `accepting_codes`.
     pub fn converse(
         &mut self,
-        sides: [&Invocation; 2],
-        acceptance: Vec<i32>,
+        [solver, interactor]: [&Invocation; 2],
+        accepting_codes: Vec<i32>,
     ) -> Result<Conversation> {
-        let job = Job::Converse { sides: sides.map(Invocation::clone).into(), acceptance };
-        let ([solver, interactor], course): ([Ended; 2], Course) = self.ask(&job)?;
+        log_invocation(solver);
+        log_invocation(interactor);
+
+        let job = ConversationJob {
+            solver: solver.clone(),
+            interactor: interactor.clone(),
+            accepting_codes,
+        };
+        let outcome: ConversationOutcome = self.send(Job::Converse(Box::new(job)))?;
+
         Ok(Conversation {
-            solver: self.finished(sides[0], solver)?,
-            interactor: self.finished(sides[1], interactor)?,
-            course,
+            solver: self.collect_output(solver, outcome.solver)?,
+            interactor: self.collect_output(interactor, outcome.interactor)?,
+            course: outcome.course,
         })
     }
 
-    /// Runs a tester, whose last argument is a stand-in for `solver`. The solver's run is `None` if
-    /// the tester never started it.
+    /// Runs a contest's tester, with a stand-in for `solver` as its last argument. Returns the
+    /// tester's run and then the solver's, which is `None` if the tester never started it.
     pub fn run_tester(
         &mut self,
         tester: &Invocation,
         solver: &Invocation,
     ) -> Result<(Finished, Option<Finished>)> {
-        let order = stand_in::Order {
+        // The stand-in cannot log this, since its streams are the tester's to read.
+        log_invocation(solver);
+
+        let config = stand_in::Config {
             solver: solver.clone(),
             scratch: self.scratch.path().to_owned(),
             jobs_per_processor: jobs_per_processor(),
         };
-        let tester = self.run(&Invocation {
-            program: tester.program.with([platform::own_executable()?.display().to_string()]),
-            variables: vec![(stand_in::VARIABLE.to_owned(), serde_json::to_string(&order)?)],
+        let stand_in_path = platform::own_executable()?.display().to_string();
+        let tester = Invocation {
+            program: tester.program.with([stand_in_path]),
+            variables: vec![(stand_in::VARIABLE.to_owned(), serde_json::to_string(&config)?)],
             is_tester: true,
             ..tester.clone()
-        });
-        let solver = order.take_report().map(|ended| self.finished(solver, ended)).transpose()?;
-        Ok((tester?, solver))
+        };
+
+        // Even after an error, the stand-in's reports must be taken, or the next case would find them.
+        let tester_run = self.run(&tester);
+        let solver_run = match config.take_outcome() {
+            Some(outcome) => Some(self.collect_output(solver, outcome)?),
+            None => None,
+        };
+        Ok((tester_run?, solver_run))
     }
 
-    fn ask<T: DeserializeOwned>(&mut self, job: &Job) -> Result<T> {
+    /// Sends a job to the supervisor, and waits for the reply.
+    fn send<T: DeserializeOwned>(&mut self, job: Job) -> Result<T> {
         let requests = self.supervisor.stdin.as_mut().context("the supervisor has no pipe")?;
-        let request = serde_json::to_string(&(job, jobs_per_processor()))? + "\n";
-        let mut reply = String::new();
-        // If either fails the reply stays empty, which is reported next.
-        let _ = requests.write_all(request.as_bytes());
-        let _ = self.replies.read_line(&mut reply);
-        let reply: Reply<T> = serde_json::from_str(&reply)
-            .ok()
-            .context(SystemFailure::of("the supervisor has died"))?;
-        reply.map_err(Into::into)
+        let request = Request { job, jobs_per_processor: jobs_per_processor() };
+        let request_line = serde_json::to_string(&request)? + "\n";
+
+        // If either call fails, the reply stays empty, and that is reported below.
+        let mut reply_line = String::new();
+        let _ = requests.write_all(request_line.as_bytes());
+        let _ = self.replies.read_line(&mut reply_line);
+
+        let Ok(reply) = serde_json::from_str::<Reply<T>>(&reply_line) else {
+            bail!(SystemFailure::of("the supervisor has died"));
+        };
+        reply.map_err(anyhow::Error::from)
     }
 
-    fn finished(&self, call: &Invocation, ended: Ended) -> Result<Finished> {
-        let (path, mut stderr) = (call.stderr(self.scratch.path()), Vec::new());
-        // An empty file is left for the next call, which spares making another.
-        if ended.has_stderr {
-            let read = File::open(&path)
-                .and_then(|file| file.take(MOST_STDERR_BYTES).read_to_end(&mut stderr));
-            read.with_context(|| format!("cannot read {}", text::short(&path)))?;
+    /// Adds to an outcome what the program has left in the scratch folder.
+    fn collect_output(&self, invocation: &Invocation, outcome: Outcome) -> Result<Finished> {
+        let scratch = self.scratch.path();
+
+        // An empty file is left for the next invocation, which saves creating another.
+        let mut stderr = Vec::new();
+        if outcome.has_stderr {
+            let path = invocation.stderr_path(scratch);
+            stderr = read_stderr(&path)
+                .with_context(|| format!("cannot read {}", text::short(&path)))?;
             fs::remove_file(path)?;
         }
-        let stdout = call.stdout(self.scratch.path());
-        Ok(Finished { ending: ended.ending, usage: ended.usage, stdout, stderr })
+
+        Ok(Finished {
+            ending: outcome.ending,
+            usage: outcome.usage,
+            stdout: invocation.stdout_path(scratch),
+            stderr,
+        })
     }
 }
 
@@ -183,10 +230,55 @@ impl Drop for Runner {
     }
 }
 
-/// How many jobs share a processor. Where the system does not tell what a program waits for, this
-/// keeps it from being blamed for waiting its turn.
+/// The command that starts a supervisor. The programs that it runs inherit its environment.
+fn supervisor_command(scratch: &Path) -> io::Result<Command> {
+    let mut command = Command::new(platform::own_executable()?);
+    command.arg(supervisor::ARGUMENT).arg(scratch);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped());
+    command.env("RUST_BACKTRACE", "0");
+    // This variable would switch off the asserts by which a helper in Python judges.
+    command.env_remove("PYTHONOPTIMIZE");
+    platform::detach(&mut command);
+    Ok(command)
+}
+
+/// Logs a line such as `running solver: "target/release/a" < "fixtures/a/1.in"`.
+fn log_invocation(invocation: &Invocation) {
+    if !log::log_enabled!(log::Level::Debug) {
+        return;
+    }
+
+    // The command is never started. It is only made because it prints as a shell would take it.
+    let mut command = Command::new(&invocation.program.path);
+    command.args(&invocation.program.arguments);
+    if let Some(folder) = &invocation.folder {
+        command.current_dir(folder);
+    }
+
+    let name = &invocation.name;
+    match &invocation.stdin {
+        Some(stdin) => log::debug!("running {name}: {command:?} < {stdin:?}"),
+        None => log::debug!("running {name}: {command:?}"),
+    }
+}
+
+/// Copies to a new file. Unlike `fs::copy`, this also reads a pipe, and copies no permissions.
+fn copy_content(from: &Path, to: &Path) -> io::Result<()> {
+    let mut source = File::open(from)?;
+    let mut destination = File::create_new(to)?;
+    io::copy(&mut source, &mut destination)?;
+    Ok(())
+}
+
+fn read_stderr(path: &Path) -> io::Result<Vec<u8>> {
+    let mut stderr = Vec::new();
+    File::open(path)?.take(MAX_STDERR_BYTES).read_to_end(&mut stderr)?;
+    Ok(stderr)
+}
+
+/// How many jobs share a processor, given that each of rayon's threads runs one.
 fn jobs_per_processor() -> u32 {
     static PROCESSORS: LazyLock<usize> =
-        LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+        LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
     rayon::current_num_threads().div_ceil(*PROCESSORS) as u32
 }

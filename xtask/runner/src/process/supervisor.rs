@@ -1,87 +1,79 @@
 //! The supervisor: a second copy of this tool that starts, watches and stops programs for the first.
 //!
-//! A child's peak memory includes its parent's at the fork, and the supervisor stays small. It is also
-//! out of Ctrl-C's reach: however the tool ends, the supervisor notices and cleans up.
+//! It exists for two reasons. A child's peak memory includes its parent's at the fork, and the
+//! supervisor stays small. It is also out of Ctrl-C's reach, so however the tool ends, the
+//! supervisor notices and cleans up.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::Stdio;
 
-use anyhow::{Context, Result, anyhow};
-use serde::{Deserialize, Serialize};
-use xtask_support::disk::{self, SystemFailure};
+use anyhow::{Context, Result};
+use serde::Serialize;
+use xtask_support::platform::{self, Ending, Parent};
 
-use super::watched::{Ended, JobContext, Watched};
-use super::{Ending, Invocation, conversation};
-use xtask_support::platform;
+use super::conversation;
+use super::invocation::Invocation;
+use super::messages::{Job, JobError, Outcome, Reply, Request};
+use super::watched::{JobContext, Watched};
 
-/// The first argument that makes the tool a supervisor.
+/// The first argument that makes the tool a supervisor. The second is its scratch folder.
 pub const ARGUMENT: &str = "supervisor";
 
-#[derive(Debug, Serialize, Deserialize)]
-pub(super) enum Job {
-    Run(Box<Invocation>),
-    Converse { sides: Box<[Invocation; 2]>, acceptance: Vec<i32> },
-}
-
-pub(super) type Reply<T> = Result<T, JobError>;
-
-/// An error on its way from the supervisor to the tool.
-#[derive(Debug, Serialize, Deserialize)]
-pub(super) struct JobError {
-    message: String,
-    is_system_failure: bool,
-}
-
-impl From<JobError> for anyhow::Error {
-    fn from(JobError { message, is_system_failure }: JobError) -> Self {
-        if is_system_failure { anyhow!(SystemFailure::of(message)) } else { anyhow!(message) }
-    }
-}
-
-/// Answers each line of standard input with a `Reply`. A line is a `Job`, and how many jobs share a processor.
+/// Answers each request on standard input with a reply on standard output. When the input ends, it
+/// removes the scratch folder, since a tool that was killed cannot.
 pub fn serve(scratch: &Path) -> Result<()> {
-    let parent = platform::Parent::current();
+    let parent = Parent::current();
     platform::adopt_orphans();
-    for request in io::stdin().lines().map_while(Result::ok) {
-        let (job, jobs_per_processor) = serde_json::from_str(&request)?;
-        let context = &JobContext { scratch, parent, jobs_per_processor };
+
+    for line in io::stdin().lines() {
+        let Ok(line) = line else {
+            break;
+        };
+        let Request { job, jobs_per_processor } = serde_json::from_str(&line)?;
+        let context = JobContext { scratch, parent, jobs_per_processor };
         match job {
-            Job::Run(call) => reply(run(&call, context)),
-            Job::Converse { sides, acceptance } => {
-                reply(conversation::hold(&sides, &acceptance, context))
-            }
-        }?;
+            Job::Run(invocation) => send_reply(run(&invocation, &context))?,
+            Job::Converse(job) => send_reply(conversation::run(&job, &context))?,
+        }
     }
+
     let _ = fs::remove_dir_all(scratch);
     Ok(())
 }
 
-fn reply(result: Result<impl Serialize>) -> Result<()> {
-    let reply = result.map_err(|error| JobError {
-        message: format!("{error:#}"),
-        is_system_failure: disk::is_system_failure(&error),
-    });
-    // If the tool has gone, the end of its requests follows.
-    let _ = writeln!(io::stdout(), "{}", serde_json::to_string(&reply)?);
+fn send_reply<T: Serialize>(result: Result<T>) -> Result<()> {
+    let reply: Reply<T> = result.map_err(JobError::from);
+    let line = serde_json::to_string(&reply)?;
+    // This fails if the tool has gone. Then its requests end too, and so does the supervisor.
+    let _ = writeln!(io::stdout(), "{line}");
     Ok(())
 }
 
-fn run(call: &Invocation, job: &JobContext) -> Result<Ended> {
-    let stdin = match &call.stdin {
-        Some(path) => {
-            File::open(path).with_context(|| format!("cannot read {}", path.display()))?.into()
-        }
-        None => Stdio::null(),
-    };
-    let mut program = Watched::start(call, stdin, job.create_stdout(call)?.into(), job)?;
+/// Runs one program until it ends. It is stopped if it passes a limit, or if the tool has gone.
+fn run(invocation: &Invocation, context: &JobContext) -> Result<Outcome> {
+    let stdin = open_stdin(invocation)?;
+    let stdout = context.create_stdout(invocation)?;
+    let mut program = Watched::start(invocation, stdin, stdout.into(), context)?;
+
     loop {
-        Watched::pause(&[&program]);
-        if program.look(None)? {
-            return Ok(program.conclude(platform::reap_strays()));
-        } else if job.parent.is_gone() {
+        Watched::wait_for_tick(&[&program]);
+        program.poll(None)?;
+        if program.has_ended() {
+            let strays = platform::reap_strays();
+            return Ok(program.into_outcome(strays));
+        }
+        if context.parent.is_gone() {
             program.stop(Ending::Dismissed);
         }
     }
+}
+
+fn open_stdin(invocation: &Invocation) -> Result<Stdio> {
+    let Some(path) = &invocation.stdin else {
+        return Ok(Stdio::null());
+    };
+    let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(file.into())
 }

@@ -1,34 +1,38 @@
 //! A running program in the supervisor, held to its limits.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Metadata};
+use std::io;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use serde::{Deserialize, Serialize};
+use xtask_support::platform::{self, Activity, Ending, Parent, Process, Usage};
 
-use super::{Activity, Ending, Invocation, Usage};
-use xtask_support::platform::{self, Parent, Process};
+use super::invocation::Invocation;
+use super::messages::Outcome;
 
 /// How often a running program is compared with its limits.
 const TICK: Duration = Duration::from_millis(10);
 
-/// Even a wait that is not the program's fault has to end, as one for a dead disk would not.
-const LONGEST_WAIT: Duration = Duration::from_secs(120);
+/// The most idle time that one poll can charge. A longer gap between two polls means that the
+/// supervisor had no processor, and saw little of what the program did.
+const MAX_IDLE_TIME_PER_POLL: Duration = TICK.saturating_mul(5);
 
 /// What all programs of one job have in common.
 #[derive(Debug)]
 pub struct JobContext<'a> {
     pub scratch: &'a Path,
+    /// The process that started this one: the tool for a supervisor, and a tester for a stand-in.
     pub parent: Parent,
     pub jobs_per_processor: u32,
 }
 
 impl JobContext<'_> {
-    pub fn create_stdout(&self, call: &Invocation) -> Result<File> {
-        let path = call.stdout(self.scratch);
-        // Truncating a file instead would make some file systems flush it.
+    /// Creates an empty file for a program's standard output.
+    pub fn create_stdout(&self, invocation: &Invocation) -> Result<File> {
+        let path = invocation.stdout_path(self.scratch);
+        // Truncating an old file instead would make some file systems flush it.
         let _ = fs::remove_file(&path);
         open_empty(&path)
     }
@@ -40,180 +44,265 @@ fn open_empty(path: &Path) -> Result<File> {
     file.with_context(|| format!("cannot write {}", path.display()))
 }
 
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Ended {
-    pub ending: Ending,
-    pub usage: Usage,
-    pub has_stderr: bool,
-}
-
+/// A program that has been started. Its owner calls [`Watched::poll`] on each tick until it has ended.
 #[derive(Debug)]
 pub struct Watched<'a> {
-    call: &'a Invocation,
-    job: &'a JobContext<'a>,
+    invocation: &'a Invocation,
+    context: &'a JobContext<'a>,
     process: Process,
     started: Instant,
     stderr: File,
-    /// The most that was seen while it ran, or the final count if that is more.
+    /// The highest figures that any poll has seen.
     pub usage: Usage,
-    /// How many bytes it has written, if its stdout is a pipe and no file.
-    pub piped: Option<u64>,
+    /// How many bytes it has written, if its standard output is a pipe and not a file.
+    pub piped_bytes: Option<u64>,
     /// Whether its partner is the tester that has started this process.
     pub talks_to_parent: bool,
-    /// What it was doing at the last look, if the system tells and it has not ended.
+    /// What it was doing at the last poll, if the system reports that and it has not ended.
     pub activity: Option<Activity>,
     /// For how long it has neither worked nor waited for something that is not its fault.
-    idle: Duration,
-    stopped_for: Option<Ending>,
-    exit: Option<(Ending, Usage)>,
+    idle_time: Duration,
+    /// The first reason for which it was killed.
+    stop_reason: Option<Ending>,
+    /// This is set once the process has been reaped.
+    exit: Option<Exit>,
+}
+
+/// What the system reported when a process was reaped.
+#[derive(Clone, Copy, Debug)]
+struct Exit {
+    ending: Ending,
+    usage: Usage,
 }
 
 impl<'a> Watched<'a> {
     pub fn start(
-        call: &'a Invocation,
+        invocation: &'a Invocation,
         stdin: Stdio,
         stdout: Stdio,
-        job: &'a JobContext,
+        context: &'a JobContext,
     ) -> Result<Self> {
-        let stderr = open_empty(&call.stderr(job.scratch))?;
-        let mut command = Command::new(&call.program.path);
-        command.args(&call.program.arguments);
-        command.current_dir(call.folder.as_deref().unwrap_or(job.scratch));
-        command.envs(call.variables.iter().cloned());
+        let Invocation { program, limits, .. } = invocation;
+        let stderr = open_empty(&invocation.stderr_path(context.scratch))?;
+
+        let mut command = Command::new(&program.path);
+        command.args(&program.arguments);
+        command.current_dir(invocation.folder.as_deref().unwrap_or(context.scratch));
+        command.envs(invocation.variables.iter().cloned());
         command.stdin(stdin).stdout(stdout).stderr(stderr.try_clone()?);
         platform::detach(&mut command);
-        platform::confine(&mut command, call.limits.stack, Some(call.limits.output + 1));
+        // A file may grow one byte past the limit, which shows that the limit was passed.
+        platform::confine(&mut command, limits.stack, Some(limits.output + 1));
+
         let started = Instant::now();
         let process = Process::spawn(&mut command)
-            .with_context(|| format!("cannot run {}", call.program.path.display()))?;
-        let (usage, activity, idle) = Default::default();
-        let (stopped_for, exit) = (None, None);
+            .with_context(|| format!("cannot run {}", program.path.display()))?;
+
         Ok(Self {
-            call,
-            job,
+            invocation,
+            context,
             process,
             started,
             stderr,
-            usage,
-            piped: None,
+            usage: Usage::default(),
+            piped_bytes: None,
             talks_to_parent: false,
-            activity,
-            idle,
-            stopped_for,
-            exit,
+            activity: None,
+            idle_time: Duration::ZERO,
+            stop_reason: None,
+            exit: None,
         })
     }
 
-    /// Sleeps for a tick, or until one of the programs ends.
-    pub fn pause(programs: &[&Self]) {
-        let running = programs.iter().filter(|it| it.exit.is_none());
-        platform::wait_for_any(&running.map(|it| &it.process).collect::<Vec<_>>(), TICK);
+    /// Sleeps for a tick, or until one of the programs that still run ends.
+    pub fn wait_for_tick(programs: &[&Self]) {
+        let mut running = Vec::new();
+        for program in programs {
+            if !program.has_ended() {
+                running.push(&program.process);
+            }
+        }
+        platform::wait_for_any(&running, TICK);
     }
 
-    /// Stops the program if it is past a limit, and says whether it has ended.
-    pub fn look(&mut self, partner: Option<&Watched>) -> Result<bool> {
-        if self.exit.is_some() {
-            return Ok(true);
+    /// Reaps the program if it has ended. Otherwise measures it, and stops it if it is past a limit.
+    /// `partner` is the other side of a conversation.
+    pub fn poll(&mut self, partner: Option<&Watched>) -> Result<()> {
+        if self.has_ended() {
+            return Ok(());
         }
-        self.exit = self.process.try_reap()?;
-        let last_look = std::mem::replace(&mut self.usage.wall, self.started.elapsed());
+
+        if let Some((ending, usage)) = self.process.try_reap()? {
+            self.exit = Some(Exit { ending, usage });
+        }
+        let previous_wall = self.usage.wall;
+        self.usage.wall = self.started.elapsed();
         self.activity = None;
-        if let Some((_, usage)) = &mut self.exit {
-            if self.call.is_tester {
-                // A stand-in holds this lock until its solver has ended, or has passed a limit.
-                platform::lock(self.job.scratch)?;
+
+        if let Some(exit) = &mut self.exit {
+            if self.invocation.is_tester {
+                // A stand-in holds this lock until its solver has ended or has passed a limit. So
+                // taking the lock waits for the stand-in, which would otherwise be killed below.
+                platform::lock(self.context.scratch)?;
             }
-            usage.add(self.process.reap_group());
-            return Ok(true);
+            exit.usage.add(self.process.reap_group());
+            return Ok(());
         }
-        let now = self.process.sample(partner.map(|it| &it.process));
-        self.usage = self.usage.at_least(now);
+
+        let sample = self.process.sample(partner.map(|partner| &partner.process));
+        self.usage = self.usage.at_least(sample);
         self.activity = self.process.activity();
-        self.count_idle_time(self.usage.wall - last_look, partner);
-        if let Some(reason) = self.excess() {
+        self.update_idle_time(self.usage.wall - previous_wall, partner);
+
+        if let Some(reason) = self.exceeded_limit() {
             self.stop(reason);
         }
-        Ok(false)
+        Ok(())
     }
 
-    /// Charges the time since the last look to the program, if it is idle and not kept so by `partner`.
-    fn count_idle_time(&mut self, time: Duration, partner: Option<&Watched>) {
-        let testers = (self.talks_to_parent && self.job.parent.is_busy()).then_some(Activity::Busy);
-        self.idle = match (self.activity, partner.and_then(|it| it.activity).or(testers)) {
-            // A sleeping interactor has the longer limit, and so must be the one to run out of it.
-            (Some(Activity::Idle), Some(Activity::Idle))
-                if partner.is_some_and(|it| it.call.limits.time > self.call.limits.time) =>
-            {
-                self.idle
-            }
-            // A long time between two looks means that we had no processor, and saw little of it.
-            (Some(Activity::Idle), other) if other != Some(Activity::Busy) => {
-                self.idle + time.min(5 * TICK)
-            }
-            // With no partner, a pipe that it waits on is its own.
-            (Some(Activity::Reading(_) | Activity::Writing(_)), None) => {
-                self.idle + time.min(5 * TICK)
-            }
-            (Some(_), _) => self.idle,
-            // Without evidence, all time is its own but the partner's and its neighbours' share.
-            (None, _) => {
-                let partners = 2 * partner.and_then(|it| it.usage.cpu).unwrap_or_default();
-                (self.usage.wall / self.job.jobs_per_processor).saturating_sub(partners)
-            }
+    /// Charges the program for the time since the last poll, if it is idle by its own fault.
+    fn update_idle_time(&mut self, since_last_poll: Duration, partner: Option<&Watched>) {
+        let partner_activity = self.partner_activity(partner);
+        let Some(activity) = self.activity else {
+            self.idle_time = self.estimate_idle_time(partner);
+            return;
         };
+
+        let is_own_fault = match (activity, partner_activity) {
+            (Activity::Busy, _) => false,
+            (Activity::Idle, Some(Activity::Busy)) => false,
+            // If both sleep, the interactor must be the one to run out of time, although it has
+            // the longer limit.
+            (Activity::Idle, Some(Activity::Idle)) => {
+                partner.is_none_or(|partner| self.time_limit() >= partner.time_limit())
+            }
+            (Activity::Idle, Some(Activity::Reading(_) | Activity::Writing(_)) | None) => true,
+            (Activity::Reading(_) | Activity::Writing(_), Some(_)) => false,
+            // With no partner, a pipe that it waits on is its own.
+            (Activity::Reading(_) | Activity::Writing(_), None) => true,
+        };
+        if is_own_fault {
+            self.idle_time += since_last_poll.min(MAX_IDLE_TIME_PER_POLL);
+        }
     }
 
-    fn excess(&self) -> Option<Ending> {
-        let Invocation { limits, output_file, .. } = self.call;
-        let stdout = self.piped.is_none().then(|| self.call.stdout(self.job.scratch));
-        let files = stdout.iter().chain(output_file).map(fs::metadata);
-        let sizes = files.chain([self.stderr.metadata()]).flatten().map(|it| it.len());
-        if sizes.chain(self.piped).any(|size| size > limits.output) {
+    /// What the other side of a conversation is doing. Of a tester, only being busy is known.
+    fn partner_activity(&self, partner: Option<&Watched>) -> Option<Activity> {
+        if let Some(partner) = partner {
+            return partner.activity;
+        }
+        if self.talks_to_parent && self.context.parent.is_busy() {
+            return Some(Activity::Busy);
+        }
+        None
+    }
+
+    /// Where the system does not report what a program is doing, all of the wall time counts as
+    /// idle, apart from the share of the other jobs on its processor and twice its partner's CPU time.
+    fn estimate_idle_time(&self, partner: Option<&Watched>) -> Duration {
+        let own_share = self.usage.wall / self.context.jobs_per_processor;
+        let partner_cpu = partner.and_then(|partner| partner.usage.cpu).unwrap_or_default();
+        own_share.saturating_sub(2 * partner_cpu)
+    }
+
+    fn time_limit(&self) -> Duration {
+        self.invocation.limits.time
+    }
+
+    /// The ending that the program has earned by passing a limit, if it has passed one.
+    fn exceeded_limit(&self) -> Option<Ending> {
+        let limits = &self.invocation.limits;
+        if self.largest_output() > limits.output {
             Some(Ending::TooMuchOutput)
-        } else if self.usage.memory > Some(limits.memory) {
+        } else if self.usage.memory.is_some_and(|memory| memory > limits.memory) {
             Some(Ending::OutOfMemory)
+        } else if self.is_out_of_time() {
+            Some(Ending::OutOfTime)
         } else {
-            let is_late = self.idle > 2 * limits.time + Duration::from_secs(1)
-                || self.usage.wall > 50 * limits.time + LONGEST_WAIT;
-            (self.usage.cpu > Some(limits.time) || is_late).then_some(Ending::OutOfTime)
+            None
         }
     }
 
+    /// The size in bytes of its standard error, its standard output or its output file, whichever
+    /// is the largest.
+    fn largest_output(&self) -> u64 {
+        let stderr = size_or_zero(self.stderr.metadata());
+        let stdout = match self.piped_bytes {
+            Some(bytes) => bytes,
+            None => size_or_zero(fs::metadata(self.invocation.stdout_path(self.context.scratch))),
+        };
+        let output_file = match &self.invocation.output_file {
+            Some(path) => size_or_zero(fs::metadata(path)),
+            None => 0,
+        };
+        stderr.max(stdout).max(output_file)
+    }
+
+    fn is_out_of_time(&self) -> bool {
+        let cpu_limit = self.time_limit();
+        let idle_limit = 2 * cpu_limit + Duration::from_secs(1);
+        // Even a wait that is not the program's fault needs a limit. One for a dead disk would
+        // never end.
+        let wall_limit = 50 * cpu_limit + Duration::from_secs(120);
+
+        self.usage.cpu.is_some_and(|cpu| cpu > cpu_limit)
+            || self.idle_time > idle_limit
+            || self.usage.wall > wall_limit
+    }
+
+    /// Kills the program unless it has ended. The first reason that is given becomes its ending.
     pub fn stop(&mut self, reason: Ending) {
-        if self.exit.is_none() {
-            self.stopped_for.get_or_insert(reason);
-            self.process.kill();
+        if self.has_ended() {
+            return;
         }
+        self.stop_reason.get_or_insert(reason);
+        self.process.kill();
     }
 
-    /// How it ended, or is about to.
-    pub fn ending(&self) -> Option<Ending> {
-        self.stopped_for.or(self.exit.map(|(ending, _)| ending))
+    /// Whether a poll has found that the program has ended.
+    pub fn has_ended(&self) -> bool {
+        self.exit.is_some()
     }
 
     pub fn was_stopped(&self) -> bool {
-        self.stopped_for.is_some()
+        self.stop_reason.is_some()
     }
 
-    /// `strays` is the usage of descendants that left the program's group.
-    pub fn conclude(mut self, strays: Usage) -> Ended {
-        let (ending, mut usage) = self.exit.unwrap_or((Ending::Dismissed, Usage::default()));
-        usage.add(strays);
-        self.usage = self.usage.at_least(usage);
-        Ended {
-            ending: self.stopped_for.or_else(|| self.excess()).unwrap_or(ending),
-            usage: self.usage,
-            has_stderr: self.stderr.metadata().is_ok_and(|it| it.len() > 0),
+    /// How it ended, or why it is being stopped. Returns `None` while it runs undisturbed.
+    pub fn ending(&self) -> Option<Ending> {
+        if self.was_stopped() {
+            return self.stop_reason;
         }
+        self.exit.map(|exit| exit.ending)
+    }
+
+    /// Sums up the run. `strays` is the usage of the descendants that left the program's group.
+    pub fn into_outcome(mut self, strays: Usage) -> Outcome {
+        let mut exit =
+            self.exit.unwrap_or(Exit { ending: Ending::Dismissed, usage: Usage::default() });
+        exit.usage.add(strays);
+        self.usage = self.usage.at_least(exit.usage);
+
+        let ending = match self.stop_reason {
+            Some(reason) => reason,
+            // A program that ended by itself may have passed a limit since the last poll.
+            None => self.exceeded_limit().unwrap_or(exit.ending),
+        };
+        let has_stderr = size_or_zero(self.stderr.metadata()) > 0;
+        Outcome { ending, usage: self.usage, has_stderr }
     }
 }
 
 impl Drop for Watched<'_> {
     /// An error in the supervisor must not leave the program running.
     fn drop(&mut self) {
-        if self.exit.is_none() {
+        if !self.has_ended() {
             self.process.kill();
             self.process.reap_group();
         }
     }
+}
+
+fn size_or_zero(metadata: io::Result<Metadata>) -> u64 {
+    metadata.map_or(0, |metadata| metadata.len())
 }

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use xtask_support::executable::TemporaryExecutable;
 use xtask_support::judges::Edition;
 
-use super::emit::Minified;
-use super::project::{CrateId, Project, Supply};
+use crate::emit::Minified;
+use crate::project::{Crate, CrateId, Project, Supply};
 
 /// A file that has compiled, and the program that it compiled to.
 pub struct Bundle {
@@ -15,16 +15,18 @@ pub struct Bundle {
     pub executable: TemporaryExecutable,
     pub edition: Edition,
     pub minified: Minified,
-    /// The version of the compiler that took it.
+    /// The version of the compiler that accepted the file.
     pub rustc: String,
     pub crates: Crates,
     pub warnings: Vec<String>,
-    /// Where the bundler gave up a saving.
+    /// The places where the bundler kept code as written, since it could not shorten it rightly.
     pub notes: Vec<String>,
     /// The source files that were read.
     pub files: Vec<PathBuf>,
 }
 
+/// How the crates of the program have gone into the bundle.
+#[derive(Debug)]
 pub struct Crates {
     /// The features of the binary's package that are on.
     pub features: Vec<String>,
@@ -35,16 +37,22 @@ pub struct Crates {
 }
 
 impl Crates {
-    pub(super) fn new(project: &Project, on_judge: &[CrateId], inlined: &[CrateId]) -> Self {
-        let needed = |&id: &CrateId| match &project[id].supply {
-            Supply::Installed(version) => format!("{} {version}", project[id].name),
-            _ => format!("{} {}", project[id].name, project[id].version),
-        };
-        let features = project[CrateId::BINARY].features.iter().filter(|it| *it != "default");
+    pub(crate) fn new(project: &Project, on_judge: &[CrateId], inlined: &[CrateId]) -> Self {
+        let mut features = project[CrateId::BINARY].features.clone();
+        features.retain(|feature| feature != "default");
         Self {
-            features: features.cloned().collect(),
-            on_judge: on_judge.iter().map(needed).collect(),
+            features,
+            on_judge: on_judge.iter().map(|&id| name_and_version(&project[id])).collect(),
             reasons: inlined.iter().filter_map(|&id| project[id].why_inlined()).collect(),
         }
     }
+}
+
+/// The version is the judge's if that is known, and else the one that the bundle was checked with.
+fn name_and_version(krate: &Crate) -> String {
+    let version = match &krate.supply {
+        Supply::Installed(version) => version,
+        _ => &krate.version,
+    };
+    format!("{} {version}", krate.name)
 }

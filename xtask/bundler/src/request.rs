@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use cargo_metadata::{Package, Target};
 use xtask_support::judges::{Edition, Judge, SizeUnit, System};
 
+/// The binary to bundle, and how to bundle and check it.
 pub struct Request<'a> {
     /// What the file is called in its first line.
     pub name: &'a str,
@@ -19,6 +20,7 @@ pub struct Request<'a> {
 }
 
 /// A binary of a workspace.
+#[derive(Debug)]
 pub struct Binary<'a> {
     pub workspace_root: &'a Path,
     pub target_folder: &'a Path,
@@ -27,13 +29,15 @@ pub struct Binary<'a> {
 }
 
 /// What a submission has to meet.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Settings {
     /// The judge whose compiler, editions and installed crates apply to the bundle.
     pub judge: Option<Judge>,
     /// The edition that the user has asked for, in place of the judge's.
     pub edition: Option<Edition>,
+    /// The largest size that the file may have, in the unit of `size_unit`.
     pub size_limit: Option<usize>,
+    /// The judge's operating system, if it is known.
     pub system: Option<System>,
     /// The crates to leave to the judge on the user's word, whatever their versions.
     pub exclude: Vec<String>,
@@ -41,15 +45,18 @@ pub struct Settings {
     pub exclude_by_flag: Vec<String>,
     /// The compiler for the final check, if the user has named one.
     pub rustc: Option<PathBuf>,
+    /// Whether to minify all of the file, even if it would fit without that.
     pub minify: bool,
+    /// The flags that pick features, as Cargo takes them.
     pub feature_flags: Vec<String>,
 }
 
 /// How thoroughly the finished file is compiled to show that it works.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Proof {
     /// Only check the types, and build no executable.
     TypeCheck,
+    /// Build an executable as the judge does.
     Executable,
     /// Build an executable with debug assertions, overflow checks and line numbers.
     CheckedExecutable,
@@ -59,7 +66,7 @@ pub enum Proof {
 pub trait Observer: Sync {
     /// Reports that the previous step has ended and the step `name` begins.
     fn step(&self, name: &'static str);
-    /// Cargo has an error, or a warning about the binary's own code.
+    /// Passes on an error of Cargo's, or a warning about the binary's own code.
     fn cargo_says(&self, text: &str);
 }
 
@@ -76,19 +83,32 @@ impl Settings {
         }
     }
 
-    /// The edition of a bundle whose newest crate has the edition `code`.
-    pub(crate) fn edition_for(&self, code: Edition) -> Edition {
-        let nearest = self.judge.as_ref().and_then(|it| it.edition_for(code));
-        self.edition.or(nearest).unwrap_or(code.max(Edition::E2018))
+    /// The edition of a bundle whose newest crate has the edition `newest`.
+    pub(crate) fn edition_for(&self, newest: Edition) -> Edition {
+        if let Some(chosen) = self.edition {
+            return chosen;
+        }
+        if let Some(judge) = &self.judge
+            && let Some(nearest) = judge.edition_for(newest)
+        {
+            return nearest;
+        }
+        newest.max(Edition::E2018)
     }
 
     /// The `cfg`s that the judge sets.
     pub(crate) fn cfgs(&self) -> &[String] {
-        self.judge.as_ref().map_or(&[], |it| &it.cfgs)
+        match &self.judge {
+            Some(judge) => &judge.cfgs,
+            None => &[],
+        }
     }
 
     /// How the judge calls rustc, apart from the edition and its `cfg`s.
     pub(crate) fn optimisation(&self) -> Vec<String> {
-        self.judge.as_ref().unwrap_or(&Judge::default()).optimisation()
+        match &self.judge {
+            Some(judge) => judge.optimisation(),
+            None => Judge::default().optimisation(),
+        }
     }
 }

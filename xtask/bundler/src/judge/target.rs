@@ -20,6 +20,7 @@ pub fn rustc_like_judges(
     settings: &Settings,
 ) -> Result<Rustc> {
     let mut flags = vec!["-Cdebug-assertions=off", "-Coverflow-checks=off"];
+
     // Code that never unwinds is much shorter to compile and to compare.
     let asks_about_panics = program.asked.keys().any(|option| option.starts_with("panic="));
     if !asks_about_panics || config.release_setting("panic").as_deref() == Some("abort") {
@@ -28,12 +29,10 @@ pub fn rustc_like_judges(
     if compiles_for_own_processor(settings) && rustc.about("host")?.starts_with("x86_64") {
         flags.push(NATIVE_PROCESSOR);
     }
-    let variables = program.judges_variables();
-    Ok(rustc.with(flags).unsetting(variables.difference(&program.required_variables)))
-}
 
-fn compiles_for_own_processor(settings: &Settings) -> bool {
-    settings.optimisation().iter().any(|flag| flag.ends_with("target-cpu=native"))
+    let judges_variables = program.judges_variables();
+    let optional_variables = judges_variables.difference(&program.required_variables);
+    Ok(rustc.with(flags).unsetting(optional_variables))
 }
 
 /// The machines that the judge may be. `here` is the one that `rustc` compiles for.
@@ -47,12 +46,6 @@ pub fn possible_machines(
         Some(system) => vec![system],
         None => vec![System::Linux, System::Windows],
     };
-    let mut flags = vec![Vec::new()];
-    if compiles_for_own_processor(settings) {
-        flags[0].push(NATIVE_PROCESSOR);
-    } else if settings.judge.is_none() {
-        flags.push(vec![NATIVE_PROCESSOR, "-Cdebug-assertions=on"]);
-    }
 
     let mut machines = Vec::new();
     for system in systems {
@@ -60,10 +53,26 @@ pub fn possible_machines(
             System::Linux => "--target=x86_64-unknown-linux-gnu",
             System::Windows => "--target=x86_64-pc-windows-msvc",
         };
-        for flags in &flags {
-            let cfgs = rustc.with([target]).with(flags.clone()).recall("--print=cfg", cache)?;
+        for flags in possible_flags(settings) {
+            let cfgs = rustc.with([target]).with(flags).ask_cached("--print=cfg", cache)?;
             machines.push(here.replaced_by(&cfgs));
         }
     }
     Ok(machines)
+}
+
+/// The sets of flags that the judge may have, as far as they bear on `cfg`s.
+fn possible_flags(settings: &Settings) -> Vec<Vec<&'static str>> {
+    if compiles_for_own_processor(settings) {
+        vec![vec![NATIVE_PROCESSOR]]
+    } else if settings.judge.is_some() {
+        vec![Vec::new()]
+    } else {
+        // Nothing is known of the judge, so try both the fewest `cfg`s and the most.
+        vec![Vec::new(), vec![NATIVE_PROCESSOR, "-Cdebug-assertions=on"]]
+    }
+}
+
+fn compiles_for_own_processor(settings: &Settings) -> bool {
+    settings.optimisation().iter().any(|flag| flag.ends_with("target-cpu=native"))
 }

@@ -1,95 +1,143 @@
-//! Where the user's own build would behave otherwise than the bundle does on the judge.
-
-use std::collections::BTreeSet;
+//! Warns where the user's own build would behave differently from the bundle on the judge.
 
 use anyhow::Result;
+use cargo_metadata::ArtifactProfile;
+use cargo_metadata::semver::Version;
 
 use crate::expand::Program;
-use crate::project::{CargoConfig, Crate, CrateId, Project, Supply};
+use crate::project::{CargoConfig, CrateId, Project, Supply};
 use crate::request::Settings;
 
+/// Warns of the settings of the user's release build that the judge does not have.
 pub fn own_build(
     program: &Program,
     config: &CargoConfig,
     settings: &Settings,
 ) -> Result<Vec<String>> {
     let project = program.index.project;
-    let flags = config.rustflags(&project.host)?;
-    let options = values_of(&flags, &["-C", "--codegen"]);
-    let is_on = |name: &str| {
-        let mut values = options.iter().rev().filter_map(|it| it.strip_prefix(name));
-        values.next().map(|it| ["", "=on", "=y", "=yes", "=true"].contains(&it))
-    };
-    // A profile may differ for one package.
-    let used = project
-        .ids()
-        .filter(|&id| program.index.root(id).is_some() && project[id].can_be_inlined());
-    let profiles: Vec<_> = used.filter_map(|id| project[id].profile.as_ref()).collect();
-    let assertions =
-        is_on("debug-assertions").unwrap_or(profiles.iter().any(|it| it.debug_assertions));
-    let overflow = is_on("overflow-checks").unwrap_or(profiles.iter().any(|it| it.overflow_checks));
-    let aborts = config.release_setting("panic").as_deref() == Some("abort")
-        || options.contains(&"panic=abort".to_owned());
+    let rustflags = config.rustflags(&project.host)?;
+    let mut warnings = codegen_warnings(program, config, &rustflags);
+    warnings.extend(cfg_warnings(program, settings, &rustflags));
+    Ok(warnings)
+}
 
-    let differences = [
-        (overflow, "`overflow-checks`, but on the judge an overflow wraps"),
-        (assertions, "`debug-assertions`, but on the judge they are off"),
-        (aborts, "`panic = \"abort\"`, but on the judge a panic unwinds"),
-    ];
-    let differences = differences.into_iter().filter(|&(is_on, _)| is_on);
-    let mut warnings: Vec<String> =
-        differences.map(|(_, what)| format!("your release build has {what}")).collect();
-    for cfg in values_of(&flags, &["--cfg"]).iter().filter(|it| !settings.cfgs().contains(it)) {
-        // If no judge is named, we cannot tell whether the judge sets this `cfg`.
-        let is_unknown = settings.judge.is_none() && project.switches.contains(cfg);
-        if let Some(&origin) = program.asked.get(cfg).filter(|_| !is_unknown) {
+fn codegen_warnings(program: &Program, config: &CargoConfig, rustflags: &[String]) -> Vec<String> {
+    // A flag wins over the profiles.
+    let options = values_of(rustflags, &["-C", "--codegen"]);
+    let profiles = profiles_of_inlined_crates(program);
+    let checks_overflow = last_boolean(&options, "overflow-checks")
+        .unwrap_or_else(|| profiles.iter().any(|profile| profile.overflow_checks));
+    let has_assertions = last_boolean(&options, "debug-assertions")
+        .unwrap_or_else(|| profiles.iter().any(|profile| profile.debug_assertions));
+    let aborts = config.release_setting("panic").as_deref() == Some("abort")
+        || options.iter().any(|option| option == "panic=abort");
+
+    let mut differences = Vec::new();
+    if checks_overflow {
+        differences.push("`overflow-checks`, but on the judge an overflow wraps");
+    }
+    if has_assertions {
+        differences.push("`debug-assertions`, but on the judge they are off");
+    }
+    if aborts {
+        differences.push("`panic = \"abort\"`, but on the judge a panic unwinds");
+    }
+    differences.iter().map(|difference| format!("your release build has {difference}")).collect()
+}
+
+/// A profile may differ for one package, so each crate that has been read has its own.
+fn profiles_of_inlined_crates<'a>(program: &Program<'a>) -> Vec<&'a ArtifactProfile> {
+    let index = &program.index;
+    let project = index.project;
+    project
+        .ids()
+        .filter(|&id| index.root(id).is_some() && project[id].can_be_inlined())
+        .filter_map(|id| project[id].profile.as_ref())
+        .collect()
+}
+
+/// Warns of each `--cfg` that the program asks about, and that the judge does not set.
+fn cfg_warnings(program: &Program, settings: &Settings, rustflags: &[String]) -> Vec<String> {
+    let project = program.index.project;
+    let mut warnings = Vec::new();
+    for cfg in values_of(rustflags, &["--cfg"]) {
+        // If no judge is named, we cannot tell whether the judge sets a switch.
+        let is_unknown = settings.judge.is_none() && project.switches.contains(&cfg);
+        if is_unknown || settings.cfgs().contains(&cfg) {
+            continue;
+        }
+        if let Some(&origin) = program.asked.get(&cfg) {
             let message = format!("your rustflags have `--cfg {cfg}`, but on the judge it is off");
             warnings.push(program.sources.point_at(origin, &message));
         }
     }
-    Ok(warnings)
+    warnings
 }
 
 /// The values of a flag, whether they are written apart from it, after a `=` or right after it.
 fn values_of(flags: &[String], spellings: &[&str]) -> Vec<String> {
-    let value_at = |at: usize| match spellings.iter().find_map(|it| flags[at].strip_prefix(it))? {
-        "" => flags.get(at + 1).cloned(),
-        attached => Some(attached.trim_start_matches('=').to_owned()),
-    };
-    (0..flags.len()).filter_map(value_at).collect()
+    let mut values = Vec::new();
+    for (position, flag) in flags.iter().enumerate() {
+        let Some(attached) = spellings.iter().find_map(|spelling| flag.strip_prefix(spelling))
+        else {
+            continue;
+        };
+        if !attached.is_empty() {
+            values.push(attached.trim_start_matches('=').to_owned());
+        } else if let Some(next) = flags.get(position + 1) {
+            values.push(next.clone());
+        }
+    }
+    values
+}
+
+/// Whether the last of rustc's `-C` options with this name turns it on.
+fn last_boolean(options: &[String], name: &str) -> Option<bool> {
+    let value = options.iter().rev().find_map(|option| option.strip_prefix(name))?;
+    Some(matches!(value, "" | "=on" | "=y" | "=yes" | "=true"))
 }
 
 /// Warns of an excluded crate that depends on an inlined one, since the program would then have two
 /// copies of the latter's types. Only an exclusion by the user can cause this.
 pub fn split_types(project: &Project, on_judge: &[CrateId], inlined: &[CrateId]) -> Vec<String> {
-    let excluded = on_judge.iter().filter(|&&id| project[id].supply == Supply::Excluded);
-    let warn = |&id: &CrateId| {
-        let below = project.below(id, |_| true);
-        let shared = BTreeSet::from_iter(inlined.iter().filter(|it| below.contains(it)));
-        let (name, shared) = (&project[id].name, &project[**shared.first()?].name);
-        Some(format!(
-            "the judge's {name} uses the judge's {shared}, whose types are not those of the inlined \
-             one; exclude {shared} too if the judge offers it"
-        ))
-    };
-    excluded.filter_map(warn).collect()
+    let mut warnings = Vec::new();
+    for &id in on_judge {
+        if project[id].supply != Supply::Excluded {
+            continue;
+        }
+        let dependencies = project.below(id, |_| true);
+        let Some(&shared) = inlined.iter().filter(|krate| dependencies.contains(krate)).min()
+        else {
+            continue;
+        };
+        warnings.push(format!(
+            "the judge's {name} uses the judge's {shared}, whose types are not those of the \
+             inlined one; exclude {shared} too if the judge offers it",
+            name = project[id].name,
+            shared = project[shared].name,
+        ));
+    }
+    warnings
 }
 
 /// Warns of each crate that is newer here than on the judge. The bundle is checked against the
 /// local copy, so it may use something that the judge's copy lacks.
 pub fn newer_than_judges(project: &Project, on_judge: &[CrateId]) -> Vec<String> {
-    let warn = |of: &Crate| {
-        let Supply::Installed(version) = &of.supply else { return None };
-        (of.package.as_ref()?.version > version.parse().ok()?).then(|| {
-            format!(
-                "the judge has {name} {version} and the bundle was checked with {own}; to check it \
-                 with the judge's, run `cargo update {name}@{own} --precise {version}`",
-                name = of.name,
-                own = of.version,
-            )
-        })
-    };
-    on_judge.iter().filter_map(|&id| warn(&project[id])).collect()
+    let mut warnings = Vec::new();
+    for &id in on_judge {
+        let krate = &project[id];
+        let Supply::Installed(judges) = &krate.supply else { continue };
+        let Some(package) = &krate.package else { continue };
+        if Version::parse(judges).is_ok_and(|judges| package.version > judges) {
+            warnings.push(format!(
+                "the judge has {name} {judges} and the bundle was checked with {own}; to check it \
+                 with the judge's, run `cargo update {name}@{own} --precise {judges}`",
+                name = krate.name,
+                own = krate.version,
+            ));
+        }
+    }
+    warnings
 }
 
 #[cfg(test)]
@@ -102,5 +150,13 @@ mod tests {
             ["--cfg", "a", "-Cpanic=abort", "--cfg=b=\"1\"", "-C", "lto"].map(str::to_owned);
         assert_eq!(values_of(&flags, &["--cfg"]), ["a", "b=\"1\""]);
         assert_eq!(values_of(&flags, &["-C"]), ["panic=abort", "lto"]);
+    }
+
+    #[test]
+    fn the_last_option_of_a_name_wins() {
+        let options = ["overflow-checks", "lto", "overflow-checks=off"].map(str::to_owned);
+        assert_eq!(last_boolean(&options, "overflow-checks"), Some(false));
+        assert_eq!(last_boolean(&options, "lto"), Some(true));
+        assert_eq!(last_boolean(&options, "debug-assertions"), None);
     }
 }

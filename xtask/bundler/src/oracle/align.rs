@@ -4,152 +4,253 @@ use rustc_hash::FxHashMap;
 
 use super::code::Symbol;
 use super::excuses::{are_lengths, are_locations, are_type_ids, excused_lengths};
-use super::instruction::{Instruction, Word};
+use super::instruction::{Instruction, POINTER_BYTES, Word};
+use super::sides::Sides;
 
-/// A text's length is at most this many instructions after its address.
-const LENGTH_IS_WITHIN: usize = 2;
+/// The length of a text comes at most this many instructions after its address.
+const MAX_DISTANCE_TO_LENGTH: usize = 2;
 
-/// How two symbols line up. Each pair has the original's side first.
-#[derive(Default)]
+/// Stands for the line of a mismatch that no one instruction can be blamed for.
+pub const UNKNOWN_LINE: &str = "";
+
+/// How two symbols line up.
+#[derive(Debug, Default)]
 pub struct Alignment<'a> {
-    /// The original's line at the first instruction that differs.
+    /// The original's line at the first instruction that differs, or `UNKNOWN_LINE`.
     pub mismatch: Option<&'a str>,
-    /// More than numbers differ, so the lists below are cut short.
+    /// Whether more than numbers differ. If so, the lists below are cut short.
     pub is_out_of_step: bool,
     /// The symbols that the two name in the same places, apart from those that are excused.
-    pub named: Vec<[Symbol<'a>; 2]>,
+    pub named: Vec<Sides<Symbol<'a>>>,
     /// The offsets at which the two read a vtable, where those differ.
-    pub vtable_offsets: Vec<[u64; 2]>,
-    pub type_ids: Vec<[&'a str; 2]>,
+    pub vtable_offsets: Vec<Sides<u64>>,
+    /// The hashes of types that the two have in the same places, where those differ.
+    pub type_ids: Vec<Sides<&'a str>>,
 }
 
-struct Aligner<'a> {
-    symbols: [Symbol<'a>; 2],
-    /// Each side's registers and labels, numbered in the order in which they first appear.
-    registers: [FxHashMap<&'a str, usize>; 2],
-    /// The lengths of the last excused texts, and the instruction that named them.
-    excused: Option<([u64; 2], usize)>,
-    result: Alignment<'a>,
-}
+pub fn align(symbols: Sides<Symbol<'_>>) -> Alignment<'_> {
+    let original: Vec<Instruction> = symbols.original.instructions().collect();
+    let bundle: Vec<Instruction> = symbols.bundle.instructions().collect();
 
-pub fn align(symbols: [Symbol<'_>; 2]) -> Alignment<'_> {
-    let [original, bundle] = symbols.map(|symbol| Vec::from_iter(symbol.instructions()));
-    let mut aligner = Aligner {
-        symbols,
-        registers: Default::default(),
-        excused: None,
-        result: Alignment::default(),
-    };
-    for (at, (ours, theirs)) in original.iter().zip(&bundle).enumerate() {
-        let reads_vtable = ours.opcode() == "getelementptr"
-            && original.get(at + 1).is_some_and(|next| next.line.contains("!invariant.load"));
-        if !aligner.instruction([ours, theirs], at, reads_vtable) {
-            aligner.result.is_out_of_step = true;
+    let mut aligner = Aligner::new(symbols);
+    let mut is_out_of_step = original.len() != bundle.len();
+    for (position, (in_original, in_bundle)) in original.iter().zip(&bundle).enumerate() {
+        let row = Row {
+            instructions: Sides::new(in_original, in_bundle),
+            position,
+            is_vtable_lookup: is_vtable_lookup(&original, position),
+        };
+        if aligner.compare_row(&row) == Agreement::OutOfStep {
+            is_out_of_step = true;
             break;
         }
     }
-    let mut result = aligner.result;
-    result.is_out_of_step |= original.len() != bundle.len();
-    if result.is_out_of_step {
-        result.mismatch =
-            first_other_operation(&original, &bundle).or(result.mismatch).or(Some(""));
+
+    let mut alignment = aligner.alignment;
+    alignment.is_out_of_step = is_out_of_step;
+    if is_out_of_step {
+        let line = first_diverging_line(&original, &bundle).or(alignment.mismatch);
+        alignment.mismatch = Some(line.unwrap_or(UNKNOWN_LINE));
     }
-    result
+    alignment
 }
 
-/// The line at which two functions part ways. Their variables are all declared at the top, where a
-/// difference would tell nothing of its place.
-fn first_other_operation<'a>(
-    original: &[Instruction<'a>],
-    bundle: &[Instruction],
-) -> Option<&'a str> {
-    let is_code = |it: &&Instruction| !matches!(it.opcode(), "" | "alloca" | "define");
-    let is_constant = |word: &&Word| word.local().is_none() && word.global().is_none();
-    let pairs = original.iter().filter(is_code).zip(bundle.iter().filter(is_code));
-    let mut rest = pairs.skip_while(|(ours, theirs)| {
-        ours.words.iter().filter(is_constant).eq(theirs.words.iter().filter(is_constant))
-    });
-    rest.find(|(ours, _)| ours.line.contains("!dbg")).map(|(ours, _)| ours.line)
+/// The two instructions at one position.
+#[derive(Debug)]
+struct Row<'r, 'a> {
+    instructions: Sides<&'r Instruction<'a>>,
+    position: usize,
+    /// Whether the original's instruction computes an address in a vtable.
+    is_vtable_lookup: bool,
+}
+
+/// How well two words or two instructions agree, from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Agreement {
+    /// They are the same, or the `Alignment` has recorded what is left to check.
+    Same,
+    /// They have other constants, but what follows can still be compared by position.
+    OtherConstant,
+    OutOfStep,
+}
+
+/// Numbers registers and labels in the order in which they first appear, so that their names do not
+/// matter.
+#[derive(Debug, Default)]
+struct Numbering<'a>(FxHashMap<&'a str, usize>);
+
+impl<'a> Numbering<'a> {
+    fn number_of(&mut self, register: &'a str) -> usize {
+        let next = self.0.len();
+        *self.0.entry(register).or_insert(next)
+    }
+}
+
+/// Two texts that are allowed to differ, and whose lengths may therefore differ too.
+#[derive(Clone, Copy, Debug)]
+struct ExcusedTexts {
+    lengths: Sides<u64>,
+    /// The position of the instruction that named them.
+    position: usize,
+}
+
+#[derive(Debug)]
+struct Aligner<'a> {
+    symbols: Sides<Symbol<'a>>,
+    registers: Sides<Numbering<'a>>,
+    last_excused: Option<ExcusedTexts>,
+    alignment: Alignment<'a>,
 }
 
 impl<'a> Aligner<'a> {
-    /// Compares the instructions with the number `at`, and says whether the two are still in step.
-    fn instruction(&mut self, pair: [&Instruction<'a>; 2], at: usize, reads_vtable: bool) -> bool {
-        let [original, bundle] = pair;
-        let methods = [0, 1].map(|side| method_read_by(pair[side], self.symbols[side]));
-        if let [Some(ours), Some(theirs)] = methods {
-            self.result.named.push([ours, theirs]);
-            let results = [0, 1].map(|side| pair[side].result().map(|it| self.number(side, it)));
-            return results[0] == results[1];
+    fn new(symbols: Sides<Symbol<'a>>) -> Self {
+        Self {
+            symbols,
+            registers: Sides::default(),
+            last_excused: None,
+            alignment: Alignment::default(),
         }
-        let mut is_in_step = original.words.len() == bundle.words.len();
-        let mut is_same = is_in_step;
-        for (&ours, &theirs) in original.words.iter().zip(&bundle.words) {
-            match (ours, theirs) {
-                (Word::Global(ours), Word::Global(theirs)) => self.globals([ours, theirs], at),
-                (Word::Local(ours), Word::Local(theirs)) => {
-                    is_in_step &= self.number(0, ours) == self.number(1, theirs)
-                }
-                _ if ours == theirs || self.is_excused_length([ours, theirs], at) => {}
-                (Word::Number(_), Word::Number(_)) if reads_vtable => {
-                    let offsets = [ours, theirs].map(|word| vtable_offset(original, word));
-                    self.result.vtable_offsets.push(offsets);
-                }
-                (Word::Number(ours), Word::Number(theirs)) => {
-                    if are_type_ids(self.symbols[0], [ours, theirs]) {
-                        self.result.type_ids.push([ours, theirs]);
-                    } else {
-                        is_same = false;
-                    }
-                }
-                (Word::Bytes(_), Word::Bytes(_)) => is_same = false,
-                _ => is_in_step = false,
+    }
+
+    fn compare_row(&mut self, row: &Row<'_, 'a>) -> Agreement {
+        let Sides { original, bundle } = row.instructions;
+
+        // A method may have moved in its vtable, so compare the methods and not their offsets.
+        if let Some(original_method) = method_read_by(original, self.symbols.original)
+            && let Some(bundle_method) = method_read_by(bundle, self.symbols.bundle)
+        {
+            self.alignment.named.push(Sides::new(original_method, bundle_method));
+            return self.compare_results(row.instructions);
+        }
+
+        let has_same_length = original.words.len() == bundle.words.len();
+        let mut worst = if has_same_length { Agreement::Same } else { Agreement::OutOfStep };
+        for (&original_word, &bundle_word) in original.words.iter().zip(&bundle.words) {
+            let agreement = self.compare_words(Sides::new(original_word, bundle_word), row);
+            worst = worst.max(agreement);
+        }
+        if worst != Agreement::Same {
+            self.alignment.mismatch.get_or_insert(original.line);
+        }
+        worst
+    }
+
+    /// Compares only the registers that two instructions set.
+    fn compare_results(&mut self, instructions: Sides<&Instruction<'a>>) -> Agreement {
+        let results = instructions.map(Instruction::result);
+        let original = results.original.map(|name| self.registers.original.number_of(name));
+        let bundle = results.bundle.map(|name| self.registers.bundle.number_of(name));
+        if original == bundle { Agreement::Same } else { Agreement::OutOfStep }
+    }
+
+    fn compare_words(&mut self, words: Sides<Word<'a>>, row: &Row<'_, 'a>) -> Agreement {
+        match (words.original, words.bundle) {
+            (Word::Global(original), Word::Global(bundle)) => {
+                self.record_globals(Sides::new(original, bundle), row.position);
+                Agreement::Same
             }
+            (Word::Local(original), Word::Local(bundle)) => {
+                let original = self.registers.original.number_of(original);
+                let bundle = self.registers.bundle.number_of(bundle);
+                if original == bundle { Agreement::Same } else { Agreement::OutOfStep }
+            }
+            (original, bundle) if original == bundle => Agreement::Same,
+            _ if self.are_excused_lengths(words, row.position) => Agreement::Same,
+            (Word::Number(_), Word::Number(_)) if row.is_vtable_lookup => {
+                let offsets = words.map(|word| vtable_offset(row.instructions.original, word));
+                self.alignment.vtable_offsets.push(offsets);
+                Agreement::Same
+            }
+            (Word::Number(original), Word::Number(bundle)) => {
+                let numbers = Sides::new(original, bundle);
+                if !are_type_ids(self.symbols.original, numbers) {
+                    return Agreement::OtherConstant;
+                }
+                self.alignment.type_ids.push(numbers);
+                Agreement::Same
+            }
+            (Word::Bytes(_), Word::Bytes(_)) => Agreement::OtherConstant,
+            _ => Agreement::OutOfStep,
         }
-        if !is_same || !is_in_step {
-            self.result.mismatch.get_or_insert(original.line);
-        }
-        is_in_step
     }
 
-    fn number(&mut self, side: usize, register: &'a str) -> usize {
-        let next = self.registers[side].len();
-        *self.registers[side].entry(register).or_insert(next)
-    }
-
-    fn globals(&mut self, names: [&'a str; 2], at: usize) {
-        let named = [0, 1].map(|side| self.symbols[side].symbol(names[side]));
+    /// Records two symbols that stand in the same place, unless they are allowed to differ.
+    fn record_globals(&mut self, names: Sides<&'a str>, position: usize) {
+        let named = Sides {
+            original: self.symbols.original.resolve(names.original),
+            bundle: self.symbols.bundle.resolve(names.bundle),
+        };
         if let Some(lengths) = excused_lengths(named) {
-            self.excused = Some((lengths, at));
+            self.last_excused = Some(ExcusedTexts { lengths, position });
         } else if !are_locations(named) {
-            self.result.named.push(named);
+            self.alignment.named.push(named);
         }
     }
 
-    fn is_excused_length(&self, words: [Word; 2], at: usize) -> bool {
-        self.excused.is_some_and(|(lengths, named_at)| {
-            at <= named_at + LENGTH_IS_WITHIN && are_lengths(words, lengths)
-        })
+    fn are_excused_lengths(&self, words: Sides<Word>, position: usize) -> bool {
+        let Some(texts) = self.last_excused else { return false };
+        position <= texts.position + MAX_DISTANCE_TO_LENGTH && are_lengths(words, texts.lengths)
     }
 }
 
-/// The method that an instruction of `function` takes out of a vtable that it names.
+/// Whether the instruction at `position` computes an address in a vtable. rustc marks the load that
+/// follows as invariant.
+fn is_vtable_lookup(instructions: &[Instruction], position: usize) -> bool {
+    let next = instructions.get(position + 1);
+    instructions[position].opcode() == "getelementptr"
+        && next.is_some_and(|next| next.line.contains("!invariant.load"))
+}
+
+/// The first of the original's lines that has a place in the source, from the point at which two
+/// functions diverge.
+fn first_diverging_line<'a>(
+    original: &[Instruction<'a>],
+    bundle: &[Instruction],
+) -> Option<&'a str> {
+    // Variables are all declared at the top, where a difference would tell nothing of its place.
+    let is_operation =
+        |instruction: &&Instruction| !matches!(instruction.opcode(), "" | "alloca" | "define");
+    let original = original.iter().filter(is_operation);
+    let bundle = bundle.iter().filter(is_operation);
+
+    let mut has_diverged = false;
+    for (original, bundle) in original.zip(bundle) {
+        has_diverged = has_diverged || !are_same_but_for_operands(original, bundle);
+        if has_diverged && original.line.contains("!dbg") {
+            return Some(original.line);
+        }
+    }
+    None
+}
+
+fn are_same_but_for_operands(one: &Instruction, other: &Instruction) -> bool {
+    let one = one.words.iter().filter(|word| !word.is_operand());
+    let other = other.words.iter().filter(|word| !word.is_operand());
+    one.eq(other)
+}
+
+/// The method that an instruction of `function` loads from a vtable that it names.
 fn method_read_by<'a>(instruction: &Instruction<'a>, function: Symbol<'a>) -> Option<Symbol<'a>> {
     if instruction.opcode() != "load" || !instruction.line.contains("getelementptr") {
         return None;
     }
-    let mut words = instruction.words.iter().skip_while(|word| word.global().is_none());
-    let vtable = function.symbol(words.next()?.global()?);
+
+    let mut words = instruction.words.iter().copied();
+    let vtable = function.resolve(words.find_map(Word::global)?);
     if !vtable.is_vtable() {
         return None;
     }
-    let offset = vtable_offset(instruction, *words.find(|word| word.value().is_some())?);
-    let (_, method) = vtable.pointers().into_iter().find(|&(at, _)| at == offset)?;
-    Some(method)
+
+    // The first number after the vtable's name says where in it the method is.
+    let number = words.find(|word| word.value().is_some())?;
+    let offset = vtable_offset(instruction, number);
+    let slot = vtable.vtable_slots().into_iter().find(|slot| slot.offset == offset)?;
+    Some(slot.target)
 }
 
-/// Newer compilers count an offset into a vtable in bytes, and older ones in pointers.
+/// An offset into a vtable in bytes. Newer compilers count it so, and older ones in pointers.
 fn vtable_offset(instruction: &Instruction, number: Word) -> u64 {
     let counts_bytes = instruction.words.contains(&Word::Other("i8"));
-    number.value().unwrap_or(0) * if counts_bytes { 1 } else { size_of::<usize>() as u64 }
+    let unit = if counts_bytes { 1 } else { POINTER_BYTES };
+    number.value().unwrap_or(0) * unit
 }

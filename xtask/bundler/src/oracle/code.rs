@@ -1,28 +1,22 @@
-//! Reads the LLVM IR that rustc emits.
+//! A program's LLVM IR as symbols that refer to each other.
 //!
-//! The IR is no stable format. It is only ever compared with IR from the same compiler.
+//! The IR is not a stable format. It is only ever compared with IR from the same compiler.
 
-use std::path::PathBuf;
+use std::fmt;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::instruction::{Instruction, Word, split_name, unquoted, words};
+use super::instruction::{Instruction, POINTER_BYTES, Word, unquoted, words};
+use super::unit::{Place, Unit};
 
-/// The endings of the names that a global allocator defines.
-const ALLOCATOR: [&str; 4] =
+/// How the names end that a global allocator defines.
+const ALLOCATOR_SUFFIXES: [&str; 4] =
     ["__rust_alloc", "__rust_alloc_zeroed", "__rust_dealloc", "__rust_realloc"];
 
 /// The code of a program, which has a unit for each of its crates.
+#[derive(Debug)]
 pub struct Code<'a> {
     units: Vec<Unit<'a>>,
-}
-
-#[derive(Default)]
-struct Unit<'a> {
-    /// The text of each function, static and constant.
-    definitions: FxHashMap<&'a str, &'a str>,
-    types: FxHashMap<&'a str, &'a str>,
-    metadata: Vec<&'a str>,
 }
 
 /// A function, a static or a constant.
@@ -31,115 +25,116 @@ pub struct Symbol<'a> {
     code: &'a Code<'a>,
     unit: &'a Unit<'a>,
     pub(super) mangled: &'a str,
-    /// Empty for what is defined outside the program, as in the standard library.
+    /// Its definition, which is empty if that is outside the program, as in the standard library.
     pub(super) text: &'a str,
 }
 
-/// A place in the source that some code was compiled from.
-#[derive(Clone)]
-pub struct Place {
-    pub file: PathBuf,
-    pub line: u32,
-    /// In bytes. It is zero for a whole function, and on Windows.
-    pub column: u32,
+/// Tells symbols apart. A name is not enough, since two crates may use it for private symbols.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct SymbolId<'a> {
+    text: *const u8,
+    mangled: &'a str,
 }
 
-impl<'a> Unit<'a> {
-    fn read(mut rest: &'a str) -> Self {
-        let mut unit = Self::default();
-        while let Some(line) = rest.lines().next() {
-            let mut len = line.len();
-            match (line.bytes().next(), line.split_once(" = ")) {
-                _ if line.starts_with("define ") => {
-                    len = rest.find("\n}").unwrap_or(len);
-                    unit.definitions.extend(name_after(line, "@").map(|it| (it, &rest[..len])));
-                }
-                (Some(b'@'), Some((name, value))) if !value.starts_with("external ") => {
-                    // Constants with the same bytes are merged, and get the greatest of their alignments.
-                    unit.definitions.insert(
-                        &name[1..],
-                        value.rsplit_once(", align ").map_or(value, |(value, _)| value),
-                    );
-                }
-                (Some(b'%'), Some((name, value))) => _ = unit.types.insert(&name[1..], value),
-                (Some(b'!'), Some((name, value)))
-                    if name[1..].parse() == Ok(unit.metadata.len()) =>
-                {
-                    unit.metadata.push(value)
-                }
-                _ => {}
-            }
-            rest = rest[len..].split_once('\n').map_or("", |(_, rest)| rest);
-        }
-        unit
-    }
-
-    /// The metadata that follows `key` in `text`.
-    fn metadata(&self, text: &str, key: &str) -> Option<&'a str> {
-        self.metadata.get(name_after(text, key)?.parse::<usize>().ok()?).copied()
-    }
+/// A pointer in a vtable.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct VtableSlot<'a> {
+    /// Where it is in the vtable, in bytes.
+    pub offset: u64,
+    pub target: Symbol<'a>,
 }
 
-/// The name that follows the first `marker` in `text`.
-fn name_after<'a>(text: &'a str, marker: &str) -> Option<&'a str> {
-    Some(split_name(text.split_once(marker)?.1).0)
+/// A call of a function by its name.
+#[derive(Debug)]
+pub struct Call<'a> {
+    pub callee: Symbol<'a>,
+    pub place: Option<Place>,
 }
 
 impl<'a> Code<'a> {
+    /// Reads a program from the LLVM IR of each of its crates.
     pub fn read(units: &'a [String]) -> Self {
-        Self { units: units.iter().map(|it| Unit::read(it)).collect() }
+        Self { units: units.iter().map(|text| Unit::read(text)).collect() }
     }
 
-    /// What a name means to the linker.
-    pub(super) fn exported(&'a self, mangled: &'a str) -> Option<Symbol<'a>> {
-        self.units.iter().find_map(|unit| {
-            let text =
-                unit.definitions.get(mangled).filter(|it| !it.starts_with("define internal "))?;
-            Some(Symbol { code: self, unit, mangled, text })
-        })
-    }
-
-    /// What runs without being called by name: `main`, and the functions of a global allocator.
-    pub(super) fn roots(&'a self) -> Vec<Symbol<'a>> {
-        let names = self.units.iter().flat_map(|unit| unit.definitions.keys().copied());
-        let mut names: Vec<&str> = names
-            .filter(|it| *it == "main" || ALLOCATOR.iter().any(|end| it.ends_with(end)))
-            .collect();
-        names.sort_unstable();
-        names.into_iter().filter_map(|it| self.exported(it)).collect()
+    pub fn read_single_crate(text: &'a str) -> Self {
+        Self { units: vec![Unit::read(text)] }
     }
 
     /// The functions that the program can run.
     pub fn functions(&'a self) -> Vec<Symbol<'a>> {
-        let mut all = Symbol::reached_from(self.roots(), |_| true);
-        all.retain(|it| it.is_function());
-        all
+        let mut symbols = Symbol::reachable_from(self.roots());
+        symbols.retain(|symbol| symbol.is_function());
+        symbols
+    }
+
+    /// What runs without being called by name: `main`, and the functions of a global allocator.
+    pub(super) fn roots(&'a self) -> Vec<Symbol<'a>> {
+        let mut names = Vec::new();
+        for unit in &self.units {
+            names.extend(unit.definitions.keys().copied().filter(|name| is_root(name)));
+        }
+        names.sort_unstable();
+        names.into_iter().filter_map(|name| self.exported(name)).collect()
+    }
+
+    /// The symbol that the linker finds under a name.
+    pub(super) fn exported(&'a self, mangled: &'a str) -> Option<Symbol<'a>> {
+        for unit in &self.units {
+            if let Some(text) = unit.definitions.get(mangled)
+                && !text.starts_with("define internal ")
+            {
+                return Some(Symbol { code: self, unit, mangled, text });
+            }
+        }
+        None
     }
 }
 
+fn is_root(mangled: &str) -> bool {
+    mangled == "main" || ALLOCATOR_SUFFIXES.iter().any(|suffix| mangled.ends_with(suffix))
+}
+
 impl<'a> Symbol<'a> {
-    /// `open` and all that they refer to through symbols that are `followed`, depth first.
-    pub(super) fn reached_from(mut open: Vec<Self>, followed: impl Fn(Self) -> bool) -> Vec<Self> {
-        let (mut seen, mut reached) = (FxHashSet::default(), Vec::new());
-        open.reverse();
-        while let Some(symbol) = open.pop() {
-            if seen.insert(symbol.id()) {
-                reached.push(symbol);
-                if followed(symbol) {
-                    open.extend(symbol.references().into_iter().rev());
-                }
+    /// `roots` and all that they lead to, depth first.
+    pub(super) fn reachable_from(roots: Vec<Self>) -> Vec<Self> {
+        Self::reachable_through(roots, |_| true)
+    }
+
+    /// Like `reachable_from`, but only the references of a symbol that `is_followed` lead further.
+    pub(super) fn reachable_through(
+        roots: Vec<Self>,
+        is_followed: impl Fn(Self) -> bool,
+    ) -> Vec<Self> {
+        let mut stack = roots;
+        stack.reverse();
+
+        let mut seen = FxHashSet::default();
+        let mut reached = Vec::new();
+        while let Some(symbol) = stack.pop() {
+            if !seen.insert(symbol.id()) {
+                continue;
+            }
+            reached.push(symbol);
+            if is_followed(symbol) {
+                stack.extend(symbol.references().into_iter().rev());
             }
         }
         reached
     }
 
-    pub(super) fn id(self) -> (*const u8, &'a str) {
-        (self.text.as_ptr(), self.mangled)
+    pub(super) fn id(self) -> SymbolId<'a> {
+        SymbolId { text: self.text.as_ptr(), mangled: self.mangled }
     }
 
     /// Its path, with its type arguments.
     pub fn name(self) -> String {
         format!("{:#}", rustc_demangle::demangle(self.mangled.trim_matches('"')))
+    }
+
+    /// Whether it is defined outside the program, as in the standard library.
+    pub(super) fn is_external(self) -> bool {
+        self.text.is_empty()
     }
 
     pub(super) fn is_function(self) -> bool {
@@ -152,27 +147,29 @@ impl<'a> Symbol<'a> {
     }
 
     pub(super) fn is_static(self) -> bool {
-        !self.text.is_empty() && !self.is_function() && !self.is_anonymous()
+        !self.is_external() && !self.is_function() && !self.is_anonymous()
     }
 
     pub(super) fn is_vtable(self) -> bool {
         self.is_anonymous() && self.mangled.starts_with("vtable.")
     }
 
-    /// The symbols that a vtable points to, each with its offset.
-    pub(super) fn pointers(self) -> Vec<(u64, Self)> {
+    pub(super) fn vtable_slots(self) -> Vec<VtableSlot<'a>> {
+        // A vtable's type comes first, as in `<{ ptr, [16 x i8], ptr }>`, and gives the offsets.
+        let type_words = words(self.text).take_while(|word| *word != Word::Other("}"));
         let mut offsets = Vec::new();
         let mut offset = 0;
-        // Its type comes first, as in `<{ ptr, [16 x i8], ptr }>`.
-        for word in words(self.text).take_while(|word| *word != Word::Other("}")) {
+        for word in type_words {
             if word == Word::Other("ptr") {
                 offsets.push(offset);
-                offset += size_of::<usize>() as u64;
-            } else {
-                offset += word.value().unwrap_or(0);
+                offset += POINTER_BYTES;
+            } else if let Some(byte_count) = word.value() {
+                offset += byte_count;
             }
         }
-        offsets.into_iter().zip(self.references()).collect()
+
+        let slots = offsets.into_iter().zip(self.references());
+        slots.map(|(offset, target)| VtableSlot { offset, target }).collect()
     }
 
     /// The content of a constant that has only bytes.
@@ -180,85 +177,98 @@ impl<'a> Symbol<'a> {
         if !self.is_anonymous() {
             return None;
         }
-        let (head, string) = self.text.split_once(" c\"")?;
-        (!head.contains(',')).then(|| unquoted(string.split('"').next().unwrap_or_default()))
-    }
-
-    /// What a name means in this symbol's code.
-    pub(super) fn symbol(self, mangled: &'a str) -> Self {
-        match self.unit.definitions.get(mangled) {
-            Some(text) => Self { mangled, text, ..self },
-            None => self.code.exported(mangled).unwrap_or(Self { mangled, text: "", ..self }),
+        let (before_string, from_string) = self.text.split_once(" c\"")?;
+        let has_other_fields = before_string.contains(',');
+        if has_other_fields {
+            return None;
         }
+        let string = from_string.split('"').next().unwrap_or_default();
+        Some(unquoted(string))
     }
 
-    /// Its lines, apart from comments and what only a debugger reads.
-    fn lines(self) -> impl Iterator<Item = &'a str> {
-        self.text
-            .lines()
-            .filter(|it| !it.is_empty() && !it.starts_with(';') && !it.contains("@__rustc_debug_"))
-    }
-
-    /// Adds the words of a line, with each named type spelled out.
-    fn spell(self, line: &'a str, all: &mut Vec<Word<'a>>) {
-        for word in words(line) {
-            match word {
-                Word::Local(name) if self.unit.types.contains_key(name) => {
-                    self.spell(self.unit.types[name], all)
-                }
-                Word::Global(name) if line.starts_with("define ") && name == self.mangled => {}
-                word => all.push(word),
-            }
+    /// The symbol that a name means in this symbol's code.
+    pub(super) fn resolve(self, mangled: &'a str) -> Self {
+        if let Some(text) = self.unit.definitions.get(mangled) {
+            return Self { mangled, text, ..self };
         }
+        let external = Self { mangled, text: "", ..self };
+        self.code.exported(mangled).unwrap_or(external)
     }
 
-    /// One for each line, the function's head among them.
+    /// The function that one of this symbol's instructions calls by name.
+    pub(super) fn callee_of(self, instruction: &Instruction<'a>) -> Option<Self> {
+        let name = instruction.callee()?.global()?;
+        Some(self.resolve(name))
+    }
+
+    /// An instruction for each line, the function's head among them.
     pub(super) fn instructions(self) -> impl Iterator<Item = Instruction<'a>> {
-        self.lines().map(move |line| {
+        self.text.lines().filter(|line| is_code(line)).map(move |line| {
             let mut words = Vec::new();
-            self.spell(line, &mut words);
+            self.push_words(line, &mut words);
             Instruction { line, words }
         })
     }
 
-    /// The symbols that it names, in their order.
-    pub fn references(self) -> Vec<Self> {
-        let names = self.instructions().filter(|it| it.line.contains('@')).flat_map(|it| it.words);
-        names.filter_map(Word::global).map(|it| self.symbol(it)).collect()
+    /// Adds the words of a line to `output`, with each named type spelled out. A function's own
+    /// name is left out of its head.
+    fn push_words(self, line: &'a str, output: &mut Vec<Word<'a>>) {
+        for word in words(line) {
+            match word {
+                Word::Local(name) if self.unit.types.contains_key(name) => {
+                    self.push_words(self.unit.types[name], output);
+                }
+                Word::Global(name) if line.starts_with("define ") && name == self.mangled => {}
+                _ => output.push(word),
+            }
+        }
     }
 
-    /// Each function that it calls by name, with the place of the call.
-    pub fn calls(self) -> impl Iterator<Item = (Self, Option<Place>)> {
-        self.instructions().filter_map(move |it| {
-            Some((self.symbol(it.callee()?.global()?), self.place_of(it.line)))
+    /// The symbols that it names, in their order.
+    pub fn references(self) -> Vec<Self> {
+        let mut references = Vec::new();
+        for instruction in self.instructions() {
+            if instruction.line.contains('@') {
+                let names = instruction.words.into_iter().filter_map(Word::global);
+                references.extend(names.map(|name| self.resolve(name)));
+            }
+        }
+        references
+    }
+
+    pub fn calls(self) -> impl Iterator<Item = Call<'a>> {
+        self.instructions().filter_map(move |instruction| {
+            let callee = self.callee_of(&instruction)?;
+            Some(Call { callee, place: self.place_of(instruction.line) })
         })
     }
 
+    /// Where it is defined in the source.
     pub fn place(self) -> Option<Place> {
         self.place_of(self.text.lines().next()?)
     }
 
     /// The place of the first of its instructions that names `other`.
     pub(super) fn place_of_mention(self, other: Self) -> Option<Place> {
-        let mention = Word::Global(other.mangled);
-        self.place_of(self.instructions().find(|it| it.words.contains(&mention))?.line)
+        let name = Word::Global(other.mangled);
+        let mention = self.instructions().find(|instruction| instruction.words.contains(&name))?;
+        self.place_of(mention.line)
     }
 
+    /// The place in the source of one of its lines.
     pub(super) fn place_of(self, line: &str) -> Option<Place> {
-        let location = self.unit.metadata(line, "!dbg !")?;
-        let scope = if location.starts_with("distinct !DISubprogram") {
-            location
-        } else {
-            self.unit.metadata(location, "scope: !")?
-        };
-        let file = self.unit.metadata(scope, "file: !")?;
-        let part =
-            |key| String::from_utf8(unquoted(name_after(file, key)?)).ok().map(PathBuf::from);
-        let number = |key| name_after(location, key).and_then(|it| it.parse().ok()).unwrap_or(0);
-        Some(Place {
-            file: part("directory: ")?.join(part("filename: ")?),
-            line: number("line: "),
-            column: number("column: "),
-        })
+        self.unit.place_of(line)
     }
+}
+
+/// Shows only the name, since a symbol holds the whole program.
+impl fmt::Debug for Symbol<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_tuple("Symbol").field(&self.name()).finish()
+    }
+}
+
+/// Whether a line is neither blank, nor a comment, nor something that only a debugger reads.
+fn is_code(line: &str) -> bool {
+    !line.is_empty() && !line.starts_with(';') && !line.contains("@__rustc_debug_")
 }

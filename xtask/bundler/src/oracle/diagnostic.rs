@@ -1,4 +1,4 @@
-//! What rustc says about a text, with places as offsets into that text.
+//! rustc's errors and warnings about a text, with places as offsets into that text.
 
 use std::ops::Range;
 use std::path::Path;
@@ -6,12 +6,12 @@ use std::path::Path;
 use cargo_metadata::diagnostic::{self as json, Applicability, DiagnosticLevel, DiagnosticSpan};
 use serde::{Deserialize, Serialize};
 
-use super::rustc::FILE;
+use super::source_file::FILE_NAME;
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Diagnostic {
     pub is_error: bool,
-    /// An error's number such as `E0277`, or the name of a lint.
+    /// An error's number such as `E0277`, or the name of a lint. It is empty if there is neither.
     pub code: String,
     pub message: String,
     /// What it points at, or else the call of the macro that it points into.
@@ -23,72 +23,114 @@ pub struct Diagnostic {
     pub suggestions: Vec<Suggestion>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+/// A fix that rustc proposes.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Suggestion {
+    /// Whether rustc says that a tool may apply it unseen.
     pub is_certain: bool,
-    pub changes: Vec<(Range<usize>, String)>,
+    pub edits: Vec<TextEdit>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TextEdit {
+    pub place: Range<usize>,
+    pub replacement: String,
 }
 
 impl Diagnostic {
+    /// Reads a line of `--error-format=json`, unless it is no diagnostic or only counts the errors.
     pub(super) fn from_json(line: &str) -> Option<Self> {
-        let said: json::Diagnostic = serde_json::from_str(line).ok()?;
-        let is_error = matches!(said.level, DiagnosticLevel::Error | DiagnosticLevel::Ice);
-        let primary = || said.spans.iter().filter(|span| span.is_primary);
-        // A linker's error has no place, and says what is wrong in its last note.
-        let last_note =
-            said.children.last().filter(|_| said.spans.is_empty()).map(|note| note.message.clone());
-        let labels = said.spans.iter().filter_map(|span| span.label.clone());
+        let raw: json::Diagnostic = serde_json::from_str(line).ok()?;
+
+        let labels = raw.spans.iter().filter_map(|span| span.label.clone());
+        let notes = raw.children.iter().map(|note| note.message.clone());
         let diagnostic = Self {
-            is_error,
-            code: match said.code.as_ref().map_or("", |it| &it.code) {
-                // These lints have the numbers of errors.
-                "E0170" => "bindings_with_variant_name".to_owned(),
-                "E0133" if !is_error => "unsafe_op_in_unsafe_fn".to_owned(),
-                code => code.to_owned(),
-            },
-            places: primary().filter_map(place_or_call).collect(),
-            detail: primary().find_map(|span| span.label.clone()).or(last_note),
-            notes: labels.chain(said.children.iter().map(|note| note.message.clone())).collect(),
-            suggestions: said.children.iter().filter_map(Suggestion::of).collect(),
-            message: said.message,
+            is_error: is_error(&raw),
+            code: code_of(&raw).to_owned(),
+            places: primary_spans(&raw).filter_map(place_or_macro_call).collect(),
+            detail: detail_of(&raw),
+            notes: labels.chain(notes).collect(),
+            suggestions: raw.children.iter().filter_map(Suggestion::of).collect(),
+            message: raw.message,
         };
-        // The closing count of errors has neither a place nor a note.
-        (!diagnostic.places.is_empty()
-            || !diagnostic.notes.is_empty()
-            || !diagnostic.code.is_empty()
-            || !diagnostic.message.contains("previous error"))
-        .then_some(diagnostic)
+
+        if diagnostic.is_closing_count() { None } else { Some(diagnostic) }
+    }
+
+    /// Whether it is rustc's last line, such as "aborting due to 2 previous errors".
+    fn is_closing_count(&self) -> bool {
+        self.places.is_empty()
+            && self.notes.is_empty()
+            && self.code.is_empty()
+            && self.message.contains("previous error")
     }
 
     /// The name of the lint that it comes from.
     pub fn lint(&self) -> Option<&str> {
-        Some(self.code.as_str()).filter(|code| code.starts_with(char::is_lowercase))
+        if self.code.starts_with(char::is_lowercase) { Some(&self.code) } else { None }
     }
 }
 
 impl Suggestion {
+    /// The fix that a note proposes, if it has one that lies wholly in our text.
     fn of(note: &json::Diagnostic) -> Option<Self> {
-        let change = |span| Some((place(span)?, span.suggested_replacement.clone()?));
-        let changes = note
-            .spans
-            .iter()
-            .map(change)
-            .collect::<Option<Vec<_>>>()
-            .filter(|it| !it.is_empty())?;
-        let is_certain = note
-            .spans
-            .iter()
-            .all(|it| it.suggestion_applicability == Some(Applicability::MachineApplicable));
-        Some(Self { is_certain, changes })
+        if note.spans.is_empty() {
+            return None;
+        }
+
+        let mut suggestion = Self { is_certain: true, edits: Vec::new() };
+        for span in &note.spans {
+            let place = place_of(span)?;
+            let replacement = span.suggested_replacement.clone()?;
+            suggestion.edits.push(TextEdit { place, replacement });
+            if span.suggestion_applicability != Some(Applicability::MachineApplicable) {
+                suggestion.is_certain = false;
+            }
+        }
+        Some(suggestion)
     }
 }
 
-fn place(span: &DiagnosticSpan) -> Option<Range<usize>> {
-    Path::new(&span.file_name)
-        .ends_with(FILE)
-        .then_some(span.byte_start as usize..span.byte_end as usize)
+fn is_error(raw: &json::Diagnostic) -> bool {
+    matches!(raw.level, DiagnosticLevel::Error | DiagnosticLevel::Ice)
 }
 
-fn place_or_call(span: &DiagnosticSpan) -> Option<Range<usize>> {
-    std::iter::successors(Some(span), |span| Some(&span.expansion.as_ref()?.span)).find_map(place)
+fn code_of(raw: &json::Diagnostic) -> &str {
+    let Some(code) = &raw.code else { return "" };
+    match code.code.as_str() {
+        // These lints have the numbers of errors.
+        "E0170" => "bindings_with_variant_name",
+        "E0133" if !is_error(raw) => "unsafe_op_in_unsafe_fn",
+        code => code,
+    }
+}
+
+fn detail_of(raw: &json::Diagnostic) -> Option<String> {
+    if raw.spans.is_empty() {
+        // A linker's error has no place, and says what is wrong in its last note.
+        return raw.children.last().map(|note| note.message.clone());
+    }
+    primary_spans(raw).find_map(|span| span.label.clone())
+}
+
+fn primary_spans(raw: &json::Diagnostic) -> impl Iterator<Item = &DiagnosticSpan> {
+    raw.spans.iter().filter(|span| span.is_primary)
+}
+
+/// The bytes that a span covers, if it is in our text.
+fn place_of(span: &DiagnosticSpan) -> Option<Range<usize>> {
+    if !Path::new(&span.file_name).ends_with(FILE_NAME) {
+        return None;
+    }
+    Some(span.byte_start as usize..span.byte_end as usize)
+}
+
+/// Like `place_of`, but a span in another file's macro leads to the call in our text.
+fn place_or_macro_call(mut span: &DiagnosticSpan) -> Option<Range<usize>> {
+    loop {
+        if let Some(place) = place_of(span) {
+            return Some(place);
+        }
+        span = &span.expansion.as_ref()?.span;
+    }
 }

@@ -1,4 +1,7 @@
 //! Tells the drops in emitted code from its calls, and those that matter from the harmless ones.
+//!
+//! A *destructor* is the `drop` of an `impl Drop`. *Drop glue* is the function that rustc writes
+//! for each type, which runs its destructor and then drops its fields.
 
 use std::collections::BTreeSet;
 
@@ -7,9 +10,9 @@ use serde::{Deserialize, Serialize};
 use xtask_support::judges::Edition;
 
 use super::code::{Code, Symbol};
-use super::flow::Step;
-use super::trace::Trace;
-use super::{Emit, Rustc};
+use super::compilation::Emit;
+use super::instruction::Word;
+use super::rustc::Rustc;
 
 /// A function that drops the standard containers, whose own destructors only free memory.
 const PROBE: &str = "use std::collections::*;
@@ -20,78 +23,81 @@ const PROBE: &str = "use std::collections::*;
     )) {}";
 
 /// What one compiler calls the functions that drop values.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Drops {
-    /// The function that rustc writes for each type, without its type argument.
-    glue: String,
+    /// The name of drop glue up to its type argument, such as `core::ptr::drop_in_place::<`.
+    glue_prefix: String,
     /// The types whose destructors are known to be harmless.
-    harmless: BTreeSet<String>,
-}
-
-/// The path of the type that a destructor belongs to, if `name` is that of one.
-fn destructed_type(name: &str) -> Option<&str> {
-    name.strip_suffix("Drop>::drop")?.trim_start_matches('<').split(['<', ' ']).next()
+    harmless_types: BTreeSet<String>,
 }
 
 impl Drops {
+    /// Compiles `PROBE`, and reads the names out of its code.
     pub fn learn(rustc: &Rustc) -> Result<Self> {
         let rustc = rustc.edition(Edition::E2021).with(["--crate-type=lib"]);
-        let units = [rustc.compile(PROBE, Emit::Code)?.code];
-        let code = Code::read(&units);
-        let reached = Symbol::reached_from(Vec::from_iter(code.exported("probe")), |_| true);
+        let outcome = rustc.compile(PROBE, Emit::Code)?;
+        let code = Code::read_single_crate(&outcome.code);
+        let reached = match code.exported("probe") {
+            Some(probe) => Symbol::reachable_from(vec![probe]),
+            None => Vec::new(),
+        };
         let names: Vec<String> = reached.into_iter().map(Symbol::name).collect();
-        let glue = names.iter().find_map(|it| Some(it.split_once("::<(")?.0));
+
+        // The probe drops a tuple, so the first function with a tuple as its type argument is glue.
+        let (glue, _) = names
+            .iter()
+            .find_map(|name| name.split_once("::<("))
+            .context("cannot find out how this rustc drops values")?;
+        let harmless_types = names.iter().filter_map(|name| destructed_type(name));
         Ok(Self {
-            glue: format!("{}::<", glue.context("cannot find out how this rustc drops values")?),
-            harmless: names
-                .iter()
-                .filter_map(|it| destructed_type(it))
-                .map(str::to_owned)
-                .collect(),
+            glue_prefix: format!("{glue}::<"),
+            harmless_types: harmless_types.map(str::to_owned).collect(),
         })
     }
 
-    /// The rules for one program. To an allocator that keeps count, no drop is harmless.
-    pub(super) fn in_program(&self, code: &Code) -> Self {
-        let roots = code.roots().into_iter().filter(|it| it.mangled.ends_with("dealloc"));
-        let is_own = |it: &Symbol| {
-            it.name().ends_with("GlobalAlloc>::dealloc") && !it.name().contains("::System ")
-        };
-        let only_frees = |step: &Step| {
-            *step == Step::Return
-                || matches!(step, Step::Call(name) if name.starts_with("<System "))
-        };
-        let mut frees = Symbol::reached_from(roots.collect(), |_| true).into_iter().filter(is_own);
-        let is_observable = frees.any(|it| !Trace::of(it, self).flow.steps().all(only_frees));
-        Self {
-            harmless: if is_observable { BTreeSet::new() } else { self.harmless.clone() },
-            ..self.clone()
-        }
+    /// The same names, for a program in which every destructor matters.
+    pub(super) fn with_none_harmless(&self) -> Self {
+        Self { glue_prefix: self.glue_prefix.clone(), harmless_types: BTreeSet::new() }
     }
 
     pub(super) fn is_glue(&self, name: &str) -> bool {
-        name.starts_with(&self.glue)
+        name.starts_with(&self.glue_prefix)
     }
 
-    pub fn is_drop(&self, name: &str) -> bool {
+    /// Whether `name` is that of drop glue or of a destructor.
+    pub(super) fn is_drop(&self, name: &str) -> bool {
         self.is_glue(name) || destructed_type(name).is_some()
     }
 
     /// The destructors that a drop can run and that are not known to be harmless, in their order.
     pub(super) fn destructors<'a>(&self, drop: Symbol<'a>) -> Vec<Symbol<'a>> {
-        let matters = |symbol: Symbol| {
-            let name = symbol.name();
-            let is_dynamic = || {
-                symbol.instructions().any(|it| it.callee().is_some_and(|it| it.local().is_some()))
-            };
-            match destructed_type(&name) {
-                // In a bundle, a crate's path starts with that of its module.
-                Some(path) => !self.harmless.iter().any(|it| path.ends_with(it)),
-                None => self.is_glue(&name) && (symbol.text.is_empty() || is_dynamic()),
-            }
-        };
-        let mut reached = Symbol::reached_from(vec![drop], |it| it.is_function() && !matters(it));
-        reached.retain(|&it| matters(it));
+        let is_followed = |symbol: Symbol| symbol.is_function() && !self.may_be_observed(symbol);
+        let mut reached = Symbol::reachable_through(vec![drop], is_followed);
+        reached.retain(|&symbol| self.may_be_observed(symbol));
         reached
     }
+
+    /// Whether a function is a destructor that is not harmless, or glue that we cannot see through.
+    fn may_be_observed(&self, function: Symbol) -> bool {
+        let name = function.name();
+        match destructed_type(&name) {
+            // In a bundle, a crate's path starts with that of its module, so compare only the end.
+            Some(path) => !self.harmless_types.iter().any(|harmless| path.ends_with(harmless)),
+            None => {
+                self.is_glue(&name) && (function.is_external() || calls_through_pointer(function))
+            }
+        }
+    }
+}
+
+/// The path of the type that a destructor belongs to, if `name` is that of a destructor.
+///
+/// `<alloc::vec::Vec<u8> as core::ops::drop::Drop>::drop` gives `alloc::vec::Vec`.
+fn destructed_type(name: &str) -> Option<&str> {
+    let type_and_trait = name.strip_suffix("Drop>::drop")?.trim_start_matches('<');
+    type_and_trait.split(['<', ' ']).next()
+}
+
+fn calls_through_pointer(function: Symbol) -> bool {
+    function.instructions().any(|instruction| matches!(instruction.callee(), Some(Word::Local(_))))
 }

@@ -1,22 +1,26 @@
-//! A function's control flow as a graph of steps, and whether two can take the same sequences of them.
+//! A function's control flow as a graph of steps, and whether two graphs can take the same
+//! sequences of steps.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Following the drop flags can double a graph for each of them, so it is given up at this size.
-const MOST_NODES: usize = 200_000;
+const MAX_NODES: usize = 200_000;
 
+/// Something that a function does, and that may be observed.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Step {
-    /// The callee's plain name, which is empty for a call through a pointer.
+    /// Holds the callee's plain name, which is empty for a call through a pointer.
     Call(String),
+    /// Holds the instruction without its registers.
     Compute(String),
     Drop {
+        /// The plain names of the destructors that it runs.
         destructors: String,
         /// The value's rank among those with the same destructors.
         rank: usize,
-        /// No code of the program's own runs in it.
+        /// Whether it runs only code of the standard library.
         is_standard: bool,
     },
     /// A drop that only frees memory.
@@ -39,7 +43,7 @@ pub enum Memory {
 }
 
 /// A use of a drop flag: the hidden variable that says whether a value is still to be dropped.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum FlagUse<'a> {
     Set(&'a str),
     Clear(&'a str),
@@ -47,87 +51,163 @@ pub enum FlagUse<'a> {
     Test(&'a str),
 }
 
+#[derive(Debug)]
 pub struct Node<'a> {
     pub step: Option<Step>,
     pub flag: Option<FlagUse<'a>>,
+    /// The positions of the nodes that may come next.
     pub next: Vec<usize>,
 }
 
-/// It starts at the first node.
-pub struct Flow<'a>(pub Vec<Node<'a>>);
+/// A graph that starts at its first node.
+#[derive(Debug)]
+pub struct Flow<'a> {
+    pub nodes: Vec<Node<'a>>,
+}
+
+/// A node, together with the drop flags that are set when it is reached.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct State<'a> {
+    node: usize,
+    set_flags: BTreeSet<&'a str>,
+}
+
+/// The nodes at which a function may be after some sequence of steps.
+type NodeSet = BTreeSet<usize>;
 
 impl Flow<'_> {
     pub fn steps(&self) -> impl Iterator<Item = &Step> {
-        self.0.iter().filter_map(|it| it.step.as_ref())
+        self.nodes.iter().filter_map(|node| node.step.as_ref())
     }
 
-    /// Whether the two can take the same sequences of the steps that `count`.
-    pub fn agrees_with(&self, other: &Self, counts: &dyn Fn(&Step) -> bool) -> bool {
-        self.has_same_paths(other, counts)
-            || (self.following_flags().zip(other.following_flags()))
-                .is_some_and(|(one, other)| one.has_same_paths(&other, counts))
+    /// Whether the two can take the same sequences of steps, if only the relevant steps are
+    /// counted.
+    pub fn agrees_with(&self, other: &Self, is_relevant: &dyn Fn(&Step) -> bool) -> bool {
+        if self.has_same_paths(other, is_relevant) {
+            return true;
+        }
+        // The paths that differ may be ones that the drop flags rule out.
+        let Some(own) = self.following_flags() else { return false };
+        let Some(other) = other.following_flags() else { return false };
+        own.has_same_paths(&other, is_relevant)
     }
 
-    /// The graph without the paths that its drop flags rule out. It has a copy of each node for each
-    /// state of the flags.
+    /// The graph without the paths that its drop flags rule out. It has a copy of each node for
+    /// each state of the flags. Returns `None` if it grows too large.
     fn following_flags(&self) -> Option<Self> {
-        let (mut states, mut nodes) = (vec![(0, BTreeSet::new())], Vec::new());
-        let mut copies = FxHashMap::default();
-        while let Some((at, mut set)) = states.get(nodes.len()).cloned() {
-            let node = self.0.get(at).filter(|_| states.len() < MOST_NODES)?;
-            let mut next = &node.next[..];
+        let mut states = vec![State { node: 0, set_flags: BTreeSet::new() }];
+        let mut positions: FxHashMap<State, usize> = FxHashMap::default();
+        // Each state becomes the node at the same position.
+        let mut nodes = Vec::new();
+
+        while let Some(State { node, mut set_flags }) = states.get(nodes.len()).cloned() {
+            if states.len() >= MAX_NODES {
+                return None;
+            }
+            let node = self.nodes.get(node)?;
+
+            let mut successors = node.next.as_slice();
             match node.flag {
-                Some(FlagUse::Set(flag)) => _ = set.insert(flag),
-                Some(FlagUse::Clear(flag)) => _ = set.remove(flag),
-                Some(FlagUse::Test(flag)) if set.contains(flag) => next = next.get(..1)?,
-                Some(FlagUse::Test(_)) => next = next.get(1..)?,
+                Some(FlagUse::Set(flag)) => {
+                    set_flags.insert(flag);
+                }
+                Some(FlagUse::Clear(flag)) => {
+                    set_flags.remove(flag);
+                }
+                Some(FlagUse::Test(flag)) => {
+                    let (if_set, if_clear) = successors.split_at_checked(1)?;
+                    successors = if set_flags.contains(flag) { if_set } else { if_clear };
+                }
                 None => {}
             }
-            let copy_of = |&to: &usize| {
-                *copies.entry((to, set.clone())).or_insert_with_key(|state| {
+
+            let mut next = Vec::with_capacity(successors.len());
+            for &successor in successors {
+                let state = State { node: successor, set_flags: set_flags.clone() };
+                let position = positions.entry(state).or_insert_with_key(|state| {
                     states.push(state.clone());
                     states.len() - 1
-                })
-            };
-            let next = next.iter().map(copy_of).collect();
+                });
+                next.push(*position);
+            }
             nodes.push(Node { step: node.step.clone(), flag: None, next });
         }
-        Some(Self(nodes))
+        Some(Self { nodes })
     }
 
-    fn has_same_paths(&self, other: &Self, counts: &dyn Fn(&Step) -> bool) -> bool {
-        let (mut open, mut seen) =
-            (vec![[BTreeSet::from([0]), BTreeSet::from([0])]], BTreeSet::new());
-        while let Some(pair) = open.pop() {
-            if seen.insert(pair.clone()) {
-                let [ours, theirs] =
-                    [self.next_steps(&pair[0], counts), other.next_steps(&pair[1], counts)];
-                if !ours.keys().eq(theirs.keys()) {
-                    return false;
-                }
-                open.extend(ours.into_values().zip(theirs.into_values()).map(<[_; 2]>::from));
+    /// Runs both graphs at once, as in the subset construction for automata. After any sequence of
+    /// steps, they have to offer the same next steps.
+    fn has_same_paths(&self, other: &Self, is_relevant: &dyn Fn(&Step) -> bool) -> bool {
+        let start = NodeSet::from([0]);
+        let mut pending = vec![(start.clone(), start)];
+        let mut seen = BTreeSet::new();
+        while let Some((own_nodes, other_nodes)) = pending.pop() {
+            if !seen.insert((own_nodes.clone(), other_nodes.clone())) {
+                continue;
             }
+            let own_steps = self.next_steps(&own_nodes, is_relevant);
+            let other_steps = other.next_steps(&other_nodes, is_relevant);
+            if !own_steps.keys().eq(other_steps.keys()) {
+                return false;
+            }
+            pending.extend(own_steps.into_values().zip(other_steps.into_values()));
         }
         true
     }
 
-    /// Each step that can come first from some nodes on, with the nodes that follow it.
+    /// Each relevant step that can come first from some nodes on, with the nodes that follow it.
     fn next_steps(
         &self,
-        from: &BTreeSet<usize>,
-        counts: &dyn Fn(&Step) -> bool,
-    ) -> BTreeMap<&Step, BTreeSet<usize>> {
-        let (mut open, mut seen, mut steps) =
-            (Vec::from_iter(from), FxHashSet::default(), BTreeMap::<_, BTreeSet<_>>::new());
-        while let Some(&at) = open.pop() {
-            match self.0.get(at).filter(|_| seen.insert(at)) {
-                Some(Node { step: Some(step), next, .. }) if counts(step) => {
-                    steps.entry(step).or_default().extend(next)
+        from: &NodeSet,
+        is_relevant: &dyn Fn(&Step) -> bool,
+    ) -> BTreeMap<&Step, NodeSet> {
+        let mut steps: BTreeMap<&Step, NodeSet> = BTreeMap::new();
+        let mut pending: Vec<usize> = from.iter().copied().collect();
+        let mut seen = FxHashSet::default();
+        while let Some(position) = pending.pop() {
+            if !seen.insert(position) {
+                continue;
+            }
+            let Some(node) = self.nodes.get(position) else { continue };
+            match &node.step {
+                Some(step) if is_relevant(step) => {
+                    steps.entry(step).or_default().extend(&node.next);
                 }
-                Some(node) => open.extend(&node.next),
-                None => {}
+                _ => pending.extend(&node.next),
             }
         }
         steps
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn call(name: &str, next: &[usize]) -> Node<'static> {
+        Node { step: Some(Step::Call(name.to_owned())), flag: None, next: next.to_vec() }
+    }
+
+    fn use_flag(flag: FlagUse<'static>, next: &[usize]) -> Node<'static> {
+        Node { step: None, flag: Some(flag), next: next.to_vec() }
+    }
+
+    #[test]
+    fn only_the_order_of_relevant_steps_counts() {
+        let one = Flow { nodes: vec![call("a", &[1]), call("b", &[])] };
+        let other = Flow { nodes: vec![call("b", &[1]), call("a", &[])] };
+        assert!(!one.agrees_with(&other, &|_| true));
+        assert!(one.agrees_with(&other, &|step| *step == Step::Call("a".to_owned())));
+    }
+
+    #[test]
+    fn a_path_that_a_flag_rules_out_does_not_count() {
+        let branch_after = |first| {
+            let test = use_flag(FlagUse::Test("flag"), &[2, 3]);
+            Flow { nodes: vec![use_flag(first, &[1]), test, call("a", &[]), call("b", &[])] }
+        };
+        let only_a = Flow { nodes: vec![call("a", &[])] };
+        assert!(branch_after(FlagUse::Set("flag")).agrees_with(&only_a, &|_| true));
+        assert!(!branch_after(FlagUse::Clear("flag")).agrees_with(&only_a, &|_| true));
     }
 }

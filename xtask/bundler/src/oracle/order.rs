@@ -1,11 +1,12 @@
-//! Whether two functions with other instructions still compute, call and drop in the same order.
+//! Whether two functions with different instructions still compute, call and drop in the same
+//! order.
 
 use super::flow::{Flow, Memory, Step};
 
-/// How far apart two symbols are.
+/// How far apart two symbols are, from the mildest to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
-    /// They take the same steps, but with other constants, or move their values otherwise.
+    /// They take the same steps, but with other constants, or they move their values differently.
     Values,
     /// They compute or call something else.
     Steps,
@@ -13,39 +14,61 @@ pub enum Severity {
     Drops,
 }
 
-/// `has_other_layout` says that the two follow other pointers to the same values, as closures do
-/// that capture other places.
-pub fn severity(original: &Flow, bundle: &Flow, has_other_layout: bool) -> Severity {
-    let has_any =
-        |is_wanted: fn(&Step) -> bool| original.steps().chain(bundle.steps()).any(is_wanted);
-    let is_comparable =
-        |memory: Memory| !has_other_layout || matches!(memory, Memory::Static | Memory::Returned);
+/// Whether two functions lay out their values alike.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Layouts {
+    Same,
+    /// They may follow other pointers to the same values, as closures do that capture other places.
+    MayDiffer,
+}
 
-    let is_work = |step: &Step| !matches!(step, Step::Drop { .. } | Step::Free | Step::Access(_));
+impl Layouts {
+    /// Whether both functions should access this kind of memory at the same points.
+    fn can_compare(self, memory: Memory) -> bool {
+        self == Self::Same || matches!(memory, Memory::Static | Memory::Returned)
+    }
+}
+
+pub fn severity(original: &Flow, bundle: &Flow, layouts: Layouts) -> Severity {
     if !original.agrees_with(bundle, &is_work) {
         return Severity::Steps;
     }
 
-    let bears_on_destructors = |step: &Step| match step {
-        Step::Free => false,
-        Step::Access(memory) => is_comparable(*memory),
-        _ => true,
-    };
-    if has_any(|step| matches!(step, Step::Drop { .. }))
-        && !original.agrees_with(bundle, &bears_on_destructors)
-    {
+    let all_steps = || original.steps().chain(bundle.steps());
+    let runs_destructors = all_steps().any(|step| matches!(step, Step::Drop { .. }));
+    if runs_destructors && !original.agrees_with(bundle, &|step| bears_on_drops(step, layouts)) {
         return Severity::Drops;
     }
 
-    // Any other code may read a buffer through a raw pointer, or need the memory that it holds.
-    let bears_on_buffers = |step: &Step| match step {
-        Step::Compute(_) | Step::Access(Memory::Static | Memory::Variable) => false,
-        Step::Access(memory) => is_comparable(*memory),
-        Step::Drop { is_standard, .. } => !is_standard,
-        _ => true,
-    };
-    if has_any(|step| *step == Step::Free) && !original.agrees_with(bundle, &bears_on_buffers) {
+    let frees_memory = all_steps().any(|step| *step == Step::Free);
+    if frees_memory && !original.agrees_with(bundle, &|step| bears_on_frees(step, layouts)) {
         return Severity::Drops;
     }
+
     Severity::Values
+}
+
+/// Whether a step calls, computes or ends the function.
+fn is_work(step: &Step) -> bool {
+    !matches!(step, Step::Drop { .. } | Step::Free | Step::Access(_))
+}
+
+/// Whether it matters on which side of this step a destructor runs.
+fn bears_on_drops(step: &Step, layouts: Layouts) -> bool {
+    match step {
+        Step::Free => false,
+        Step::Access(memory) => layouts.can_compare(*memory),
+        Step::Call(_) | Step::Compute(_) | Step::Drop { .. } | Step::Return | Step::Panic => true,
+    }
+}
+
+/// Whether it matters on which side of this step a buffer is freed. Any other code may read the
+/// buffer through a raw pointer, or need the memory that it holds.
+fn bears_on_frees(step: &Step, layouts: Layouts) -> bool {
+    match step {
+        Step::Compute(_) | Step::Access(Memory::Static | Memory::Variable) => false,
+        Step::Access(memory) => layouts.can_compare(*memory),
+        Step::Drop { is_standard, .. } => !is_standard,
+        Step::Call(_) | Step::Free | Step::Return | Step::Panic => true,
+    }
 }

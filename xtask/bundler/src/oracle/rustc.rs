@@ -1,32 +1,16 @@
-//! Runs rustc directly on a source text, without Cargo.
+//! A compiler with its arguments and variables, which is run directly and without Cargo.
 
 use std::collections::BTreeSet;
+use std::env;
 use std::env::consts::EXE_EXTENSION;
-use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use tempfile::TempDir;
 use xtask_support::judges::Edition;
 
-use super::{Cache, Diagnostic};
-
-pub(super) const FILE: &str = "bundle.rs";
-
-const OUTPUT: &str = "output";
-const MESSAGES: &str = "messages";
-
-/// The name that rustc gives the crate in `FILE`.
-pub(super) const CRATE: &str = "bundle";
-
-/// The flags for unoptimised LLVM IR, in which a function's name spells out its type arguments.
-pub const FOR_CODE: [&str; 4] = [
-    "-Copt-level=0",
-    "-Cno-prepopulate-passes",
-    "-Csymbol-mangling-version=v0",
-    "-Ccodegen-units=1",
-];
+use super::cache::Cache;
+use super::compilation::{Compilation, Emit, Outcome};
 
 /// One way to compile a program.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,117 +21,141 @@ pub struct Configuration {
     pub variables: Vec<String>,
 }
 
-#[derive(Clone, Hash)]
-pub struct Rustc {
-    program: PathBuf,
-    /// Where it runs, which picks the toolchain.
-    folder: PathBuf,
-    /// All that `rustc -vV` says.
-    version: String,
-    arguments: Vec<String>,
-    /// The variables to set or to remove. A later entry wins.
-    environment: Vec<(String, Option<String>)>,
+impl Configuration {
+    pub fn with_cfgs(cfgs: &[String]) -> Self {
+        Self { cfgs: cfgs.to_vec(), variables: Vec::new() }
+    }
 }
 
-/// Compiled crates to link to: those that the code names, and the folders of their dependencies.
+/// Compiled crates to link to.
+#[derive(Debug)]
 pub struct Libraries {
+    /// The crates that the code names, each with its file.
     pub named: Vec<(String, PathBuf)>,
+    /// The folders that hold their dependencies.
     pub folders: BTreeSet<PathBuf>,
 }
 
-#[derive(Clone, Copy)]
-pub enum Emit<'a> {
-    Nothing,
-    Code,
-    /// The executable, or whatever the other arguments ask for.
-    File(&'a Path),
-}
-
-pub struct Outcome {
-    pub diagnostics: Vec<Diagnostic>,
-    /// The LLVM IR, which is empty unless it was asked for and there was no error.
-    pub code: String,
+/// A way to call rustc. Each method that adds to it returns a changed copy. Its hash covers all
+/// that it holds, so it can be part of a key in the `Cache`.
+#[derive(Clone, Debug, Hash)]
+pub struct Rustc {
+    program: PathBuf,
+    /// The folder that it runs in, which picks the toolchain.
+    folder: PathBuf,
+    /// All that `rustc -vV` prints.
+    version: String,
+    arguments: Vec<String>,
+    /// The variables to set, or to remove if they have no value. A later entry wins.
+    environment: Vec<(String, Option<String>)>,
 }
 
 impl Rustc {
     pub fn new(program: PathBuf, folder: &Path) -> Result<Self> {
-        let unknown = Self {
+        let mut rustc = Self {
             program,
             folder: folder.to_owned(),
             version: String::new(),
             arguments: Vec::new(),
             environment: Vec::new(),
         };
-        Ok(Self { version: unknown.ask("-vV")?, ..unknown })
-    }
-
-    pub fn with(&self, arguments: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        let mut rustc = self.clone();
-        rustc.arguments.extend(arguments.into_iter().map(Into::into));
-        rustc
-    }
-
-    pub fn setting(&self, variables: impl IntoIterator<Item = (String, String)>) -> Self {
-        let mut rustc = self.clone();
-        rustc.environment.extend(variables.into_iter().map(|(name, value)| (name, Some(value))));
-        rustc
-    }
-
-    /// Sets variables as the shell does, so that whatever else is said of them wins.
-    pub fn inheriting(&self, variables: impl IntoIterator<Item = (String, String)>) -> Self {
-        let mut rustc = self.clone();
-        let entries = variables.into_iter().map(|(name, value)| (name, Some(value)));
-        rustc.environment.splice(..0, entries);
-        rustc
-    }
-
-    pub fn unsetting<'n>(&self, names: impl IntoIterator<Item = &'n String>) -> Self {
-        let mut rustc = self.clone();
-        rustc.environment.extend(names.into_iter().map(|name| (name.clone(), None)));
-        rustc
+        rustc.version = rustc.ask("-vV")?;
+        Ok(rustc)
     }
 
     pub fn program(&self) -> &Path {
         &self.program
     }
 
-    /// The clippy of the same toolchain, which takes what rustc does, if it is installed.
-    pub fn clippy(&self, cache: &Cache) -> Option<Self> {
-        let sysroot = PathBuf::from(self.recall("--print=sysroot", cache).ok()?.trim());
-        let program = sysroot.join("bin/clippy-driver").with_extension(EXE_EXTENSION);
-        program.is_file().then(|| Self { program, ..self.clone() })
+    /// A field of `rustc -vV`, such as `host` or `release`.
+    pub fn about(&self, key: &str) -> Result<&str> {
+        self.version
+            .lines()
+            .find_map(|line| line.strip_prefix(key)?.strip_prefix(": "))
+            .with_context(|| format!("{} is not rustc", self.program.display()))
+    }
+
+    /// Adds arguments.
+    pub fn with(&self, arguments: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let mut rustc = self.clone();
+        rustc.arguments.extend(arguments.into_iter().map(Into::into));
+        rustc
     }
 
     pub fn with_cfgs(&self, cfgs: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        self.with(cfgs.into_iter().map(|it| format!("--cfg={}", it.as_ref())))
-    }
-
-    pub fn configured(&self, Configuration { cfgs, variables }: &Configuration) -> Self {
-        let rustc =
-            self.with_cfgs(cfgs).with(["-Aunknown_lints", "-Aexplicit_builtin_cfgs_in_flags"]);
-        rustc.setting(variables.iter().map(|name| (name.clone(), "true".to_owned())))
+        self.with(cfgs.into_iter().map(|cfg| format!("--cfg={}", cfg.as_ref())))
     }
 
     pub fn edition(&self, edition: Edition) -> Self {
         self.with([format!("--edition={edition}")])
     }
 
-    pub fn libraries(&self, Libraries { named, folders }: &Libraries) -> Self {
-        let named = named.iter().map(|(name, path)| format!("--extern={name}={}", path.display()));
-        self.with(
-            named.chain(folders.iter().map(|folder| format!("-Ldependency={}", folder.display()))),
-        )
+    pub fn libraries(&self, libraries: &Libraries) -> Self {
+        let mut arguments = Vec::new();
+        for (name, file) in &libraries.named {
+            arguments.push(format!("--extern={name}={}", file.display()));
+        }
+        for folder in &libraries.folders {
+            arguments.push(format!("-Ldependency={}", folder.display()));
+        }
+        self.with(arguments)
+    }
+
+    pub fn configured(&self, configuration: &Configuration) -> Self {
+        // Newer compilers have a lint against setting another machine's `cfg`s, which older ones do
+        // not know.
+        let lints = ["-Aunknown_lints", "-Aexplicit_builtin_cfgs_in_flags"];
+        let variables =
+            configuration.variables.iter().map(|name| (name.clone(), "true".to_owned()));
+        self.with_cfgs(&configuration.cfgs).with(lints).setting(variables)
+    }
+
+    /// Sets environment variables.
+    pub fn setting(&self, variables: impl IntoIterator<Item = (String, String)>) -> Self {
+        let mut rustc = self.clone();
+        for (name, value) in variables {
+            rustc.environment.push((name, Some(value)));
+        }
+        rustc
+    }
+
+    /// Sets variables as if they came from the shell, so `setting` and `unsetting` override them.
+    pub fn inheriting(&self, variables: impl IntoIterator<Item = (String, String)>) -> Self {
+        let mut rustc = self.clone();
+        let inherited = variables.into_iter().map(|(name, value)| (name, Some(value)));
+        rustc.environment.splice(..0, inherited);
+        rustc
+    }
+
+    /// Removes environment variables.
+    pub fn unsetting<'n>(&self, names: impl IntoIterator<Item = &'n String>) -> Self {
+        let mut rustc = self.clone();
+        for name in names {
+            rustc.environment.push((name.clone(), None));
+        }
+        rustc
+    }
+
+    /// The clippy of the same toolchain, if it is installed. It takes the same arguments as rustc.
+    pub fn clippy(&self, cache: &Cache) -> Option<Self> {
+        let sysroot = self.ask_cached("--print=sysroot", cache).ok()?;
+        let program =
+            Path::new(sysroot.trim()).join("bin/clippy-driver").with_extension(EXE_EXTENSION);
+        if !program.is_file() {
+            return None;
+        }
+        Some(Self { program, ..self.clone() })
     }
 
     pub fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
         command.current_dir(&self.folder).args(&self.arguments);
+
         // A judge has none of the variables that Cargo gave this tool.
-        let is_from_cargo = |name: &str| name.starts_with("CARGO_") || name == "OUT_DIR";
-        for (name, _) in
-            std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_from_cargo))
-        {
-            command.env_remove(name);
+        for (name, _) in env::vars_os() {
+            if name.to_str().is_some_and(is_set_by_cargo) {
+                command.env_remove(name);
+            }
         }
         for (name, value) in &self.environment {
             match value {
@@ -158,32 +166,30 @@ impl Rustc {
         command
     }
 
-    /// Runs a `command` that has to succeed. The error is the first that rustc gives.
+    /// Runs a `command` that has to succeed. The error is the first line that rustc prints.
     pub fn run(command: &mut Command) -> Result<()> {
+        log::debug!("running {command:?}");
         let output = command.output()?;
-        let said = String::from_utf8_lossy(&output.stderr);
-        ensure!(output.status.success(), "{}", said.lines().next().unwrap_or_default());
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        ensure!(output.status.success(), "{}", stderr.lines().next().unwrap_or_default());
         Ok(())
     }
 
     /// What it prints for such a question as `--print=cfg`.
     pub fn ask(&self, question: &str) -> Result<String> {
-        let output = self.command().arg(question).output();
-        let output = output.with_context(|| format!("cannot run {}", self.program.display()))?;
-        ensure!(output.status.success(), "{} {question} failed", self.program.display());
+        let program = self.program.display();
+        let mut command = self.command();
+        command.arg(question);
+
+        log::debug!("running {command:?}");
+        let output = command.output().with_context(|| format!("cannot run {program}"))?;
+        ensure!(output.status.success(), "{program} {question} failed");
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     }
 
     /// Like `ask`, but an earlier run's answer will do.
-    pub fn recall(&self, question: &str, cache: &Cache) -> Result<String> {
+    pub fn ask_cached(&self, question: &str, cache: &Cache) -> Result<String> {
         cache.get_or(&(self, question), || self.ask(question))
-    }
-
-    /// A line of `rustc -vV`, such as `host` or `release`.
-    pub fn about(&self, key: &str) -> Result<&str> {
-        let value =
-            self.version.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix(": "));
-        value.with_context(|| format!("{} is not rustc", self.program.display()))
     }
 
     pub fn compile(&self, text: &str, emit: Emit) -> Result<Outcome> {
@@ -192,59 +198,10 @@ impl Rustc {
 
     /// Begins to compile a text, and returns at once.
     pub fn start(&self, text: &str, emit: Emit) -> Result<Compilation> {
-        let scratch = tempfile::tempdir()?;
-        let source = scratch.path().join(FILE);
-        fs::write(&source, text)?;
-        let mut command = self.command();
-        command.arg(source);
-        command.args(["--error-format=json", "--json=diagnostic-short", "--diagnostic-width=9999"]);
-        // Panic messages hold the file's name, which must not differ between two runs.
-        command.arg(format!("--remap-path-prefix={}=", scratch.path().display()));
-        let output = scratch.path().join(OUTPUT);
-        match emit {
-            Emit::Nothing => command.args(["--emit=metadata", "-o"]).arg(output),
-            Emit::Code => command.args(FOR_CODE).args(["--emit=llvm-ir", "-o"]).arg(output),
-            Emit::File(path) => command.arg("-o").arg(path),
-        };
-        command.stdin(Stdio::null()).stdout(Stdio::null());
-        command.stderr(File::create(scratch.path().join(MESSAGES))?);
-        let child =
-            command.spawn().with_context(|| format!("cannot run {}", self.program.display()))?;
-        Ok(Compilation { child, scratch, emits_code: matches!(emit, Emit::Code) })
+        Compilation::start(self.command(), text, emit)
     }
 }
 
-/// A run of rustc, which is stopped if it is dropped unfinished.
-pub struct Compilation {
-    child: Child,
-    scratch: TempDir,
-    emits_code: bool,
-}
-
-impl Compilation {
-    pub fn finish(mut self) -> Result<Outcome> {
-        let status = self.child.wait()?;
-        let messages = fs::read(self.scratch.path().join(MESSAGES))?;
-        let messages = String::from_utf8_lossy(&messages);
-        let diagnostics = messages.lines().filter_map(Diagnostic::from_json).collect();
-        let mut outcome = Outcome { diagnostics, code: String::new() };
-        ensure!(status.success() || outcome.errors().next().is_some(), "rustc failed: {messages}");
-        if self.emits_code && status.success() {
-            outcome.code = fs::read_to_string(self.scratch.path().join(OUTPUT))?;
-        }
-        Ok(outcome)
-    }
-}
-
-impl Drop for Compilation {
-    fn drop(&mut self) {
-        _ = self.child.kill();
-        _ = self.child.wait();
-    }
-}
-
-impl Outcome {
-    pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error)
-    }
+fn is_set_by_cargo(variable: &str) -> bool {
+    variable.starts_with("CARGO_") || variable == "OUT_DIR"
 }

@@ -1,64 +1,89 @@
 //! Learns from rustc which members each item calls.
 //!
-//! Every member is marked `#[deprecated]` with its id as the note. rustc then reports each call
-//! with the id of the member that it resolved to.
+//! Every member is marked `#[deprecated]` with a number as the note. rustc then reports each call
+//! with the number of the member that it resolved to.
 
 use std::collections::BTreeMap;
+use std::hash::Hash;
+use std::mem;
 
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::context::Context;
 use super::decisions::Decisions;
 use super::fixes::repair;
-use super::prober::{Prober, Trial};
+use super::prober::{Probe, Prober, Trial};
 use crate::expand::Program;
 use crate::index::{ItemId, ItemKind};
+use crate::oracle::Diagnostic;
 use crate::project::CrateId;
-use crate::reach::{Choices, Graph, Live, Qualifier};
-use crate::syntax::*;
+use crate::reach::{Choices, Live, Qualifier};
+use crate::syntax::{CONST_KW, Edits, FN, IMPL_TRAIT_TYPE, RET_TYPE};
 
-/// The calls of the libraries' items, with each item as its place in `library_items`.
-type Stored = BTreeMap<usize, Vec<usize>>;
+/// The callees of each of the libraries' items, with every item as its position in `library_items`.
+type CachedCalls = BTreeMap<usize, Vec<usize>>;
 
 /// Returns the live items, once rustc has been asked about all of them.
 pub fn learn_calls(prober: &Prober, decisions: &mut Decisions) -> Result<Live> {
+    let context = &prober.context;
     loop {
-        let live = decisions.live(prober.graph);
-        if !prober.graph.items(&live).any(|id| is_open(prober.graph, decisions, id)) {
+        let live = decisions.live(context.graph);
+        if !context.graph.items(&live).any(|id| has_unknown_calls(context, decisions, id)) {
             return Ok(live);
         }
+
         // Impls that are restored only to make the probe compile are dropped again afterwards.
         // Otherwise the bundle would depend on whether the cache already had the answer.
-        let known = decisions.choices.clone();
+        let before = decisions.choices.clone();
         decisions.choices.held_back.clear();
-        probe(prober, decisions)?;
-        decisions.choices =
-            Choices { calls: std::mem::take(&mut decisions.choices.calls), ..known };
+        probe_calls(prober, decisions)?;
+        let calls = mem::take(&mut decisions.choices.calls);
+        decisions.choices = Choices { calls, ..before };
     }
 }
 
-/// Whether an item has calls that rustc could tell us about and has not.
-fn is_open(graph: &Graph, decisions: &Decisions, id: ItemId) -> bool {
-    let mut mentions = graph.references(id).mentions.iter();
-    !decisions.choices.calls.contains_key(&id)
-        && !decisions.unchecked.contains(&id)
-        && mentions.any(|it| {
-            it.is_compiled_here
-                && it.qualifier != Qualifier::OfType
-                && !graph.members_named(it.name).is_empty()
-        })
+/// Like `learn_calls`, but starts from what earlier runs learnt of the same libraries.
+pub fn learn_calls_with_cache(prober: &Prober, decisions: &mut Decisions) -> Result<Live> {
+    let key = cache_key(prober, decisions);
+    let items = library_items(&prober.context);
+
+    let cached: CachedCalls = prober.cache.get(&key).unwrap_or_default();
+    decisions.choices.calls.extend(calls_from_cache(&cached, &items));
+    let live = learn_calls(prober, decisions)?;
+
+    let learnt = calls_for_cache(&decisions.choices, &items);
+    if learnt.len() > cached.len() {
+        prober.cache.put(&key, &learnt);
+    }
+    Ok(live)
 }
 
-/// Whether the code around a function can be checked without its body. `is_wanted` tells the items
-/// in a body that have to be checked too.
+/// Whether an item has calls that rustc could tell us about and has not.
+fn has_unknown_calls(context: &Context, decisions: &Decisions, id: ItemId) -> bool {
+    let graph = context.graph;
+    let mentions = &graph.references(id).mentions;
+    if decisions.choices.calls.contains_key(&id) || decisions.unchecked.contains(&id) {
+        return false;
+    }
+    mentions.iter().any(|mention| {
+        mention.is_compiled_here
+            && mention.qualifier != Qualifier::OfType
+            && !graph.members_named(mention.name).is_empty()
+    })
+}
+
+/// Whether the code around a function can be checked without its body. `is_wanted` tells which
+/// items in a body have to be checked too.
 pub fn can_skip_body(program: &Program, id: ItemId, is_wanted: &dyn Fn(ItemId) -> bool) -> bool {
     let node = program.node(id);
-    let hides_type =
-        node.child(RET_TYPE).is_some_and(|it| !it.find_all(IMPL_TRAIT_TYPE).is_empty());
-    node.kind() == FN
-        && !node.has(CONST_KW)
-        && !hides_type
-        && !holds_wanted_item(program, id, is_wanted)
+    if node.kind() != FN || node.has(CONST_KW) {
+        return false;
+    }
+    // The body decides which type an `impl Trait` stands for.
+    let returns_impl_trait =
+        node.child(RET_TYPE).is_some_and(|returned| !returned.find_all(IMPL_TRAIT_TYPE).is_empty());
+    !returns_impl_trait && !holds_wanted_item(program, id, is_wanted)
 }
 
 /// An impl is always wanted, since it counts outside of the body too.
@@ -70,121 +95,154 @@ fn holds_wanted_item(program: &Program, id: ItemId, is_wanted: &dyn Fn(ItemId) -
     })
 }
 
-fn probe(prober: &Prober, decisions: &mut Decisions) -> Result<()> {
-    let (graph, program) = (prober.graph, prober.graph.program);
+/// Asks rustc about the live items whose calls are unknown. Each ends up with its calls recorded,
+/// or marked as unchecked.
+fn probe_calls(prober: &Prober, decisions: &mut Decisions) -> Result<()> {
+    let context = &prober.context;
     loop {
-        let live = decisions.live(graph);
-        let (open, known): (Vec<ItemId>, Vec<ItemId>) =
-            graph.items(&live).partition(|&id| is_open(graph, decisions, id));
-        let is_asked_about = |id| live.contains(id) && is_open(graph, decisions, id);
-        let skipped: FxHashSet<ItemId> =
-            known.into_iter().filter(|&id| can_skip_body(program, id, &is_asked_about)).collect();
-        let is_callable = |&id: &ItemId| {
-            graph.is_declared_member(id) && program.index[id].kind != ItemKind::Alias
-        };
-        let members: Vec<ItemId> = graph.items(&live).filter(is_callable).collect();
+        let live = decisions.live(context.graph);
+        let mut callers: Vec<ItemId> = context.graph.items(&live).collect();
+        callers.retain(|&id| has_unknown_calls(context, decisions, id));
+        let members = callable_members(context, &live);
+        log::debug!("asking rustc what {} items call", callers.len());
 
-        let mut edits = Edits::default();
-        for (number, &member) in members.iter().enumerate() {
-            edits.wrap(program.index[member].node, &format!("#[deprecated=\"@{number}\"]"), "");
-        }
-        let trial = prober.try_as_written(
-            decisions,
-            live,
-            edits,
-            &skipped,
-            &["--force-warn=deprecated"],
-        )?;
+        let probe = Probe {
+            edits: deprecations(context, &members),
+            skipped_bodies: needless_bodies(context, decisions, &live),
+            flags: &["--force-warn=deprecated"],
+        };
+        let trial = prober.check_as_written(decisions, live, probe)?;
         if !trial.has_errors() {
-            record(program, decisions, &open, &members, &trial);
+            let calls = read_calls(context.program, &trial, &callers, &members);
+            decisions.choices.calls.extend(calls);
             return Ok(());
-        } else if !repair(graph, decisions, &trial) {
-            // The code with the error may yet turn out to be dead, so mark it as unchecked
-            // rather than refuse the bundle.
-            let owners =
-                trial.errors().filter_map(|it| program.owner(trial.printed.node_of(it, program)?));
-            let broken: Vec<ItemId> = owners
-                .filter(|&id| {
-                    is_open(graph, decisions, id) && can_skip_body(program, id, &|_| false)
-                })
-                .collect();
-            if broken.is_empty() {
-                decisions.unchecked.extend(open);
-                return Ok(());
-            }
-            decisions.unchecked.extend(broken);
         }
+        if repair(context, decisions, &trial) {
+            continue;
+        }
+
+        // The code with the error may yet turn out to be dead, so mark it as unchecked rather than
+        // refuse the bundle.
+        let broken = broken_callers(context, decisions, &trial);
+        if broken.is_empty() {
+            decisions.unchecked.extend(callers);
+            return Ok(());
+        }
+        decisions.unchecked.extend(broken);
     }
 }
 
-fn record(
+/// The live functions and constants that a call can resolve to.
+fn callable_members(context: &Context, live: &Live) -> Vec<ItemId> {
+    let Context { index, graph, .. } = *context;
+    graph
+        .items(live)
+        .filter(|&id| graph.is_declared_member(id) && index[id].kind != ItemKind::Alias)
+        .collect()
+}
+
+/// Marks each of `members` as deprecated, with its position as the note.
+fn deprecations(context: &Context, members: &[ItemId]) -> Edits {
+    let mut edits = Edits::default();
+    for (number, &member) in members.iter().enumerate() {
+        edits.wrap(context.index[member].node, &format!("#[deprecated=\"@{number}\"]"), "");
+    }
+    edits
+}
+
+/// The position that `deprecations` has written into the note of a warning.
+fn member_number_in(warning: &Diagnostic) -> Option<usize> {
+    let (_, number) = warning.message.rsplit_once('@')?;
+    number.parse().ok()
+}
+
+/// The live functions whose bodies can tell nothing new.
+fn needless_bodies(context: &Context, decisions: &Decisions, live: &Live) -> FxHashSet<ItemId> {
+    let is_asked_about = |id| live.contains(id) && has_unknown_calls(context, decisions, id);
+    let items = context.graph.items(live);
+    items
+        .filter(|&id| !is_asked_about(id) && can_skip_body(context.program, id, &is_asked_about))
+        .collect()
+}
+
+/// The functions that were asked about, that have errors, and that a probe can leave out.
+fn broken_callers(context: &Context, decisions: &Decisions, trial: &Trial) -> Vec<ItemId> {
+    let program = context.program;
+    trial
+        .errors()
+        .filter_map(|error| trial.owner_of(error, program))
+        .filter(|&id| has_unknown_calls(context, decisions, id))
+        .filter(|&id| can_skip_body(program, id, &|_| false))
+        .collect()
+}
+
+/// Which `members` each of `callers` calls, by the warnings of a trial.
+fn read_calls(
     program: &Program,
-    decisions: &mut Decisions,
-    open: &[ItemId],
-    members: &[ItemId],
     trial: &Trial,
-) {
+    callers: &[ItemId],
+    members: &[ItemId],
+) -> FxHashMap<ItemId, Vec<ItemId>> {
     let mut calls: FxHashMap<ItemId, Vec<ItemId>> =
-        open.iter().map(|&id| (id, Vec::new())).collect();
+        callers.iter().map(|&caller| (caller, Vec::new())).collect();
     for warning in &trial.diagnostics {
-        let number =
-            warning.message.rsplit_once('@').and_then(|(_, number)| number.parse::<usize>().ok());
-        let caller = trial.printed.node_of(warning, program).and_then(|it| program.owner(it));
-        if let Some(callees) = caller.and_then(|it| calls.get_mut(&it)) {
-            callees.extend(number.and_then(|number| members.get(number)));
+        if let Some(caller) = trial.owner_of(warning, program)
+            && let Some(callees) = calls.get_mut(&caller)
+            && let Some(number) = member_number_in(warning)
+            && let Some(&callee) = members.get(number)
+        {
+            callees.push(callee);
         }
     }
+
     for callees in calls.values_mut() {
         callees.sort_unstable();
         callees.dedup();
     }
-    decisions.choices.calls.extend(calls);
+    calls
 }
 
 /// The libraries' items, in an order that does not depend on the binary, so that positions in
 /// it can be cached.
-fn library_items(program: &Program) -> Vec<ItemId> {
-    let index = &program.index;
+fn library_items(context: &Context) -> Vec<ItemId> {
+    let index = context.index;
     let mut items: Vec<ItemId> =
         index.ids().filter(|&id| index[id].krate != CrateId::BINARY).collect();
-    items.sort_by_key(|&id| &index.project[index[id].krate].package_id);
+    items.sort_by_key(|&id| &context.crate_of(id).package_id);
     items
 }
 
 /// All that the calls in the libraries depend on.
-fn libraries_key(prober: &Prober, decisions: &Decisions) -> impl std::hash::Hash + use<> {
-    let (program, project) = (prober.graph.program, prober.graph.program.index.project);
-    let describe =
-        |id: CrateId| (project[id].fingerprint(), program.sources.contents(id).collect::<Vec<_>>());
-    let mut crates: Vec<_> = project.ids().skip(1).map(describe).collect();
-    crates.sort();
-    (prober.rustc.clone(), decisions.edition, project.switches.clone(), crates)
+fn cache_key(prober: &Prober, decisions: &Decisions) -> impl Hash + use<> {
+    let Context { project, program, .. } = prober.context;
+    let mut libraries = Vec::new();
+    for id in project.ids().filter(|&id| id != CrateId::BINARY) {
+        let files: Vec<&str> = program.sources.contents(id).collect();
+        libraries.push((project[id].fingerprint(), files));
+    }
+    libraries.sort();
+    (prober.rustc.clone(), decisions.edition, project.switches.clone(), libraries)
 }
 
-/// Like `learn_calls`, but starting from what earlier runs learnt of the same libraries.
-pub fn recall_and_learn_calls(prober: &Prober, decisions: &mut Decisions) -> Result<Live> {
-    let (key, items) = (libraries_key(prober, decisions), library_items(prober.graph.program));
-    let known: Stored = prober.cache.get(&key).unwrap_or_default();
-    let ids = |places: &[usize]| {
-        places.iter().filter_map(|&at| items.get(at).copied()).collect::<Vec<_>>()
-    };
-    for (&caller, callees) in &known {
-        let mut callees = ids(callees);
+fn calls_from_cache(cached: &CachedCalls, items: &[ItemId]) -> Vec<(ItemId, Vec<ItemId>)> {
+    let mut calls = Vec::new();
+    for (&caller, callees) in cached {
+        let Some(&caller) = items.get(caller) else { continue };
+        let mut callees: Vec<ItemId> =
+            callees.iter().filter_map(|&callee| items.get(callee).copied()).collect();
         callees.sort_unstable();
-        decisions.choices.calls.extend(items.get(caller).map(|&caller| (caller, callees)));
+        calls.push((caller, callees));
     }
-    let live = learn_calls(prober, decisions)?;
+    calls
+}
 
-    let places: FxHashMap<ItemId, usize> = items.iter().copied().zip(0..).collect();
-    let store = |(caller, callees): (&ItemId, &Vec<ItemId>)| {
-        Some((
-            *places.get(caller)?,
-            callees.iter().filter_map(|it| places.get(it).copied()).collect(),
-        ))
-    };
-    let stored: Stored = decisions.choices.calls.iter().filter_map(store).collect();
-    if stored.len() > known.len() {
-        prober.cache.put(&key, &stored);
+fn calls_for_cache(choices: &Choices, items: &[ItemId]) -> CachedCalls {
+    let positions: FxHashMap<ItemId, usize> = items.iter().copied().zip(0..).collect();
+    let mut cached = CachedCalls::new();
+    for (caller, callees) in &choices.calls {
+        let Some(&caller) = positions.get(caller) else { continue };
+        let callees = callees.iter().filter_map(|callee| positions.get(callee).copied());
+        cached.insert(caller, callees.collect());
     }
-    Ok(live)
+    cached
 }

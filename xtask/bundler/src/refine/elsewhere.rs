@@ -3,30 +3,33 @@
 use std::cell::LazyCell;
 
 use anyhow::Result;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::blame::{Provider, is_called_by, provider, trait_name};
-use super::branches::{Doubts, doubtful_code, only_checks_itself};
+use super::branches::{Doubts, ItemPart, doubtful_code, only_checks_itself};
 use super::calls::learn_calls;
 use super::complaint::words_of;
+use super::context::Context;
 use super::decisions::Decisions;
+use super::fallbacks::Fallbacks;
 use super::prober::Prober;
+use super::provider::{Provider, subject_of, trait_name};
 use crate::expand::Predicate;
 use crate::index::{ItemId, ItemKind};
-use crate::reach::{Graph, Live};
+use crate::reach::Live;
 use crate::syntax::*;
 
-/// What is known of the code in one item that only another machine runs: the items that it can
-/// reach, and the words that may call an impl.
-struct OtherTargetCode {
+/// What is known of the code in one item that only another machine runs.
+#[derive(Debug)]
+struct UnseenCode {
     absence: Absence,
-    at_hand: FxHashSet<ItemId>,
-    /// Its names and operators, and the bounds of what it uses.
+    /// The items that it names, and those that their signatures give it.
+    reachable: FxHashSet<ItemId>,
+    /// The words that may call an impl: its names and operators, and the bounds of what it uses.
     words: Vec<String>,
 }
 
 /// Why rustc emits no code here for something that another machine runs.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Absence {
     /// It is behind a `#[cfg]`, so not even its types are checked.
     NotCompiled,
@@ -36,222 +39,263 @@ enum Absence {
 }
 
 /// Restores the held-back impls that another machine may need, and returns the new live items.
-pub fn spare_what_other_machines_need(
+/// `emitted` has the items that the original has code for on this machine.
+pub fn restore_for_other_machines(
     prober: &Prober,
     decisions: &mut Decisions,
     emitted: &FxHashSet<ItemId>,
 ) -> Result<Live> {
-    let graph = prober.graph;
-    let fallbacks = LazyCell::new(|| Fallbacks::of(graph));
-    let about_cfg = |predicate: &Predicate, id: ItemId| {
-        let switches = &graph.program.index.project.switches;
-        predicate.asks_about(&|option| match option {
-            "debug_assertions" => !only_checks_itself(graph, id),
-            _ => !switches.iter().any(|switch| switch == option),
-        })
-    };
-    let doubts = Doubts { about_cfg: &about_cfg, about_variables: true };
+    let context = &prober.context;
+    let fallbacks = LazyCell::new(|| Fallbacks::of(context));
     loop {
         let live = learn_calls(prober, decisions)?;
-        let doubtful = doubtful_code(graph, &live, &doubts);
-        let untaken = in_untaken_branches(graph, decisions, &doubtful, emitted);
-        let not_compiled = graph
-            .items(&live)
-            .filter_map(|id| code_in(graph, id, Absence::NotCompiled, &[], &live));
-        let not_taken = untaken.into_iter().filter_map(|id| {
-            let mut parts =
-                Vec::from_iter(doubtful.iter().filter(|it| it.0 == id).map(|it| it.1.id));
-            if parts.is_empty() || !emitted.contains(&id) {
-                parts.push(graph.program.index[id].node);
+        let unseen = all_unseen_code(context, decisions, &live, emitted);
+        let called = words_of_untaken_code(&unseen);
+        let live_items = context.graph.items(&live);
+        let live_traits = live_items.filter_map(|id| trait_name(context.program, id)).collect();
+
+        let mut needed = Vec::new();
+        for &id in &decisions.choices.held_back {
+            if unseen.iter().any(|code| code.may_need(context, id, &called, &fallbacks))
+                || stands_in_for_live_impl(context, id, &live, &live_traits)
+            {
+                needed.push(id);
             }
-            code_in(graph, id, Absence::NotTaken, &parts, &live)
-        });
-        let codes = Vec::from_iter(not_compiled.chain(not_taken));
-        // A generic function gets its types from its callers, so it may call an override of any of theirs.
-        let not_taken = codes.iter().filter(|it| it.absence == Absence::NotTaken);
-        let called: FxHashSet<&str> =
-            not_taken.flat_map(|it| &it.words).map(String::as_str).collect();
-        let implemented =
-            graph.items(&live).filter_map(|id| trait_name(graph.program, id)).collect();
-        let held_back = decisions.choices.held_back.iter().copied();
-        let needed: Vec<ItemId> = held_back
-            .filter(|&id| {
-                codes.iter().any(|it| may_be_needed(graph, id, it, &called, &fallbacks))
-                    || stands_in_for_live_impl(graph, id, &live, &implemented)
-            })
-            .collect();
+        }
         if needed.is_empty() {
             return Ok(live);
         }
-        needed.iter().for_each(|id| _ = decisions.choices.held_back.remove(id));
+
+        log::debug!("putting back {} items that another machine may need", needed.len());
+        for id in &needed {
+            decisions.choices.held_back.remove(id);
+        }
     }
+}
+
+fn all_unseen_code(
+    context: &Context,
+    decisions: &Decisions,
+    live: &Live,
+    emitted: &FxHashSet<ItemId>,
+) -> Vec<UnseenCode> {
+    let about_cfg = |predicate: &Predicate, id| depends_on_machine(context, predicate, id);
+    let doubts = Doubts { about_cfg: &about_cfg, about_variables: true };
+    let doubtful = doubtful_code(context, live, &doubts);
+
+    let items = context.graph.items(live);
+    let mut unseen: Vec<UnseenCode> =
+        items.filter_map(|id| UnseenCode::not_compiled(context, id, live)).collect();
+
+    for id in items_in_untaken_branches(context, decisions, &doubtful, emitted) {
+        let own_parts = doubtful.iter().filter(|part| part.item == id);
+        let mut untaken: Vec<NodeId> = own_parts.map(|part| part.node.id).collect();
+        let is_wholly_untaken = untaken.is_empty() || !emitted.contains(&id);
+        if is_wholly_untaken {
+            untaken.push(context.index[id].node);
+        }
+        unseen.push(UnseenCode::not_taken(context, id, &untaken, live));
+    }
+    unseen
+}
+
+/// Whether a predicate in the item `id` asks about more than the judge's switches, which are tried
+/// both ways here.
+fn depends_on_machine(context: &Context, predicate: &Predicate, id: ItemId) -> bool {
+    predicate.asks_about(&|option| match option {
+        "debug_assertions" => !only_checks_itself(context, id),
+        _ => !context.project.switches.iter().any(|switch| switch == option),
+    })
+}
+
+/// A generic function gets its types from its callers, so it may call an override of any of theirs.
+/// That is why the words of all untaken code are pooled.
+fn words_of_untaken_code(unseen: &[UnseenCode]) -> FxHashSet<&str> {
+    let untaken = unseen.iter().filter(|code| code.absence == Absence::NotTaken);
+    untaken.flat_map(|code| &code.words).map(String::as_str).collect()
 }
 
 /// Whether `id` is a part of an impl for a type that another machine has in place of one here. Any
-/// trait that is `implemented` here may then be asked of it.
+/// trait that has a live impl here may then be asked of it.
 fn stands_in_for_live_impl(
-    graph: &Graph,
+    context: &Context,
     id: ItemId,
     live: &Live,
-    implemented: &FxHashSet<&str>,
+    live_traits: &FxHashSet<&str>,
 ) -> bool {
-    let of_impl = graph.program.index.holder(id).unwrap_or(id);
-    subject_of(graph, of_impl).iter().any(|subject| live.substitutes.contains(subject))
-        && trait_name(graph.program, of_impl).is_some_and(|name| implemented.contains(name))
-}
-
-/// The type that an impl or a derive is for, or the trait if that type is not ours.
-fn subject_of<'a>(graph: &'a Graph, id: ItemId) -> &'a [ItemId] {
-    let item = &graph.program.index[id];
-    match graph.impls.get(&id) {
-        Some(header) => header.types.first().unwrap_or(&header.traits),
-        None if item.kind == ItemKind::Derive => item.parent.as_slice(),
-        None => &[],
-    }
+    let whole_impl = context.holder_or_self(id);
+    subject_of(context, whole_impl).iter().any(|subject| live.substitutes.contains(subject))
+        && trait_name(context.program, whole_impl).is_some_and(|name| live_traits.contains(name))
 }
 
 /// The items with `doubtful` code, and the functions that only they may call.
-fn in_untaken_branches(
-    graph: &Graph,
+fn items_in_untaken_branches(
+    context: &Context,
     decisions: &Decisions,
-    doubtful: &[(ItemId, Node)],
+    doubtful: &[ItemPart],
     emitted: &FxHashSet<ItemId>,
 ) -> FxHashSet<ItemId> {
-    let mut open: Vec<ItemId> = doubtful.iter().map(|&(id, _)| id).collect();
+    let Context { index, graph, .. } = *context;
+    let mut pending: Vec<ItemId> = doubtful.iter().map(|part| part.item).collect();
     let mut found = FxHashSet::default();
-    while let Some(id) = open.pop() {
+    while let Some(id) = pending.pop() {
         if !found.insert(id) {
             continue;
         }
-        let named = graph.references(id).uses.iter().map(|used| &used.item);
-        for &callee in named.chain(decisions.choices.calls.get(&id).into_iter().flatten()) {
-            let is_function = graph.program.index[callee].kind == ItemKind::Function;
+        let mut callees: Vec<ItemId> =
+            graph.references(id).uses.iter().map(|used| used.item).collect();
+        if let Some(members) = decisions.choices.calls.get(&id) {
+            callees.extend(members);
+        }
+        for callee in callees {
+            let is_function = index[callee].kind == ItemKind::Function;
+            // A generic function may have been emitted only for other types.
             if is_function && (!emitted.contains(&callee) || graph.is_generic(callee)) {
-                open.push(callee);
+                pending.push(callee);
             }
         }
     }
     found
 }
 
-/// `untaken` has the parts of the item that only another machine may run.
-fn code_in(
-    graph: &Graph,
+impl UnseenCode {
+    /// The code of an item that is behind a `#[cfg]`, unless it can reach no type or trait of ours.
+    fn not_compiled(context: &Context, id: ItemId, live: &Live) -> Option<Self> {
+        let absence = Absence::NotCompiled;
+        let reachable = reachable_items(context, id, absence, live);
+        let is_type_or_trait =
+            |&item: &ItemId| matches!(context.index[item].kind, ItemKind::Type | ItemKind::Trait);
+        if !reachable.iter().any(is_type_or_trait) {
+            return None;
+        }
+
+        let mut leaves = unseen_leaves(context, id, &[]);
+        // rustc does not check that this code meets the bounds of what it uses.
+        for &used in &reachable {
+            context.program.walk_own(used, &mut |node| {
+                if node.kind() == TYPE_BOUND {
+                    leaves.extend(node.find_all(IDENT));
+                }
+            });
+        }
+        Some(Self { absence, reachable, words: words_of(&leaves) })
+    }
+
+    /// `untaken` has the parts of the item that only another machine may run.
+    fn not_taken(context: &Context, id: ItemId, untaken: &[NodeId], live: &Live) -> Self {
+        let absence = Absence::NotTaken;
+        Self {
+            absence,
+            reachable: reachable_items(context, id, absence, live),
+            words: words_of(&unseen_leaves(context, id, untaken)),
+        }
+    }
+
+    /// Whether this code may need the held-back item `id`. `called` has the words of all code that
+    /// is not taken.
+    fn may_need(
+        &self,
+        context: &Context,
+        id: ItemId,
+        called: &FxHashSet<&str>,
+        fallbacks: &Fallbacks,
+    ) -> bool {
+        let whole_impl = context.holder_or_self(id);
+        let subject = subject_of(context, whole_impl);
+        if !subject.iter().any(|item| self.reachable.contains(item)) {
+            return false;
+        }
+
+        let is_override = id != whole_impl;
+        match self.absence {
+            // The standard library may call an override that no code of ours names.
+            Absence::NotCompiled if is_override => true,
+            Absence::NotCompiled => self.may_call_impl(context, id),
+            Absence::NotTaken if is_override => {
+                let is_of_foreign_trait = context.graph.implemented(id).is_empty();
+                is_of_foreign_trait || called.contains(context.index[id].name)
+            }
+            Absence::NotTaken => {
+                fallbacks.hide_absence_of(context, id, subject) && self.may_call_impl(context, id)
+            }
+        }
+    }
+
+    fn may_call_impl(&self, context: &Context, id: ItemId) -> bool {
+        if trait_name(context.program, id).is_some_and(standard::is_common_bound) {
+            return true;
+        }
+        let Some(provider) = Provider::of(context.program, id) else { return false };
+        provider.may_be_called_by(context, &self.words)
+    }
+}
+
+/// The items that the unseen code in the item `id` names, and all that their signatures lead to.
+fn reachable_items(
+    context: &Context,
     id: ItemId,
     absence: Absence,
-    untaken: &[NodeId],
     live: &Live,
-) -> Option<OtherTargetCode> {
-    let is_whole = absence == Absence::NotTaken;
-    let (program, references) = (graph.program, graph.references(id));
-    let has_all = is_whole || references.shares_variables;
-    let uses =
-        references.uses.iter().filter(|it| !it.is_compiled_here || has_all).map(|it| it.item);
-    let mentioned = references.mentions.iter().filter(|it| !it.is_compiled_here || has_all);
-    let members = mentioned
-        .flat_map(|it| graph.members_named(it.name))
-        .copied()
-        .filter(|&it| live.exposed.contains(&it) || is_whole && live.contains(it));
-    let mut open: Vec<ItemId> = uses.chain(members).chain(has_all.then_some(id)).collect();
-    let mut at_hand = FxHashSet::default();
-    while let Some(next) = open.pop() {
-        if at_hand.insert(next) {
-            open.extend(graph.signature(next));
+) -> FxHashSet<ItemId> {
+    let graph = context.graph;
+    let references = graph.references(id);
+    let is_not_taken = absence == Absence::NotTaken;
+    // Through variables, the unseen code can get at whatever the rest of the item has.
+    let sees_whole_item = is_not_taken || references.shares_variables;
+
+    let mut pending = Vec::new();
+    for used in &references.uses {
+        if sees_whole_item || !used.is_compiled_here {
+            pending.push(used.item);
         }
     }
-    at_hand.iter().find(|&&it| {
-        is_whole || matches!(program.index[it].kind, ItemKind::Type | ItemKind::Trait)
-    })?;
+    for mention in &references.mentions {
+        if mention.is_compiled_here && !sees_whole_item {
+            continue;
+        }
+        for &member in graph.members_named(mention.name) {
+            if live.exposed.contains(&member) || (is_not_taken && live.contains(member)) {
+                pending.push(member);
+            }
+        }
+    }
+    if sees_whole_item {
+        pending.push(id);
+    }
 
-    let is_untaken = |node: Node| node.ancestors().any(|it| untaken.contains(&it.id));
+    let mut reachable = FxHashSet::default();
+    while let Some(item) = pending.pop() {
+        if reachable.insert(item) {
+            pending.extend(graph.signature(item));
+        }
+    }
+    reachable
+}
+
+/// The names and operators of an item that are in `untaken`, or that this machine does not compile.
+fn unseen_leaves<'a>(context: &Context<'a>, id: ItemId, untaken: &[NodeId]) -> Vec<Node<'a>> {
     let mut leaves = Vec::new();
-    program.walk_own(id, &mut |node| {
-        let is_operator = node.kind().is_punct()
-            && [BIN_EXPR, PREFIX_EXPR, INDEX_EXPR, TRY_EXPR].iter().any(|&it| node.is_in(it));
-        let is_dereference = node.kind() == STAR && node.is_in(PREFIX_EXPR);
-        let is_word = is_operator && !is_dereference || matches!(node.kind(), IDENT | FOR_KW);
-        leaves.extend(
-            (is_word && (is_untaken(node) || !graph.machine.compiles(program.conditions_of(node))))
-                .then_some(node),
-        );
+    context.program.walk_own(id, &mut |node| {
+        if !may_call_trait(node) {
+            return;
+        }
+        let is_untaken = node.ancestors().any(|ancestor| untaken.contains(&ancestor.id));
+        if is_untaken || !context.is_compiled_here(node) {
+            leaves.push(node);
+        }
     });
-    // rustc checks the bounds of code that is only not taken.
-    for &used in at_hand.iter().filter(|_| !is_whole) {
-        program.walk_own(used, &mut |node| {
-            leaves.extend(
-                (node.kind() == TYPE_BOUND).then(|| node.find_all(IDENT)).into_iter().flatten(),
-            );
-        });
-    }
-    Some(OtherTargetCode { absence, at_hand, words: words_of(&leaves) })
+    leaves
 }
 
-/// Whether `code` may need the held-back item `id`. `called` has the words of all code that is not
-/// taken.
-fn may_be_needed(
-    graph: &Graph,
-    id: ItemId,
-    code: &OtherTargetCode,
-    called: &FxHashSet<&str>,
-    fallbacks: &Fallbacks,
-) -> bool {
-    let index = &graph.program.index;
-    let of_impl = index.holder(id).unwrap_or(id);
-    let about = subject_of(graph, of_impl);
-    let is_called = || {
-        let is_common = trait_name(graph.program, id).is_some_and(standard::is_common_bound);
-        is_common
-            || provider(graph.program, id).is_some_and(|it| is_called_by(graph, &it, &code.words))
-    };
-    about.iter().any(|it| code.at_hand.contains(it))
-        && match (code.absence, id == of_impl) {
-            (Absence::NotCompiled, true) => is_called(),
-            (Absence::NotTaken, true) => fallbacks.hide_absence_of(graph, id, about) && is_called(),
-            // The standard library may call an override that no code of ours names.
-            (Absence::NotCompiled, false) => true,
-            (Absence::NotTaken, false) => {
-                graph.implemented(id).is_empty() || called.contains(index[id].name)
-            }
-        }
-}
-
-/// Where a call goes, with no error, if the impl that it means is missing.
-#[derive(Default)]
-struct Fallbacks {
-    types_with_deref: FxHashSet<ItemId>,
-    traits_with_blanket_impl: FxHashSet<ItemId>,
-    /// How many impls of a trait a type and its references have, among which inference picks.
-    rivals: FxHashMap<(&'static str, Vec<ItemId>), usize>,
-}
-
-impl Fallbacks {
-    fn of(graph: &Graph) -> Self {
-        let mut found = Self::default();
-        for (&id, header) in &graph.impls {
-            let Some(Provider { bound, .. }) = provider(graph.program, id) else { continue };
-            if let Some((name, own)) =
-                trait_name(graph.program, id).zip(header.types[..header.in_self_type].first())
-            {
-                *found.rivals.entry((name, own.clone())).or_default() += 1;
-            }
-            if bound.of_trait.name() == Some("Deref") {
-                found.types_with_deref.extend(header.types.first().into_iter().flatten());
-            } else if bound.self_type.names().is_empty() {
-                found.traits_with_blanket_impl.extend(&header.traits);
-            }
-        }
-        found
-    }
-
-    /// Whether code may compile without an impl for the types `about`, and do something else.
-    fn hide_absence_of(&self, graph: &Graph, id: ItemId, about: &[ItemId]) -> bool {
-        let (index, header) = (&graph.program.index, graph.impls.get(&id));
-        let is_marker = header.map_or(index[id].name == "Eq", |_| index.children(id).is_empty());
-        let rivals =
-            trait_name(graph.program, id).and_then(|name| self.rivals.get(&(name, about.to_vec())));
-        is_marker
-            || rivals > Some(&1)
-            || about.iter().any(|it| self.types_with_deref.contains(it))
-            || graph.traits_of(id).iter().any(|it| self.traits_with_blanket_impl.contains(it))
+/// Whether a node is a name, a `for` or an operator. A dereference is left out, since its `*` would
+/// be taken for a multiplication.
+fn may_call_trait(node: Node) -> bool {
+    match node.kind() {
+        IDENT | FOR_KW => true,
+        STAR if node.is_in(PREFIX_EXPR) => false,
+        kind if kind.is_punct() => node.parent().is_some_and(|parent| {
+            matches!(parent.kind(), BIN_EXPR | PREFIX_EXPR | INDEX_EXPR | TRY_EXPR)
+        }),
+        _ => false,
     }
 }

@@ -1,92 +1,125 @@
-//! Takes rustc's own fixes for syntax that the bundle's edition rejects, such as a bare trait object.
-
-use std::ops::Range;
+//! Takes rustc's own fixes for syntax that the bundle's edition rejects, such as a bare trait
+//! object.
 
 use xtask_support::judges::Edition;
 
 use super::blame::restore_impls;
+use super::context::Context;
 use super::decisions::Decisions;
 use super::prober::Trial;
 use crate::emit::Printed;
-use crate::expand::Program;
 use crate::index::ItemId;
-use crate::oracle::Diagnostic;
-use crate::reach::Graph;
-use crate::syntax::*;
+use crate::oracle::{Diagnostic, Suggestion, TextEdit};
+use crate::syntax::{FN, Node, PARAM_LIST, RET_TYPE};
 
-/// Takes rustc's fixes, or else puts back impls. Says whether either changed anything.
-pub fn repair(graph: &Graph, decisions: &mut Decisions, trial: &Trial) -> bool {
-    take_suggestions(graph.program, decisions, trial) || restore_impls(graph, decisions, trial)
+/// rustc's error for a trait object without `dyn`.
+const BARE_TRAIT_OBJECT: &str = "E0782";
+
+/// rustc's error for a returned `impl Trait` that borrows more than its bounds say.
+const UNCAPTURED_LIFETIME: &str = "E0700";
+
+/// Takes rustc's fixes, or else puts back impls. Returns whether either changed anything.
+pub fn repair(context: &Context, decisions: &mut Decisions, trial: &Trial) -> bool {
+    take_suggestions(context, decisions, trial) || restore_impls(context, decisions, trial)
 }
 
-/// Applies the edition fixes that the trial's errors suggest, and says whether any was new.
-pub fn take_suggestions(program: &Program, decisions: &mut Decisions, trial: &Trial) -> bool {
-    let known = decisions.repairs();
-    for changes in trial.errors().filter_map(edition_fix) {
-        let is_older = |(place, _): &(Range<usize>, String)| {
-            let node = trial.printed.node_at(place.start);
-            node.is_some_and(|it| program.tree.node(it).first().edition < decisions.edition)
-        };
-        if changes.iter().any(is_older) {
-            changes
-                .iter()
-                .for_each(|(place, text)| change(program, decisions, place, text, &trial.printed));
+/// Applies the edition fixes that the trial's errors suggest. Returns whether any was new.
+pub fn take_suggestions(context: &Context, decisions: &mut Decisions, trial: &Trial) -> bool {
+    let repairs_before = decisions.repair_count();
+    let printed = &trial.printed;
+    let edition = decisions.edition;
+
+    for fix in trial.errors().filter_map(edition_fix) {
+        if fix.edits.iter().any(|edit| is_in_older_code(context, edit, printed, edition)) {
+            for edit in &fix.edits {
+                apply(context, decisions, edit, printed);
+            }
         }
     }
-    let functions: Vec<ItemId> =
-        trial.errors().filter_map(|it| misses_lifetime(program, decisions, it, trial)).collect();
-    decisions.choices.capturing_all.extend(functions);
-    decisions.repairs() > known
-}
 
-/// The function from across edition 2024 whose returned `impl Trait` an error is about.
-fn misses_lifetime(
-    program: &Program,
-    decisions: &Decisions,
-    error: &Diagnostic,
-    trial: &Trial,
-) -> Option<ItemId> {
-    let node = trial.printed.node_of(error, program)?;
-    let function = node.ancestors().find(|it| it.kind() == FN)?;
-    let crosses =
-        (function.first().edition < Edition::E2024) != (decisions.edition < Edition::E2024);
-    let is_in_signature = node.ancestors().any(|it| matches!(it.kind(), PARAM_LIST | RET_TYPE));
-    let is_about_it = error.code == "E0700" || error.code.is_empty() && is_in_signature;
-    program.index.at(function.id).filter(|_| crosses && is_about_it)
-}
-
-fn change(
-    program: &Program,
-    decisions: &mut Decisions,
-    place: &Range<usize>,
-    text: &str,
-    printed: &Printed,
-) {
-    let (tree, text) = (&program.tree, text.replace('\n', " "));
-    let nodes =
-        printed.nodes_in(place.start..place.end.max(place.start + 1)).map(|it| tree.node(it));
-    let leaves: Vec<Node> = nodes.filter(|it| it.token().is_some()).collect();
-    let Some(anchor) = leaves.first().map(|it| it.id).or(printed.node_at(place.start)) else {
-        return;
-    };
-    match (decisions.fixed.insert((anchor, text.clone())), leaves.is_empty(), place.is_empty()) {
-        (false, ..) => {}
-        (_, true, _) => decisions.fixes.wrap(anchor, "", &text),
-        (_, _, true) => decisions.fixes.wrap(anchor, &text, ""),
-        _ => decisions.fixes.replace(&leaves, text),
+    for error in trial.errors() {
+        if let Some(function) = function_lacking_lifetime(context, error, printed, edition) {
+            decisions.choices.capturing_all.insert(function);
+        }
     }
+
+    decisions.repair_count() > repairs_before
 }
 
 /// The suggestion that only spells out what the older edition meant.
-fn edition_fix(error: &Diagnostic) -> Option<&[(Range<usize>, String)]> {
-    let fix = error.suggestions.iter().find(|suggestion| {
-        let adds = |word| suggestion.changes.iter().any(|(_, text)| text.contains(word));
-        match error.code.as_str() {
-            "E0782" => adds("dyn "),
-            // Errors about syntax, such as a `ref` that a pattern may no longer have, have no code.
-            "" => suggestion.is_certain,
-            _ => adds("use<"),
-        }
-    });
-    fix.map(|it| it.changes.as_slice())
+fn edition_fix(error: &Diagnostic) -> Option<&Suggestion> {
+    error.suggestions.iter().find(|suggestion| match error.code.as_str() {
+        BARE_TRAIT_OBJECT => adds_text(suggestion, "dyn "),
+        // Errors about syntax, such as a `ref` that a pattern may no longer have, have no code.
+        "" => suggestion.is_certain,
+        _ => adds_text(suggestion, "use<"),
+    })
+}
+
+fn adds_text(suggestion: &Suggestion, text: &str) -> bool {
+    suggestion.edits.iter().any(|edit| edit.replacement.contains(text))
+}
+
+/// Whether an edit is in code that was written for an edition before `edition`.
+fn is_in_older_code(
+    context: &Context,
+    edit: &TextEdit,
+    printed: &Printed,
+    edition: Edition,
+) -> bool {
+    let Some(node) = printed.node_at(edit.place.start) else { return false };
+    context.node(node).first().edition < edition
+}
+
+/// The function from across edition 2024 whose returned `impl Trait` an error is about.
+fn function_lacking_lifetime(
+    context: &Context,
+    error: &Diagnostic,
+    printed: &Printed,
+    edition: Edition,
+) -> Option<ItemId> {
+    let node = printed.node_of(error, context.program)?;
+    let function = node.ancestors().find(|ancestor| ancestor.kind() == FN)?;
+
+    let written_in = function.first().edition;
+    let crosses_2024 = (written_in < Edition::E2024) != (edition < Edition::E2024);
+    let is_about_lifetime = match error.code.as_str() {
+        UNCAPTURED_LIFETIME => true,
+        // "lifetime may not live long enough" has no code.
+        "" => node.ancestors().any(|ancestor| matches!(ancestor.kind(), PARAM_LIST | RET_TYPE)),
+        _ => false,
+    };
+    if !crosses_2024 || !is_about_lifetime {
+        return None;
+    }
+    context.index.at(function.id)
+}
+
+/// Turns an edit of the text `printed` into one of the tree, unless it has been made before.
+fn apply(context: &Context, decisions: &mut Decisions, edit: &TextEdit, printed: &Printed) {
+    let place = &edit.place;
+    let text = edit.replacement.replace('\n', " ");
+
+    // An insertion covers no bytes, so take one more to find the leaf that it comes before.
+    let covered = place.start..place.end.max(place.start + 1);
+    let nodes = printed.nodes_in(covered).map(|id| context.node(id));
+    let leaves: Vec<Node> = nodes.filter(|node| node.token().is_some()).collect();
+    let anchor = match leaves.first() {
+        Some(leaf) => Some(leaf.id),
+        None => printed.node_at(place.start),
+    };
+    let Some(anchor) = anchor else { return };
+
+    let is_new = decisions.known_fixes.insert((anchor, text.clone()));
+    if !is_new {
+        return;
+    }
+    if leaves.is_empty() {
+        // No leaf starts at the place, so the text goes after the node before it.
+        decisions.fixes.wrap(anchor, "", &text);
+    } else if place.is_empty() {
+        decisions.fixes.wrap(anchor, &text, "");
+    } else {
+        decisions.fixes.replace(&leaves, text);
+    }
 }

@@ -7,92 +7,154 @@
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::blame::{Provider, provider, restore, trait_name};
 use super::calls::{can_skip_body, learn_calls};
 use super::changes::Change;
+use super::context::Context;
 use super::decisions::Decisions;
-use super::elsewhere::spare_what_other_machines_need;
+use super::elsewhere::restore_for_other_machines;
 use super::fixes::repair;
 use super::polyfills::is_polyfill;
-use super::prober::{Prober, Trial};
+use super::prober::{Probe, Prober, Trial};
+use super::provider::{Provider, trait_name};
 use crate::emit;
-use crate::expand::Program;
 use crate::index::{ItemId, ItemKind};
-use crate::oracle::{Code, words_in};
+use crate::oracle::words_in;
 use crate::project::CrateId;
-use crate::reach::{Choices, Graph, Live};
-use crate::syntax::standard::{self, is_in};
-use crate::syntax::*;
+use crate::reach::{Choices, Live};
+use crate::syntax::{BLOCK_EXPR, standard};
 
 /// Holds back what the original runs no function of, unless the rest does not compile without it.
 pub fn remove_unused_impls(prober: &Prober, decisions: &mut Decisions) -> Result<()> {
-    let (live, emitted) = (learn_calls(prober, decisions)?, emitted(prober, decisions));
-    if !emitted.is_empty() {
-        let mut unused = unused(prober.graph, &live, &emitted);
-        unused.retain(|&id| !is_polyfill(prober.graph, &decisions.choices, id));
-        decisions.choices.held_back.extend(unused);
-        make_it_compile(prober, decisions, &emitted)?;
+    let context = &prober.context;
+    let live = learn_calls(prober, decisions)?;
+    let emitted = prober.emitted_items(decisions);
+    // Without the original's code, nothing shows what is unused.
+    if emitted.is_empty() {
+        return Ok(());
     }
-    Ok(())
+
+    let mut unused = unused_impls(context, &live, &emitted);
+    unused.retain(|&id| !is_polyfill(context, &decisions.choices, id));
+    log::debug!("holding back {} unused impls and overrides", unused.len());
+    decisions.choices.held_back.extend(unused);
+
+    let live = restore_until_libraries_compile(prober, decisions, &emitted)?;
+    restore_adoptable(prober, decisions, &live)
 }
 
 /// The live items. An impl that has come back may have brought code for another machine with it,
 /// whose needs are met first.
 pub fn live_for_all_machines(prober: &Prober, decisions: &mut Decisions) -> Result<Live> {
-    let index = &prober.graph.program.index;
-    if decisions.choices.held_back.iter().all(|&id| index[id].kind == ItemKind::Import) {
+    let index = prober.context.index;
+    let lacks_only_imports =
+        decisions.choices.held_back.iter().all(|&id| index[id].kind == ItemKind::Import);
+    if lacks_only_imports {
         return learn_calls(prober, decisions);
     }
-    let emitted = emitted(prober, decisions);
-    spare_what_other_machines_need(prober, decisions, &emitted)
+    let emitted = prober.emitted_items(decisions);
+    restore_for_other_machines(prober, decisions, &emitted)
 }
 
 /// The least that a bundle can hold: what the original runs, and what that names. No bundle has to
 /// be compiled to find it.
 pub fn least_live(prober: &Prober, decisions: &Decisions) -> Live {
-    let (graph, emitted) = (prober.graph, emitted(prober, decisions));
+    let Context { index, graph, .. } = prober.context;
+    let emitted = prober.emitted_items(decisions);
+    let live_by_names = graph.reach(&Choices::default());
+    let unused = unused_impls(&prober.context, &live_by_names, &emitted);
+
     let mut choices = Choices {
-        calls: graph.program.index.ids().map(|id| (id, Vec::new())).collect(),
-        held_back: unused(prober.graph, &graph.reach(&Choices::default()), &emitted)
-            .into_iter()
-            .collect(),
+        // No item is taken to call any member, since those that are called have been emitted.
+        calls: index.ids().map(|id| (id, Vec::new())).collect(),
+        held_back: unused.into_iter().collect(),
         pinned: emitted.into_iter().collect(),
         ..Choices::default()
     };
-    choices.pinned.extend(emit::adoptable(graph, &graph.reach(&choices)));
-    choices.held_back.retain(|it| !choices.pinned.contains(it));
+    let adoptable = emit::adoptable(graph, &graph.reach(&choices));
+    choices.pinned.extend(adoptable);
+    choices.held_back.retain(|id| !choices.pinned.contains(id));
     graph.reach(&choices)
 }
 
-/// The items that the original can run a function of, and those around them.
-pub fn emitted(prober: &Prober, decisions: &Decisions) -> FxHashSet<ItemId> {
-    let (places, units) = (prober.places(decisions), prober.original_units(decisions));
-    let codes = Vec::from_iter(units.iter().map(|it| Code::read(it)));
-    let items = codes.iter().flat_map(Code::functions).filter_map(|it| places.items_of(it));
-    items.flatten().flat_map(|id| prober.graph.program.index.ancestors(id)).collect()
+/// Puts back impls of the types that the changes are about: first those with no function, which can
+/// only have mattered by being there, and then any. Returns whether there were such impls.
+pub fn restore_for_changes(
+    context: &Context,
+    decisions: &mut Decisions,
+    changes: &[Change],
+) -> bool {
+    let names: FxHashSet<&str> =
+        changes.iter().flat_map(|change| words_in(&change.names)).collect();
+
+    let mut suspects = Vec::new();
+    for &id in &decisions.choices.held_back {
+        if context.index[id].kind != ItemKind::Import && may_be_for_any_of(context, id, &names) {
+            suspects.push(id);
+        }
+    }
+    if suspects.iter().any(|&id| needs_no_function(context, id)) {
+        suspects.retain(|&id| needs_no_function(context, id));
+    }
+    decisions.restore(context.index, suspects)
 }
 
-/// Puts back what the code needs in order to compile, and what is shorter to keep than to remove.
-fn make_it_compile(
+/// Whether an impl, or the impl that holds a member, may be for a type with one of these names.
+fn may_be_for_any_of(context: &Context, id: ItemId, names: &FxHashSet<&str>) -> bool {
+    let Some(provider) = Provider::of(context.program, context.holder_or_self(id)) else {
+        return false;
+    };
+    match provider.bound.self_type.name() {
+        Some(name) if name.starts_with(char::is_alphabetic) => names.contains(name),
+        // A generic parameter, a reference, a slice or a tuple has no name to look for.
+        _ => true,
+    }
+}
+
+/// Whether an impl or a derive can matter without any of its functions being called.
+fn needs_no_function(context: &Context, id: ItemId) -> bool {
+    let index = context.index;
+    match index[id].kind {
+        ItemKind::Derive => matches!(index[id].name, "Eq" | "PartialEq"),
+        ItemKind::Impl => index.children(id).iter().all(|&member| {
+            index[member].kind != ItemKind::Function || is_override(context, member)
+        }),
+        _ => false,
+    }
+}
+
+/// Puts back what the libraries need in order to compile, until they do or nothing more helps.
+fn restore_until_libraries_compile(
     prober: &Prober,
     decisions: &mut Decisions,
     emitted: &FxHashSet<ItemId>,
-) -> Result<()> {
-    let live = loop {
-        let live = spare_what_other_machines_need(prober, decisions, emitted)?;
-        if !restore_implied(prober.graph, decisions, &live) {
-            let trial = check_libraries(prober, decisions, live)?;
-            if !trial.has_errors() || !repair(prober.graph, decisions, &trial) {
-                break trial.live;
-            }
+) -> Result<Live> {
+    loop {
+        let live = restore_for_other_machines(prober, decisions, emitted)?;
+        if restore_implied(&prober.context, decisions, &live) {
+            log::debug!("checking the libraries again, with the impls that live impls imply");
+            continue;
         }
-    };
-    let without = decisions.choices.clone();
-    if restore(prober.graph.program, decisions, emit::adoptable(prober.graph, &live)) {
-        let live = learn_calls(prober, decisions)?;
-        if check_libraries(prober, decisions, live)?.has_errors() {
-            decisions.choices = without;
+
+        let trial = check_libraries(prober, decisions, live)?;
+        let is_repaired = trial.has_errors() && repair(&prober.context, decisions, &trial);
+        if !is_repaired {
+            return Ok(trial.live);
         }
+        log::debug!("checking the libraries again, with what their errors asked for");
+    }
+}
+
+/// Puts back what is shorter to keep than to remove, unless the libraries then fail to compile.
+fn restore_adoptable(prober: &Prober, decisions: &mut Decisions, live: &Live) -> Result<()> {
+    let Context { index, graph, .. } = prober.context;
+    let before = decisions.choices.clone();
+    if !decisions.restore(index, emit::adoptable(graph, live)) {
+        return Ok(());
+    }
+
+    let live = learn_calls(prober, decisions)?;
+    if check_libraries(prober, decisions, live)?.has_errors() {
+        decisions.choices = before;
     }
     Ok(())
 }
@@ -100,111 +162,85 @@ fn make_it_compile(
 /// Checks the live code with the solver's function bodies left out, so that the cached answer
 /// survives most edits to the solver.
 fn check_libraries(prober: &Prober, decisions: &Decisions, live: Live) -> Result<Trial> {
-    let is_solvers = |&id: &ItemId| {
-        prober.graph.program.index[id].krate == CrateId::BINARY
-            && can_skip_body(prober.graph.program, id, &|_| false)
-    };
-    let skipped = prober.graph.items(&live).filter(is_solvers).collect();
-    prober.try_as_written(decisions, live, Edits::default(), &skipped, &[])
+    let Context { index, program, graph, .. } = prober.context;
+    let skipped_bodies = graph
+        .items(&live)
+        .filter(|&id| index[id].krate == CrateId::BINARY && can_skip_body(program, id, &|_| false))
+        .collect();
+    prober.check_as_written(decisions, live, Probe { skipped_bodies, ..Probe::default() })
 }
 
 /// Puts back what the live impls plainly need, which saves asking rustc once for each level of
-/// supertraits. Says whether there was any.
-fn restore_implied(graph: &Graph, decisions: &mut Decisions, live: &Live) -> bool {
-    let index = &graph.program.index;
-    let mut by_trait: FxHashMap<Option<&str>, Vec<Provider>> = FxHashMap::default();
-    for suspect in index
-        .ids()
-        .filter(|id| decisions.choices.held_back.contains(id))
-        .filter_map(|id| provider(graph.program, id))
-    {
-        by_trait.entry(suspect.bound.of_trait.name()).or_default().push(suspect);
+/// supertraits. Returns whether there was any.
+fn restore_implied(context: &Context, decisions: &mut Decisions, live: &Live) -> bool {
+    let mut held_back_by_trait: FxHashMap<Option<&str>, Vec<Provider>> = FxHashMap::default();
+    for id in context.index.ids() {
+        if decisions.choices.held_back.contains(&id)
+            && let Some(provider) = Provider::of(context.program, id)
+        {
+            held_back_by_trait.entry(provider.bound.of_trait.name()).or_default().push(provider);
+        }
     }
-    let (mut open, mut found) = (
-        Vec::from_iter(graph.items(live).filter_map(|id| provider(graph.program, id))),
-        Vec::new(),
-    );
-    while let Some(Provider { id, bound }) = open.pop() {
-        for implied in bound.implied(id, graph, live) {
-            let suspects = by_trait.entry(implied.of_trait.name()).or_default();
-            for suspect in suspects.extract_if(.., |it| implied.fits(&it.bound)) {
-                found.push(suspect.id);
-                open.push(suspect);
+
+    let mut pending = Provider::all_live(context, live);
+    let mut needed = Vec::new();
+    while let Some(Provider { id, bound }) = pending.pop() {
+        for implied in bound.implied(id, context.graph, live) {
+            let Some(held_back) = held_back_by_trait.get_mut(&implied.of_trait.name()) else {
+                continue;
+            };
+            for provider in held_back.extract_if(.., |provider| implied.fits(&provider.bound)) {
+                needed.push(provider.id);
+                pending.push(provider);
             }
         }
     }
-    restore(graph.program, decisions, found)
+    decisions.restore(context.index, needed)
 }
 
-/// The live impls, derives and overrides that are not `emitted`.
-fn unused(graph: &Graph, live: &Live, emitted: &FxHashSet<ItemId>) -> Vec<ItemId> {
-    let index = &graph.program.index;
-    let is_removable = |&id: &ItemId| match index[id].kind {
-        ItemKind::Impl | ItemKind::Derive => is_removable_impl(graph.program, id),
-        ItemKind::Function => is_override(graph, id),
-        _ => false,
-    };
+/// The live impls, derives and overrides that this machine compiles and that are not `emitted`.
+fn unused_impls(context: &Context, live: &Live, emitted: &FxHashSet<ItemId>) -> Vec<ItemId> {
+    let graph = context.graph;
     graph
         .items(live)
-        .filter(|id| !emitted.contains(id))
-        .filter(is_removable)
+        .filter(|&id| !emitted.contains(&id) && is_removable(context, id))
         .filter(|&id| graph.is_compiled_here(id))
         .collect()
 }
 
-fn is_removable_impl(program: &Program, id: ItemId) -> bool {
-    let index = &program.index;
-    // Derives of `Clone` and `Copy` stay: they take a few bytes and are nearly always needed.
-    let is_trivial = index[id].kind == ItemKind::Derive && is_in("Clone Copy", index[id].name);
-    // For the same reasons, an empty blanket impl stays. It only gives types the trait's
-    // provided methods.
-    let is_for_all = index.children(id).is_empty()
-        && provider(program, id).is_some_and(|it| it.bound.self_type.name().is_none());
-    trait_name(program, id).is_some_and(|name| name != "Drop") && !is_trivial && !is_for_all
-}
-
-fn is_override(graph: &Graph, id: ItemId) -> bool {
-    let (program, declared) = (graph.program, graph.implemented(id));
-    match program.index.holder(id).and_then(|holder| trait_name(graph.program, holder)) {
-        Some(name) if declared.is_empty() => standard::is_provided(name, program.index[id].name),
-        Some(_) => declared.iter().all(|&it| program.node(it).has(BLOCK_EXPR)),
-        None => false,
-    }
-}
-
-/// Puts back impls of the types that the changes are about: first those with no function, which can
-/// only have mattered by being there, and then any. Says whether there were such.
-pub fn restore_for_changes(graph: &Graph, decisions: &mut Decisions, changes: &[Change]) -> bool {
-    let names: FxHashSet<&str> = changes.iter().flat_map(|it| words_in(&it.names)).collect();
-    let index = &graph.program.index;
-    let impl_of = |id: ItemId| index.holder(id).unwrap_or(id);
-    let mut held_back: Vec<ItemId> = decisions
-        .choices
-        .held_back
-        .iter()
-        .copied()
-        .filter(|&id| index[id].kind != ItemKind::Import)
-        .collect();
-    held_back.retain(|&id| {
-        provider(graph.program, impl_of(id)).is_some_and(|it| {
-            it.bound
-                .self_type
-                .name()
-                .is_none_or(|name| names.contains(name) || !name.starts_with(char::is_alphabetic))
-        })
-    });
-    let is_marker = |&id: &ItemId| match index[id].kind {
-        ItemKind::Derive => is_in("Eq PartialEq", index[id].name),
-        kind => {
-            kind == ItemKind::Impl
-                && index
-                    .children(id)
-                    .iter()
-                    .all(|&it| index[it].kind != ItemKind::Function || is_override(graph, it))
+fn is_removable(context: &Context, id: ItemId) -> bool {
+    let item = &context.index[id];
+    match item.kind {
+        // Derives of `Clone` and `Copy` stay: they take a few bytes and are nearly always needed.
+        ItemKind::Derive if matches!(item.name, "Clone" | "Copy") => false,
+        ItemKind::Derive | ItemKind::Impl => {
+            let is_of_removable_trait =
+                trait_name(context.program, id).is_some_and(|name| name != "Drop");
+            // An empty blanket impl stays for the same reasons. It only gives types the trait's
+            // provided methods.
+            is_of_removable_trait && !is_empty_blanket_impl(context, id)
         }
-    };
-    if held_back.iter().any(is_marker) {
-        held_back.retain(is_marker);
+        ItemKind::Function => is_override(context, id),
+        _ => false,
     }
-    restore(graph.program, decisions, held_back)
+}
+
+fn is_empty_blanket_impl(context: &Context, id: ItemId) -> bool {
+    if !context.index.children(id).is_empty() {
+        return false;
+    }
+    Provider::of(context.program, id).is_some_and(|provider| !provider.bound.self_type.is_named())
+}
+
+/// Whether a function of an impl replaces one that its trait provides.
+fn is_override(context: &Context, function: ItemId) -> bool {
+    let Context { index, program, graph, .. } = *context;
+    let Some(holder) = index.holder(function) else { return false };
+    let Some(trait_name) = trait_name(program, holder) else { return false };
+
+    let declarations = graph.implemented(function);
+    if declarations.is_empty() {
+        return standard::is_provided(trait_name, index[function].name);
+    }
+    declarations.iter().all(|&declaration| program.node(declaration).has(BLOCK_EXPR))
 }

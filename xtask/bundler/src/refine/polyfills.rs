@@ -1,61 +1,67 @@
-//! Keeps a trait that supplies a method which the judge's rustc lacks. Our rustc calls its own
-//! method, so the trait looks dead here.
+//! Keeps each polyfill: a trait that supplies a method which the judge's rustc lacks. Our rustc
+//! calls its own method, so the trait looks dead here.
 
-use super::decisions::Decisions;
+use std::mem;
+
+use super::context::Context;
 use crate::index::{ItemId, ItemKind};
 use crate::judge::age::TooNew;
-use crate::reach::{Choices, Graph, Live};
+use crate::reach::{Choices, Live};
 
-/// Keeps the polyfills for the names that are `too_new`, and says whether any was missing. If those
-/// names are not known, any method that is not ours may be one.
+/// Keeps the polyfills for the names that are `too_new`, and returns whether any was missing. If
+/// those names are not known, any method that is not ours may be one.
 pub fn keep_polyfills(
-    graph: &Graph,
-    decisions: &mut Decisions,
+    context: &Context,
+    choices: &mut Choices,
     live: &Live,
     too_new: Option<&[TooNew]>,
 ) -> bool {
-    let program = graph.program;
-    let choices = &mut decisions.choices;
-    let known = choices.polyfilled.len();
+    let graph = context.graph;
+    let mut has_new_polyfill = false;
     for id in graph.items(live) {
         for mention in &graph.references(id).mentions {
             let may_be_too_new = match too_new {
-                Some(found) => found.iter().any(|used| {
-                    last_name(used) == mention.name && program.owner(used.node) == Some(id)
-                }),
-                None => choices.calls.get(&id).is_some_and(|callees| {
-                    callees.iter().all(|&callee| program.index[callee].name != mention.name)
-                }),
+                Some(uses) => is_used_in(context, uses, id, mention.name),
+                None => is_foreign_method(context, choices, id, mention.name),
             };
             if may_be_too_new && !graph.traits_offering(mention).is_empty() {
-                choices.polyfilled.insert(mention.name);
+                has_new_polyfill |= choices.polyfilled.insert(mention.name);
             }
         }
     }
-    if choices.polyfilled.len() == known {
-        return false;
+
+    if has_new_polyfill {
+        // The polyfills' impls come back, and so do all imports, since a trait has to be in scope.
+        let mut held_back = mem::take(&mut choices.held_back);
+        held_back.retain(|&id| {
+            context.index[id].kind != ItemKind::Import && !is_polyfill(context, choices, id)
+        });
+        choices.held_back = held_back;
     }
-    let mut held_back = std::mem::take(&mut choices.held_back);
-    held_back.retain(|&id| {
-        program.index[id].kind != ItemKind::Import && !is_polyfill(graph, choices, id)
-    });
-    choices.held_back = held_back;
-    true
+    has_new_polyfill
+}
+
+/// Whether one of `uses` is of this name, and in this item.
+fn is_used_in(context: &Context, uses: &[TooNew], item: ItemId, name: &str) -> bool {
+    uses.iter()
+        .any(|used| used.last_name() == name && context.program.owner(used.node) == Some(item))
+}
+
+/// Whether rustc has found that an item calls no member of ours by this name.
+fn is_foreign_method(context: &Context, choices: &Choices, item: ItemId, name: &str) -> bool {
+    let Some(callees) = choices.calls.get(&item) else { return false };
+    callees.iter().all(|&callee| context.index[callee].name != name)
 }
 
 /// Whether a trait of ours steps in for the name on the judge.
 pub fn is_polyfilled(used: &TooNew, choices: &Choices) -> bool {
-    choices.polyfilled.contains(last_name(used))
-}
-
-fn last_name<'a>(used: &'a TooNew) -> &'a str {
-    used.name.rsplit("::").next().unwrap_or_default()
+    choices.polyfilled.contains(used.last_name())
 }
 
 /// Whether an item is an impl of a polyfill's trait, or a member of one.
-pub fn is_polyfill(graph: &Graph, choices: &Choices, id: ItemId) -> bool {
-    let index = &graph.program.index;
-    let traits = graph.traits_of(index.holder(id).unwrap_or(id));
-    let mut members = traits.iter().flat_map(|&of_trait| index.children(of_trait));
+pub fn is_polyfill(context: &Context, choices: &Choices, id: ItemId) -> bool {
+    let index = context.index;
+    let traits = context.graph.traits_of(context.holder_or_self(id));
+    let mut members = traits.iter().flat_map(|&own_trait| index.children(own_trait));
     members.any(|&member| choices.polyfilled.contains(index[member].name))
 }

@@ -4,7 +4,6 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::fs;
-use std::sync::Arc;
 
 use anyhow::Result;
 use rayon::prelude::*;
@@ -12,27 +11,43 @@ use rustc_hash::FxHashSet;
 use tempfile::TempDir;
 use xtask_support::judges::Edition;
 
+use super::context::Context;
 use super::decisions::Decisions;
-use super::original::Original;
+use super::original::{Original, Units};
 use super::places::Places;
 use crate::editions::{self, Site};
-use crate::emit::{self, Linker, Plan, Printed, Printer, Shape, Spacing};
+use crate::emit::{self, Plan, Printed, Printer, Shape, Spacing};
+use crate::expand::Program;
 use crate::index::ItemId;
-use crate::oracle::{Cache, Diagnostic, Emit, Rustc};
-use crate::reach::{Choices, Graph, Live};
+use crate::oracle::{Cache, Code, Diagnostic, Emit, Rustc};
+use crate::reach::{Choices, Live};
 use crate::syntax::Edits;
+
+/// Calls of the helper macros nest as deeply as the blocks that they wrap, so rustc's usual limit
+/// would not do.
+const RECURSION_LIMIT: u64 = 1024;
 
 /// All that it takes to ask rustc about a program. It decides nothing.
 pub struct Prober<'a> {
-    pub linker: &'a Linker<'a>,
-    pub graph: &'a Graph<'a>,
-    /// It is linked to all crates that are not inlined, since code that names one may turn out dead.
-    pub(super) rustc: Rustc,
+    pub context: Context<'a>,
     pub cache: &'a Cache,
     pub original: &'a Original<'a>,
+    /// It is linked to all crates that are not inlined, since code that names one may turn out
+    /// dead.
+    pub(super) rustc: Rustc,
     /// The editions whose helper macros have been compiled into `scratch`.
-    helpers: RefCell<BTreeSet<Edition>>,
+    compiled_helpers: RefCell<BTreeSet<Edition>>,
     scratch: TempDir,
+}
+
+/// How a check differs from a plain one of all live code.
+#[derive(Debug, Default)]
+pub struct Probe {
+    pub edits: Edits,
+    /// The functions whose bodies are left out.
+    pub skipped_bodies: FxHashSet<ItemId>,
+    /// More arguments for rustc.
+    pub flags: &'static [&'static str],
 }
 
 /// What rustc said of one text, under each setting of the judge's switches that it asks about.
@@ -44,50 +59,78 @@ pub struct Trial {
 
 impl Trial {
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.diagnostics.iter().filter(|it| it.is_error)
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error)
     }
 
     pub fn has_errors(&self) -> bool {
         self.errors().next().is_some()
     }
+
+    /// The item that one of its diagnostics points into.
+    pub fn owner_of(&self, diagnostic: &Diagnostic, program: &Program) -> Option<ItemId> {
+        program.owner(self.printed.node_of(diagnostic, program)?)
+    }
 }
 
 impl<'a> Prober<'a> {
     pub fn new(
-        linker: &'a Linker<'a>,
+        context: Context<'a>,
         rustc: &Rustc,
         cache: &'a Cache,
         original: &'a Original<'a>,
     ) -> Result<Self> {
-        let libraries = linker.graph.program.index.project.libraries(|it| !it.is_read());
-        let flags = ["--cap-lints=warn", "-Awarnings"];
-        let (rustc, scratch) = (rustc.with(flags).libraries(&libraries), tempfile::tempdir()?);
+        let libraries = context.project.libraries(|krate| !krate.is_read());
         Ok(Self {
-            linker,
-            graph: linker.graph,
-            rustc,
+            context,
             cache,
             original,
-            helpers: RefCell::default(),
-            scratch,
+            rustc: rustc.with(["--cap-lints=warn", "-Awarnings"]).libraries(&libraries),
+            compiled_helpers: RefCell::default(),
+            scratch: tempfile::tempdir()?,
         })
+    }
+
+    /// A rustc that is set up to compile what `print` gives in this edition.
+    pub fn rustc_for(&self, edition: Edition) -> Rustc {
+        self.rustc.edition(edition)
     }
 
     /// The places of all that lives by names alone, and of all that has been put back.
     pub(super) fn places(&self, decisions: &Decisions) -> Places<'a> {
-        let Choices { pinned, verbatim, .. } = decisions.choices.clone();
-        Places::new(
-            self.graph,
-            &self.graph.reach(&Choices { pinned, verbatim, ..Choices::default() }),
-        )
+        let choices = Choices {
+            pinned: decisions.choices.pinned.clone(),
+            verbatim: decisions.choices.verbatim.clone(),
+            ..Choices::default()
+        };
+        let live = self.context.graph.reach(&choices);
+        Places::new(&self.context, &live)
     }
 
-    /// The original's code under each configuration in which it compiles, for all crates that may be live.
-    pub(super) fn original_units(&self, decisions: &Decisions) -> Vec<Arc<[String]>> {
-        self.original.cover(&emit::inlined_crates(self.graph.program, &decisions.live(self.graph)));
-        decisions.configurations.iter().flat_map(|it| self.original.units(it)).collect()
+    /// The original's code under each configuration in which it compiles, for all crates that may
+    /// be live.
+    pub(super) fn original_units(&self, decisions: &Decisions) -> Vec<Units> {
+        let live = decisions.live(self.context.graph);
+        self.original.cover(&self.context.inlined_crates(&live));
+        let configurations = decisions.configurations.iter();
+        configurations.filter_map(|configuration| self.original.units(configuration).ok()).collect()
     }
 
+    /// The items that the original can run a function of, and those around them.
+    pub(super) fn emitted_items(&self, decisions: &Decisions) -> FxHashSet<ItemId> {
+        let places = self.places(decisions);
+        let mut emitted = FxHashSet::default();
+        for units in self.original_units(decisions) {
+            let code = Code::read(&units);
+            for function in code.functions() {
+                for item in places.items_of(function).unwrap_or_default() {
+                    emitted.extend(self.context.index.ancestors(item));
+                }
+            }
+        }
+        emitted
+    }
+
+    /// The live code with every macro call expanded, and with each token on a line of its own.
     pub(super) fn print(
         &self,
         decisions: &Decisions,
@@ -95,75 +138,37 @@ impl<'a> Prober<'a> {
         edits: &Edits,
         skipped_bodies: &FxHashSet<ItemId>,
     ) -> Printed {
+        let Context { program, graph, linker, .. } = self.context;
         let shape = Shape {
             binary: Spacing::LinePerToken,
             libraries: Spacing::LinePerToken,
             indentation: None,
-            // Raise the recursion limit, since calls of the helper macros nest as deeply as the
-            // blocks that they wrap.
-            head: emit::root_attributes(self.graph.program, live, Some(1024)),
+            head: emit::root_attributes(program, live, Some(RECURSION_LIMIT)),
             libraries_head: String::new(),
             skipped_bodies: Some(skipped_bodies),
         };
-        let plan = Plan::expanded(
-            self.linker,
-            live,
-            decisions.edition,
-            &decisions.syntax_edits(self.graph, live, edits),
-        );
-        Printer::print(self.linker, &plan, &shape)
+        let edits = decisions.syntax_edits(graph, live, edits);
+        let plan = Plan::expanded(linker, live, decisions.edition, &edits);
+        Printer::print(linker, &plan, &shape)
     }
 
     /// Checks the live code so that each construct means what it does in its own edition.
-    pub(super) fn try_as_written(
+    pub(super) fn check_as_written(
         &self,
         decisions: &Decisions,
         live: Live,
-        mut edits: Edits,
-        skipped_bodies: &FxHashSet<ItemId>,
-        flags: &[&str],
+        probe: Probe,
     ) -> Result<Trial> {
-        let sites = editions::sites(self.graph, &live, decisions.edition);
-        edits.merge(&editions::reference_edits(&sites, self.graph.program));
+        let Probe { mut edits, skipped_bodies, flags } = probe;
+        let sites = editions::sites(self.context.graph, &live, decisions.edition);
+        edits.merge(&editions::reference_edits(&sites, self.context.program));
         self.compile_helpers(&sites)?;
-        self.check(
-            decisions.edition,
-            self.print(decisions, &live, &edits, skipped_bodies),
-            live,
-            flags,
-        )
+
+        let printed = self.print(decisions, &live, &edits, &skipped_bodies);
+        self.check(decisions.edition, printed, live, flags)
     }
 
-    /// Compiles the crates that `editions::reference_edits` calls for these sites.
-    pub(super) fn compile_helpers(&self, sites: &[Site]) -> Result<()> {
-        for edition in sites.iter().map(editions::helper_edition) {
-            if !self.helpers.borrow_mut().insert(edition) {
-                continue;
-            }
-            let name = editions::helper_crate(edition);
-            let rustc = self.rustc.edition(edition);
-            let rustc = rustc.with(["--crate-type=lib", "--crate-name", &name]);
-            let file = self.scratch.path().join(format!("lib{name}.rlib"));
-            let key = (&rustc, editions::HELPER_MACROS);
-            if let Some(compiled) = self.cache.get_bytes(&key) {
-                fs::write(file, compiled)?;
-            } else {
-                rustc.compile(editions::HELPER_MACROS, Emit::File(&file))?;
-                self.cache.put_bytes(&key, &fs::read(file)?);
-            }
-        }
-        Ok(())
-    }
-
-    /// The flags that link a text to the helpers that have been compiled.
-    pub(super) fn helper_flags(&self) -> Vec<String> {
-        let mut flags = vec![format!("-Lcrate={}", self.scratch.path().display())];
-        for &edition in self.helpers.borrow().iter() {
-            flags.push(format!("--extern={}", editions::helper_crate(edition)));
-        }
-        flags
-    }
-
+    /// Checks the types of a text under each setting of the judge's switches, in parallel.
     pub(super) fn check(
         &self,
         edition: Edition,
@@ -171,22 +176,65 @@ impl<'a> Prober<'a> {
         live: Live,
         flags: &[&str],
     ) -> Result<Trial> {
-        let (rustc, project) = (
-            self.rustc.edition(edition).with(flags.iter().copied()),
-            self.graph.program.index.project,
-        );
-        let helpers = self.helper_flags();
-        let linked = Vec::from_iter(
-            project.ids().filter(|&it| !project[it].is_read()).map(|it| project[it].fingerprint()),
-        );
-        let (cache, text) = (self.cache, &printed.text);
-        let ask = |cfgs| -> Result<Vec<Diagnostic>> {
+        let rustc = self.rustc_for(edition).with(flags.iter().copied());
+        let helper_flags = self.helper_flags();
+        let linked_crates = self.fingerprints_of_linked_crates();
+        let cache = self.cache;
+        let text = &printed.text;
+
+        let check_with = |cfgs: Vec<String>| -> Result<Vec<Diagnostic>> {
             let rustc = rustc.with_cfgs(cfgs);
-            let compile = || Ok(rustc.with(&helpers).compile(text, Emit::Nothing)?.diagnostics);
-            cache.get_or(&(&rustc, &linked, text), compile)
+            // The helpers are in another folder in each run, so their flags stay out of the key.
+            cache.get_or(&(&rustc, &linked_crates, text), || {
+                let outcome = rustc.with(&helper_flags).compile(text, Emit::Nothing)?;
+                Ok(outcome.diagnostics)
+            })
         };
-        let answers = self.graph.program.settings_for(text).into_par_iter().map(ask);
-        let diagnostics = answers.collect::<Result<Vec<_>>>()?.concat();
+        let settings = self.context.program.settings_for(text);
+        let answers: Result<Vec<Vec<Diagnostic>>> =
+            settings.into_par_iter().map(check_with).collect();
+        let diagnostics = answers?.into_iter().flatten().collect();
         Ok(Trial { live, printed, diagnostics })
+    }
+
+    fn fingerprints_of_linked_crates(&self) -> Vec<String> {
+        let project = self.context.project;
+        let linked = project.ids().filter(|&id| !project[id].is_read());
+        linked.map(|id| project[id].fingerprint()).collect()
+    }
+
+    /// Compiles the crates whose macros `editions::reference_edits` calls for these sites.
+    pub(super) fn compile_helpers(&self, sites: &[Site]) -> Result<()> {
+        for edition in sites.iter().map(editions::helper_edition) {
+            let is_new = self.compiled_helpers.borrow_mut().insert(edition);
+            if is_new {
+                self.compile_helper(edition)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn compile_helper(&self, edition: Edition) -> Result<()> {
+        let name = editions::helper_crate(edition);
+        let rustc = self.rustc_for(edition).with(["--crate-type=lib", "--crate-name", &name]);
+        let file = self.scratch.path().join(format!("lib{name}.rlib"));
+
+        let key = (&rustc, editions::HELPER_MACROS);
+        if let Some(compiled) = self.cache.get_bytes(&key) {
+            fs::write(file, compiled)?;
+        } else {
+            rustc.compile(editions::HELPER_MACROS, Emit::File(&file))?;
+            self.cache.put_bytes(&key, &fs::read(file)?);
+        }
+        Ok(())
+    }
+
+    /// The flags that link a text to the helpers that have been compiled.
+    pub(super) fn helper_flags(&self) -> Vec<String> {
+        let mut flags = vec![format!("-Lcrate={}", self.scratch.path().display())];
+        for &edition in self.compiled_helpers.borrow().iter() {
+            flags.push(format!("--extern={}", editions::helper_crate(edition)));
+        }
+        flags
     }
 }

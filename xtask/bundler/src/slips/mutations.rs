@@ -23,6 +23,10 @@ const REPLACEMENTS: [(&str, &str); 14] = [
     (".is::<Pair>", ".is::<Guard>"),
 ];
 
+/// The statements of the random functions are indented at least this far in a bundle.
+const STATEMENT_INDENT: usize = 12;
+
+/// A replacement of whole lines of a file.
 #[derive(Debug)]
 pub struct Slip {
     old: String,
@@ -30,34 +34,48 @@ pub struct Slip {
 }
 
 impl Slip {
+    fn new(old: &str, new: &str) -> Self {
+        Self { old: old.to_owned(), new: new.to_owned() }
+    }
+
     /// All slips that fit `file`, in random order.
     pub fn all_in(file: &str, rng: &mut Rng) -> Vec<Self> {
         let lines: Vec<&str> = file.lines().collect();
         let mut slips = Vec::new();
-        let mut add = |old: &str, new: String| slips.push(Self { old: old.to_owned(), new });
-        for (at, &line) in lines.iter().enumerate() {
-            let is_override = line.contains("{ self.left");
-            if is_override {
-                add(line, String::new());
-            }
-            let is_statement = line.starts_with(&" ".repeat(12)) && line.ends_with([';', '}']);
-            if !is_statement || is_override {
-                continue;
-            }
-            // A lost statement, and one that has changed places with the next.
-            add(line, String::new());
-            add(&lines[at..at + 2].join("\n"), [lines[at + 1], line].join("\n"));
-            for (old, new) in REPLACEMENTS {
-                if line.contains(old) {
-                    add(line, line.replacen(old, new, 1));
-                }
+        for (position, &line) in lines.iter().enumerate() {
+            if is_override(line) {
+                slips.push(Self::new(line, ""));
+            } else if is_statement(line) {
+                slips.extend(Self::all_in_statement(line, lines[position + 1]));
             }
         }
         rng.shuffle(&mut slips);
         slips
     }
 
+    fn all_in_statement(line: &str, next_line: &str) -> Vec<Self> {
+        let lost = Self::new(line, "");
+        let swapped = Self::new(&format!("{line}\n{next_line}"), &format!("{next_line}\n{line}"));
+
+        let mut slips = vec![lost, swapped];
+        for (old, new) in REPLACEMENTS {
+            if line.contains(old) {
+                slips.push(Self::new(line, &line.replacen(old, new, 1)));
+            }
+        }
+        slips
+    }
+
     pub fn plant(&self, text: &str) -> String {
         text.replacen(&self.old, &self.new, 1)
     }
+}
+
+/// Whether a line is one of the methods of `impl Shape for Pair`.
+fn is_override(line: &str) -> bool {
+    line.contains("{ self.left")
+}
+
+fn is_statement(line: &str) -> bool {
+    line.starts_with(&" ".repeat(STATEMENT_INDENT)) && line.ends_with([';', '}'])
 }

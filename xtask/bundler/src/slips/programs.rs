@@ -3,6 +3,7 @@
 
 use fastrand::Rng;
 
+/// The items that the constructs and the statements use.
 const PRELUDE: &str = r#"
 #![allow(warnings)]
 pub struct Guard(pub u64);
@@ -27,6 +28,7 @@ pub fn is_small(value: u64) -> bool { value < 1 << 60 }
 macro_rules! check { ($value:expr) => { assert!($crate::is_small($value)) } }
 "#;
 
+/// Statements that the comparison has an excuse for, or that an edition changes.
 pub const CONSTRUCTS: [&str; 16] = [
     "check!(a + b);",
     "c += dbg!(a + 2);",
@@ -46,35 +48,47 @@ pub const CONSTRUCTS: [&str; 16] = [
     "for value in [a, b].into_iter() { c += value + 1; }",
 ];
 
+/// The variables and fields that a random statement reads and writes.
+const PLACES: [&str; 5] = ["a", "b", "c", "pair.left", "pair.right"];
+
+/// How many random statements a function has besides its construct.
+const STATEMENTS_PER_FUNCTION: usize = 7;
+
 /// A library whose `run` calls a function for each of `constructs`.
 pub fn library(constructs: &[&str], rng: &mut Rng) -> String {
     let mut text = PRELUDE.to_owned();
     let mut calls = String::new();
     for (number, construct) in constructs.iter().enumerate() {
-        let mut body = vec![(*construct).to_owned()];
-        for _ in 0..7 {
-            body.push(statement(rng));
-        }
-        rng.shuffle(&mut body);
-        text += &format!(
-            "fn step_{number}(mut a: u64, mut b: u64, mut c: u64) {{
-                let mut pair = Pair {{ left: a + {}, right: b + {} }};
-                {}
-                println!(\"{number}: {{}} {{}} {{}} {{}} {{}}\", a, b, c, pair.left, pair.right);
-            }}\n",
-            rng.u8(..),
-            rng.u8(..),
-            body.join("\n                "),
-        );
+        text += &function(number, construct, rng);
         calls += &format!("step_{number}({}, {}, {}); ", rng.u8(1..), rng.u8(1..), rng.u8(1..));
     }
     text + &format!("pub fn run() {{ {calls}}}\n")
 }
 
-/// Its number tells it from all other lines.
+/// A function that has `construct` among random statements, and then prints all of its variables.
+fn function(number: usize, construct: &str, rng: &mut Rng) -> String {
+    let mut statements = vec![construct.to_owned()];
+    for _ in 0..STATEMENTS_PER_FUNCTION {
+        statements.push(statement(rng));
+    }
+    rng.shuffle(&mut statements);
+
+    let body = statements.join("\n                ");
+    let left = rng.u8(..);
+    let right = rng.u8(..);
+    format!(
+        "fn step_{number}(mut a: u64, mut b: u64, mut c: u64) {{
+                let mut pair = Pair {{ left: a + {left}, right: b + {right} }};
+                {body}
+                println!(\"{number}: {{}} {{}} {{}} {{}} {{}}\", a, b, c, pair.left, pair.right);
+            }}\n"
+    )
+}
+
+/// A random statement. It has a large random number in it, which tells it from all other lines.
 fn statement(rng: &mut Rng) -> String {
-    let mut place = || ["a", "b", "c", "pair.left", "pair.right"][rng.usize(..5)];
-    let [target, source] = [place(), place()];
+    let target = PLACES[rng.usize(..PLACES.len())];
+    let source = PLACES[rng.usize(..PLACES.len())];
     let number = rng.u32(100..10_000);
     match rng.u8(..6) {
         0 | 1 => format!("{target} = {source} ^ {number};"),

@@ -1,12 +1,12 @@
 //! Turns the live items into text: the file to submit, and the variants of it that rustc is asked
 //! about.
+//!
+//! `link` rewrites paths, `plan` decides which macro calls stay calls, `print` walks the tree, and
+//! `writer` spaces the tokens. `file` adds the first line and the licence notices.
 
-mod adoption;
 mod assertions;
 mod file;
-mod indent;
 mod link;
-mod macros;
 mod notices;
 mod plan;
 mod print;
@@ -15,10 +15,9 @@ mod tests;
 mod visibility;
 mod writer;
 
-pub use adoption::adoptable;
 pub use assertions::{assertion_messages, catches_panics};
 pub use file::{Allowed, Layout, Minified, inlined_crates, is_bundle, root_attributes};
 pub use link::Linker;
-pub use plan::Plan;
+pub use plan::{Plan, adoptable};
 pub use print::{Printer, Shape};
 pub use writer::{Printed, Spacing};

@@ -5,26 +5,29 @@ use std::collections::BTreeSet;
 use xtask_support::judges::System;
 
 use crate::expand::Predicate;
-use crate::syntax::standard::is_in;
 
 /// The `cfg`s of a release build, with switches that are tried both ways on top of them.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Machine {
     cfgs: BTreeSet<String>,
+    /// The `cfg`s that a judge may or may not set, such as `ONLINE_JUDGE`.
     switches: Vec<String>,
-    /// It has the system for which Cargo has built the dependencies.
+    /// The machine has the system for which Cargo has built the dependencies.
     has_own_system: bool,
 }
 
 impl Machine {
-    /// Takes what `rustc --print cfg` prints.
+    /// The names of the `cfg` options that identify the operating system.
+    pub const SYSTEM_OPTIONS: [&str; 4] = ["target_family", "target_os", "unix", "windows"];
+
+    /// `SYSTEM_OPTIONS`, with a space between each two.
+    pub const OF_SYSTEM: &str = "target_family target_os unix windows";
+
+    /// `cfgs` is what `rustc --print cfg` prints.
     pub fn new(cfgs: &str, switches: &[String]) -> Self {
         let cfgs = cfgs.lines().map(str::to_owned).collect();
         Self { cfgs, switches: switches.to_vec(), has_own_system: true }
     }
-
-    /// The names of the `cfg` options that identify the operating system.
-    pub const OF_SYSTEM: &str = "target_family target_os unix windows";
 
     /// The `cfg` options that identify `system`, with its family first.
     pub fn options_of(system: System) -> [String; 3] {
@@ -38,13 +41,13 @@ impl Machine {
     /// The same processor under another system.
     pub fn under(&self, system: System) -> Self {
         let mut other = self.clone();
-        other.cfgs.retain(|cfg| !is_in(Self::OF_SYSTEM, cfg.split('=').next().unwrap_or_default()));
+        other.cfgs.retain(|option| !Self::SYSTEM_OPTIONS.contains(&name_of(option)));
         other.cfgs.extend(Self::options_of(system));
-        other.has_own_system &= other.cfgs == self.cfgs;
+        other.has_own_system = self.has_own_system && other.cfgs == self.cfgs;
         other
     }
 
-    /// Another machine with the same switches. Takes what `rustc --print cfg` prints.
+    /// Another machine with the same switches. `cfgs` is what `rustc --print cfg` prints for it.
     pub fn replaced_by(&self, cfgs: &str) -> Self {
         let mut other = Self::new(cfgs, &self.switches);
         other.has_own_system = other.cfgs == self.cfgs;
@@ -54,9 +57,8 @@ impl Machine {
     /// Whether the two may answer a predicate differently under the same switches.
     pub fn disagrees_with(&self, other: &Self, predicate: &Predicate) -> bool {
         let opposite = !predicate.clone();
-        [predicate, &opposite]
-            .into_iter()
-            .any(|side| self.compiles([side]) != other.compiles([side]))
+        self.compiles([predicate]) != other.compiles([predicate])
+            || self.compiles([&opposite]) != other.compiles([&opposite])
     }
 
     /// The same machine with more options set, which are then no longer tried both ways.
@@ -78,26 +80,39 @@ impl Machine {
         Self { switches: Vec::new(), ..self.clone() }
     }
 
-    /// The options that it has and `other` lacks.
+    /// The options that this machine has and `other` lacks.
     pub fn options_beyond(&self, other: &Self) -> Vec<String> {
         self.cfgs.difference(&other.cfgs).cloned().collect()
     }
 
-    /// Whether some setting of the switches has it compile code under all of these conditions.
+    /// Whether all of these conditions hold at once for some setting of the switches.
     pub fn compiles<'a>(
         &self,
         conditions: impl IntoIterator<Item = &'a Predicate> + Clone,
     ) -> bool {
-        (0..1 << self.switches.len()).any(|setting: u32| {
-            let is_set = |option: &str| match self.switches.iter().position(|it| it == option) {
-                Some(bit) => (setting >> bit) & 1 == 1,
-                None => self.cfgs.contains(option),
-            };
-            conditions.clone().into_iter().all(|condition| match condition {
-                Predicate::Platform(targets, _) if !self.has_own_system => targets.holds(&is_set),
-                _ => condition.holds(&is_set),
-            })
-        })
+        let setting_count: u32 = 1 << self.switches.len();
+        for setting in 0..setting_count {
+            if conditions.clone().into_iter().all(|condition| self.satisfies(condition, setting)) {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// `setting` has a bit for each switch, which says whether the switch is on.
+    fn satisfies(&self, condition: &Predicate, setting: u32) -> bool {
+        let is_set = |option: &str| self.is_set(option, setting);
+        match condition {
+            Predicate::Platform(targets, _) if !self.has_own_system => targets.holds(&is_set),
+            _ => condition.holds(&is_set),
+        }
+    }
+
+    fn is_set(&self, option: &str, setting: u32) -> bool {
+        match self.switches.iter().position(|switch| switch == option) {
+            Some(bit) => (setting >> bit) & 1 == 1,
+            None => self.cfgs.contains(option),
+        }
     }
 
     /// This machine and those that a judge may be, each with and without debug assertions.
@@ -111,5 +126,43 @@ impl Machine {
             machine.switches.push("debug_assertions".to_owned());
         }
         machines
+    }
+}
+
+/// The name of an option, such as `target_os` for `target_os="linux"`.
+fn name_of(option: &str) -> &str {
+    option.split_once('=').map_or(option, |(name, _)| name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const LINUX: &str = "target_arch=\"x86_64\"\ntarget_family=\"unix\"\ntarget_os=\"linux\"\nunix";
+
+    fn option(name: &str) -> Predicate {
+        Predicate::Option(name.to_owned())
+    }
+
+    #[test]
+    fn a_switch_may_be_on_or_off_but_not_both_at_once() {
+        let machine = Machine::new(LINUX, &["ONLINE_JUDGE".to_owned()]);
+        let on = option("ONLINE_JUDGE");
+        let off = !on.clone();
+        assert!(machine.compiles([&on]));
+        assert!(machine.compiles([&off]));
+        assert!(!machine.compiles([&on, &off]));
+    }
+
+    #[test]
+    fn another_system_keeps_the_processor() {
+        let linux = Machine::new(LINUX, &[]);
+        let windows = linux.under(System::Windows);
+        assert_eq!(
+            linux.options_beyond(&windows),
+            ["target_family=\"unix\"", "target_os=\"linux\"", "unix"]
+        );
+        assert!(linux.disagrees_with(&windows, &option("windows")));
+        assert!(!linux.disagrees_with(&windows, &option("target_arch=\"x86_64\"")));
     }
 }

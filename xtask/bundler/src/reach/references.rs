@@ -2,25 +2,24 @@
 
 use crate::index::{ItemId, ScopeId, Target};
 use crate::project::CrateId;
-use crate::syntax::*;
+use crate::syntax::{Edits, NodeId, Path};
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct References {
     pub uses: Vec<Use>,
     pub mentions: Vec<Mention>,
-    /// The crates that it names and that are not inlined.
+    /// The crates that the item names and that are not inlined, each with the path that names it.
     pub foreign: Vec<(CrateId, NodeId)>,
-    /// The paths that may have to start differently in the bundle, each with the crate that it
-    /// starts at and the scope that it stands in.
-    pub anchors: Vec<(Path, Option<Target>, ScopeId)>,
-    /// What its variables have to be called once its macros are printed as their expansions.
+    pub anchors: Vec<Anchor>,
+    /// The new names that its variables need once its macros are printed as their expansions.
     pub renames: Edits,
     /// Code in the item that is `cfg`ed out here uses or declares local variables, so it may depend
     /// on types that it never names.
     pub shares_variables: bool,
 }
 
-#[derive(Clone, Copy)]
+/// An item that a path names or passes through.
+#[derive(Clone, Copy, Debug)]
 pub struct Use {
     pub item: ItemId,
     /// The path that names it.
@@ -34,7 +33,7 @@ pub struct Use {
 }
 
 /// A name that only types can resolve, as in `x.name()` or `T::name`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Mention {
     pub name: &'static str,
     pub leaf: NodeId,
@@ -43,14 +42,27 @@ pub struct Mention {
     pub is_compiled_here: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+/// What stands before a mention, which narrows down the members that it can mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Qualifier {
+    /// A value, as in `x.name()`.
     Receiver,
     /// A type or a trait of ours.
     Own(ItemId),
     /// A generic parameter or an outside type, which has our members only through traits.
     Other,
+    /// A type that we cannot tell, such as an alias.
     Unknown,
-    /// The member is itself a type.
+    /// Any type, and the member is itself a type, as in `T::Item`.
     OfType,
+}
+
+/// A path that starts at the root of a crate, and so may have to start differently in the bundle.
+#[derive(Debug)]
+pub struct Anchor {
+    pub path: Path,
+    /// The crate that the first name means, if it is the name of one.
+    pub head: Option<Target>,
+    /// Where the path stands.
+    pub scope: ScopeId,
 }

@@ -1,376 +1,337 @@
-//! The walk from the roots to everything that lives.
+//! The search from the roots to everything that is live.
 
-use std::collections::VecDeque;
+use rustc_hash::FxHashSet;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use super::references::Mention;
-use super::{Choices, Graph, Live, Qualifier, Reason};
-use crate::index::{ItemId, ItemKind, Namespace, ScopeId, Target};
+use super::facts::{AnyOf, Fact, Facts, Rule};
+use super::graph::Graph;
+use super::implicit::add_implicit_rules;
+use super::live::{Choices, Live, Reason};
+use super::references::{Mention, Qualifier};
+use crate::index::{ItemId, ItemKind, Namespace, ScopeId, Target, TraitInScope};
 use crate::syntax::*;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Fact {
-    Live(ItemId),
-    /// Code for another machine can get hold of it.
-    Exposed(ItemId),
-    /// On another machine it may stand where something else does here.
-    Substitute(ItemId),
-}
-
 /// How much rustc has told us about which member a mention means.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Resolution {
-    /// rustc has not been asked yet, so it may mean any member of that name.
+    /// rustc has not been asked yet, so the mention may mean any member of that name.
     Pending,
     /// rustc cannot be asked, since the code is for another machine.
     OtherTarget,
-    /// rustc has said what it means here. It may mean another member on another machine.
+    /// rustc has said what the mention means here. It may mean another member on another machine.
     Resolved,
 }
 
-/// A fact that follows once each of the lists has one fact that holds.
-struct Rule {
-    needs: Vec<Vec<Fact>>,
-    gives: Fact,
-    /// If `None`, the reason is `ComesWith` the item that completed the rule.
-    reason: Option<Reason>,
+/// All that decides which members a mention can mean.
+#[derive(Debug, PartialEq, Eq, Hash)]
+struct MemberQuery {
+    name: &'static str,
+    qualifier: Qualifier,
+    resolution: Resolution,
 }
 
-struct Walk<'a> {
+/// A search of one scope for the traits that have a member of some name.
+#[derive(Debug, PartialEq, Eq, Hash)]
+struct TraitQuery {
+    scope: ScopeId,
+    name: &'static str,
+    resolution: Resolution,
+}
+
+#[derive(Debug)]
+struct Search<'a> {
     graph: &'a Graph<'a>,
     choices: &'a Choices,
-    live: Live,
-    queue: VecDeque<Fact>,
-    rules: Vec<Rule>,
-    /// The rules to look at again when a fact comes to hold.
-    waiting: FxHashMap<Fact, Vec<usize>>,
-    mentioned: FxHashSet<(&'static str, Qualifier, Resolution)>,
-    scopes_searched: FxHashSet<(ScopeId, &'static str, Resolution)>,
+    facts: Facts<'a>,
+    seen_member_queries: FxHashSet<MemberQuery>,
+    seen_trait_queries: FxHashSet<TraitQuery>,
 }
 
 impl Graph<'_> {
+    /// Finds the live items.
     pub fn reach(&self, choices: &Choices) -> Live {
-        let mut walk = Walk {
+        let mut search = Search {
             graph: self,
             choices,
-            live: Live {
-                reasons: vec![None; self.references.len()],
-                exposed: FxHashSet::default(),
-                substitutes: FxHashSet::default(),
-                verbatim: choices.verbatim.clone(),
-            },
-            queue: VecDeque::new(),
-            rules: Vec::new(),
-            waiting: FxHashMap::default(),
-            mentioned: FxHashSet::default(),
-            scopes_searched: FxHashSet::default(),
+            facts: Facts::new(self, choices),
+            seen_member_queries: FxHashSet::default(),
+            seen_trait_queries: FxHashSet::default(),
         };
-        self.program.index.ids().for_each(|id| walk.add_standing_rule(id));
-        self.inferable.iter().for_each(|&id| walk.add_rule_for_inferable(id));
-        self.roots.iter().for_each(|&root| walk.establish(Fact::Live(root), Reason::Root));
-        walk.finish();
-        // These come second, so that an item with a better reason gets that one.
-        choices.pinned.iter().for_each(|&id| walk.establish(Fact::Live(id), Reason::Pinned));
-        choices.verbatim.iter().for_each(|&node| walk.keep_whole(self.program.tree.node(node)));
-        walk.finish();
-        walk.live
-    }
-}
+        add_implicit_rules(self, &mut search.facts);
 
-fn any_live(items: &[ItemId]) -> Vec<Fact> {
-    items.iter().copied().map(Fact::Live).collect()
-}
-
-impl Walk<'_> {
-    fn holds(&self, fact: Fact) -> bool {
-        match fact {
-            Fact::Live(id) => self.live.contains(id),
-            Fact::Exposed(id) => self.live.exposed.contains(&id),
-            Fact::Substitute(id) => self.live.substitutes.contains(&id),
+        for &root in &self.roots {
+            search.facts.keep(root, Reason::Root);
         }
-    }
+        search.run();
 
-    fn establish(&mut self, fact: Fact, reason: Reason) {
-        let is_new = match fact {
-            Fact::Live(id) => {
-                !self.choices.held_back.contains(&id)
-                    && !self.graph.left_out.contains(&self.graph.program.index[id].krate)
-                    && self.live.insert(id, reason)
+        // These come second, so that an item with a better reason gets that one.
+        for &id in &choices.pinned {
+            search.facts.keep(id, Reason::Pinned);
+        }
+        for &node in &choices.verbatim {
+            search.keep_verbatim(self.program.tree.node(node));
+        }
+        search.run();
+
+        search.facts.into_live()
+    }
+}
+
+impl<'a> Search<'a> {
+    /// Follows the consequences of each new fact, until there are no more.
+    fn run(&mut self) {
+        while let Some(fact) = self.facts.pop_new() {
+            match fact {
+                Fact::Live(id) => self.follow_references(id),
+                Fact::Exposed(id) => {
+                    for item in self.graph.signature(id) {
+                        self.facts.mark_exposed(item);
+                    }
+                }
+                Fact::Substitute(id) => {
+                    for item in self.graph.signature(id) {
+                        self.facts.mark_substitute(item);
+                    }
+                }
             }
-            Fact::Exposed(id) => self.live.exposed.insert(id),
-            Fact::Substitute(id) => self.live.substitutes.insert(id),
-        };
-        self.queue.extend(is_new.then_some(fact));
-    }
-
-    fn keep(&mut self, id: ItemId, reason: Reason, is_exposed: bool) {
-        self.establish(Fact::Live(id), reason);
-        if is_exposed {
-            self.establish(Fact::Exposed(id), reason);
+            self.facts.wake_rules(fact);
         }
     }
 
     /// Keeps each item in a node, even one that is held back, and all that its imports lead to.
-    fn keep_whole(&mut self, top: Node) {
+    fn keep_verbatim(&mut self, top: Node) {
         let index = &self.graph.program.index;
-        let items = Vec::from_iter(top.descendants().into_iter().filter_map(|it| index.at(it.id)));
-        let imports = items.iter().filter(|it| index.imports.contains_key(it));
-        let namespaces = [Namespace::Types, Namespace::Values, Namespace::Macros];
-        let found =
-            Vec::from_iter(imports.flat_map(|&id| namespaces.map(|it| index.imported(id, it))));
-        let imported = found.iter().flat_map(|it| it.items().chain(it.via.iter().copied()));
-        for id in imported.chain(items) {
-            self.queue.extend(self.live.insert(id, Reason::Pinned).then_some(Fact::Live(id)));
+        let items: Vec<ItemId> =
+            top.descendants().into_iter().filter_map(|node| index.at(node.id)).collect();
+
+        for &import in items.iter().filter(|id| index.imports.contains_key(id)) {
+            for namespace in [Namespace::Types, Namespace::Values, Namespace::Macros] {
+                let imported = index.imported(import, namespace);
+                for id in imported.items().chain(imported.via.iter().copied()) {
+                    self.facts.force_keep(id, Reason::Pinned);
+                }
+            }
+        }
+        for id in items {
+            self.facts.force_keep(id, Reason::Pinned);
         }
     }
 
-    fn add_rule(&mut self, needs: Vec<Vec<Fact>>, gives: Fact, reason: Option<Reason>) {
-        self.rules.push(Rule { needs, gives, reason });
-        self.apply(self.rules.len() - 1, Reason::Root);
-    }
+    /// Keeps all that a live item needs.
+    fn follow_references(&mut self, id: ItemId) {
+        let graph = self.graph;
+        let index = &graph.program.index;
+        let references = graph.references(id);
 
-    fn apply(&mut self, number: usize, otherwise: Reason) {
-        let rule = &self.rules[number];
-        match rule.needs.iter().find(|any| !any.iter().any(|&fact| self.holds(fact))) {
-            Some(unmet) => {
-                unmet.iter().for_each(|&fact| self.waiting.entry(fact).or_default().push(number))
-            }
-            None => self.establish(rule.gives, rule.reason.unwrap_or(otherwise)),
-        }
-    }
-
-    /// Adds the rule for an item that is needed without being named, such as a trait impl, which
-    /// lives once its types and its trait do.
-    fn add_standing_rule(&mut self, id: ItemId) {
-        let (graph, index) = (self.graph, &self.graph.program.index);
-        // A derive that has been expanded is no longer there.
-        let Some(parent) = index[id].parent.filter(|_| !graph.program.node(id).is_removed()) else {
-            return;
-        };
-        let of_trait = |id: ItemId| graph.impls.get(&id).filter(|it| !it.is_inherent);
-        let needs = match (index[id].kind, of_trait(id), index.holder(id).and_then(of_trait)) {
-            (_, Some(header), _) => {
-                // Inference can pick the arguments of a type from an impl that makes one, as `Default` does.
-                let is_constructor = |&it: &ItemId| {
-                    graph
-                        .program
-                        .node(it)
-                        .child(PARAM_LIST)
-                        .is_some_and(|it| it.parts().count() == 0)
-                };
-                let is_open =
-                    header.in_self_type > 1 && index.children(id).iter().any(is_constructor);
-                let named = header
-                    .types
-                    .iter()
-                    .take(if is_open { 1 } else { usize::MAX })
-                    .chain((!header.traits.is_empty()).then_some(&header.traits));
-                let needs: Vec<_> = named.map(|items| any_live(items)).collect();
-                // The header may name our type in a way that we cannot follow, as by a projection.
-                if needs.is_empty() { vec![self.any_named_type(id, parent)] } else { needs }
-            }
-            (_, _, Some(header)) if !header.traits.is_empty() => {
-                vec![any_live(&[parent]), any_live(&graph.implemented(id))]
-            }
-            (ItemKind::Derive, ..) | (_, _, Some(_)) => vec![any_live(&[parent])],
-            (ItemKind::UnknownCall, ..) => vec![self.any_named_type(id, parent)],
-            _ => return,
-        };
-        self.add_rule(needs, Fact::Live(id), None);
-
-        // Exposing a type also exposes its associated types, such as `Deref::Target`. Exposing a
-        // trait also exposes the traits that its blanket impls require.
-        let (header, is_alias) = (
-            of_trait(id).or(index.holder(id).and_then(of_trait)),
-            index[id].kind == ItemKind::Alias,
-        );
-        if let Some(header) = header
-            .filter(|it| is_alias || (index[id].kind == ItemKind::Impl && it.types.is_empty()))
-        {
-            let about =
-                header.types.first().unwrap_or(&header.traits).iter().copied().map(Fact::Exposed);
-            self.add_rule(vec![any_live(&[id]), about.collect()], Fact::Exposed(id), None);
-        }
-    }
-
-    /// Keeps an inferable impl once its self type and a method of its trait live. Without the impl,
-    /// a call of that method could silently resolve to another one.
-    fn add_rule_for_inferable(&mut self, id: ItemId) {
-        let (header, index) = (&self.graph.impls[&id], &self.graph.program.index);
-        let members = header.traits.iter().flat_map(|&it| index.children(it));
-        let methods = members.filter(|&&it| index[it].kind == ItemKind::Function);
-        let mut needs = vec![methods.copied().map(Fact::Live).collect()];
-        needs.extend(header.types[..header.in_self_type].iter().map(|it| any_live(it)));
-        self.add_rule(needs, Fact::Live(id), None);
-    }
-
-    fn any_named_type(&self, id: ItemId, otherwise: ItemId) -> Vec<Fact> {
-        let index = &self.graph.program.index;
-        let named = self.graph.references(id).uses.iter().map(|it| it.item);
-        let types: Vec<ItemId> = named
-            .filter(|&it| matches!(index[it].kind, ItemKind::Type | ItemKind::Trait))
-            .collect();
-        any_live(if types.is_empty() { std::slice::from_ref(&otherwise) } else { &types })
-    }
-
-    fn finish(&mut self) {
-        while let Some(fact) = self.queue.pop_front() {
-            let (Fact::Live(id) | Fact::Exposed(id) | Fact::Substitute(id)) = fact;
-            match fact {
-                Fact::Live(_) => self.follow(id),
-                Fact::Exposed(_) => self
-                    .graph
-                    .signature(id)
-                    .for_each(|it| self.establish(Fact::Exposed(it), Reason::Root)),
-                Fact::Substitute(_) => self
-                    .graph
-                    .signature(id)
-                    .for_each(|it| self.establish(Fact::Substitute(it), Reason::Root)),
-            }
-            for rule in self.waiting.remove(&fact).unwrap_or_default() {
-                self.apply(rule, Reason::ComesWith(id));
-            }
-        }
-    }
-
-    fn follow(&mut self, id: ItemId) {
-        let (graph, index) = (self.graph, &self.graph.program.index);
-        let (references, calls) = (graph.references(id), self.choices.calls.get(&id));
         for used in &references.uses {
-            self.keep(used.item, Reason::NamedBy(id), !used.is_compiled_here);
+            self.facts.keep(used.item, Reason::NamedBy(id));
+            if !used.is_compiled_here {
+                self.facts.mark_exposed(used.item);
+            }
             if used.may_differ {
-                self.establish(Fact::Substitute(used.item), Reason::Root);
+                self.facts.mark_substitute(used.item);
             }
         }
-        for &callee in calls.into_iter().flatten() {
-            self.keep(callee, Reason::CalledBy(id), references.shares_variables);
+        for &callee in self.callees_of(id) {
+            self.facts.keep(callee, Reason::CalledBy(id));
+            if references.shares_variables {
+                self.facts.mark_exposed(callee);
+            }
         }
         if let Some(parent) = index[id].parent {
-            self.establish(Fact::Live(parent), Reason::Holds(id));
+            self.facts.keep(parent, Reason::Holds(id));
         }
         for declared in graph.implemented(id) {
-            self.establish(Fact::Live(declared), Reason::NamedBy(id));
+            self.facts.keep(declared, Reason::NamedBy(id));
         }
+
+        // Through a shared variable, code for another machine can get any type that the item has.
         if references.shares_variables {
-            let types = references
-                .uses
-                .iter()
-                .map(|it| it.item)
-                .filter(|it| !index.imports.contains_key(it));
-            types.chain([id]).for_each(|it| self.establish(Fact::Exposed(it), Reason::Root));
-        }
-        for mention in &references.mentions {
-            let resolution = match calls {
-                _ if !mention.is_compiled_here => Resolution::OtherTarget,
-                // The member that rustc picked is under a `cfg`. On a machine that lacks it, the
-                // call may mean any other member of that name.
-                Some(calls)
-                    if calls
-                        .iter()
-                        .any(|&it| index[it].name == mention.name && self.is_conditional(it)) =>
-                {
-                    Resolution::Pending
+            for used in &references.uses {
+                if !index.imports.contains_key(&used.item) {
+                    self.facts.mark_exposed(used.item);
                 }
-                Some(_) if mention.qualifier != Qualifier::OfType => Resolution::Resolved,
-                _ => Resolution::Pending,
-            };
-            if self.choices.polyfilled.contains(mention.name) {
-                self.keep_members(id, mention, Resolution::OtherTarget);
-                self.keep_traits(id, mention, Resolution::OtherTarget);
             }
-            self.keep_members(id, mention, resolution);
-            if mention.qualifier != Qualifier::OfType {
-                self.keep_traits(id, mention, resolution);
-            }
+            self.facts.mark_exposed(id);
+        }
+
+        for mention in &references.mentions {
+            self.follow_mention(id, mention);
         }
     }
 
-    fn is_conditional(&self, id: ItemId) -> bool {
-        !self.graph.program.conditions_of(self.graph.program.node(id)).is_empty()
+    /// The members that rustc has said an item calls. There are none if it has not been asked.
+    fn callees_of(&self, caller: ItemId) -> &'a [ItemId] {
+        self.choices.calls.get(&caller).map_or(&[], Vec::as_slice)
     }
 
-    /// Keeps each member that a mention can mean, as soon as its type or its trait lives.
+    fn follow_mention(&mut self, caller: ItemId, mention: &Mention) {
+        // The judge's rustc lacks this standard method, so the call means something else there.
+        if self.choices.polyfilled.contains(mention.name) {
+            self.keep_members(caller, mention, Resolution::OtherTarget);
+            self.keep_traits(caller, mention, Resolution::OtherTarget);
+        }
+
+        let resolution = self.resolution_of(caller, mention);
+        self.keep_members(caller, mention, resolution);
+        if mention.qualifier != Qualifier::OfType {
+            self.keep_traits(caller, mention, resolution);
+        }
+    }
+
+    fn resolution_of(&self, caller: ItemId, mention: &Mention) -> Resolution {
+        if !mention.is_compiled_here {
+            return Resolution::OtherTarget;
+        }
+        let Some(callees) = self.choices.calls.get(&caller) else { return Resolution::Pending };
+
+        // The member that rustc picked may be under a `cfg`. On a machine that lacks it, the call
+        // may mean any other member of that name.
+        let program = self.graph.program;
+        let is_callee_conditional = callees.iter().any(|&callee| {
+            program.index[callee].name == mention.name
+                && !program.conditions_of(program.node(callee)).is_empty()
+        });
+        if is_callee_conditional || mention.qualifier == Qualifier::OfType {
+            Resolution::Pending
+        } else {
+            Resolution::Resolved
+        }
+    }
+
+    /// Keeps each member that a mention can mean, as soon as its type or its trait is live.
     fn keep_members(&mut self, caller: ItemId, mention: &Mention, resolution: Resolution) {
-        if !self.mentioned.insert((mention.name, mention.qualifier, resolution)) {
+        let query = MemberQuery { name: mention.name, qualifier: mention.qualifier, resolution };
+        if !self.seen_member_queries.insert(query) {
             return;
         }
-        let (graph, index) = (self.graph, &self.graph.program.index);
-        for &member in graph.members_named(mention.name) {
-            let Some(holder) = index.holder(member) else { continue };
-            let inherent = graph.impls.get(&holder);
-            let owners = inherent
-                .and_then(|it| it.types.first())
-                .map_or(std::slice::from_ref(&holder), Vec::as_slice);
-            let is_meant = match mention.qualifier {
-                Qualifier::OfType => index[member].kind == ItemKind::Alias,
-                Qualifier::Receiver => graph
-                    .program
-                    .node(member)
-                    .child(PARAM_LIST)
-                    .is_some_and(|it| it.has(SELF_PARAM)),
-                Qualifier::Own(owner) => {
-                    inherent.is_none_or(|it| it.types.is_empty()) || owners.contains(&owner)
-                }
-                Qualifier::Other => inherent.is_none(),
-                Qualifier::Unknown => true,
-            };
-            if !is_meant {
-                continue;
+        for &member in self.graph.members_named(mention.name) {
+            if self.can_follow(mention.qualifier, member) {
+                self.add_rules_for_member(caller, member, resolution);
             }
-            // If the impl's self type cannot be resolved, all we know is that its crate defines it.
-            let is_resolved = inherent.is_none_or(|it| !it.types.is_empty());
-            let root = index.ancestors(member).last();
-            let mut needs = vec![any_live(if is_resolved { owners } else { root.as_slice() })];
-            if resolution == Resolution::OtherTarget {
-                if is_resolved {
-                    needs.push(owners.iter().copied().map(Fact::Exposed).collect());
-                }
-                self.add_rule(needs.clone(), Fact::Exposed(member), None);
-            } else if resolution == Resolution::Resolved && graph.is_compiled_here(member) {
-                needs.push(owners.iter().copied().map(Fact::Substitute).collect());
-            }
-            self.add_rule(needs, Fact::Live(member), Some(Reason::CalledBy(caller)));
         }
+    }
+
+    /// Whether a member of a trait or of an inherent impl can stand after this qualifier.
+    fn can_follow(&self, qualifier: Qualifier, member: ItemId) -> bool {
+        let program = self.graph.program;
+        match qualifier {
+            Qualifier::OfType => program.index[member].kind == ItemKind::Alias,
+            Qualifier::Receiver => {
+                program.node(member).child(PARAM_LIST).is_some_and(|list| list.has(SELF_PARAM))
+            }
+            Qualifier::Own(owner) => {
+                let header = self.graph.impl_around(member);
+                let self_types = header.and_then(|header| header.types.first());
+                self_types.is_none_or(|self_types| self_types.contains(&owner))
+            }
+            Qualifier::Other => self.graph.impl_around(member).is_none(),
+            Qualifier::Unknown => true,
+        }
+    }
+
+    fn add_rules_for_member(&mut self, caller: ItemId, member: ItemId, resolution: Resolution) {
+        let graph = self.graph;
+        let index = &graph.program.index;
+        let Some(holder) = index.holder(member) else { return };
+
+        // A member belongs to the self type of its impl, or else to its holder.
+        let header = graph.impls.get(&holder);
+        let owners = match header.and_then(|header| header.types.first()) {
+            Some(self_types) => self_types.as_slice(),
+            None => std::slice::from_ref(&holder),
+        };
+        let is_owner_known = header.is_none_or(|header| !header.types.is_empty());
+
+        let mut conditions = if is_owner_known {
+            vec![AnyOf::live(owners)]
+        } else {
+            // The self type cannot be resolved, so all we know is that the impl's crate defines it.
+            let crate_root = index.ancestors(member).last();
+            vec![AnyOf::live(crate_root.as_slice())]
+        };
+        match resolution {
+            Resolution::OtherTarget => {
+                if is_owner_known {
+                    conditions.push(AnyOf::exposed(owners));
+                }
+                self.facts.add_rule(Rule::new(conditions.clone(), Fact::Exposed(member)));
+            }
+            // rustc could have picked this member, so only a change of type can make a call mean
+            // it.
+            Resolution::Resolved if graph.is_compiled_here(member) => {
+                conditions.push(AnyOf::substitute(owners));
+            }
+            Resolution::Resolved | Resolution::Pending => {}
+        }
+        let reason = Some(Reason::CalledBy(caller));
+        self.facts.add_rule(Rule { conditions, conclusion: Fact::Live(member), reason });
     }
 
     /// Keeps the traits in scope that can give a mention its meaning, with their imports.
     fn keep_traits(&mut self, caller: ItemId, mention: &Mention, resolution: Resolution) {
-        let (graph, index) = (self.graph, &self.graph.program.index);
-        let is_member_of = |member: ItemId, id: ItemId| {
-            index[member].name == mention.name && index.holder(member) == Some(id)
-        };
-        let calls = self.choices.calls.get(&caller).map_or(&[][..], Vec::as_slice);
+        let index = &self.graph.program.index;
+        let name = mention.name;
+        let callees = self.callees_of(caller);
+
         for scope in index.scopes(mention.scope) {
-            let is_first = self.scopes_searched.insert((scope, mention.name, resolution));
-            if !is_first && !calls.iter().any(|&it| index[it].name == mention.name) {
+            // A search is repeated if this caller's own callees may change its result.
+            let is_new = self.seen_trait_queries.insert(TraitQuery { scope, name, resolution });
+            if !is_new && !callees.iter().any(|&callee| index[callee].name == name) {
                 continue;
             }
             for candidate in index.traits_in(scope).iter() {
-                let is_meant = match candidate.target {
-                    Target::Item(id) => {
-                        graph.members_named(mention.name).iter().any(|&it| is_member_of(it, id))
-                            && (resolution != Resolution::Resolved
-                                || calls.iter().any(|&it| is_member_of(it, id))
-                                || !candidate
-                                    .via
-                                    .iter()
-                                    .chain([&id])
-                                    .all(|&it| graph.is_compiled_here(it)))
-                    }
-                    _ => true,
-                };
-                if is_meant && !candidate.via.iter().any(|it| self.choices.held_back.contains(it)) {
-                    let own = if let Target::Item(id) = candidate.target { Some(id) } else { None };
-                    for id in candidate.via.iter().copied().chain(own) {
-                        self.keep(
-                            id,
-                            Reason::CalledBy(caller),
-                            resolution == Resolution::OtherTarget,
-                        );
-                    }
+                if self.may_provide(candidate, name, callees, resolution) {
+                    self.keep_trait(caller, candidate, resolution);
                 }
             }
+        }
+    }
+
+    /// Whether a mention of `name` may mean a member of this trait on some machine.
+    fn may_provide(
+        &self,
+        candidate: &TraitInScope,
+        name: &str,
+        callees: &[ItemId],
+        resolution: Resolution,
+    ) -> bool {
+        // We do not know the members of an outside trait.
+        let Target::Item(of_trait) = candidate.target else { return true };
+
+        let graph = self.graph;
+        let index = &graph.program.index;
+        let is_traits_member =
+            |&member: &ItemId| index[member].name == name && index.holder(member) == Some(of_trait);
+        if !graph.members_named(name).iter().any(is_traits_member) {
+            return false;
+        }
+        if resolution != Resolution::Resolved || callees.iter().any(is_traits_member) {
+            return true;
+        }
+
+        // rustc picked something else, which rules out only the traits that it could see.
+        let is_in_scope_here = candidate.via.iter().all(|&import| graph.is_compiled_here(import))
+            && graph.is_compiled_here(of_trait);
+        !is_in_scope_here
+    }
+
+    /// Keeps a trait and the imports that bring it into scope, unless one of those is held back.
+    fn keep_trait(&mut self, caller: ItemId, candidate: &TraitInScope, resolution: Resolution) {
+        if candidate.via.iter().any(|import| self.choices.held_back.contains(import)) {
+            return;
+        }
+        for &import in &candidate.via {
+            self.keep_for_call(import, caller, resolution);
+        }
+        if let Target::Item(of_trait) = candidate.target {
+            self.keep_for_call(of_trait, caller, resolution);
+        }
+    }
+
+    fn keep_for_call(&mut self, id: ItemId, caller: ItemId, resolution: Resolution) {
+        self.facts.keep(id, Reason::CalledBy(caller));
+        if resolution == Resolution::OtherTarget {
+            self.facts.mark_exposed(id);
         }
     }
 }

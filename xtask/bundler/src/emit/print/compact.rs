@@ -1,112 +1,151 @@
 //! The punctuation that a text can do without: what removed code has left behind, and more if it is
 //! minified. No name changes, since judges ban obfuscation.
 
-use super::{Printer, Spacing};
+use super::liveness::is_derive_list;
+use super::state::Printer;
+use crate::emit::writer::Spacing;
 use crate::index::Namespace;
 use crate::syntax::*;
 
 impl<'a> Printer<'a> {
-    /// Prints inherent impls that follow each other under one header as one impl.
-    pub(super) fn joined_impl(&mut self, node: Node<'a>) {
-        let header = |it: Node| {
-            it.children()
-                .filter(|it| it.kind() != ASSOC_ITEM_LIST)
-                .map(Node::text)
-                .collect::<Vec<_>>()
-        };
-        let is_plain = |it: Node| {
-            it.kind() == IMPL
-                && !it.has(FOR_KW)
-                && !it.is_expanded()
-                && it.child(ASSOC_ITEM_LIST).is_some_and(|it| !it.has(ATTR))
-        };
-        let next = node.following().find(|&it| self.is_live(it));
-        let goes_on = next
-            .is_some_and(|next| is_plain(node) && is_plain(next) && header(node) == header(next));
-        let is_open = std::mem::replace(&mut self.is_impl_open, false);
-        for child in node.children().filter(|&it| self.is_live(it)).collect::<Vec<_>>() {
+    /// Prints an impl. Inherent impls that follow each other under the same header become one.
+    pub(super) fn print_joined_impl(&mut self, node: Node<'a>) {
+        let next = node.following().find(|&sibling| self.is_live(sibling));
+        let joins_next = next.is_some_and(|next| can_join_impls(node, next));
+        let joins_previous = self.is_impl_open;
+        // The members may hold impls of their own.
+        self.is_impl_open = false;
+
+        for child in node.children() {
+            if !self.is_live(child) {
+                continue;
+            }
             if child.kind() != ASSOC_ITEM_LIST {
-                if !is_open {
-                    self.node(child);
+                if !joins_previous {
+                    self.print_node(child);
                 }
                 continue;
             }
             for member in child.children() {
-                if self.is_live(member)
-                    && !(is_open && member.kind() == L_CURLY)
-                    && !(goes_on && member.kind() == R_CURLY)
-                {
-                    self.node(member);
+                let is_shared_brace = match member.kind() {
+                    L_CURLY => joins_previous,
+                    R_CURLY => joins_next,
+                    _ => false,
+                };
+                if !is_shared_brace && self.is_live(member) {
+                    self.print_node(member);
                 }
             }
         }
-        self.is_impl_open = goes_on;
+        self.is_impl_open = joins_next;
     }
 
-    /// Whether an import can drop its braces because only one entry is live, as in
-    /// `use a::{b};`.
+    /// Whether an import can drop its braces because only one entry is live, as in `use a::{b};`.
     pub(super) fn has_needless_braces(&self, list: Node) -> bool {
-        let mut live = list.parts().filter(|&it| list.kind() == USE_TREE_LIST && self.is_live(it));
-        live.next().is_some_and(|it| it.first().kind != SELF_KW) && live.next().is_none()
+        list.kind() == USE_TREE_LIST
+            && self.only_live_entry(list).is_some_and(|entry| entry.first().kind != SELF_KW)
+    }
+
+    fn only_live_entry<'t>(&self, list: Node<'t>) -> Option<Node<'t>> {
+        let mut entries = self.live_parts(list);
+        let first = entries.next()?;
+        if entries.next().is_none() { Some(first) } else { None }
     }
 
     /// Whether a `USE_TREE` has come down to `a::b::{self}`, and `a::b` imports no more than that.
     pub(super) fn imports_only_self(&self, tree: Node) -> bool {
-        let (index, Some(list)) = (&self.program.index, tree.child(USE_TREE_LIST)) else {
+        let index = &self.program.index;
+        let Some(list) = tree.child(USE_TREE_LIST) else { return false };
+        let Some(entry) = self.only_live_entry(list) else { return false };
+        let Some(import) = index.at(entry.id) else { return false };
+
+        let is_plain_self = entry.text() == "self"
+            && entry.descendants().iter().all(|node| !self.plan.edits.changes(node.id));
+        let path = Path::of_import(tree);
+        if !is_plain_self || !tree.has(PATH) || path.names.len() < 2 {
             return false;
+        }
+
+        // Without the braces, a function or a macro of the same name would be imported too.
+        let has_own_item_in = |namespace| {
+            let found = index.resolve(index[import].scope, &path, namespace).found;
+            found.items().next().is_some()
         };
-        let [only] = Vec::from_iter(list.parts().filter(|&it| self.is_live(it)))[..] else {
-            return false;
-        };
-        let (Some(import), path) = (index.at(only.id), Path::of_import(tree)) else { return false };
-        let is_plain = only.text() == "self"
-            && only.descendants().iter().all(|it| !self.plan.edits.changes(it.id));
-        let has_namesake = |namespace| {
-            index.resolve(index[import].scope, &path, namespace).found.items().next().is_some()
-        };
-        is_plain
-            && tree.has(PATH)
-            && path.names.len() > 1
-            && !standard::is_macro(path.last_name())
-            && ![Namespace::Values, Namespace::Macros].into_iter().any(has_namesake)
+        !standard::is_macro(path.last_name())
+            && !has_own_item_in(Namespace::Values)
+            && !has_own_item_in(Namespace::Macros)
     }
 
-    /// Whether a node has become the first of a list of imports or derives, and so needs no space.
-    pub(super) fn is_first_in_line_of_list(&self, entry: Node, is_bare: bool) -> bool {
-        let Some(list) = entry.parent().filter(|&it| is_pruned_list(it)) else { return false };
-        (is_bare || entry.first().gap == " ")
-            && list.parts().find(|&it| self.is_live(it)).is_some_and(|it| it.id == entry.id)
+    /// Whether a node is the first that is printed of a list of imports or derives.
+    pub(super) fn is_first_live_entry(&self, entry: Node) -> bool {
+        let Some(list) = entry.parent() else { return false };
+        is_prunable_list(list)
+            && self.live_parts(list).next().is_some_and(|first| first.id == entry.id)
     }
 
     /// Whether the text can drop this comma. It must stay in a one-element tuple, and in the
     /// arguments of a macro, whose rules may require it.
     pub(super) fn is_spare_comma(&self, comma: Node) -> bool {
-        let ends_on_same_line =
-            |list: Node| list.children().last().is_some_and(|it| !it.first().gap.contains('\n'));
-        let is_tidied = |&list: &Node| {
-            self.writer.spacing == Spacing::Minified
-                || is_pruned_list(list) && ends_on_same_line(list)
-        };
-        let Some(list) = comma.parent().filter(is_tidied) else { return false };
-        let following = |it: Node<'_>| {
-            it.following().find(|&it| it.kind() != COMMA && self.is_live(it)).map(Node::kind)
-        };
+        let Some(list) = comma.parent() else { return false };
+        let wants_no_trailing_comma = self.writer.spacing == Spacing::Minified
+            || (is_prunable_list(list) && closes_on_same_line(list));
+        if !wants_no_trailing_comma {
+            return false;
+        }
+
         match list.kind() {
             TUPLE_EXPR | TUPLE_PAT | TUPLE_TYPE if list.parts().count() < 2 => false,
-            TOKEN_TREE => list.has(PATH_TYPE) && following(comma) == Some(R_PAREN),
-            MATCH_ARM => {
-                let is_block = list.parts().last().is_some_and(|it| {
-                    it.kind() == BLOCK_EXPR && self.plan.edits.wrapper(it.id).is_none()
-                });
-                let next = list.next().map_or(R_CURLY, |it| it.first().kind);
-                next == R_CURLY || (is_block && !matches!(next, DOT | L_PAREN | L_BRACK))
+            TOKEN_TREE => is_derive_list(list) && self.kind_after(comma) == Some(R_PAREN),
+            MATCH_ARM => self.can_end_without_comma(list),
+            _ => {
+                matches!(self.kind_after(comma), Some(R_PAREN | R_BRACK | R_CURLY | R_ANGLE) | None)
             }
-            _ => matches!(following(comma), Some(R_PAREN | R_BRACK | R_CURLY | R_ANGLE) | None),
+        }
+    }
+
+    /// The kind of the next live sibling of a comma, other than another comma.
+    fn kind_after(&self, comma: Node) -> Option<SyntaxKind> {
+        let next = comma.following().find(|&node| node.kind() != COMMA && self.is_live(node))?;
+        Some(next.kind())
+    }
+
+    /// The last arm of a `match` needs no comma. Nor does an arm that ends in a block, unless the
+    /// next pattern could be read as going on from that block.
+    fn can_end_without_comma(&self, arm: Node) -> bool {
+        let ends_in_block = arm.parts().last().is_some_and(|body| {
+            body.kind() == BLOCK_EXPR && self.plan.edits.wrapper(body.id).is_none()
+        });
+        match arm.next().map(|next| next.first().kind) {
+            None | Some(R_CURLY) => true,
+            Some(DOT | L_PAREN | L_BRACK) => false,
+            Some(_) => ends_in_block,
         }
     }
 }
 
+fn can_join_impls(first: Node, second: Node) -> bool {
+    is_joinable_impl(first) && is_joinable_impl(second) && header_of(first) == header_of(second)
+}
+
+/// Whether a node is an inherent impl that no macro wrote and that has no inner attribute.
+fn is_joinable_impl(node: Node) -> bool {
+    node.kind() == IMPL
+        && !node.has(FOR_KW)
+        && !node.is_expanded()
+        && node.child(ASSOC_ITEM_LIST).is_some_and(|members| !members.has(ATTR))
+}
+
+/// The texts of all that comes before an impl's members, attributes included.
+fn header_of(node: Node) -> Vec<String> {
+    node.children().filter(|child| child.kind() != ASSOC_ITEM_LIST).map(Node::text).collect()
+}
+
 /// Whether a node is a list from which single entries are removed: imports or derives.
-fn is_pruned_list(node: Node) -> bool {
-    node.kind() == USE_TREE_LIST || node.kind() == TOKEN_TREE && node.has(PATH_TYPE)
+fn is_prunable_list(node: Node) -> bool {
+    node.kind() == USE_TREE_LIST || is_derive_list(node)
+}
+
+/// Whether a list's closing bracket is on the same line as what comes before it.
+fn closes_on_same_line(list: Node) -> bool {
+    list.children().last().is_some_and(|bracket| !bracket.first().gap.contains('\n'))
 }

@@ -2,143 +2,163 @@
 
 use xtask_support::judges::Edition;
 
-use super::{Printer, Spacing, attribute};
+use super::delimiters::Delimiters;
+use super::nodes::cfg_attribute;
+use super::state::Printer;
+use crate::emit::writer::Spacing;
 use crate::expand::Predicate;
 use crate::syntax::*;
 
 impl<'a> Printer<'a> {
-    /// Whether a call is printed as its expansions.
-    pub(super) fn expands(&self, call: Node) -> bool {
-        call.has(MACRO_ITEMS) && !self.plan.kept_calls.contains(&call.id)
-    }
-
     /// Whether a statement is a call that is printed as statements, which end in their own `;`.
     pub(super) fn is_expanded_statement(&self, statement: Node) -> bool {
-        let call = statement.child(MACRO_EXPR).and_then(|it| it.child(MACRO_CALL));
-        call.is_some_and(|it| self.expands(it))
+        call_in(statement).is_some_and(|call| self.is_printed_expanded(call))
     }
 
-    /// Whether an attribute belongs to a call that is not printed, whose expansions then carry it.
-    pub(super) fn is_on_expanded_call(&self, attribute: Node) -> bool {
-        let call = attribute
-            .parent()
-            .filter(|it| it.kind() == MACRO_EXPR)
-            .and_then(|it| it.child(MACRO_CALL));
-        call.is_some_and(|it| {
-            self.expands(it) && self.program.calls[&it.id].position == Position::Statements
-        })
-    }
+    pub(super) fn print_expansions(&mut self, node: Node<'a>) {
+        let call = &self.program.calls[&node.id];
+        // The gap before the call stays, with its comments.
+        self.writer.write_token(node, "");
 
-    pub(super) fn expansions(&mut self, call: Node<'a>) {
         // Expansions are printed without comments, or those in the macro's rules would be repeated
         // at every call.
-        let spacing = self.writer.spacing;
-        self.writer.token(call, "", false);
-        let has_rules = self.program.calls[&call.id].expansions.iter().any(|it| it.rule.is_some());
-        if spacing == Spacing::AsWritten && has_rules {
+        let outer_spacing = self.writer.spacing;
+        let has_rules = call.expansions.iter().any(|expansion| expansion.rule.is_some());
+        if outer_spacing == Spacing::AsWritten && has_rules {
             self.writer.spacing = Spacing::Lines;
         }
-        let is_choice = call
-            .children_of(MACRO_ITEMS)
-            .any(|root| self.program.conditions.contains_key(&root.id));
-        let facts = &self.program.calls[&call.id];
-        let is_compiled_here =
-            |root: &Node| self.linker.graph.machine.compiles(self.program.conditions.get(&root.id));
-        let seen: Vec<Node> = call.children_of(MACRO_ITEMS).filter(is_compiled_here).collect();
-        match (facts.position, &seen[..]) {
-            (Position::Items | Position::Statements, _) => self.in_sequence(call),
-            (_, &[root])
-                if !is_choice || (spacing == Spacing::LinePerToken && !facts.may_be_external) =>
-            {
-                self.in_place(root, call)
-            }
-            _ => self.choice(call),
+
+        if matches!(call.position, Position::Items | Position::Statements) {
+            self.print_as_sequence(node);
+        } else if let Some(expansion) = self.only_expansion_to_print(node) {
+            self.print_in_place(expansion, node);
+        } else {
+            self.print_choice(node);
         }
-        self.writer.spacing = spacing;
+        self.writer.spacing = outer_spacing;
+    }
+
+    /// The one expansion that can stand for a call, unless the text has to choose between several.
+    fn only_expansion_to_print(&self, call: Node<'a>) -> Option<Node<'a>> {
+        let conditions = &self.program.conditions;
+        let machine = &self.linker.graph.machine;
+        let mut compiled_here =
+            call.children_of(MACRO_ITEMS).filter(|root| machine.compiles(conditions.get(&root.id)));
+        let expansion = compiled_here.next()?;
+        if compiled_here.next().is_some() {
+            return None;
+        }
+
+        let is_conditional =
+            call.children_of(MACRO_ITEMS).any(|root| conditions.contains_key(&root.id));
+        // A text with a line for each token is only ever compiled on this machine.
+        let can_ignore_other_machines = self.writer.spacing == Spacing::LinePerToken
+            && !self.program.calls[&call.id].may_be_external;
+        if is_conditional && !can_ignore_other_machines { None } else { Some(expansion) }
     }
 
     /// Prints an expansion that is one expression, pattern or type, in delimiters if it needs them.
-    pub(super) fn in_place(&mut self, root: Node<'a>, call: Node<'a>) {
-        for part in root.children() {
-            if let Some(list) = self.sole_content_of_block(part) {
-                self.without_braces(list);
+    pub(super) fn print_in_place(&mut self, expansion: Node<'a>, call: Node<'a>) {
+        for part in expansion.children() {
+            if let Some(statements) = self.mergeable_statements(part) {
+                self.print_without_braces(statements);
                 continue;
             }
-            let [open, close] = delimiters(part, call.parent().unwrap_or(call));
-            self.writer.before_next(open, call.id);
-            self.node(part);
-            self.writer.append(close, call.id);
+            let delimiters = Delimiters::needed_by(part, call.parent().unwrap_or(call));
+            self.writer.prefix_next(delimiters.opening(), call.id);
+            self.print_node(part);
+            self.writer.append(delimiters.closing(), call.id);
         }
     }
 
     /// Prints expansions as a run of items or statements. Each gets the `cfg` conditions of the
     /// calls around it, since those calls are not printed.
-    fn in_sequence(&mut self, call: Node<'a>) {
-        let facts = &self.program.calls[&call.id];
-        for root in call.children_of(MACRO_ITEMS) {
-            let around = around_calls(root).chain([root]);
-            let condition = attribute(&Predicate::all(
-                around.filter_map(|it| self.program.conditions.get(&it.id)).cloned(),
-            ));
-            for part in root.parts() {
+    fn print_as_sequence(&mut self, call: Node<'a>) {
+        let program = self.program;
+        for expansion in call.children_of(MACRO_ITEMS) {
+            let conditions = enclosing_calls(expansion)
+                .chain([expansion])
+                .filter_map(|node| program.conditions.get(&node.id));
+            let attribute = cfg_attribute(&Predicate::all(conditions.cloned()));
+            for part in expansion.parts() {
                 if self.is_live(part) {
-                    self.element(part, &condition);
+                    self.print_sequence_element(part, &attribute);
                 }
             }
         }
-        if facts.may_be_external {
-            let others = Predicate::any(
-                facts
-                    .expansions
-                    .iter()
-                    .filter_map(|it| self.program.conditions.get(&it.root))
-                    .cloned(),
-            );
-            self.writer.before_next(&format!("{}{{", attribute(&!others)), call.id);
-            self.standard_call(call);
-            self.writer.append(if self.has_semicolon(call) { ";}" } else { "}" }, call.id);
+        if program.calls[&call.id].may_be_external {
+            self.print_standard_fallback(call);
         }
+    }
+
+    /// Prints a block that calls the standard macro, for the machines that have none of ours.
+    fn print_standard_fallback(&mut self, call: Node<'a>) {
+        let program = self.program;
+        let expansions = program.calls[&call.id].expansions.iter();
+        let conditions = expansions.filter_map(|expansion| program.conditions.get(&expansion.root));
+        let attribute = cfg_attribute(&!Predicate::any(conditions.cloned()));
+
+        self.writer.prefix_next(&format!("{attribute}{{"), call.id);
+        self.print_standard_call(call);
+        self.writer.append(if inherits_semicolon(call) { ";}" } else { "}" }, call.id);
     }
 
     /// Prints a call so that it means the standard macro of its name.
-    pub(super) fn standard_call(&mut self, call: Node<'a>) {
-        self.writer.before_next("::std::", call.id);
-        for part in call.children().filter(|part| matches!(part.kind(), PATH | BANG | TOKEN_TREE)) {
-            self.node(part);
+    pub(super) fn print_standard_call(&mut self, call: Node<'a>) {
+        self.writer.prefix_next("::std::", call.id);
+        for child in call.children() {
+            if matches!(child.kind(), PATH | BANG | TOKEN_TREE) {
+                self.print_node(child);
+            }
         }
     }
 
-    fn element(&mut self, part: Node<'a>, condition: &str) {
-        let inner = match part.kind() {
-            EXPR_STMT => part.child(MACRO_EXPR).and_then(|it| it.child(MACRO_CALL)),
-            MACRO_EXPR => part.child(MACRO_CALL),
-            kind => Some(part).filter(|_| kind == MACRO_CALL),
-        };
-        if inner.is_some_and(|it| self.expands(it)) {
-            return self.node(part);
+    /// Prints an item, a statement or the last expression of an expansion. `attribute` is its
+    /// `#[cfg]`, or empty.
+    fn print_sequence_element(&mut self, part: Node<'a>, attribute: &str) {
+        let nested_call = call_in(part);
+        if nested_call.is_some_and(|call| self.is_printed_expanded(call)) {
+            self.print_node(part);
+            return;
         }
-        // Few kinds of expression can have an attribute, and a block is one. A block is also a statement
-        // without a `;`, and so gives its value if `cfg`s leave nothing after it.
-        let is_open = part.is_expression() && !self.has_semicolon(part);
-        let is_followed = || around_calls(part).any(|it| it.kind() == EXPR_STMT);
-        let needs_block = is_open && is_followed()
-            || !condition.is_empty()
-                && (part.is_expression() || (inner.is_none() && part.kind() == EXPR_STMT));
-        self.writer.before_next(condition, part.id);
-        self.writer.before_next(if needs_block { "{" } else { "" }, part.id);
-        let needs_semicolon = part.is_expression() && !is_open && !self.is_whole_statement(part);
-        match self.sole_content_of_block(part) {
-            Some(list) if condition.is_empty() && !needs_semicolon => self.without_braces(list),
-            _ => self.node(part),
+
+        let is_expression = part.is_expression();
+        let ends_in_semicolon = is_expression && inherits_semicolon(part);
+        let needs_semicolon = ends_in_semicolon && !self.is_complete_statement(part);
+
+        // A block is a statement without a `;`, so it gives its value if `cfg`s leave nothing after
+        // it.
+        let is_unterminated_statement = is_expression
+            && !ends_in_semicolon
+            && enclosing_calls(part).any(|node| node.kind() == EXPR_STMT);
+        // Few kinds of expression can have an attribute, and a block is one.
+        let rejects_attribute =
+            is_expression || (part.kind() == EXPR_STMT && nested_call.is_none());
+        let delimiters =
+            if is_unterminated_statement || (rejects_attribute && !attribute.is_empty()) {
+                Delimiters::Braces
+            } else {
+                Delimiters::None
+            };
+
+        self.writer.prefix_next(attribute, part.id);
+        self.writer.prefix_next(delimiters.opening(), part.id);
+        if attribute.is_empty()
+            && !needs_semicolon
+            && let Some(statements) = self.mergeable_statements(part)
+        {
+            self.print_without_braces(statements);
+        } else {
+            self.print_node(part);
         }
         if needs_semicolon {
             self.writer.append(";", part.id);
         }
-        self.writer.append(if needs_block { "}" } else { "" }, part.id);
+        self.writer.append(delimiters.closing(), part.id);
     }
 
     /// Whether an expression has no value and leaves no temporary, so that it needs no `;`.
-    fn is_whole_statement(&self, expression: Node) -> bool {
+    fn is_complete_statement(&self, expression: Node) -> bool {
         let has_no_value = match expression.kind() {
             FOR_EXPR | WHILE_EXPR => true,
             BLOCK_EXPR if !expression.has(LABEL) && !expression.has(ASYNC_KW) => {
@@ -151,98 +171,81 @@ impl<'a> Printer<'a> {
 
     /// The statements of an expansion that is a plain block, if the call is all that another block
     /// holds. They then need no braces of their own.
-    fn sole_content_of_block(&self, part: Node<'a>) -> Option<Node<'a>> {
-        let list = part.children().next().filter(|first| first.kind() == STMT_LIST)?;
-        let outermost = around_calls(part).last()?;
-        let outer = outermost.parent().filter(|parent| parent.kind() == STMT_LIST)?;
-        let is_alone = |node: Node| {
-            let siblings = node.parent().into_iter().flat_map(Node::children);
-            siblings
-                .filter(|it| !matches!(it.kind(), L_CURLY | R_CURLY | PATH | BANG | TOKEN_TREE))
-                .count()
-                == 1
-        };
-        let chain = Vec::from_iter([part].into_iter().chain(around_calls(part)));
-        let is_plain = |node: &Node| {
-            !self.plan.edits.changes(node.id) && !self.program.conditions.contains_key(&node.id)
-        };
-        // Where an edition bears on a block, the two blocks may not mean the same as one.
-        let is_of_edition = |list: Node| {
-            (list.first().edition < Edition::E2024) == (self.plan.edition < Edition::E2024)
-        };
-        let can_merge = self.shape.skipped_bodies.is_none()
-            && chain.iter().all(|&node| is_alone(node) && is_plain(&node))
-            && list.children().filter(|it| it.token().is_some()).all(|brace| is_plain(&brace))
-            && !list.has(ATTR)
-            && is_of_edition(list)
-            && is_of_edition(outer);
-        can_merge.then_some(list)
+    fn mergeable_statements(&self, block: Node<'a>) -> Option<Node<'a>> {
+        let inner_list = block.children().next()?;
+        if inner_list.kind() != STMT_LIST {
+            return None;
+        }
+        let outer_list = enclosing_calls(block).last()?.parent()?;
+        if outer_list.kind() != STMT_LIST || self.shape.skipped_bodies.is_some() {
+            return None;
+        }
+
+        let mut path_to_outer = std::iter::once(block).chain(enclosing_calls(block));
+        let mut braces = inner_list.children().filter(|child| child.token().is_some());
+        let can_merge = path_to_outer.all(|node| is_only_content(node) && self.is_untouched(node))
+            && braces.all(|brace| self.is_untouched(brace))
+            && !inner_list.has(ATTR)
+            && self.keeps_drop_order(inner_list)
+            && self.keeps_drop_order(outer_list);
+        if can_merge { Some(inner_list) } else { None }
     }
 
-    fn without_braces(&mut self, list: Node<'a>) {
-        for statement in list.children().filter(|it| !matches!(it.kind(), L_CURLY | R_CURLY)) {
-            if self.is_live(statement) {
-                self.node(statement);
+    /// Whether a node has neither an edit nor a `cfg`.
+    fn is_untouched(&self, node: Node) -> bool {
+        !self.plan.edits.changes(node.id) && !self.program.conditions.contains_key(&node.id)
+    }
+
+    /// Whether a block is on the same side of edition 2024 as the bundle. If it is not, two blocks
+    /// may drop their temporaries at other times than one would.
+    fn keeps_drop_order(&self, list: Node) -> bool {
+        (list.first().edition < Edition::E2024) == (self.plan.edition < Edition::E2024)
+    }
+
+    fn print_without_braces(&mut self, list: Node<'a>) {
+        for child in list.children() {
+            if !matches!(child.kind(), L_CURLY | R_CURLY) && self.is_live(child) {
+                self.print_node(child);
             }
         }
     }
+}
 
-    /// Whether the last expression of an expansion takes the `;` of a call around it.
-    fn has_semicolon(&self, part: Node) -> bool {
-        let mut statements = around_calls(part).filter(|it| it.kind() == EXPR_STMT);
-        statements
-            .find(|it| it.has(SEMICOLON) || it.next().is_some())
-            .is_some_and(|it| it.has(SEMICOLON))
+/// The macro call that an item, a statement or an expression consists of.
+fn call_in(node: Node<'_>) -> Option<Node<'_>> {
+    match node.kind() {
+        EXPR_STMT => node.child(MACRO_EXPR)?.child(MACRO_CALL),
+        MACRO_EXPR => node.child(MACRO_CALL),
+        MACRO_CALL => Some(node),
+        _ => None,
     }
 }
 
 /// The macro calls that a node is the result of, with the statements that they make up.
-fn around_calls(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+fn enclosing_calls(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     node.ancestors()
         .skip(1)
-        .take_while(|it| matches!(it.kind(), MACRO_ITEMS | MACRO_CALL | MACRO_EXPR | EXPR_STMT))
+        .take_while(|node| matches!(node.kind(), MACRO_ITEMS | MACRO_CALL | MACRO_EXPR | EXPR_STMT))
 }
 
-/// What has to go around `part` for it to stay one piece in the place of `call`.
-fn delimiters(part: Node, call: Node) -> [&'static str; 2] {
-    let around = call
-        .ancestors()
-        .skip(1)
-        .find(|it| !matches!(it.kind(), MACRO_ITEMS | MACRO_CALL | MACRO_EXPR));
-    let around = around.map_or(ERROR, Node::kind);
-    let is_delimited = matches!(
-        around,
-        ARG_LIST
-            | ARRAY_EXPR
-            | CONST
-            | PAREN_EXPR
-            | RECORD_EXPR_FIELD
-            | STATIC
-            | TOKEN_TREE
-            | TUPLE_EXPR
-            | META
-    ) || (around == LET_STMT
-        && call.next().is_none_or(|it| it.kind() != LET_ELSE));
-    // A statement that opens with a block ends after it.
-    let opens_with_block = std::iter::successors(part.parts().next(), |it| it.parts().next())
-        .take_while(|it| it.first().origin == part.first().origin)
-        .any(|it| matches!(it.kind(), BLOCK_EXPR | IF_EXPR | LOOP_EXPR | MATCH_EXPR | MACRO_EXPR));
-    match part.kind() {
-        _ if around == STMT_LIST && (call.has(ATTR) || call.parts().any(|it| it.has(ATTR))) => {
-            ["{", "}"]
+/// Whether the last expression of an expansion takes the `;` of a call around it.
+fn inherits_semicolon(expression: Node) -> bool {
+    for statement in enclosing_calls(expression).filter(|node| node.kind() == EXPR_STMT) {
+        if statement.has(SEMICOLON) {
+            return true;
         }
-        _ if matches!(around, STMT_LIST | MATCH_ARM) && part.is_expression() => {
-            if opens_with_block { ["(", ")"] } else { ["", ""] }
+        if statement.next().is_some() {
+            return false;
         }
-        OR_PAT | RANGE_PAT | DYN_TRAIT_TYPE if around != MATCH_ARM => ["(", ")"],
-        LITERAL | MACRO_EXPR => ["", ""],
-        _ if !part.is_expression() || is_delimited => ["", ""],
-        _ if around == CONST_ARG => ["{", "}"],
-        ARRAY_EXPR | CALL_EXPR | METHOD_CALL_EXPR | PAREN_EXPR | PATH_EXPR | TUPLE_EXPR
-            if part.find_all(L_CURLY).is_empty() =>
-        {
-            ["", ""]
-        }
-        _ => ["(", ")"],
     }
+    false
+}
+
+/// Whether a node has no siblings, apart from braces and the written parts of a macro call.
+fn is_only_content(node: Node) -> bool {
+    let Some(parent) = node.parent() else { return false };
+    let contents = parent
+        .children()
+        .filter(|child| !matches!(child.kind(), L_CURLY | R_CURLY | PATH | BANG | TOKEN_TREE));
+    contents.count() == 1
 }

@@ -1,85 +1,119 @@
 //! What a macro call refers to: by its expansions, or by its arguments if the macro is not ours.
 
-use super::{Mention, Qualifier, Walker};
+use super::state::Walker;
 use crate::index::Namespace;
+use crate::reach::locals::Presence;
+use crate::reach::references::Qualifier;
 use crate::syntax::*;
 
 impl Walker<'_> {
-    pub(super) fn call(&mut self, node: Node) {
-        let (program, path) = (self.program, node.child(PATH).map(Path::of));
-        let Some((call, path)) = program.calls.get(&node.id).zip(path) else { return };
-        node.children_of(ATTR).for_each(|it| self.walk(it));
-        self.anchor(&path, program.index.resolve(self.scope, &path, Namespace::Macros).head);
-        if let Some(list) = node.child(TOKEN_TREE).filter(|_| call.may_be_external) {
+    pub(super) fn walk_macro_call(&mut self, node: Node) {
+        let program = self.program;
+        let Some(call) = program.calls.get(&node.id) else { return };
+        let Some(path) = node.child(PATH).map(Path::of) else { return };
+
+        for attribute in node.children_of(ATTR) {
+            self.walk(attribute);
+        }
+        let head = program.index.resolve(self.scope, &path, Namespace::Macros).head;
+        self.record_anchor(&path, head);
+
+        if call.may_be_external
+            && let Some(arguments) = node.child(TOKEN_TREE)
+        {
             if call.expansions.is_empty() {
-                self.add(&call.found, node);
+                self.record_uses(&call.found, node);
             }
             if call.standard != Some("stringify") {
-                self.arguments(list, call.standard);
+                self.walk_macro_arguments(arguments, call.standard);
             }
         }
-        node.children_of(MACRO_ITEMS).for_each(|root| self.walk(root));
+        for expansion in node.children_of(MACRO_ITEMS) {
+            self.walk(expansion);
+        }
     }
 
-    /// `standard` is the name of the macro if it is one of the standard library's.
-    pub(super) fn arguments(&mut self, list: Node, standard: Option<&str>) {
-        if let Some("write" | "writeln") = standard {
-            let (scope, is_compiled_here, qualifier) =
-                (self.scope, self.is_compiled_here, Qualifier::Receiver);
-            let mention =
-                Mention { name: "write_fmt", leaf: list.id, qualifier, scope, is_compiled_here };
-            self.found.mentions.push(mention);
+    /// Walks the arguments of a macro that we do not expand. `standard_name` is the name of the
+    /// macro if it is one of the standard library's.
+    pub(super) fn walk_macro_arguments(&mut self, list: Node, standard_name: Option<&str>) {
+        if matches!(standard_name, Some("write" | "writeln")) {
+            self.record_mention_of("write_fmt", list.id, Qualifier::Receiver);
         }
-        let format_at = standard.and_then(standard::format_string_at);
-        let format = format_at.and_then(|at| list.parts().nth(at));
-        let after_format = list.parts().skip(format_at.map_or(usize::MAX, |at| at + 1));
-        let named: Vec<Node> = after_format.filter(|&it| is_named_argument(it)).collect();
 
-        let may_declare = standard.is_none() && list.is_in(MACRO_CALL);
+        let mut format_string = None;
+        let mut named_arguments = Vec::new();
+        if let Some(position) = standard_name.and_then(standard::format_string_at) {
+            let mut arguments = list.parts().skip(position);
+            format_string = arguments.next().map(|argument| argument.id);
+            named_arguments = arguments.filter(|&argument| is_named_argument(argument)).collect();
+        }
+
+        let may_declare_variables = standard_name.is_none() && list.is_in(MACRO_CALL);
         let mut depth = self.locals.depth();
         for argument in list.children() {
-            if may_declare && let Some(name) = declared_name(argument) {
+            if may_declare_variables && let Some(name) = declared_name(argument) {
                 self.locals.leave(depth);
-                self.declaration(name);
+                self.declare_variable(name);
                 depth = self.locals.depth();
                 continue;
             }
-            self.pattern = depth;
-            // Another crate's macro may take any of its strings for a format.
-            if standard.is_none() || format.is_some_and(|it| it.id == argument.id) {
-                self.format_string(argument, &named);
+
+            self.pattern_depth = depth;
+            // Another crate's macro may take any of its strings for a format string.
+            if standard_name.is_none() || format_string == Some(argument.id) {
+                self.walk_format_string(argument, &named_arguments);
             }
-            if argument.kind() == IDENT {
-                // A name that was left unparsed follows a `.` or a `::`.
-                self.mention(argument.id, Qualifier::Unknown);
-            } else if named.iter().any(|it| it.id == argument.id) {
-                argument.parts().skip(1).for_each(|value| self.walk(value));
-            } else {
-                self.walk(argument);
-            }
+            self.walk_macro_argument(argument, &named_arguments);
         }
         self.locals.leave(depth);
     }
 
-    /// Takes a name for a new variable that outlives the call. In case it is not, the item of that
-    /// name stays too.
-    fn declaration(&mut self, name: Node) {
-        let index = &self.program.index;
-        self.add(&index.resolve_name(self.scope, name.first().name(), Namespace::Values), name);
-        self.locals.bind(name, self.locals.depth(), false);
+    fn walk_macro_argument(&mut self, argument: Node, named_arguments: &[Node]) {
+        if argument.kind() == IDENT {
+            // A name that was left unparsed follows a `.` or a `::`.
+            self.record_mention(argument.id, Qualifier::Unknown);
+        } else if named_arguments.iter().any(|named| named.id == argument.id) {
+            // In `name = value`, the name refers to nothing.
+            for value in argument.parts().skip(1) {
+                self.walk(value);
+            }
+        } else {
+            self.walk(argument);
+        }
     }
 
-    /// A name in braces is a variable or a constant, unless one of the `named` arguments has it.
-    fn format_string(&mut self, argument: Node, named: &[Node]) {
-        let literal =
-            if argument.kind() == LITERAL { argument.child(STRING) } else { Some(argument) };
-        let Some(literal) = literal.filter(|it| it.kind() == STRING) else { return };
-        let (text, index) = (literal.first().text, &self.program.index);
-        for name in format_names(text).into_iter().map(|range| &text[range]) {
-            if named.iter().all(|it| it.first().name() != name) && !self.variable(name, literal) {
-                self.add(&index.resolve_name(self.scope, name, Namespace::Values), literal);
+    /// Binds a variable that outlives the call. That is only a guess at what the macro does, so any
+    /// item of the same name is kept too.
+    fn declare_variable(&mut self, leaf: Node) {
+        let name = leaf.first().name();
+        let found = self.program.index.resolve_name(self.scope, name, Namespace::Values);
+        self.record_uses(&found, leaf);
+        self.locals.bind(leaf, self.locals.depth(), Presence::Always);
+    }
+
+    /// A name in braces is a variable or a constant, unless one of the named arguments has it.
+    fn walk_format_string(&mut self, argument: Node, named_arguments: &[Node]) {
+        let Some(literal) = string_leaf(argument) else { return };
+        let text = literal.first().text;
+        for range in format_names(text) {
+            let name = &text[range];
+            if named_arguments.iter().any(|named| named.first().name() == name) {
+                continue;
+            }
+            if !self.refer_to_variable(name, literal) {
+                let found = self.program.index.resolve_name(self.scope, name, Namespace::Values);
+                self.record_uses(&found, literal);
             }
         }
+    }
+}
+
+/// The leaf of an argument that is a string, whether or not it was parsed as an expression.
+fn string_leaf(argument: Node<'_>) -> Option<Node<'_>> {
+    match argument.kind() {
+        LITERAL => argument.child(STRING),
+        STRING => Some(argument),
+        _ => None,
     }
 }
 
@@ -90,23 +124,25 @@ fn declared_name(argument: Node<'_>) -> Option<Node<'_>> {
     if argument.kind() != PATH_EXPR || leaf.kind() != IDENT {
         return None;
     }
-    let is_lone_colon = |node: Node| node.kind() == COLON && !node.first().is_joint;
-    let mut last = argument;
+
+    let mut previous = argument;
     for next in argument.following() {
-        if is_lone_colon(next) {
-            return (last.id == argument.id || last.kind() == R_PAREN).then_some(leaf);
+        let is_lone_colon = next.kind() == COLON && !next.first().is_joint;
+        if is_lone_colon {
+            let ends_pattern = previous.id == argument.id || previous.kind() == R_PAREN;
+            return if ends_pattern { Some(leaf) } else { None };
         }
         let is_in_tuple = matches!(next.kind(), COMMA | MUT_KW | PATH_EXPR | R_PAREN | UNDERSCORE);
         if !is_in_tuple {
             return None;
         }
-        last = next;
+        previous = next;
     }
     None
 }
 
-/// `name = value`.
+/// Whether an argument has the form `name = value`.
 fn is_named_argument(argument: Node) -> bool {
-    let mut operator = argument.children().filter(|it| it.token().is_some()).map(Node::kind);
-    argument.kind() == BIN_EXPR && operator.next() == Some(EQ) && operator.next().is_none()
+    let operator = argument.children().filter(|child| child.token().is_some()).map(Node::kind);
+    argument.kind() == BIN_EXPR && operator.eq([EQ])
 }

@@ -5,20 +5,27 @@
 //! original behaviour at a site, and `reference` builds a text in which each construct keeps its
 //! own edition.
 
+mod construct;
 mod harmless;
+mod hints;
+mod if_let;
 mod opaque;
 mod panics;
+mod prelude;
 mod reference;
 mod rewrite;
 mod sites;
 mod syntax;
+mod temporaries;
 #[cfg(test)]
 mod tests;
 mod types;
 
+pub use construct::{Construct, Site};
 pub use harmless::is_harmless;
+pub use hints::explain;
 pub use reference::{HELPER_MACROS, helper_crate, helper_edition, reference_edits};
 pub use rewrite::rewrite;
-pub use sites::{Construct, Site, sites, temporaries_of};
-pub use syntax::{explain, syntax_edits};
+pub use sites::{sites, temporaries_of};
+pub use syntax::syntax_edits;
 pub use types::may_have_types_for;

@@ -6,44 +6,98 @@ use xtask_support::judges::Edition;
 use crate::expand::Program;
 use crate::syntax::*;
 
-/// `is_caught` says whether the program can get hold of a panic's payload, and so see its type.
-pub fn keep_message(call: Node, program: &Program, is_caught: bool, edits: &mut Edits) {
-    let name = program.standard_macro(call).unwrap_or_default();
-    let (Some(at), Some(list)) = (standard::panic_message_at(name), call.child(TOKEN_TREE)) else {
-        return;
-    };
-    let [message] = list.parts().skip(at).collect::<Vec<_>>()[..] else { return };
-    let literal = message.child(STRING).and_then(|leaf| string_value(leaf.first().text));
-    let is_constant = call
-        .ancestors()
-        .any(|it| matches!(it.kind(), CONST | STATIC) || (it.kind() == FN && it.has(CONST_KW)));
-    // The lone message of `unreachable!` is a `&str` since 2021, and was a `String` before.
-    let has_other_type = name == "unreachable" && is_caught && !is_constant;
+/// Whether the program can get hold of a panic's payload, and so see its type.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Payload {
+    Visible,
+    Hidden,
+}
 
+/// A panic's message that has no arguments after it.
+#[derive(Debug)]
+struct LoneMessage<'a> {
+    node: Node<'a>,
+    /// Its value, if it is a string literal.
+    literal: Option<String>,
+    /// It is the message of an `unreachable!`, which formats it in every edition.
+    is_unreachable: bool,
+    /// The panic is in constant code, where only `"{}"` with a `&str` can be formatted.
+    is_in_const: bool,
+    /// The program could see that the payload of `unreachable!` is a `&str` since 2021, and was a
+    /// `String` before.
+    shows_payload_type: bool,
+}
+
+pub fn keep_message(call: Node, program: &Program, payload: Payload, edits: &mut Edits) {
+    let Some(message) = LoneMessage::of(call, program, payload) else { return };
     if call.first().edition >= Edition::E2021 {
-        match literal {
-            Some(text) if !text.replace("{{", "").contains('{') => {
-                if text.contains(['{', '}']) {
-                    let plain = text.replace("{{", "{").replace("}}", "}");
-                    edits.replace(&message.leaves(), format!("{plain:?}"));
-                }
-                if has_other_type {
-                    edits.wrap(message.id, "\"{}\", ", "");
-                }
+        message.move_before_2021(edits);
+    } else {
+        message.move_to_2021(edits);
+    }
+}
+
+impl<'a> LoneMessage<'a> {
+    fn of(call: Node<'a>, program: &Program, payload: Payload) -> Option<Self> {
+        let name = program.standard_macro(call)?;
+        let position = standard::panic_message_at(name)?;
+        let arguments: Vec<Node> = call.child(TOKEN_TREE)?.parts().skip(position).collect();
+        let [node] = arguments[..] else { return None };
+
+        let is_unreachable = name == "unreachable";
+        let is_in_const = call.ancestors().any(is_const_item);
+        Some(Self {
+            node,
+            literal: node.child(STRING).and_then(|leaf| string_value(leaf.first().text)),
+            is_unreachable,
+            is_in_const,
+            shows_payload_type: is_unreachable && payload == Payload::Visible && !is_in_const,
+        })
+    }
+
+    /// The message is a format string, and the bundle would print it as it stands.
+    fn move_before_2021(&self, edits: &mut Edits) {
+        if let Some(text) = &self.literal
+            && !has_placeholder(text)
+        {
+            if text.contains(['{', '}']) {
+                let unescaped = text.replace("{{", "{").replace("}}", "}");
+                edits.replace(&self.node.leaves(), format!("{unescaped:?}"));
             }
-            _ if is_constant => {}
-            _ => edits.wrap(message.id, "\"{}\", format_args!(", ")"),
+            if self.shows_payload_type {
+                edits.wrap(self.node.id, "\"{}\", ", "");
+            }
+        } else if !self.is_in_const {
+            edits.wrap(self.node.id, "\"{}\", format_args!(", ")");
         }
-        return;
     }
-    match literal {
-        _ if has_other_type => edits.wrap(message.id, "\"{}\", &(", ")"),
-        Some(text) if text.contains(['{', '}']) => {
-            let escaped = text.replace('{', "{{").replace('}', "}}");
-            edits.replace(&message.leaves(), format!("{escaped:?}"));
+
+    /// The message is any value, and the bundle would take it for a format string.
+    fn move_to_2021(&self, edits: &mut Edits) {
+        if self.shows_payload_type {
+            edits.wrap(self.node.id, "\"{}\", &(", ")");
+        } else if let Some(text) = &self.literal {
+            if text.contains(['{', '}']) {
+                let escaped = text.replace('{', "{{").replace('}', "}}");
+                edits.replace(&self.node.leaves(), format!("{escaped:?}"));
+            }
+        } else if self.is_unreachable || self.is_in_const {
+            edits.wrap(self.node.id, "\"{}\", ", "");
+        } else {
+            edits.wrap(self.node.id, "\"{:?}\", ::std::panic::panic_any(", ") as ()");
         }
-        Some(_) => {}
-        None if name == "unreachable" || is_constant => edits.wrap(message.id, "\"{}\", ", ""),
-        None => edits.wrap(message.id, "\"{:?}\", ::std::panic::panic_any(", ") as ()"),
     }
+}
+
+fn is_const_item(node: Node) -> bool {
+    match node.kind() {
+        CONST | STATIC => true,
+        FN => node.has(CONST_KW),
+        _ => false,
+    }
+}
+
+/// Whether a format string has a `{` that is not escaped as `{{`.
+fn has_placeholder(format: &str) -> bool {
+    format.replace("{{", "").contains('{')
 }

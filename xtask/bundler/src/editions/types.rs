@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Construct, Site};
+use super::construct::{Construct, Site};
 use crate::index::{Header, ItemId};
 use crate::reach::{Graph, Live};
 use crate::syntax::*;
@@ -40,60 +40,116 @@ const WITH_DESTRUCTOR: [&str; 24] = [
 const WITH_ARRAY: [&str; 7] =
     ["Box", "from_fn", "into_boxed_slice", "to_be_bytes", "to_le_bytes", "to_ne_bytes", "try_into"];
 
-pub fn may_have_types_for(site: &Site, graph: &Graph, live: &Live) -> bool {
-    let program = graph.program;
-    let iterates = site.construct == Construct::Iteration;
-    let standard: &[&str] = if iterates { &WITH_ARRAY } else { &WITH_DESTRUCTOR };
-    let mut names = FxHashSet::from_iter(standard.iter().copied());
-    let shows_one = |code: Node, names: &FxHashSet<&str>| {
-        code.descendants().into_iter().any(|node| match node.kind() {
-            ARRAY_EXPR | ARRAY_TYPE => iterates,
-            IDENT => names.contains(node.first().name()),
-            _ => false,
-        })
-    };
+/// The types for which an edition changes what a site does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Affected {
+    Arrays,
+    Destructors,
+}
 
-    // An item whose signature shows such a type is a way to get one, and so are its fields.
-    let mut others: Vec<ItemId> = graph.items(live).collect();
-    loop {
-        let found = Vec::from_iter(others.extract_if(.., |&mut id| {
-            signature_of(program.node(id)).into_iter().any(|part| shows_one(part, &names))
-        }));
-        if found.is_empty() {
-            break;
+impl Affected {
+    fn standard_names(self) -> &'static [&'static str] {
+        match self {
+            Self::Arrays => &WITH_ARRAY,
+            Self::Destructors => &WITH_DESTRUCTOR,
         }
-        for id in found {
-            names.extend(names_given_by(program.node(id)));
+    }
+}
+
+/// The names of types, functions and fields through which code can get an affected type.
+#[derive(Debug)]
+struct Suspects {
+    affected: Affected,
+    names: FxHashSet<&'static str>,
+}
+
+impl Suspects {
+    /// Starts from the standard names. A live item whose signature shows one of the names is a way
+    /// to get such a type too, and so are its fields.
+    fn find(affected: Affected, graph: &Graph, live: &Live) -> Self {
+        let program = graph.program;
+        let names = affected.standard_names().iter().copied().collect();
+        let mut suspects = Self { affected, names };
+
+        let mut remaining: Vec<ItemId> = graph.items(live).collect();
+        loop {
+            let found: Vec<ItemId> = remaining
+                .extract_if(.., |&mut id| suspects.occur_in_signature(program.node(id)))
+                .collect();
+            if found.is_empty() {
+                return suspects;
+            }
+            for id in found {
+                suspects.names.extend(names_given_by(program.node(id)));
+            }
         }
     }
 
+    fn occur_in(&self, code: Node) -> bool {
+        code.descendants().into_iter().any(|node| match node.kind() {
+            ARRAY_EXPR | ARRAY_TYPE => self.affected == Affected::Arrays,
+            IDENT => self.names.contains(node.first().name()),
+            _ => false,
+        })
+    }
+
+    fn occur_in_signature(&self, item: Node) -> bool {
+        signature_of(item).into_iter().any(|part| self.occur_in(part))
+    }
+
+    fn include_own_names(&self) -> bool {
+        self.names.len() > self.affected.standard_names().len()
+    }
+}
+
+/// Whether the item around a site may handle a type for which the edition matters there.
+pub fn may_have_types_for(site: &Site, graph: &Graph, live: &Live) -> bool {
+    let affected = match site.construct {
+        Construct::Iteration => Affected::Arrays,
+        _ => Affected::Destructors,
+    };
+    let suspects = Suspects::find(affected, graph, live);
+
+    let item = graph.program.node(site.owner);
+    let mut impls_around = item.ancestors().filter_map(Header::of);
+    if suspects.occur_in(item) || impls_around.any(|header| suspects.occur_in(header.self_type)) {
+        return true;
+    }
+
     // A generic item gets its types from its callers.
-    let has_own_types = names.len() > standard.len();
-    let item = program.node(site.owner);
-    shows_one(item, &names)
-        || item.ancestors().filter_map(Header::of).any(|header| shows_one(header.self_type, &names))
-        || (!iterates && has_own_types && graph.is_generic(site.owner))
+    affected == Affected::Destructors
+        && suspects.include_own_names()
+        && graph.is_generic(site.owner)
 }
 
 /// The parts of an item that tell which types it hands out.
 fn signature_of(item: Node) -> Vec<Node> {
-    let impl_around = item.parent().and_then(Node::parent).and_then(Header::of);
     match item.kind() {
         FN => {
-            item.children_of(RET_TYPE).chain(impl_around.map(|header| header.self_type)).collect()
+            let mut parts: Vec<Node> = item.children_of(RET_TYPE).collect();
+            if let Some(header) = item.parent().and_then(Node::parent).and_then(Header::of) {
+                parts.push(header.self_type);
+            }
+            parts
         }
-        IMPL => Header::of(item).and_then(|header| header.of_trait).into_iter().collect(),
+        IMPL => match Header::of(item).and_then(|header| header.of_trait) {
+            Some(of_trait) => vec![of_trait],
+            None => Vec::new(),
+        },
         CONST | ENUM | STATIC | STRUCT | TYPE_ALIAS | UNION | USE_TREE | VARIANT => vec![item],
         _ => Vec::new(),
     }
 }
 
+/// The names through which code can get at an item: those in the self type of an impl, the name of
+/// a function, or else all that the item declares.
 fn names_given_by(item: Node) -> Vec<&'static str> {
-    match Header::of(item) {
-        Some(header) => {
-            header.self_type.find_all(IDENT).iter().map(|leaf| leaf.first().name()).collect()
-        }
-        None if item.kind() == FN => item.name().into_iter().collect(),
-        None => item.find_all(NAME).iter().map(|name| name.first().name()).collect(),
-    }
+    let nodes = if let Some(header) = Header::of(item) {
+        header.self_type.find_all(IDENT)
+    } else if item.kind() == FN {
+        item.name_leaf().into_iter().collect()
+    } else {
+        item.find_all(NAME)
+    };
+    nodes.iter().map(|node| node.first().name()).collect()
 }

@@ -4,7 +4,6 @@
 
 // Some of what the commands share is called only by those that this build lacks.
 #[allow(dead_code)]
-#[macro_use]
 mod commands;
 #[cfg(feature = "full")]
 mod import;

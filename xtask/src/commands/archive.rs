@@ -86,7 +86,7 @@ fn folder_in_archive(catalog: &Catalog, package: &Package) -> PathBuf {
 
 /// Removes the folders that held only these crates, but not the one where `new` starts its paths.
 fn remove_emptied_folders(workspace: &Workspace, crates: &[&Path]) -> Result<()> {
-    let pattern = workspace.setting("folder").as_str().unwrap_or("crates/");
+    let pattern = workspace.settings.folder.get().map_or("crates/", String::as_str);
     let fixed_part =
         pattern.split("{{").next().unwrap_or_default().rsplit_once('/').unwrap_or_default().0;
     let standing = workspace.root().join(fixed_part);

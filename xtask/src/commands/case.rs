@@ -1,24 +1,23 @@
 //! `xtask case`: adds an input and its answer to a problem's fixtures.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use xtask_runner::build::Profile;
 use xtask_runner::isolation::Suspect;
 use xtask_runner::judging::{Event, Solver};
 use xtask_runner::problem::{
-    Case, Catalog, Part, Problem, ReferenceAnswers, Role, Scope, Source, is_path,
+    Case, Catalog, Problem, ReferenceAnswers, Role, Scope, Source, find_case, free_case_name,
+    is_path, starting_points, store_case,
 };
 use xtask_runner::process::Runner;
 use xtask_runner::workspace::Workspace;
-use xtask_support::{files, text, walk};
+use xtask_support::{files, text};
 
-use super::{failing_test, pick, starting_points};
-use crate::commands::output;
-use crate::commands::shared;
+use super::{failing_test, output, pick, shared};
 
 const MOST_BYTES: u64 = 512 << 20;
 const STDIN: &str = "-";
@@ -52,7 +51,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
             "{name} would be the case's name; to read that file, write --input {name}"
         );
     }
-    let name = free_name(problem, wish)?;
+    let name = free_case_name(problem, wish)?;
     if let Some(case) = &options.isolate {
         return store_failing_test(workspace, problem, &name, case).context("no case was added");
     }
@@ -64,7 +63,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
     if let (false, Some(answer)) = (is_given, &answer) {
         ReferenceAnswers::of(problem).add(&input, answer)?;
     }
-    let input_path = store(problem, &name, &input, answer.as_deref())?;
+    let input_path = store_case(problem, &name, &input, answer.as_deref())?;
     let more = match (is_given, answer) {
         (true, _) => " and its .out",
         (false, Some(_)) => " and the reference's answer",
@@ -99,7 +98,7 @@ fn store_failing_test(
     name: &str,
     case: &str,
 ) -> Result<()> {
-    let case = &pick::case(problem, case)?.context("--isolate takes a case or a file")?;
+    let case = &find_case(problem, case)?.context("--isolate takes a case or a file")?;
     // An unanswered case has the reference built, which then has a say in the test's answer.
     let unanswered = Case::of_file(Path::new(""));
     let mut jury = shared::jury_for(workspace, problem, &[case.clone(), unanswered])?;
@@ -125,7 +124,7 @@ fn store_failing_test(
     {
         ReferenceAnswers::of(problem).add(&tests.input, answer)?;
     }
-    let path = store(problem, name, &tests.input, tests.answer.as_deref())?;
+    let path = store_case(problem, name, &tests.input, tests.answer.as_deref())?;
     let more = if tests.answer.is_some() { " and its .out" } else { "" };
     outln!("added {}{more}: {}", text::short(&path), failing_test::describe_reproduction(&test));
     if tests.answer.is_none() && jury.needs_answer(&problem.table) {
@@ -149,49 +148,6 @@ fn select<'o>(workspace: &Workspace, options: &'o Options) -> Result<(Problem, O
         return Ok((listing.load()?, Some(word)));
     }
     Ok((pick::one(&catalog, options.problem.as_deref())?, options.name.as_deref()))
-}
-
-/// Writes the case, and returns the path of its input. Another case may have taken its name while it
-/// was being typed, and it is then numbered.
-fn store(problem: &Problem, name: &str, input: &[u8], answer: Option<&[u8]>) -> Result<PathBuf> {
-    let mut name = name.to_owned();
-    for copy in 2.. {
-        let path = |extension: &str| problem.fixtures.join(format!("{name}.{extension}"));
-        if files::write_new(&path("in"), input)? {
-            let is_whole = answer.map_or(Ok(true), |answer| files::write_new(&path("out"), answer));
-            if matches!(is_whole, Ok(true)) {
-                break;
-            }
-            _ = fs::remove_file(path("in"));
-            is_whole?;
-        }
-        let stem = name.rsplit_once('-').filter(|(_, end)| end.parse::<u32>().is_ok());
-        name = format!("{}-{copy}", stem.map_or(name.as_str(), |(stem, _)| stem));
-    }
-    Ok(problem.fixtures.join(format!("{name}.in")))
-}
-
-/// Letter case is ignored, as the file systems of Windows and macOS ignore it.
-fn free_name(problem: &Problem, wish: Option<&str>) -> Result<String> {
-    let entries = walk::files(&problem.fixtures)?;
-    let holder = |name: &str| {
-        let has_name = |stem: &str| stem.to_lowercase() == name.to_lowercase();
-        entries.iter().find(|it| matches!(Part::of(&it.name), Some((Part::Input | Part::Answer, stem)) if has_name(stem)))
-    };
-    let Some(name) = wish.map(|it| it.strip_suffix(".in").unwrap_or(it)) else {
-        let mut names = (1_u32..).map(|number| format!("case-{number}"));
-        return names.find(|it| holder(it).is_none()).context("every name is taken");
-    };
-    let is_plain =
-        |part: &str| !part.is_empty() && !part.starts_with('.') && !part.contains(char::is_control);
-    ensure!(
-        files::usable_name(name)?.split('/').all(is_plain),
-        "{name:?} cannot name a case: it has to be a path within the fixtures, with no hidden part"
-    );
-    if let Some(entry) = holder(name) {
-        bail!("{} exists already; give another name, or none", text::short(&entry.path));
-    }
-    Ok(name.to_owned())
 }
 
 fn read(path: &Path, noun: &str) -> Result<Vec<u8>> {

@@ -56,6 +56,7 @@ fn pipe_to(words: &[&str], text: &str) -> io::Result<bool> {
     if words[0] == "pbcopy" {
         command.env("LC_ALL", "en_US.UTF-8");
     }
+    log::debug!("running {command:?}");
     let mut child = command.spawn()?;
     let is_sent = child.stdin.take().is_some_and(|mut it| it.write_all(&bytes).is_ok());
     Ok(child.wait()?.success() && is_sent)

@@ -5,6 +5,8 @@ use std::ops::Range;
 use console::style;
 use xtask_runner::isolation::Tests;
 use xtask_runner::judging::{Difference, Output, Trial};
+use xtask_runner::line_selection::Focus;
+use xtask_runner::line_selection::{SelectedLine, select_lines, without_library_frames};
 use xtask_support::text;
 
 /// How much of each text is shown.
@@ -31,14 +33,6 @@ impl Screen {
     fn at_least_roomy(self) -> Self {
         Self { lines: self.lines.max(Self::ROOMY.lines), ..self }
     }
-}
-
-/// Which lines stay when a text is cut.
-enum Focus {
-    Start,
-    BothEnds,
-    /// These bytes, which are also marked.
-    Difference(Range<usize>),
 }
 
 /// The trial's texts, cut to fit `screen`. `labels` are the headings of the answer and the output.
@@ -116,40 +110,15 @@ fn excerpt(label: &str, bytes: &[u8], focus: Focus, screen: Screen) -> String {
 }
 
 fn cut(bytes: &[u8], focus: Focus, screen: Screen) -> Vec<String> {
-    let mut lines = bytes.split_inclusive(|&byte| byte == b'\n');
-    let mark = match &focus {
-        Focus::Difference(range) => {
-            let mut before = bytes[..range.start].rsplit(|&byte| byte == b'\n');
-            let column = before.next().map_or(0, <[u8]>::len);
-            Some((before.count(), column..column + range.len()))
-        }
-        _ => None,
-    };
-    // Never cut just one line: the note that says so would take as much room.
-    let count = lines.clone().count();
-    let room = if count <= screen.lines + 1 { count } else { screen.lines };
-    let (head, rest) = match (&focus, &mark) {
-        (_, Some((line, _))) => {
-            let start = line.saturating_sub(room / 2).min(count - room);
-            (0, start..start + room)
-        }
-        (Focus::BothEnds, _) => (room / 4, count - room + room / 4..count),
-        _ => (0, 0..room),
-    };
-    let (mut shown, mut next) = (Vec::new(), 0);
-    for number in (0..head).chain(rest).chain([count]) {
-        if number > next {
-            shown
-                .push(style(format!("… {}", text::count(number - next, "line"))).dim().to_string());
-        }
-        let line = lines.nth(number - next);
-        next = number + 1;
-        match (line, &mark) {
-            (Some(line), Some((at, range))) if *at == number => {
-                shown.extend(marked(line, range, screen))
+    let mut shown = Vec::new();
+    for line in select_lines(bytes, &focus, screen.lines) {
+        match line {
+            SelectedLine::Plain(line) => shown.push(text::printable_start(line, screen.columns)),
+            SelectedLine::Marked(line, range) => shown.extend(marked(line, &range, screen)),
+            SelectedLine::Gap(count) => {
+                let note = format!("… {}", text::count(count, "line"));
+                shown.push(style(note).dim().to_string());
             }
-            (Some(line), _) => shown.push(text::printable_start(line, screen.columns)),
-            (None, _) => {}
         }
     }
     shown
@@ -180,28 +149,4 @@ fn marked(line: &[u8], range: &Range<usize>, screen: Screen) -> [String; 2] {
         format!("{before}{}{after}", style(token).red().bold()),
         format!("{}{carets}", " ".repeat(indent)),
     ]
-}
-
-/// Drops from a backtrace each frame that is not in the user's code, and advice on variables that
-/// the runner sets itself.
-fn without_library_frames(stderr: &str) -> String {
-    let advice = "run with `RUST_BACKTRACE=1` environment variable to display a backtrace";
-    let stderr = stderr.replace(advice, "`xtask test --debug` gives a backtrace");
-    let (mut kept, mut is_in_trace) = (Vec::new(), false);
-    let mut lines = stderr.lines().peekable();
-    while let Some(line) = lines.next() {
-        let is_frame = is_in_trace
-            && line
-                .trim_start()
-                .split_once(": ")
-                .is_some_and(|(number, _)| number.parse::<u32>().is_ok());
-        is_in_trace = is_frame || line == "stack backtrace:";
-        let place = lines.next_if(|it| is_frame && it.trim_start().starts_with("at "));
-        match place.filter(|it| !it.contains("/rustc/") && !it.contains("rustlib")) {
-            Some(place) => kept.extend([line, place]),
-            None if is_frame || line.contains("RUST_BACKTRACE=full") => {}
-            None => kept.push(line),
-        }
-    }
-    kept.join("\n")
 }

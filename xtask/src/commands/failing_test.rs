@@ -1,7 +1,6 @@
 //! Shows the failing test of a case.
 
 use console::style;
-use serde_json::{Value, json};
 use xtask_runner::isolation::{FailingTest, Tests};
 
 use super::excerpts::{self, Screen};
@@ -54,18 +53,4 @@ pub fn describe_reproduction(test: &FailingTest) -> String {
         None => format!("test {} of {}", grouped(test.number), grouped(test.total)),
         Some(run) => format!("{}, since the last passes alone", numbers_of_run(test, run)),
     }
-}
-
-pub fn to_json(test: &FailingTest) -> Value {
-    let together = test
-        .together
-        .as_ref()
-        .map(|run| json!({ "first": test.number + 1 - run.count, "lines": run.lines }));
-    json!({
-        "number": test.number,
-        "total": test.total,
-        "lines": test.alone.lines,
-        "passes_alone": together.is_some(),
-        "fails_with": together,
-    })
 }

@@ -1,22 +1,21 @@
 //! The one place that parses flags and prints.
 
 #[macro_use]
-pub mod output;
+mod output;
 
 mod case;
 mod cli;
 mod excerpts;
 mod failing_test;
-mod guard;
+mod json;
 mod pick;
+mod report;
 mod run;
 mod score;
-pub mod shared;
-mod starting_points;
+mod shared;
 mod stress;
 mod test;
 mod timed_run;
-mod upload;
 mod workspace_option;
 
 #[cfg(feature = "full")]

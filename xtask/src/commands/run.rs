@@ -9,17 +9,15 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use xtask_runner::build::Profile;
 use xtask_runner::judging::{Event, Helpers, Jury, Solver, Trial, streams};
-use xtask_runner::problem::{Case, Catalog, Part, Problem, Recipe, Role, Source};
+use xtask_runner::problem::{Case, Catalog, Part, Problem, Recipe, Role, Source, find_case};
 use xtask_runner::process::{Ending, Invocation, Runner, Usage};
+use xtask_runner::upload::Upload;
 use xtask_runner::workspace::Workspace;
 use xtask_support::platform::{self, Process};
 use xtask_support::{disk, files, text};
 
-use super::pick;
-use super::upload::Upload;
-use crate::commands::output;
-use crate::commands::shared;
-use crate::commands::shared::styled;
+use super::shared::{self, styled};
+use super::{output, pick};
 
 /// Run a solver on one input, and report its time and memory
 #[derive(clap::Args)]
@@ -137,7 +135,7 @@ fn select(workspace: &Workspace, options: &Options) -> Result<(Problem, Option<C
         && let Some(listing) = pick::here_unless_named(&catalog, word)
     {
         let problem = listing.load()?;
-        match pick::case(&problem, word) {
+        match find_case(&problem, word) {
             Err(_) if catalog.find(word).is_ok() => {}
             case => return Ok((problem, case?)),
         }
@@ -147,21 +145,23 @@ fn select(workspace: &Workspace, options: &Options) -> Result<(Problem, Option<C
     let is_input =
         |word: &&str| matches!(Part::of(word), Some((Part::Input, _))) && options.size.is_none();
     let case =
-        pick::case(&problem, options.input.as_deref().or(name.filter(is_input)).unwrap_or("-"))?;
+        find_case(&problem, options.input.as_deref().or(name.filter(is_input)).unwrap_or("-"))?;
     Ok((problem, case))
 }
 
 /// A jury with no more helpers than it takes to make the case's input.
 fn supplier<'a>(workspace: &Workspace, problem: &'a Problem, case: &Case) -> Result<Jury<'a>> {
-    let mut programs = Helpers::new();
     if let Source::Generated(_) = case.source {
-        let helpers =
-            Vec::from_iter(problem.helper(Role::Generate)?.map(|it| (Role::Generate, it)));
-        programs = shared::builder(workspace).helpers_of(&[(problem, &helpers)])?.remove(0)?;
-    } else if let Some(library) = problem.library() {
+        let mut helpers = Vec::new();
+        if let Some(generator) = problem.helper(Role::Generate)? {
+            helpers.push((Role::Generate, generator));
+        }
+        return shared::builder(workspace).jury(problem, helpers);
+    }
+    if let Some(library) = problem.library() {
         shared::builder(workspace).make_cases(library)?;
     }
-    Ok(Jury { problem, programs })
+    Ok(Jury { problem, programs: Helpers::new() })
 }
 
 /// Runs the solver with no limit but the stack's, on our own streams unless `stdout` names a file.
@@ -185,6 +185,7 @@ fn run_in_the_open(
         command.env("RUST_BACKTRACE", "1");
     }
     platform::confine(&mut command, call.limits.stack, None);
+    log::debug!("running {command:?}");
     let started = Instant::now();
     let mut process = Process::spawn(&mut command).context("cannot run the solver")?;
     let mut seen = Usage::default();

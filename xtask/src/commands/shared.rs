@@ -20,6 +20,7 @@ pub fn builder(workspace: &Workspace) -> Builder<'_> {
     Builder {
         workspace,
         is_brief: std::env::var_os(pick::WATCHED).is_some(),
+        uses_colour: console::colors_enabled_stderr(),
         listener: Box::new(move |said| bar.suspend(|| errln!("{}", said.trim_end()))),
     }
 }
@@ -31,10 +32,7 @@ pub fn jury_for<'a>(
     cases: &[Case],
 ) -> Result<Jury<'a>> {
     let helpers = judging::helpers_for(problem, cases)?;
-    Ok(Jury {
-        problem,
-        programs: builder(workspace).helpers_of(&[(problem, &helpers)])?.remove(0)?,
-    })
+    builder(workspace).jury(problem, helpers)
 }
 
 /// Prints warnings about a problem, for a command whose report has no rows for them.

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde_json::Value;
+use xtask_runner::problem::Preview;
 use xtask_support::{files, judges, walk};
 
 /// Every shelf in `archive`.
@@ -75,11 +76,11 @@ pub fn is_of_contest(archive: &Path, shelf: &Path, word: &str) -> bool {
 
 fn contest_of(folder: &Path) -> Option<String> {
     let manifest = manifest(folder).ok()?;
-    let table = &manifest["package"]["metadata"]["judge"];
-    table["contest"]
-        .as_str()
-        .map(str::to_lowercase)
-        .or_else(|| judges::contest_id(table["url"].as_str()?))
+    let table = Preview::of(&manifest["package"]["metadata"]);
+    match table.contest.get() {
+        Some(id) => Some(id.to_lowercase()),
+        None => judges::contest_id(table.url.get()?),
+    }
 }
 
 /// The crate and the folders of fixtures on a shelf, as paths from it.

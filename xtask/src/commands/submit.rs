@@ -49,6 +49,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
         return hand_to_user(problem, &bundle, file);
     };
     let program = command.get_program().display().to_string();
+    log::debug!("running {command:?}");
     let status =
         command.status().with_context(|| format!("cannot run the submit command {program}"))?;
     if !status.success() {
@@ -89,11 +90,11 @@ fn command(
             "{{{{{name}}}}} is none of {{{{file}}}}, {{{{url}}}}, {{{{name}}}} and {{{{edition}}}}"
         ),
     };
-    user_command::of(&problem.table.submit, workspace.root(), value)
+    user_command::of(&problem.table.submission.command, workspace.root(), value)
 }
 
 /// The problem's address may come from an import, so one that could be taken for a file, a program
-/// or an option is refused.
+/// or an option is refused. The crate url is not worth its Unicode tables in the build for this one check.
 fn page(problem: &Problem) -> Result<&str> {
     let url = problem
         .url
@@ -112,8 +113,11 @@ fn page(problem: &Problem) -> Result<&str> {
 fn hand_to_user(problem: &Problem, bundle: &Bundle, file: &Path) -> Result<bool> {
     let copied =
         clipboard::copy(&bundle.source).context("nothing was copied").inspect_err(output::error);
-    let open =
-        |url| open::that_detached(url).map(|()| url).with_context(|| format!("cannot open {url}"));
+    let open = |url| {
+        log::debug!("opening {url}");
+        open::that_detached(url).with_context(|| format!("cannot open {url}"))?;
+        Ok(url)
+    };
     match page(problem).and_then(open) {
         Ok(url) => outln!("opened {url}"),
         Err(error) => output::warning(&format!("no page was opened: {error:#}")),

@@ -1,17 +1,15 @@
 //! `xtask run --size`: the solver on one generated input, under its limits and with no reference.
 
 use anyhow::{Result, bail, ensure};
-use xtask_runner::judging::{self, Event, Jury, Solver};
-use xtask_runner::problem::{Case, Problem, Recipe, Role};
+use xtask_runner::judging::{self, Event, Solver};
+use xtask_runner::problem::{Case, Problem, Recipe, Role, starting_points};
+use xtask_runner::upload::Upload;
 use xtask_runner::workspace::Workspace;
 use xtask_support::{files, text};
 
 use super::excerpts::{self, Screen};
-use super::starting_points;
-use super::upload::Upload;
-use crate::commands::output;
-use crate::commands::shared;
-use crate::commands::shared::styled;
+use super::output;
+use super::shared::{self, styled};
 
 /// Says whether the solver kept to its limits.
 pub fn run(
@@ -27,11 +25,10 @@ pub fn run(
     let name = &problem.name;
     let heading = format!("{name}: size {}, seed {}", recipe.size, recipe.seed);
     let mut case = Case::generated(recipe);
-    case.table = Some(problem.table.only_running()?.into());
+    case.table = Some(problem.table.only_running().into());
     let mut helpers = judging::helpers_for(problem, std::slice::from_ref(&case))?;
     helpers.retain(|(role, _)| !matches!(role, Role::Reference | Role::Check));
-    let programs = shared::builder(workspace).helpers_of(&[(problem, &helpers)])?.remove(0)?;
-    let jury = Jury { problem, programs };
+    let jury = shared::builder(workspace).jury(problem, helpers)?;
     ensure!(
         jury.has(Role::Generate),
         "--size needs a generator, {name}-generate; `xtask new {name} --stress` starts one"
@@ -43,7 +40,7 @@ pub fn run(
 
     jury.judge_case(solver, &case, |Event { ruling, trial, .. }| {
         let Some(trial) = trial else { bail!(ruling.detail) };
-        let limits = problem.table.limits();
+        let limits = problem.table.limits;
         outln!("{:4} {heading}", styled(ruling.verdict));
         outln!(
             "  time {} of {}, memory {} of {} MiB",

@@ -1,9 +1,10 @@
 //! A problem as the Competitive Companion extension describes it.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
+use xtask_runner::problem::table::key;
 
-use super::Draft;
+use super::draft::{Draft, Sample, as_limit};
 
 const MOST_SAMPLES: usize = 10_000;
 
@@ -33,12 +34,6 @@ struct Stream {
     pattern: Option<String>,
 }
 
-#[derive(Clone, Deserialize)]
-pub struct Sample {
-    pub input: String,
-    pub output: String,
-}
-
 #[derive(Clone, Deserialize, PartialEq)]
 pub struct Batch {
     id: String,
@@ -62,19 +57,19 @@ impl Task {
             samples: self.tests.clone(),
             ..Draft::default()
         };
-        draft.set_limit("time-limit-ms", self.time_limit);
-        draft.set_limit("memory-limit-mib", self.memory_limit);
+        draft.table.time_limit_ms = self.time_limit.and_then(as_limit);
+        draft.table.memory_limit_mib = self.memory_limit.and_then(as_limit);
         if self.time_limit.is_some() {
             draft.note_missing_time_limit("the page");
         }
         if let Some(url) = &self.url {
             draft.set_url(url);
         }
-        if draft.keys.get("judge").is_some_and(|it| it == "kattis") {
+        if draft.table.judge.as_deref() == Some("kattis") {
             draft.give_stack_all_memory();
         }
         if self.interactive == Some(true) {
-            draft.set("interactive", true);
+            draft.table.interactive = Some(true);
         }
         self.set_files(&mut draft);
         Ok(draft)
@@ -82,23 +77,28 @@ impl Task {
 
     /// Names the files that the solver uses in place of its streams. It gets both or neither.
     fn set_files(&self, draft: &mut Draft) {
-        let mut files = Vec::new();
-        for (key, stream) in [("input-file", &self.input), ("output-file", &self.output)] {
-            let Some(Stream { kind, file_name, pattern }) = stream else { continue };
-            match (kind.as_deref(), file_name) {
-                (None | Some("stdin" | "stdout"), _) => {}
-                (Some("file"), Some(name)) => files.push((key, name)),
-                (Some(kind), _) => {
-                    return draft.remarks.push(format!(
-                        "its {key} is given as the {kind} {:?}, which is not supported, so the solver gets \
-                         both streams; set input-file and output-file if it opens files",
-                        pattern.as_deref().unwrap_or_default()
-                    ));
-                }
+        let input = file_name(key::INPUT_FILE, self.input.as_ref());
+        let output = file_name(key::OUTPUT_FILE, self.output.as_ref());
+        match (input, output) {
+            (Ok(input), Ok(output)) => {
+                draft.table.input_file = input;
+                draft.table.output_file = output;
             }
+            (Err(remark), _) | (_, Err(remark)) => draft.remarks.push(remark.to_string()),
         }
-        for (key, name) in files {
-            draft.set(key, name.as_str());
-        }
+    }
+}
+
+/// The value for `key`: the file that stands in for a stream, if there is one.
+fn file_name(key: &str, stream: Option<&Stream>) -> Result<Option<String>> {
+    let Some(stream) = stream else { return Ok(None) };
+    match (stream.kind.as_deref(), &stream.file_name) {
+        (None | Some("stdin" | "stdout"), _) => Ok(None),
+        (Some("file"), Some(name)) => Ok(Some(name.clone())),
+        (Some(kind), _) => bail!(
+            "its {key} is given as the {kind} {:?}, which is not supported, so the solver gets \
+             both streams; set input-file and output-file if it opens files",
+            stream.pattern.as_deref().unwrap_or_default()
+        ),
     }
 }

@@ -1,10 +1,14 @@
 //! The `tools` of an AtCoder heuristic contest: a Cargo package, with the inputs in `in/`.
 
+use std::num::NonZeroU32;
+
 use anyhow::{Result, bail, ensure};
 use xtask_runner::judging::INPUT;
-use xtask_runner::problem::{Role, SCORERS, TESTER};
+use xtask_runner::problem::table::key;
+use xtask_runner::problem::{Protocol, Role, SCORERS, TESTER};
 
-use super::{Archive, Content, Draft, Place};
+use super::archive::Archive;
+use super::draft::{Content, Draft, Place};
 
 /// The path of the tools in the archive, if it has them.
 pub fn find(archive: &Archive) -> Result<Option<&'static str>> {
@@ -32,18 +36,18 @@ pub fn draft(archive: &mut Archive, root: &str) -> Result<Draft> {
     let is_interactive =
         tester.is_some() && instructions.as_ref().is_none_or(|it| it.contains("tester"));
     let mut draft = Draft { title: archive.name.clone(), ..Draft::default() };
-    draft.set("judge", "atcoder");
-    draft.set("protocol", "ahc");
-    draft.set("memory-limit-mib", 1024);
+    draft.table.judge = Some("atcoder".to_owned());
+    draft.table.protocol = Some(Protocol::Ahc);
+    draft.table.memory_limit_mib = NonZeroU32::new(1024);
     draft.note_missing_time_limit("the contest's package");
     draft.leave_unsettled(
-        "objective",
+        key::OBJECTIVE,
         "the tools do not say which way is better; set objective = \"max\" or \"min\"",
     );
     if is_interactive
         && takes_input_as_argument(&tester.unwrap_or_default(), &instructions.unwrap_or_default())
     {
-        draft.set("checker-args", [INPUT]);
+        draft.table.checker_args = Some(vec![INPUT.to_owned()]);
     }
 
     let role = if is_interactive { Role::Interact } else { Role::Check };

@@ -2,14 +2,15 @@
 
 use anyhow::{Context, Result};
 
-use super::Archive;
+use super::archive::Archive;
+use super::marks::DOMJUDGE_MARK;
 
-pub const MARK: &str = "domjudge-problem.ini";
 const TIME_LIMIT: &str = ".timelimit";
 
 /// The value of a line `key = value`, which may be in quotes or have a comment after it.
 pub fn setting(archive: &mut Archive, key: &str) -> Result<Option<String>> {
-    let text = if archive.has(MARK) { archive.text(MARK)? } else { String::new() };
+    let text =
+        if archive.has(DOMJUDGE_MARK) { archive.text(DOMJUDGE_MARK)? } else { String::new() };
     let line = text
         .split(['\r', '\n'])
         .filter_map(|it| it.split_once('='))
@@ -24,7 +25,7 @@ pub fn setting(archive: &mut Archive, key: &str) -> Result<Option<String>> {
 pub fn seconds(archive: &mut Archive) -> Result<Option<f64>> {
     let (file, text) = match archive.has(TIME_LIMIT) {
         true => (TIME_LIMIT, Some(archive.text(TIME_LIMIT)?)),
-        false => (MARK, setting(archive, "timelimit")?),
+        false => (DOMJUDGE_MARK, setting(archive, "timelimit")?),
     };
     let parse = |text: String| {
         let seconds = text.trim().parse().ok().filter(|&it: &f64| it > 0.0 && it.is_finite());

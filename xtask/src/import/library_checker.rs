@@ -3,28 +3,29 @@
 use std::path::Path;
 
 use anyhow::Result;
-use xtask_runner::problem::{Expectation, Keys, LibraryProblem, Role};
-use xtask_runner::workspace::Workspace;
+use xtask_runner::problem::{CppStandard, Expectation, LibraryProblem, Role, is_header};
+use xtask_runner::workspace::RawTable;
 
+use super::archive::Archive;
+use super::draft::{Content, Draft, Place};
+use super::generation::Generation;
 use super::solutions::{self, Verdicts};
-use super::{Archive, Content, Draft, Place};
-use crate::commands::shared::builder;
 
 pub const MARK: &str = "info.toml";
 
 /// Runs the problem's code, since it stores no answers.
-pub fn draft(folder: &Path, workspace: &Workspace) -> Result<Draft> {
-    let problem = LibraryProblem::read(folder, workspace)?;
-    builder(workspace).make_cases(&problem)?;
+pub fn draft(folder: &Path, generation: &dyn Generation) -> Result<Draft> {
+    let problem = LibraryProblem::read(folder, generation.workspace())?;
+    generation.builder().make_cases(&problem)?;
     let archive = Archive::open(&problem.tree, &[])?;
     let place = xtask_support::text::slashed(&problem.place);
     let mut draft = Draft {
         title: problem.info.title.clone(),
         short_name: Some(problem.name.clone()),
-        keys: problem.keys(),
+        table: problem.layer()?,
         ..Draft::default()
     };
-    draft.set("cpp-standard", 17);
+    draft.table.cpp_standard = Some(CppStandard::ForAll(17));
     for name in archive.files_in("cases") {
         draft.files.push((Place::Fixture(name.clone()), Content::Member(format!("cases/{name}"))));
     }
@@ -37,10 +38,7 @@ pub fn draft(folder: &Path, workspace: &Workspace) -> Result<Draft> {
     // A compiler looks for headers beside a program and in the folder above it.
     let mut headers = std::collections::BTreeMap::new();
     for folder in ["common".to_owned(), format!("{place}/sol"), place.clone()] {
-        let names = archive
-            .files_in(&folder)
-            .into_iter()
-            .filter(|it| it.ends_with(".h") || it.ends_with(".hpp"));
+        let names = archive.files_in(&folder).into_iter().filter(|name| is_header(name));
         headers.extend(names.map(|name| (name.clone(), format!("{folder}/{name}"))));
     }
     for (name, path) in headers {
@@ -65,7 +63,7 @@ pub fn draft(folder: &Path, workspace: &Workspace) -> Result<Draft> {
 }
 
 /// A solution that is only a function has none, since it needs the grader.
-fn expectation(keys: &Keys) -> Option<Expectation> {
+fn expectation(keys: &RawTable) -> Option<Expectation> {
     let is_set = |key: &str| keys.get(key).is_some_and(|it| it == true);
     let expected = keys.get("expect").and_then(|it| it.as_str());
     let allowed = ["wa", "tle", "re"].into_iter().filter(|it| is_set(&format!("allow_{it}")));

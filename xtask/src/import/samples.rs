@@ -7,7 +7,9 @@ use xtask_runner::problem::Part;
 use xtask_runner::problem::case_files::{CaseFile, is_lookalike, stray_pairs};
 use xtask_support::text;
 
-use super::{Archive, Content, Draft, MARKS, Place};
+use super::archive::Archive;
+use super::draft::{Content, Draft, Place};
+use super::marks::MARKS;
 
 pub fn draft(archive: &Archive) -> Result<Draft> {
     let is_shown = |path: &&str| !path.split('/').any(|it| it.starts_with('.'));

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use xtask_runner::problem::Expectation;
+use xtask_runner::problem::{Expectation, Language};
 use xtask_support::text;
 
-use super::{Content, Draft, Place, known_extension};
+use super::draft::{Content, Draft, Place};
 
 /// A set of verdicts, with a bit for each.
 #[derive(Clone, Copy, PartialEq)]
@@ -51,7 +51,7 @@ pub fn add(draft: &mut Draft, solutions: Vec<(String, Option<Expectation>)>) {
     let (mut taken, mut unrunnable, mut unsorted) = (HashSet::new(), Vec::new(), Vec::new());
     for (path, expectation) in solutions {
         let file = path.rsplit('/').next().unwrap_or_default();
-        match (known_extension(file), expectation) {
+        match (Language::of(file), expectation) {
             (None, _) => unrunnable.push(path),
             (_, None) => unsorted.push(path),
             (Some(_), Some(expectation)) => {

@@ -1,5 +1,7 @@
-//! What the zip crate does not tell of a zip's directory: its length before it is loaded, and the
-//! entries that a later one of the same name hides.
+//! Two facts about a zip's directory that the zip crate does not tell.
+//!
+//! The crate loads the whole directory before it gives its length, so the limit on entries has to be checked
+//! first. It also keeps entries in a map by name, so an entry is hidden by a later one of the same name.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};

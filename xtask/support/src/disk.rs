@@ -16,7 +16,7 @@ pub const A_LOT: usize = 16 << 20;
 /// No system has a higher code for a failure of the disk.
 const LAST_ERROR_CODE: i32 = 2000;
 
-/// Marks an error that ends the command, since any verdict after it could be untrue.
+/// Marks an `anyhow::Error` as one that becomes a `Fault::System`.
 #[derive(Debug)]
 pub struct SystemFailure(String);
 
@@ -32,6 +32,45 @@ impl fmt::Display for SystemFailure {
     }
 }
 
+/// An error, by whose fault it is. A step that a command may survive returns this, so that its caller has
+/// to decide on both kinds.
+#[derive(Debug)]
+pub enum Fault {
+    /// The machine cannot work. The command must end, since any verdict after this could be untrue.
+    System(anyhow::Error),
+    /// Something is wrong with one problem or case. It can be reported, and the command can go on.
+    Problem(anyhow::Error),
+}
+
+impl Fault {
+    /// Changes the error, and keeps whose fault it is.
+    pub fn map(self, change: impl FnOnce(anyhow::Error) -> anyhow::Error) -> Self {
+        match self {
+            Self::System(error) => Self::System(change(error)),
+            Self::Problem(error) => Self::Problem(change(error)),
+        }
+    }
+}
+
+impl From<anyhow::Error> for Fault {
+    fn from(error: anyhow::Error) -> Self {
+        if is_system_failure(&error) { Self::System(error) } else { Self::Problem(error) }
+    }
+}
+
+impl From<Fault> for anyhow::Error {
+    fn from(fault: Fault) -> Self {
+        match fault {
+            // `Fault::map` may have replaced the cause that showed whose fault it is.
+            Fault::System(error) if !is_system_failure(&error) => {
+                anyhow::anyhow!(SystemFailure(format!("{error:#}")))
+            }
+            Fault::System(error) | Fault::Problem(error) => error,
+        }
+    }
+}
+
+/// Whether the error has the mark `SystemFailure`, or is caused by a full or read-only disk.
 pub fn is_system_failure(error: &anyhow::Error) -> bool {
     let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
     error.is::<SystemFailure>() || causes.any(is_of_disk)
@@ -43,7 +82,9 @@ fn is_of_disk(error: &io::Error) -> bool {
 }
 
 /// Fails if a tool's output, `said`, has this system's own words for a full or read-only disk.
-/// Testing the disk would not be enough, since the room may be free again by now.
+///
+/// Testing the disk would not be enough. A compiler that runs out of room deletes its half-written files,
+/// so the room is free again by now, and sound code would get CE.
 pub fn ensure_no_complaint(said: &str) -> Result<()> {
     let errors = (1..=LAST_ERROR_CODE).map(io::Error::from_raw_os_error).filter(is_of_disk);
     let complaints: Vec<String> = errors

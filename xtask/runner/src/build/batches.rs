@@ -8,7 +8,7 @@ use std::path::Path;
 
 use cargo_metadata::{DependencyKind, Package};
 
-use super::cargo::Order;
+use super::order::Order;
 use crate::workspace::folder_of;
 
 struct Batch<'a> {

@@ -8,31 +8,17 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail};
 use cargo_metadata::diagnostic::DiagnosticLevel;
-use cargo_metadata::{Artifact, BuildScript, Message, Package, Target};
+use cargo_metadata::{Artifact, BuildScript, Message};
 use xtask_support::cargo::{self, package_spec};
 use xtask_support::files;
 
+use super::builder::Builder;
+use super::order::{Order, Profile};
 use super::receipts::{self, Finding, Receipts};
 use super::store::{self, ProgramFolder};
-use super::{Builder, Built, batches, clean, diagnostics};
+use super::{batches, clean, diagnostics};
+use crate::judging::Built;
 use crate::process::Program;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Profile {
-    Release,
-    /// Release with overflow checks, debug assertions and line numbers. Time limits still mean something.
-    Checked,
-}
-
-impl Profile {
-    pub fn checked_if(debug: bool) -> Self {
-        if debug { Self::Checked } else { Self::Release }
-    }
-
-    fn name(self) -> &'static str {
-        if self == Self::Checked { "checked" } else { "release" }
-    }
-}
 
 const CHECKED: [&str; 5] = [
     "inherits='release'",
@@ -57,21 +43,16 @@ struct Outcome {
     has_faulty_code: bool,
 }
 
-pub struct Order<'a> {
-    pub package: &'a Package,
-    pub target: &'a Target,
-    /// The size of its main thread's stack.
-    pub stack: u64,
-}
-
 impl Builder<'_> {
     pub(super) fn build_with_cargo(
         &self,
         orders: &[Order],
         profile: Profile,
     ) -> Result<Vec<Built>> {
-        let mut built: Vec<Built> =
-            orders.iter().map(|it| Err(format!("{} does not compile", it.target.name))).collect();
+        let mut built: Vec<Built> = orders
+            .iter()
+            .map(|order| Built::CompileError(format!("{} does not compile", order.target.name)))
+            .collect();
         if orders.is_empty() {
             return Ok(built);
         }
@@ -98,12 +79,12 @@ impl Builder<'_> {
             news.for_each(|it| (self.listener)(it));
             for &place in &batch {
                 if let Some(path) = self.keep(&orders[place], profile, &outcome)? {
-                    built[place] = Ok(Program::at(path));
+                    built[place] = Built::Program(Program::at(path));
                 }
             }
             // A fault in one manifest, such as a missing source file, stops a whole run. Retry the
             // unbuilt targets in halves, so that the sound ones still get built.
-            batch.retain(|&place| built[place].is_err());
+            batch.retain(|&place| matches!(built[place], Built::CompileError(_)));
             if batch.len() > 1 && !outcome.has_faulty_code {
                 batches.extend([batch.split_off(batch.len() / 2), batch]);
             }
@@ -205,10 +186,11 @@ impl Builder<'_> {
         let mut command =
             self.cargo(if link_argument.is_some() { "rustc" } else { "build" }, batch[0], profile);
         command.arg("--keep-going");
-        command.arg(match console::colors_enabled_stderr() {
-            true => "--message-format=json-diagnostic-rendered-ansi",
-            false => "--message-format=json",
-        });
+        if self.uses_colour {
+            command.arg("--message-format=json-diagnostic-rendered-ansi");
+        } else {
+            command.arg("--message-format=json");
+        }
         for Order { package, target, .. } in batch {
             command.args(["--package", &package_spec(&package.id)]);
             command.args([if target.is_bin() { "--bin" } else { "--example" }, &target.name]);
@@ -226,8 +208,9 @@ impl Builder<'_> {
     }
 
     fn run_cargo(&self, mut command: Command) -> Result<Outcome> {
-        let (output, mut outcome) =
-            (command.output().context("cannot run cargo")?, Outcome::default());
+        log::debug!("running {command:?}");
+        let output = command.output().context("cannot run cargo")?;
+        let mut outcome = Outcome::default();
         let mut messages = Vec::new();
         for message in Message::parse_stream(&output.stdout[..]) {
             match message? {
@@ -249,7 +232,8 @@ impl Builder<'_> {
             }
         }
         outcome.messages = if self.is_brief {
-            diagnostics::in_brief(messages, &outcome.artifacts)
+            let label = console::Style::new().yellow().bold().force_styling(self.uses_colour);
+            diagnostics::in_brief(messages, &outcome.artifacts, &label)
         } else {
             diagnostics::in_full(messages)
         };

@@ -41,6 +41,7 @@ pub fn clean(
             sheltered.push((path, link));
         }
     }
+    log::debug!("running {command:?}");
     let output = command.output();
     for (path, link) in sheltered {
         if !path.exists() {

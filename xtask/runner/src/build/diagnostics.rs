@@ -2,7 +2,7 @@
 
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use cargo_metadata::{Artifact, CompilerMessage};
-use console::style;
+use console::Style;
 use xtask_support::text;
 
 const MOST_BRIEF_WARNINGS: usize = 3;
@@ -13,7 +13,11 @@ pub fn in_full(messages: Vec<CompilerMessage>) -> Vec<String> {
 
 /// For a screen that must have room for the first failure: the errors alone, or else a line for each
 /// of the first warnings. Cargo repeats the warnings of what it has not rebuilt, and those are left out.
-pub fn in_brief(mut messages: Vec<CompilerMessage>, artifacts: &[Artifact]) -> Vec<String> {
+pub fn in_brief(
+    mut messages: Vec<CompilerMessage>,
+    artifacts: &[Artifact],
+    label: &Style,
+) -> Vec<String> {
     let is_warning = |message: &CompilerMessage| message.message.level == DiagnosticLevel::Warning;
     if !messages.iter().all(is_warning) {
         messages.retain(|message| !is_warning(message));
@@ -27,7 +31,7 @@ pub fn in_brief(mut messages: Vec<CompilerMessage>, artifacts: &[Artifact]) -> V
             && artifacts.iter().filter(is_its).any(|artifact| !artifact.fresh)
     });
     let shown = messages.iter().take(MOST_BRIEF_WARNINGS);
-    let mut lines: Vec<String> = shown.map(|message| one_line(&message.message)).collect();
+    let mut lines: Vec<String> = shown.map(|message| one_line(&message.message, label)).collect();
     if messages.len() > MOST_BRIEF_WARNINGS {
         lines.push(format!(
             "and {}",
@@ -37,13 +41,8 @@ pub fn in_brief(mut messages: Vec<CompilerMessage>, artifacts: &[Artifact]) -> V
     lines
 }
 
-fn one_line(warning: &Diagnostic) -> String {
+fn one_line(warning: &Diagnostic, label: &Style) -> String {
     let span = warning.spans.iter().find(|span| span.is_primary);
     let place = span.map(|span| format!("{}:{}: ", span.file_name, span.line_start));
-    format!(
-        "{}: {}{}",
-        style("warning").for_stderr().yellow().bold(),
-        place.unwrap_or_default(),
-        warning.message
-    )
+    format!("{}: {}{}", label.apply_to("warning"), place.unwrap_or_default(), warning.message)
 }

@@ -10,10 +10,13 @@ use anyhow::{Context, Result, bail, ensure};
 use xtask_support::walk::Walk;
 use xtask_support::{files, text};
 
+use super::builder::Builder;
+use super::compiled::Compiled;
 use super::headers::Headers;
-use super::{Builder, Built, ProgramFolder, rust};
-use crate::judging::HELPER_LIMITS;
-use crate::problem::{Foreign, Language};
+use super::rust;
+use super::store::ProgramFolder;
+use crate::judging::{Built, HELPER_LIMITS};
+use crate::problem::{Foreign, Language, ProgramKind};
 use crate::process::Program;
 
 /// Prints the interpreter's real path, since a launcher in front of it can be slow. It also checks
@@ -26,9 +29,6 @@ import _ast
 body = compile(source, path, 'exec', _ast.PyCF_ONLY_AST).body
 if sys.argv[3] == 'false' and all(type(it) is _ast.Pass or type(it) is _ast.Expr and type(it.value) is _ast.Constant for it in body):
     sys.exit(path + ' is empty')";
-
-/// A program, or what was said by the tool that rejected it.
-pub(super) type Made = Result<Program, Vec<u8>>;
 
 /// A compiler or an interpreter.
 struct Tool {
@@ -69,28 +69,34 @@ const PYTHON: Tool = Tool {
 impl Builder<'_> {
     /// An error means that a tool is missing.
     pub fn foreign(&self, program: &Foreign, home: &ProgramFolder) -> Result<Built> {
-        let Foreign { language, folder, sources, .. } = program;
+        let Foreign { kind, folder, sources, .. } = program;
         let shown = text::short(&folder.join(&sources[0]));
         let _turn = self.take_turn(home.path())?;
-        let made = match language {
-            Language::Python => check_python(&folder.join(&sources[0]), program.may_be_empty, home),
-            Language::Cpp => compile(&CXX, "gnu++2a", program, home),
-            Language::C => compile(&CC, "gnu11", program, home),
-            Language::Scripts => run_build_script(folder, home),
-            Language::Rust => rust::compile_file(program, home),
-            Language::ContestTools => rust::build_tool(program, home, self.workspace),
+        let made = match kind {
+            ProgramKind::Sources(Language::Python) => {
+                check_python(&folder.join(&sources[0]), program.may_be_empty, home)
+            }
+            ProgramKind::Sources(Language::Cpp) => compile(&CXX, "gnu++2a", program, home),
+            ProgramKind::Sources(Language::C) => compile(&CC, "gnu11", program, home),
+            ProgramKind::Scripts => run_build_script(folder, home),
+            ProgramKind::Sources(Language::Rust) => rust::compile_file(program, home),
+            ProgramKind::ContestTools => rust::build_tool(program, home, self.workspace),
         }
         .with_context(|| format!("cannot build {shown}"))?;
-        let said = match made {
-            Ok(program) => {
-                let folder = Some(folder.to_owned()).filter(|it| !it.ends_with("examples"));
-                return Ok(Ok(Program { folder, ..program }));
+        match made {
+            Compiled::Program(mut program) => {
+                if !folder.ends_with("examples") {
+                    program.folder = Some(folder.to_owned());
+                }
+                Ok(Built::Program(program))
             }
-            Err(said) => String::from_utf8_lossy(&said).into_owned(),
-        };
-        self.ensure_disk_is_sound(&said)?;
-        (self.listener)(&said);
-        Ok(Err(format!("{shown} does not compile")))
+            Compiled::Rejected(stderr) => {
+                let stderr = String::from_utf8_lossy(&stderr);
+                self.ensure_disk_is_sound(&stderr)?;
+                (self.listener)(&stderr);
+                Ok(Built::CompileError(format!("{shown} does not compile")))
+            }
+        }
     }
 }
 
@@ -104,12 +110,16 @@ impl Tool {
         let names = choice.as_deref().map_or(self.usual_names.to_vec(), |it| vec![it]);
         for name in &names {
             // The variable may hold a launcher or flags too, as in `ccache g++`.
-            let words: Vec<&str> = if Path::new(name).is_file() {
-                vec![name]
+            let words = if Path::new(name).is_file() {
+                vec![(*name).to_owned()]
             } else {
-                name.split_whitespace().collect()
+                split_variable(self.variable, name)?
             };
-            match prepare(Command::new(words[0]).args(&words[1..]).stdin(Stdio::null())).output() {
+            let Some((program, arguments)) = words.split_first() else { continue };
+            let mut command = Command::new(program);
+            prepare(command.args(arguments).stdin(Stdio::null()));
+            log::debug!("running {command:?}");
+            match command.output() {
                 Err(error) if error.kind() == ErrorKind::NotFound => {}
                 output => return output.with_context(|| format!("cannot run {name}")),
             }
@@ -122,7 +132,14 @@ impl Tool {
     }
 }
 
-fn check_python(script: &Path, may_be_empty: bool, home: &ProgramFolder) -> Result<Made> {
+/// Splits the value of an environment variable into words, as a shell would.
+fn split_variable(name: &str, value: &str) -> Result<Vec<String>> {
+    // On Windows a backslash is part of a path, and escapes nothing.
+    let value = if cfg!(windows) { &value.replace('\\', "/") } else { value };
+    shell_words::split(value).with_context(|| format!("cannot split {name} into words"))
+}
+
+fn check_python(script: &Path, may_be_empty: bool, home: &ProgramFolder) -> Result<Compiled> {
     let source = files::read(script)?;
     let version = home.version(&source);
     let copy = version.join("helper.py");
@@ -143,10 +160,15 @@ fn check_python(script: &Path, may_be_empty: bool, home: &ProgramFolder) -> Resu
     // Without -Xutf8, Windows would read and write in a code page.
     let program = Program::at(interpreter)
         .with(["-B", "-Xutf8", "-c", include_str!("bootstrap.py")].map(Into::into));
-    Ok(unless_rejected(output, program.with([&copy, script].map(|it| it.display().to_string()))))
+    Ok(Compiled::of(output, program.with([&copy, script].map(|it| it.display().to_string()))))
 }
 
-fn compile(tool: &Tool, standard: &str, program: &Foreign, home: &ProgramFolder) -> Result<Made> {
+fn compile(
+    tool: &Tool,
+    standard: &str,
+    program: &Foreign,
+    home: &ProgramFolder,
+) -> Result<Compiled> {
     let Foreign { folder, sources, .. } = program;
     // `-I..` lets a helper that is a folder find the shared headers in `examples/`.
     let mut flags: Vec<String> =
@@ -154,8 +176,10 @@ fn compile(tool: &Tool, standard: &str, program: &Foreign, home: &ProgramFolder)
     // Without this, testlib's validators on Windows would demand CRLF.
     flags.extend(cfg!(windows).then(|| "-DFOR_LINUX".to_owned()));
     flags.extend(program.flags.clone());
-    let own_flags = std::env::var(if tool.variable == "CC" { "CFLAGS" } else { "CXXFLAGS" });
-    flags.extend(own_flags.iter().flat_map(|it| it.split_whitespace()).map(Into::into));
+    let variable = if tool.variable == "CC" { "CFLAGS" } else { "CXXFLAGS" };
+    if let Ok(own_flags) = std::env::var(variable) {
+        flags.extend(split_variable(variable, &own_flags)?);
+    }
     flags.extend(sources.iter().map(|name| format!("./{name}")));
     let command = Vec::from_iter(tool.choice().into_iter().chain(flags.clone()));
     let preprocess = || tool.run(|it| it.current_dir(folder).arg("-E").args(&flags));
@@ -179,7 +203,7 @@ fn compile(tool: &Tool, standard: &str, program: &Foreign, home: &ProgramFolder)
     let [next, path] = ["next", "program"]
         .map(|it| version.join(it).with_extension(std::env::consts::EXE_EXTENSION));
     if path.exists() {
-        return Ok(Ok(Program::at(path)));
+        return Ok(Compiled::Program(Program::at(path)));
     }
     home.make(&version)?;
     let stack = xtask_support::executable::stack_link_argument_for_gcc(HELPER_LIMITS.stack);
@@ -191,11 +215,11 @@ fn compile(tool: &Tool, standard: &str, program: &Foreign, home: &ProgramFolder)
     if is_kept {
         fs::rename(&next, &path)?;
     }
-    Ok(unless_rejected(output, Program::at(if is_kept { path } else { next })))
+    Ok(Compiled::of(output, Program::at(if is_kept { path } else { next })))
 }
 
 /// Runs `build`, if there is one, in a copy of the folder. The program is then its `run`.
-fn run_build_script(folder: &Path, home: &ProgramFolder) -> Result<Made> {
+fn run_build_script(folder: &Path, home: &ProgramFolder) -> Result<Compiled> {
     let entries = Walk { shows_hidden: true, stays_inside: false }.files(folder)?.into_iter();
     let contents =
         entries.map(|it| Ok((it.name, files::read(&it.path)?))).collect::<Result<Vec<_>>>()?;
@@ -203,7 +227,7 @@ fn run_build_script(folder: &Path, home: &ProgramFolder) -> Result<Made> {
     let (copy, mark) = (version.join("copy"), version.join("built"));
     let program = Program::at(copy.join("run"));
     if mark.exists() {
-        return Ok(Ok(program));
+        return Ok(Compiled::Program(program));
     }
     home.make(&version)?;
     contents.iter().try_for_each(|(name, content)| files::write(&copy.join(name), content))?;
@@ -211,18 +235,12 @@ fn run_build_script(folder: &Path, home: &ProgramFolder) -> Result<Made> {
     let script =
         "chmod -R +x .; if [ -f build ]; then ./build >&2 || exit; fi; chmod +x run || exit
         grep -qv '^[[:space:]]*\\(#.*\\)*$' run || { echo 'its run script is empty' >&2; exit 1; }";
-    let output = Command::new("sh")
-        .args(["-c", script])
-        .current_dir(&copy)
-        .stdin(Stdio::null())
-        .output()
-        .context("cannot run sh")?;
+    let mut command = Command::new("sh");
+    command.args(["-c", script]).current_dir(&copy).stdin(Stdio::null());
+    log::debug!("running {command:?}");
+    let output = command.output().context("cannot run sh")?;
     if output.status.success() {
         files::write(&mark, b"")?;
     }
-    Ok(unless_rejected(output, program))
-}
-
-pub(super) fn unless_rejected(output: Output, program: Program) -> Made {
-    if output.status.success() { Ok(program) } else { Err(output.stderr) }
+    Ok(Compiled::of(output, program))
 }

@@ -8,7 +8,8 @@ use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use xtask_support::{files, text};
 
-use super::{Builder, ProgramFolder};
+use super::builder::Builder;
+use super::store::ProgramFolder;
 use crate::judging::{GENERATION_LIMITS, output_of};
 use crate::problem::{LibraryProblem, Role};
 use crate::process::{Invocation, Program, Runner};
@@ -52,7 +53,7 @@ impl Builder<'_> {
         };
         let build = |path: &str| -> Result<Program> {
             let home = ProgramFolder::at(tree.join("programs").join(path));
-            self.foreign(&problem.program(path), &home)?.map_err(anyhow::Error::msg)
+            self.foreign(&problem.program(path), &home)?.program().cloned()
         };
         let paths = info
             .tests

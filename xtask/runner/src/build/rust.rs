@@ -10,8 +10,8 @@ use anyhow::{Context, Result};
 use cargo_metadata::Message;
 use xtask_support::{cargo, files, walk};
 
-use super::ProgramFolder;
-use super::foreign::{Made, unless_rejected};
+use super::compiled::Compiled;
+use super::store::ProgramFolder;
 use crate::judging::HELPER_LIMITS;
 use crate::problem::Foreign;
 use crate::process::Program;
@@ -20,7 +20,7 @@ use crate::workspace::Workspace;
 pub fn compile_file(
     Foreign { folder, sources, flags, .. }: &Foreign,
     home: &ProgramFolder,
-) -> Result<Made> {
+) -> Result<Compiled> {
     let source = files::read(&folder.join(&sources[0]))?;
     let version = home.version(&(&source, flags));
     let copy = version.join(&sources[0]);
@@ -46,7 +46,7 @@ pub fn build_tool(
     Foreign { folder, sources, .. }: &Foreign,
     home: &ProgramFolder,
     workspace: &Workspace,
-) -> Result<Made> {
+) -> Result<Compiled> {
     let code = walk::files(&folder.join("src"))?.into_iter().map(|it| format!("src/{}", it.name));
     let others = ["Cargo.toml", "Cargo.lock", "build.rs"].map(String::from);
     let mut contents = Vec::new();
@@ -83,18 +83,19 @@ fn build_once(
     contents: &[(String, Vec<u8>)],
     command: &mut Command,
     find: impl Fn(&[u8]) -> Option<PathBuf>,
-) -> Result<Made> {
+) -> Result<Compiled> {
     let path = version.join("program").with_extension(EXE_EXTENSION);
     if path.exists() {
-        return Ok(Ok(Program::at(path)));
+        return Ok(Compiled::Program(Program::at(path)));
     }
     home.make(version)?;
     contents.iter().try_for_each(|(name, content)| files::write(&version.join(name), content))?;
+    log::debug!("running {command:?}");
     let output = command
         .output()
         .with_context(|| format!("cannot run {}", command.get_program().display()))?;
     if output.status.success() {
         fs::rename(find(&output.stdout).context("the build made no program")?, &path)?;
     }
-    Ok(unless_rejected(output, Program::at(path)))
+    Ok(Compiled::of(output, Program::at(path)))
 }

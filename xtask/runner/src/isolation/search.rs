@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use anyhow::{Context, Result, ensure};
 
-use super::Suspect;
-use super::solver::{Input, Prober, Run};
+use super::input::Input;
+use super::solver::{Prober, Run};
+use super::suspect::Suspect;
 use super::words::Words;
-use crate::judging::Comparison;
+use crate::problem::Comparison;
 
 /// How many tests are run to check a cut.
 pub const CHECKED_TESTS: usize = 200;
@@ -74,7 +75,7 @@ impl<'a> Search<'a> {
     pub fn start(mut prober: Prober<'a>, suspect: &'a Suspect) -> Result<Self> {
         let input = &suspect.input;
         let all = 0..input.line_count();
-        let comparison = Comparison::of(prober.table());
+        let comparison = prober.table().comparison;
         let answer = suspect.answer.as_ref().map(|text| prober.words_of(text));
         let whole = suspect.output.as_ref().map(|text| prober.words_of(text));
 

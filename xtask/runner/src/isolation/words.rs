@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use crate::judging::Comparison;
+use crate::problem::Comparison;
 
 /// A text that changes this often from line to line is not printed by chance.
 const TELLING_CHANGES: usize = 24;

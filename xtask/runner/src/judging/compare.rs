@@ -7,21 +7,12 @@ use std::ops::Range;
 use xtask_support::text;
 
 use self::decimal::Decimal;
-use super::{Ruling, Verdict};
-use crate::problem::{Compare, JudgeTable};
+use super::verdict::{Ruling, Verdict};
+use crate::problem::{Compare, Comparison};
 
 /// More of a token than a message shows.
 const QUOTED_BYTES: usize = 1024;
 const VERTICAL_TAB: u8 = 0x0B;
-
-#[derive(Clone, Copy, Default)]
-pub struct Comparison {
-    spacing: Compare,
-    ignores_case: bool,
-    /// The absolute and the relative tolerance. A number passes if it is within either.
-    tolerance: [Option<f64>; 2],
-    scales_by_output: bool,
-}
 
 /// The bytes of the first token that differs, in each text. An empty range is the text's end.
 #[derive(Clone)]
@@ -31,15 +22,6 @@ pub struct Difference {
 }
 
 impl Comparison {
-    pub fn of(table: &JudgeTable) -> Self {
-        Self {
-            spacing: table.compare,
-            ignores_case: table.ignores_case,
-            tolerance: table.tolerance(),
-            scales_by_output: table.scales_by_output,
-        }
-    }
-
     pub fn judge(self, expected: &[u8], found: &[u8]) -> (Ruling, Option<Difference>) {
         if let Some(difference) = self.first_difference(expected, found) {
             let ruling = Verdict::WrongAnswer.because(difference.describe(expected, found));
@@ -48,9 +30,9 @@ impl Comparison {
                 Some(difference),
             );
         }
-        let by_lines = Self { spacing: Compare::Lines, ..self };
+        let by_lines = Self { mode: Compare::Lines, ..self };
         let has_other_lines =
-            self.spacing == Compare::Tokens && by_lines.first_difference(expected, found).is_some();
+            self.mode == Compare::Tokens && by_lines.first_difference(expected, found).is_some();
         let note = "the tokens agree but the lines differ, which some judges refuse; see compare = \"lines\"";
         (Ruling::from(Verdict::Accepted).suggesting(if has_other_lines { note } else { "" }), None)
     }
@@ -60,10 +42,10 @@ impl Comparison {
             return None;
         }
         let (mut wanted, mut given) =
-            (Tokens::of(expected, self.spacing), Tokens::of(found, self.spacing));
+            (Tokens::of(expected, self.mode), Tokens::of(found, self.mode));
         loop {
             let (a, b) = (wanted.advance(), given.advance());
-            if self.spacing == Compare::Fcmp && a.is_empty() && is_blank_from(found, b.start) {
+            if self.mode == Compare::Fcmp && a.is_empty() && is_blank_from(found, b.start) {
                 return None;
             } else if !self.agree(&expected[a.clone()], &found[b.clone()]) {
                 return Some(Difference { expected: a, found: b });
@@ -76,14 +58,18 @@ impl Comparison {
     pub fn agree(self, expected: &[u8], found: &[u8]) -> bool {
         expected == found
             || self.ignores_case && expected.eq_ignore_ascii_case(found)
-            || self.tolerance != [None; 2] && self.are_close(expected, found) == Some(true)
+            || self.has_tolerance() && self.are_close(expected, found) == Some(true)
+    }
+
+    fn has_tolerance(self) -> bool {
+        self.absolute_tolerance.is_some() || self.relative_tolerance.is_some()
     }
 
     /// `None` unless both are numbers.
     fn are_close(self, expected: &[u8], found: &[u8]) -> Option<bool> {
         let [base, other] =
             if self.scales_by_output { [found, expected] } else { [expected, found] };
-        let tolerances = self.tolerance.into_iter();
+        let tolerances = [self.absolute_tolerance, self.relative_tolerance].into_iter();
         // An `f64` holds an integer exactly only up to 15 digits.
         let has_long_token = base.len().max(other.len()) > 15;
         if let (Some(base), Some(other)) = (Decimal::parse(base), Decimal::parse(other))
@@ -112,7 +98,11 @@ impl Comparison {
         // Suggest a tolerance only for floats: a whole number that is a little off is simply wrong.
         let tokens = [&expected[difference.expected], &found[difference.found]];
         tokens.into_iter().flatten().find(|byte| b".eE".contains(byte))?;
-        let within = |tolerance: f64| Self { tolerance: [Some(tolerance); 2], ..caseless };
+        let within = |tolerance: f64| Self {
+            absolute_tolerance: Some(tolerance),
+            relative_tolerance: Some(tolerance),
+            ..caseless
+        };
         let tolerance =
             [1e-9, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2].into_iter().find(|&it| passes(within(it)))?;
         let needs_case = !passes(Self { ignores_case: self.ignores_case, ..within(tolerance) });
@@ -205,6 +195,7 @@ fn number(token: &[u8]) -> Option<f64> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::problem::table::{JudgeTable, Layer};
 
     #[test]
     fn a_long_integer_is_exact_in_any_spelling() {
@@ -216,9 +207,8 @@ mod tests {
     }
 
     fn judge(keys: &str, expected: &str, found: &str) -> Ruling {
-        let table =
-            JudgeTable::default().overridden_by(&toml_edit::de::from_str(keys).unwrap()).unwrap();
-        Comparison::of(&table).judge(expected.as_bytes(), found.as_bytes()).0
+        let layer = Layer::parse(&toml_edit::de::from_str(keys).unwrap()).unwrap();
+        JudgeTable::of(layer).unwrap().comparison.judge(expected.as_bytes(), found.as_bytes()).0
     }
 
     #[test]

@@ -4,29 +4,25 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use xtask_support::files;
 
-use super::compare::{Comparison, Difference};
-use super::protocol::{self, HelperInvocation};
-use super::{Pass, Ruling, ahc};
+use super::built::Built;
+use super::compare::Difference;
+use super::helper_run::{as_on_unix, output_of};
+use super::limits::HELPER_LIMITS;
+use super::pass::Pass;
+use super::protocol::{convention_of, shell_program};
+use super::validator;
+use super::verdict::Ruling;
 use crate::problem::{
-    Case, Compare, Helper, JudgeTable, Problem, Protocol, ReferenceAnswers, Role, Scope, Source,
+    Case, Comparison, Helper, JudgeTable, Problem, Protocol, ReferenceAnswers, Role, Scope, Source,
 };
-use crate::process::{Ending, Invocation, Limits, Program, Runner};
+use crate::process::{Invocation, Limits, Program, Runner};
 
-/// Helpers may be slow and plain, but not endless.
-pub const HELPER_LIMITS: Limits =
-    Limits { time: Duration::from_secs(20), memory: 4 << 30, output: 4 << 30, stack: 256 << 20 };
-
-/// For a package's own generators and model solution, which run once.
-pub const GENERATION_LIMITS: Limits =
-    Limits { time: Duration::from_secs(120), stack: 1 << 30, ..HELPER_LIMITS };
-
-/// Each helper's program, or the error message if it does not compile.
-pub type Helpers = BTreeMap<Role, Result<Program, String>>;
+/// What has come of building each helper.
+pub type Helpers = BTreeMap<Role, Built>;
 
 /// The problem's helpers that judging `cases` may call on.
 pub fn helpers_for(problem: &Problem, cases: &[Case]) -> Result<Vec<(Role, Helper)>> {
@@ -66,12 +62,12 @@ impl Jury<'_> {
 
     /// Whether an output can be judged only by comparing it with an answer.
     pub fn needs_answer(&self, table: &JudgeTable) -> bool {
-        !self.has_checker(table) && !self.has(Role::Interact) && table.compare != Compare::None
+        !self.has_checker(table) && !self.has(Role::Interact) && !table.only_runs()
     }
 
     pub fn program(&self, role: Role) -> Result<&Program> {
         let missing = || format!("there is no example {}-{}", self.problem.name, role.suffix());
-        self.programs.get(&role).with_context(missing)?.as_ref().map_err(|words| anyhow!("{words}"))
+        self.programs.get(&role).with_context(missing)?.program()
     }
 
     /// Fails if any helper does not compile.
@@ -106,7 +102,7 @@ impl Jury<'_> {
     /// Fails if there is a validator, and it refuses the input of a case that a judge could pose.
     pub fn validate(&self, runner: &mut Runner, case: &Case, input: &Path) -> Result<()> {
         if case.scope == Scope::Judged && self.has(Role::Validate) {
-            protocol::validate(runner, self.program(Role::Validate)?, self.table(case), input)?;
+            validator::validate(runner, self.program(Role::Validate)?, self.table(case), input)?;
         }
         Ok(())
     }
@@ -128,8 +124,8 @@ impl Jury<'_> {
             _ => {}
         }
         // What the reference prints in a first pass is no answer, and a contest's tools take none.
-        let takes_none = table.passes() > 1 || table.protocol == Protocol::Ahc;
-        if table.compare == Compare::None
+        let takes_none = table.passes > 1 || !convention_of(table.protocol).features().takes_answer;
+        if table.only_runs()
             || !self.needs_answer(table) && (takes_none || !self.has(Role::Reference))
         {
             return Ok(None);
@@ -151,7 +147,17 @@ impl Jury<'_> {
         let call =
             Invocation::new("reference", self.program(Role::Reference)?.clone(), HELPER_LIMITS);
         if self.has(Role::Interact) {
-            return self.answer_by_talking(runner, &call, Pass { answer: None, ..pass });
+            let convention = convention_of(pass.table.protocol);
+            if !convention.features().interactor_writes_answer {
+                return Ok(None);
+            }
+            let interactor = self.program(Role::Interact)?;
+            return convention.answer_by_talking(
+                runner,
+                interactor,
+                &call,
+                Pass { answer: None, ..pass },
+            );
         }
         files::read(&output_of(runner, Role::Reference, call.reading(pass.input))?).map(Some)
     }
@@ -165,7 +171,7 @@ impl Jury<'_> {
     ) -> Result<()> {
         let saved = ReferenceAnswers::of(self.problem);
         let Some(answer) = pass.answer else { return Ok(()) };
-        if !self.has(Role::Reference) || !saved.may_have_given(case) || pass.table.passes() > 1 {
+        if !self.has(Role::Reference) || !saved.may_have_given(case) || pass.table.passes > 1 {
             return Ok(());
         }
         let input = files::read(pass.input)?;
@@ -200,7 +206,7 @@ impl Jury<'_> {
         self.check_within(HELPER_LIMITS, runner, pass, output)
     }
 
-    /// As `check`, with other limits for a checker by testlib or Kattis.
+    /// As `check`, with other limits for the checker.
     pub fn check_within(
         &self,
         limits: Limits,
@@ -208,34 +214,18 @@ impl Jury<'_> {
         pass: Pass,
         output: &Path,
     ) -> Result<(Ruling, Option<Difference>)> {
-        let (Pass { table, answer, .. }, plain) = (pass, JudgeTable::default());
-        if !self.has_checker(table) {
-            return Ok(
-                Comparison::of(table).judge(answer.unwrap_or_default(), &files::read(output)?)
-            );
-        }
-        let (checker, pass) = match table.shell_checker.as_ref().filter(|_| !self.has(Role::Check))
-        {
-            Some(checker) => (checker, Pass { table: &plain, ..pass }),
-            None => (self.program(Role::Check)?, pass),
+        let table = pass.table;
+        let (protocol, checker) = if self.has(Role::Check) {
+            (table.protocol, self.program(Role::Check)?)
+        } else if let Some(checker) = &table.shell_checker {
+            (Protocol::Bash, &shell_program(checker))
+        } else {
+            let answer = pass.answer.unwrap_or_default();
+            return Ok(table.comparison.judge(answer, &files::read(output)?));
         };
-        if pass.table.protocol == Protocol::Ahc {
-            return Ok((ahc::check(runner, checker, pass, output)?, None));
-        }
-        let mut helper = HelperInvocation::new(runner, checker, pass, Some(output))?;
-        helper.call.limits = limits;
-        match helper.ruling(&runner.run(&helper.call)?) {
-            Err(error) if answer.is_none() => {
-                bail!("{error:#}\nits ANSWER was empty, since there is no .out and no reference")
-            }
-            ruling => Ok((ruling?, None)),
-        }
+        let ruling = convention_of(protocol).check(runner, checker, pass, output, limits)?;
+        Ok((ruling, None))
     }
-}
-
-/// On Windows, where C++ and Python end their lines with CRLF, a copy of the file with LF.
-pub(super) fn as_on_unix(runner: &Runner, name: &str, path: PathBuf) -> Result<PathBuf> {
-    if cfg!(windows) { runner.store(name, &files::with_lf(files::read(&path)?)) } else { Ok(path) }
 }
 
 fn read_answer(paths: &[PathBuf]) -> Result<Vec<u8>> {
@@ -255,13 +245,4 @@ fn is_marked(path: &Path) -> bool {
     let mut start = [0; 3];
     let length = File::open(path).and_then(|mut file| file.read(&mut start));
     files::has_byte_order_mark(&start[..length.unwrap_or(0)])
-}
-
-/// The file with what a helper prints. It lasts until the next call of the same name.
-pub fn output_of(runner: &mut Runner, role: Role, call: Invocation) -> Result<PathBuf> {
-    let run = runner.run(&call)?;
-    match protocol::ending_of(&run) {
-        Ending::Exited(0) => Ok(run.stdout),
-        _ => Err(protocol::failure(role, &run, call.limits)),
-    }
 }

@@ -3,7 +3,6 @@
 use anyhow::{Context, Result, bail, ensure};
 use xtask_support::text;
 
-use super::{Ruling, Verdict};
 use crate::problem::MaxScore;
 
 /// A helper prints its points rounded, so a score this close to the case's worth is the whole of it.
@@ -64,29 +63,6 @@ impl Award {
                 points > 0.0 && points >= most - slack(most)
             }
             (Self::Points(_), MaxScore::Nothing | MaxScore::Whole) => false,
-        }
-    }
-}
-
-impl Ruling {
-    /// Whether a helper has accepted the answer, and yet given it 0.
-    pub fn is_awarded_zero(&self) -> bool {
-        matches!(self.award, Some(Award::Points(0.0) | Award::Share(0.0)))
-    }
-
-    /// Whether it passes, or at least has partial credit.
-    pub(super) fn has_merit(&self) -> bool {
-        self.verdict.passes() || self.score > Some(0.0)
-    }
-
-    /// Gives a right answer that no helper has scored all that its case is worth.
-    pub(super) fn with_default_score(self, worth: MaxScore) -> Self {
-        match (self.verdict, self.score, worth) {
-            (Verdict::Accepted, None, MaxScore::UpTo(most)) => Self { score: Some(most), ..self },
-            (Verdict::Accepted, None, MaxScore::Open) => Verdict::BrokenTest.because(
-                "it is right, but no helper gave it a score, and the table gives it no points",
-            ),
-            _ => self,
         }
     }
 }

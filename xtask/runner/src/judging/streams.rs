@@ -15,7 +15,7 @@ pub fn call(runner: &Runner, program: &Program, table: &JudgeTable) -> Result<In
     Ok(Invocation {
         folder: Some(folder),
         output_file,
-        ..Invocation::new("solver", program.clone(), table.limits())
+        ..Invocation::new("solver", program.clone(), table.limits)
     })
 }
 

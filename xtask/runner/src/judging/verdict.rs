@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::Award;
+use super::score::Award;
+use crate::problem::MaxScore;
 use crate::process::{Ending, Finished, Limits, Usage};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -138,6 +139,29 @@ impl Ruling {
     pub fn and(self, more: impl AsRef<str>) -> Self {
         let parts = [self.detail.as_str(), more.as_ref()].into_iter().filter(|it| !it.is_empty());
         Self { detail: parts.collect::<Vec<_>>().join("\n"), ..self }
+    }
+}
+
+impl Ruling {
+    /// Whether a helper has accepted the answer, and yet given it 0.
+    pub fn is_awarded_zero(&self) -> bool {
+        matches!(self.award, Some(Award::Points(0.0) | Award::Share(0.0)))
+    }
+
+    /// Whether it passes, or at least has partial credit.
+    pub(super) fn has_merit(&self) -> bool {
+        self.verdict.passes() || self.score > Some(0.0)
+    }
+
+    /// Gives a right answer that no helper has scored all that its case is worth.
+    pub(super) fn with_default_score(self, worth: MaxScore) -> Self {
+        match (self.verdict, self.score, worth) {
+            (Verdict::Accepted, None, MaxScore::UpTo(most)) => Self { score: Some(most), ..self },
+            (Verdict::Accepted, None, MaxScore::Open) => Verdict::BrokenTest.because(
+                "it is right, but no helper gave it a score, and the table gives it no points",
+            ),
+            _ => self,
+        }
     }
 }
 

@@ -2,7 +2,34 @@
 
 use std::collections::BTreeMap;
 
-use super::Part;
+use super::language::{Language, is_header};
+
+/// What a file among the fixtures is for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Part {
+    Input,
+    Answer,
+    Table,
+    Recipes,
+}
+
+impl Part {
+    /// The part that a file of this name plays, and the name without its ending.
+    pub fn of(name: &str) -> Option<(Self, &str)> {
+        let endings = [
+            (".in", Self::Input),
+            (".out", Self::Answer),
+            (".ans", Self::Answer),
+            (".judge.toml", Self::Table),
+            ("generated.txt", Self::Recipes),
+        ];
+        endings.into_iter().find_map(|(ending, part)| {
+            let (stem, end) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
+            let is_whole = part != Self::Recipes || stem.is_empty() || stem.ends_with('/');
+            (end.eq_ignore_ascii_case(ending) && is_whole).then_some((part, stem))
+        })
+    }
+}
 
 /// The words that tell what a file holds.
 const WORDS: [(&str, Part); 9] = [
@@ -17,8 +44,8 @@ const WORDS: [(&str, Part); 9] = [
     ("ans", Part::Answer),
 ];
 
-/// The endings of files that often lie beside cases, and are none.
-const ASIDE: [&str; 28] = [
+/// The endings of files that often lie beside cases, and are none. Nor is any source or header.
+const ASIDE: [&str; 24] = [
     "~",
     ".bak",
     ".orig",
@@ -42,10 +69,6 @@ const ASIDE: [&str; 28] = [
     ".docx",
     ".snap",
     ".snap.new",
-    ".rs",
-    ".py",
-    ".cpp",
-    ".h",
     ".sh",
 ];
 
@@ -101,7 +124,8 @@ impl CaseFile {
 
 fn is_aside(path: &str) -> bool {
     let path = path.to_lowercase();
-    ASIDE.iter().any(|ending| path.ends_with(ending))
+    let is_code = Language::of(&path).is_some() || is_header(&path);
+    is_code || ASIDE.iter().any(|ending| path.ends_with(ending))
 }
 
 /// What the two files of a case would have in common: their numbers, or else their names without

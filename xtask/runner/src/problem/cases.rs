@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use xtask_support::text;
 
-use super::{JudgeTable, MaxScore};
+use super::max_score::MaxScore;
+use super::table::JudgeTable;
 
 #[derive(Clone)]
 pub struct Case {
@@ -15,6 +16,8 @@ pub struct Case {
     pub source: Source,
     /// The problem's table, overridden by this case's own keys, if it has any.
     pub table: Option<Box<JudgeTable>>,
+    /// Whether `stress` has saved it, with the answer of the reference as that was then.
+    pub is_from_stress: bool,
     /// The greatest worth that any of its groups gives it.
     pub(super) worth_in_groups: MaxScore,
 }
@@ -83,7 +86,14 @@ impl Case {
             Some(("refused", _)) => Scope::Refused,
             _ => Scope::Judged,
         };
-        Self { name, scope, source, table: None, worth_in_groups: MaxScore::Nothing }
+        Self {
+            name,
+            scope,
+            source,
+            table: None,
+            is_from_stress: false,
+            worth_in_groups: MaxScore::Nothing,
+        }
     }
 
     /// Its own `points` go before the share that a group gives it. `table` is its problem's.
@@ -110,11 +120,6 @@ impl Case {
             Source::Inline { answer, .. } => answer.is_none(),
             Source::Generated(_) | Source::Broken(_) => false,
         }
-    }
-
-    /// Whether `stress` has saved it, with the answer of the reference as that was then.
-    pub fn is_from_stress(&self) -> bool {
-        self.name.starts_with("stress-") && matches!(self.source, Source::Stored { .. })
     }
 
     /// Any file as an input. If it is a `.in`, its answer may lie beside it.

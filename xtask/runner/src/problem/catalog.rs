@@ -1,16 +1,17 @@
 //! The binaries of a workspace, and the full names that they answer to.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use anyhow::Result;
 use cargo_metadata::{CrateType, Target};
 use xtask_support::{text, walk};
 
-use super::case_files::is_lookalike;
-use super::fixtures::Part;
-use super::listing::{Listing, SAMPLE_FOLDERS, has_cases_directly_in, has_fixtures, main_binary};
+use super::case_files::{Part, is_lookalike};
+use super::listing::{Listing, SAMPLE_FOLDERS, has_cases_directly_in, has_fixtures};
 use super::marks::Marks;
-use crate::workspace::{Workspace, folder_of};
+use super::table::Preview;
+use crate::workspace::{Workspace, folder_of, main_binary};
 
 pub struct Catalog<'a> {
     pub workspace: &'a Workspace,
@@ -45,12 +46,14 @@ impl<'a> Catalog<'a> {
             |it: &&Target| it.is_bin() || it.is_example() && it.crate_types == [CrateType::Bin];
         let mut listings = Vec::new();
         for package in &workspace.metadata.packages {
+            let preview = Arc::new(Preview::of(&package.metadata));
             let binaries = package.targets.iter().filter(is_program);
             listings.extend(binaries.map(|binary| Listing {
                 workspace,
                 package,
                 binary,
                 names: Vec::new(),
+                preview: Arc::clone(&preview),
                 marks: Marks::of(workspace, binary.src_path.as_std_path()),
             }));
         }

@@ -1,6 +1,7 @@
 //! A problem of cargo-compete: its entry in the manifest, and its test suite.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -9,23 +10,19 @@ use serde::Deserialize;
 use serde_json::Value;
 use xtask_support::{files, judges, text, walk};
 
-use super::fixtures::{Suite, natural_key, read_keys};
-use super::{Case, JudgeTable, Keys, Source, Warning, yaml};
-use crate::process::Program;
+use super::cases::{Case, Source};
+use super::suite::{Suite, natural_key};
+use super::table::{Compare, JudgeTable, Layer, ShellChecker, time_limit_ms};
+use super::toml_file::read_toml;
+use super::warning::Warning;
+use super::yaml;
 use crate::workspace::folder_of;
 
 const USUAL_SUITE: &str = "{{ manifest_dir }}/testcases/{{ bin_alias }}.yml";
 /// For a suite that gives no time limit.
-const TIME_LIMIT_MS: u32 = 10_000;
+const DEFAULT_TIME_LIMIT_MS: u32 = 10_000;
 /// A suite cannot give a memory limit, so it gets AtCoder's.
 pub const MEMORY_LIMIT_MIB: u32 = 1024;
-
-/// Runs a suite's checker `$2` in the folder `$1`, and turns its exit code into testlib's. The three
-/// files follow, after the word `unanswered` if the case has no `out`.
-const CHECKER_SCRIPT: &str = r#"cd "$1" || exit 3; command=$2; shift 2
-if [ "$1" = unanswered ]; then shift; unset EXPECTED_OUTPUT; else export EXPECTED_OUTPUT=$3; fi
-INPUT=$1 ACTUAL_OUTPUT=$2 bash -c "$command" >&2
-case $? in 0) ;; 126 | 127) exit 3 ;; *) exit 1 ;; esac"#;
 
 pub struct Entry<'a> {
     package: &'a Package,
@@ -122,7 +119,7 @@ impl<'a> Entry<'a> {
     fn suite_path_in(&self, contest: &str, root: &Path) -> Result<PathBuf> {
         let folder = folder_of(self.package);
         let config = folder.ancestors().map(|it| it.join("compete.toml")).find(|it| it.is_file());
-        let config = config.as_deref().map(read_keys).transpose()?.unwrap_or_default();
+        let config = config.as_deref().map(read_toml).transpose()?.unwrap_or_default();
         let pattern = config.get("test-suite").and_then(Value::as_str).unwrap_or(USUAL_SUITE);
         let path = text::fill(pattern, |tag| {
             let (variable, filter) = tag.split_once('|').unwrap_or((tag, ""));
@@ -157,6 +154,53 @@ impl<'a> Entry<'a> {
     }
 }
 
+impl CaseSettings {
+    /// `table`, overridden by these settings. A checker runs in `root`.
+    fn over(&self, table: &JudgeTable, root: &Path) -> Result<JudgeTable> {
+        let mut layer = Layer::default();
+        if let Some(time) = &self.timelimit {
+            let time =
+                humantime::parse_duration(time).with_context(|| format!("timelimit {time:?}"))?;
+            layer.time_limit_ms = Some(time_limit_ms(time.as_millis() as u64)?);
+        }
+        let Some(matching) = &self.matching else { return table.overridden_by(&layer) };
+
+        let mut table = table.without_comparison()?;
+        if let Value::Object(errors) = &matching["Float"] {
+            layer.compare = Some(Compare::Lines);
+            layer.absolute_tolerance = Some(tolerance(errors, "absolute_error")?);
+            layer.relative_tolerance = Some(tolerance(errors, "relative_error")?);
+            table = table.overridden_by(&layer)?;
+            table.comparison.scales_by_output = true;
+            return Ok(table);
+        }
+        if let Some(command) = matching["Checker"]["cmd"].as_str() {
+            table.shell_checker = Some(ShellChecker {
+                command: command.to_owned(),
+                folder: root.to_owned(),
+                gets_answer: true,
+            });
+        } else {
+            layer.compare = match matching.as_str() {
+                Some("SplitWhitespace") => None,
+                Some("Lines") => Some(Compare::Lines),
+                Some("Exact") => Some(Compare::Bytes),
+                _ => bail!("{matching} is no way to match"),
+            };
+        }
+        table.overridden_by(&layer)
+    }
+}
+
+/// One of the errors that a `Float` match allows. It is 0 if it is not given.
+fn tolerance(errors: &yaml::Map, name: &str) -> Result<f64> {
+    let number = match errors.get(name) {
+        None | Some(Value::Null) => Some(0.0),
+        Some(value) => value.as_str().and_then(|text| text.parse().ok()),
+    };
+    number.with_context(|| format!("{name} is not a number"))
+}
+
 impl TestSuite {
     pub fn is_unsubmittable(&self) -> bool {
         matches!(self.file.kind, Some(Kind::Unsubmittable))
@@ -164,59 +208,19 @@ impl TestSuite {
 
     /// `table`, overridden by what the suite says of all its cases.
     pub fn over(&self, table: &JudgeTable) -> Result<JudgeTable> {
-        let mut keys = Keys::from_iter([("time-limit-ms".to_owned(), TIME_LIMIT_MS.into())]);
+        let mut layer =
+            Layer { time_limit_ms: NonZeroU32::new(DEFAULT_TIME_LIMIT_MS), ..Layer::default() };
         if let Some(judge) = self.url.as_deref().and_then(judges::at_url) {
-            keys.insert("judge".into(), judge.name.as_str().into());
+            layer.judge = Some(judge.name.clone());
         }
         if let Some(Kind::Interactive) = self.file.kind {
-            keys.insert("interactive".into(), true.into());
+            layer.interactive = Some(true);
         }
-        self.apply(&self.file.settings, &table.overridden_by(&keys)?)
+        self.apply(&self.file.settings, &table.overridden_by(&layer)?)
     }
 
     fn apply(&self, settings: &CaseSettings, table: &JudgeTable) -> Result<JudgeTable> {
-        let apply = || {
-            let (mut keys, mut table) = (Keys::new(), table.clone());
-            if let Some(time) = &settings.timelimit {
-                let time = humantime::parse_duration(time)
-                    .with_context(|| format!("timelimit {time:?}"))?;
-                keys.insert("time-limit-ms".into(), (time.as_millis() as u64).into());
-            }
-            let Some(matching) = &settings.matching else { return table.overridden_by(&keys) };
-            table = table.without_comparison()?;
-            match (matching.as_str(), &matching["Float"], matching["Checker"]["cmd"].as_str()) {
-                (Some("SplitWhitespace"), ..) => {}
-                (Some("Lines"), ..) => _ = keys.insert("compare".into(), "lines".into()),
-                (Some("Exact"), ..) => _ = keys.insert("compare".into(), "bytes".into()),
-                (_, Value::Object(errors), _) => {
-                    keys.insert("compare".into(), "lines".into());
-                    for kind in ["absolute", "relative"] {
-                        let error = errors.get(&format!("{kind}_error")).filter(|it| !it.is_null());
-                        let error = error.map_or(Some(0.0), |it| it.as_str()?.parse().ok());
-                        let error: f64 =
-                            error.with_context(|| format!("{kind}_error is not a number"))?;
-                        keys.insert(format!("{kind}-tolerance"), error.into());
-                    }
-                    table = table.overridden_by(&keys)?;
-                    table.scales_by_output = true;
-                    return Ok(table);
-                }
-                (.., Some(command)) => {
-                    let arguments = [
-                        "-c",
-                        CHECKER_SCRIPT,
-                        "checker",
-                        &self.root.display().to_string(),
-                        command,
-                    ];
-                    table.shell_checker =
-                        Some(Program::at("bash").with(arguments.map(str::to_owned)));
-                }
-                _ => bail!("{matching} is no way to match"),
-            }
-            table.overridden_by(&keys)
-        };
-        apply().with_context(|| text::short(&self.path))
+        settings.over(table, &self.root).with_context(|| text::short(&self.path))
     }
 
     fn folder(&self) -> &Path {
@@ -230,9 +234,11 @@ impl TestSuite {
             let mut own = has_own.then(|| self.apply(settings, table)).transpose()?;
             let case = Case::new(name, source);
             let checker = own.as_ref().unwrap_or(table).shell_checker.clone();
-            if let Some(checker) = checker.filter(|_| case.lacks_answer()) {
-                own.get_or_insert_with(|| table.clone()).shell_checker =
-                    Some(checker.with(["unanswered".to_owned()]));
+            if let Some(checker) = checker
+                && case.lacks_answer()
+            {
+                let own = own.get_or_insert_with(|| table.clone());
+                own.shell_checker = Some(ShellChecker { gets_answer: false, ..checker });
             }
             suite.cases.push(Case { table: own.map(Box::new), ..case });
             Ok(())

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use xtask_support::{judges, text};
 
 use super::catalog::Catalog;
-use super::lookup::is_within;
-use super::{Listing, compete};
-use crate::workspace::folder_of;
+use super::compete;
+use super::listing::{Listing, is_within};
+use crate::workspace::{folder_of, main_binary};
 
 /// What `new` writes for a judge or a contest that it does not know.
 pub const UNKNOWN: &str = "other";
@@ -37,21 +37,23 @@ impl Current {
 impl Listing<'_> {
     /// The id of its contest, such as `2102` or `abc168`.
     pub fn contest(&self) -> Option<String> {
-        let table = &self.package.metadata["judge"];
-        let setting =
-            |key: &str| table["bin"][&self.binary.name][key].as_str().or(table[key].as_str());
-        let entry = compete::Entry::of(self.package, self.binary);
-        let url = setting("url").or(entry.as_ref().and_then(|entry| entry.url));
-        if let Some(id) = setting("contest") {
+        let own = self.preview.of_binary(&self.binary.name);
+        let contest = own.and_then(|own| own.contest.get()).or(self.preview.contest.get());
+        if let Some(id) = contest {
             return Some(id.to_lowercase());
         }
+
+        let entry = compete::Entry::of(self.package, self.binary);
+        let written_url = own.and_then(|own| own.url.get()).or(self.preview.url.get());
+        let url = match written_url {
+            Some(url) => Some(url.as_str()),
+            None => entry.as_ref().and_then(|entry| entry.url),
+        };
         if let Some(id) = url.and_then(judges::contest_id) {
             return Some(id);
         }
         // A package of several programs with none in front is how most tools lay out a contest.
-        if entry.is_some()
-            || (self.binary.is_bin() && super::listing::main_binary(self.package).is_none())
-        {
+        if entry.is_some() || (self.binary.is_bin() && main_binary(self.package).is_none()) {
             return Some(self.package.name.to_lowercase());
         }
         self.contest_in_path()
@@ -59,7 +61,7 @@ impl Listing<'_> {
 
     /// The part of its path that stands where the workspace's `folder` has `{{contest}}`.
     fn contest_in_path(&self) -> Option<String> {
-        let pattern = self.workspace.setting("folder").as_str()?.trim_start_matches("./");
+        let pattern = self.workspace.settings.folder.get()?.trim_start_matches("./");
         let path = text::slashed(folder_of(self.package).strip_prefix(self.workspace.root()).ok()?);
         if pattern.trim_end_matches('/').split('/').count() != path.split('/').count() {
             return None;

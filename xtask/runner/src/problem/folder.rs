@@ -3,13 +3,20 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 use xtask_support::walk::{self, Entry};
 use xtask_support::{files, text};
 
-use super::case_files::{CaseFile, is_likely_case, is_lookalike, stray_pairs};
-use super::fixtures::{MOST_BYTES, natural_key, read_keys};
-use super::{Case, JudgeTable, Part, Recipe, Source, Suite, Warning};
+use super::case_files::{CaseFile, Part, is_likely_case, is_lookalike, stray_pairs};
+use super::cases::{Case, Recipe, Source};
+use super::suite::{Suite, natural_key};
+use super::table::{JudgeTable, Layer, key};
+use super::toml_file::{MAX_BYTES, read_toml};
+use super::warning::Warning;
+use crate::workspace::RawTable;
+
+/// How the names of the cases that `stress` saves begin.
+pub const STRESS_PREFIX: &str = "stress-";
 
 const HOW_TO_NAME: &str = "a case is NAME.in with NAME.out";
 
@@ -139,7 +146,9 @@ fn case_of(name: String, files: &Files, folder: &Path, table: &JudgeTable) -> Re
     let mut case = match &files.paths(Part::Input)[..] {
         [input] => {
             let answers = files.paths(Part::Answer);
-            Case::new(name, Source::Stored { input: input.clone(), answers })
+            let is_from_stress = name.starts_with(STRESS_PREFIX);
+            let source = Source::Stored { input: input.clone(), answers };
+            Case { is_from_stress, ..Case::new(name, source) }
         }
         [first, twin, ..] => broken(&name, twin, &format!("has a twin, {}", text::short(first))),
         [] => {
@@ -148,13 +157,19 @@ fn case_of(name: String, files: &Files, folder: &Path, table: &JudgeTable) -> Re
         }
     };
     if let Some(path) = files.paths(Part::Table).first() {
-        let keys = read_keys(path)?;
-        if let Some(key) = ["groups", "objective"].iter().find(|&&key| keys.contains_key(key)) {
-            bail!("{}: {key} belongs in the problem's judge table", text::short(path));
-        }
-        case.table = Some(table.overridden_by(&keys).with_context(|| text::short(path))?.into());
+        let written = read_toml(path)?;
+        let own_table = table_of_case(table, &written).with_context(|| text::short(path))?;
+        case.table = Some(own_table.into());
     }
     Ok(case)
+}
+
+/// The problem's `table`, overridden by what is written in a case's `.judge.toml`.
+fn table_of_case(table: &JudgeTable, written: &RawTable) -> Result<JudgeTable> {
+    for name in [key::GROUPS, key::OBJECTIVE] {
+        ensure!(!written.contains_key(name), "{name} belongs in the problem's judge table");
+    }
+    table.overridden_by(&Layer::parse(written)?)
 }
 
 fn broken(name: &str, path: &Path, fault: &str) -> Case {
@@ -163,7 +178,7 @@ fn broken(name: &str, path: &Path, fault: &str) -> Case {
 
 fn read_recipes(path: &Path) -> Result<Vec<Recipe>> {
     let text =
-        String::from_utf8_lossy(&files::read_text_up_to(path, MOST_BYTES)?).replace("\r\n", "\n");
+        String::from_utf8_lossy(&files::read_text_up_to(path, MAX_BYTES)?).replace("\r\n", "\n");
     let mut recipes = Vec::new();
     for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
         let expected = || {

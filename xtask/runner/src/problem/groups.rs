@@ -3,68 +3,10 @@
 use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Context, Result, ensure};
-use serde::{Deserialize, Serialize};
 
-use super::{Case, JudgeTable, Protocol, Scope};
-
-/// A group as the judge table has it.
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Group {
-    pub name: String,
-    /// Globs over the names of cases.
-    pub cases: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub points: Option<f64>,
-    #[serde(default, skip_serializing_if = "Scoring::is_all")]
-    pub scoring: Scoring,
-    /// The groups that must pass whole for this one to earn anything.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub needs: Vec<String>,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Scoring {
-    /// All of the points if every case gets full marks, and else none.
-    #[default]
-    All,
-    Sum,
-    Min,
-}
-
-impl Scoring {
-    fn is_all(&self) -> bool {
-        *self == Self::All
-    }
-}
-
-/// What a case can score. Where its groups differ, the greatest of these holds.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum MaxScore {
-    Nothing,
-    /// It only passes or fails, and a group's points depend on that.
-    Whole,
-    /// Whatever a helper gives.
-    Open,
-    UpTo(f64),
-}
-
-impl MaxScore {
-    /// The worth of a case that is in no group with a score.
-    pub fn alone(table: &JudgeTable) -> Self {
-        let is_open = table.objective.is_some() || table.protocol == Protocol::Ahc;
-        match table.points {
-            Some(points) => Self::UpTo(points),
-            None if is_open && !table.has_scored_groups() => Self::Open,
-            None => Self::Nothing,
-        }
-    }
-
-    fn points(self) -> Option<f64> {
-        if let Self::UpTo(points) = self { Some(points) } else { None }
-    }
-}
+use super::cases::{Case, Scope};
+use super::max_score::MaxScore;
+use super::table::{Group, JudgeTable, Scoring};
 
 /// How a solver did on a case.
 #[derive(Clone, Copy)]
@@ -128,11 +70,11 @@ impl Scheme {
     /// Also tells each case of a group its worth.
     pub(super) fn of(table: &JudgeTable, cases: &mut [Case]) -> Result<Self> {
         let mut cases = Vec::from_iter(cases.iter_mut().filter(|it| it.scope == Scope::Judged));
-        let places = table.groups.iter().map(|group| {
+        let places = table.scoring.groups.iter().map(|group| {
             group.select(&cases).with_context(|| format!("the group {:?}", group.name))
         });
         let places = places.collect::<Result<Vec<_>>>()?;
-        for (group, places) in table.groups.iter().zip(&places) {
+        for (group, places) in table.scoring.groups.iter().zip(&places) {
             for &place in places {
                 let (case, worth) = (&mut cases[place], group.worth_of_one_in(places.len()));
                 if case.worth_in_groups < worth {
@@ -142,13 +84,14 @@ impl Scheme {
         }
         let member = |case: &Case| (case.name.clone(), case.worth(table));
         let mut scheme =
-            Self { failure_scores_zero: table.failure_scores_zero(), ..Self::default() };
-        for (place, (group, places)) in table.groups.iter().zip(places).enumerate() {
+            Self { failure_scores_zero: table.scoring.failure_scores_zero(), ..Self::default() };
+        for (place, (group, places)) in table.scoring.groups.iter().zip(places).enumerate() {
             let members = places.into_iter().map(|it| member(cases[it])).collect();
-            let needs = needs_of(place, &table.groups)?;
+            let needs = needs_of(place, &table.scoring.groups)?;
             scheme.groups.push(Subtask { group: group.clone(), members, needs });
         }
-        let loose = cases.iter().filter(|_| !table.has_scored_groups()).map(|it| member(it));
+        let loose =
+            cases.iter().filter(|_| !table.scoring.has_scored_groups()).map(|it| member(it));
         scheme.loose.members = loose.filter(|&(_, worth)| worth != MaxScore::Nothing).collect();
         scheme.loose.group.scoring = Scoring::Sum;
         Ok(scheme)
@@ -184,12 +127,6 @@ impl Scheme {
             return Some(Scores { groups, total: None });
         }
         Some(Scores { groups, total })
-    }
-}
-
-impl JudgeTable {
-    pub fn has_scored_groups(&self) -> bool {
-        self.groups.iter().any(|it| it.worth_of_one_in(1) != MaxScore::Nothing)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The letter that a problem has in its contest.
 
-use super::{Listing, compete};
+use super::compete;
+use super::listing::Listing;
 
 impl Listing<'_> {
     /// Its letter in its contest, such as `b` or `e2`, or its alias in cargo-compete.
@@ -8,24 +9,28 @@ impl Listing<'_> {
         if let Some(entry) = compete::Entry::of(self.package, self.binary) {
             return Some(entry.alias.to_lowercase());
         }
-        let table = &self.package.metadata["judge"];
-        let by_url = |url: &serde_json::Value| {
-            as_letter(url.as_str()?.rsplit(['/', '_', '=']).find(|it| !it.is_empty())?)
-        };
-        let by_name = || {
-            letter_of_name(if self.is_main() {
-                self.package.name.as_str()
-            } else {
-                &self.binary.name
-            })
-        };
         match &self.package.description {
-            Some(title) if self.is_main() && table.get("url").is_some() => {
-                letter_of_title(title).or_else(|| by_url(&table["url"]))
+            Some(title) if self.is_main() && self.preview.url.is_present() => {
+                letter_of_title(title).or_else(|| letter_of_url(self.preview.url.get()?))
             }
-            Some(title) if self.is_main() => letter_of_title(title).or_else(by_name),
-            _ => by_name().or_else(|| by_url(&table["bin"][&self.binary.name]["url"])),
+            Some(title) if self.is_main() => {
+                letter_of_title(title).or_else(|| self.letter_by_name())
+            }
+            _ => self.letter_by_name().or_else(|| self.letter_by_own_url()),
         }
+    }
+
+    fn letter_by_name(&self) -> Option<String> {
+        if self.is_main() {
+            letter_of_name(&self.package.name)
+        } else {
+            letter_of_name(&self.binary.name)
+        }
+    }
+
+    fn letter_by_own_url(&self) -> Option<String> {
+        let own = self.preview.of_binary(&self.binary.name)?;
+        letter_of_url(own.url.get()?)
     }
 }
 
@@ -42,6 +47,12 @@ fn letter_of_name(name: &str) -> Option<String> {
     as_letter(words[0])
         .or_else(|| pairs.find_map(|pair| as_letter(pair[1])))
         .or_else(|| as_letter(words.last()?))
+}
+
+/// The last word of the URL, if it has the form of a letter.
+fn letter_of_url(url: &str) -> Option<String> {
+    let last_word = url.rsplit(['/', '_', '=']).find(|word| !word.is_empty())?;
+    as_letter(last_word)
 }
 
 /// The word in lower case, if it has the form of a letter.

@@ -1,6 +1,7 @@
 //! A problem in a local copy of Library Checker's, whose cases its own programs have to make.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -8,10 +9,12 @@ use serde::Deserialize;
 use serde_json::Value;
 use xtask_support::{files, text, walk};
 
-use super::fixtures::read_keys;
-use super::helpers::extension;
-use super::{Case, Foreign, Keys, Language, Source};
-use crate::workspace::Workspace;
+use super::cases::{Case, Source};
+use super::foreign::{Foreign, ProgramKind};
+use super::language::{Language, extension};
+use super::table::{Layer, Protocol, time_limit_ms};
+use super::toml_file::read_toml;
+use crate::workspace::{RawTable, Workspace};
 
 /// The judge's limit on memory, which here holds for the stack and the output too.
 const MEMORY_LIMIT_MIB: u32 = 1024;
@@ -35,9 +38,9 @@ pub struct Info {
     timelimit: f64,
     pub tests: Vec<Tests>,
     #[serde(default)]
-    pub solutions: Vec<Keys>,
+    pub solutions: Vec<RawTable>,
     #[serde(default)]
-    params: Keys,
+    params: RawTable,
 }
 
 /// The cases of one file in `gen/`.
@@ -58,7 +61,7 @@ impl Tests {
 impl LibraryProblem {
     pub fn read(folder: &Path, workspace: &Workspace) -> Result<Self> {
         let (path, folder) = (folder.join("info.toml"), folder.canonicalize()?);
-        let info: Info = serde_path_to_error::deserialize(&read_keys(&path)?)
+        let info: Info = serde_path_to_error::deserialize(&read_toml(&path)?)
             .with_context(|| text::short(&path))?;
         let root = folder.ancestors().skip(1).take(3).find(|it| it.join("common").is_dir());
         let root =
@@ -92,26 +95,37 @@ impl LibraryProblem {
         Ok(Self { name, info, sources, tree, place })
     }
 
-    pub fn keys(&self) -> Keys {
-        let sizes = ["memory-limit-mib", "stack-limit-mib", "output-limit-mib"];
-        let keys = [
-            ("judge", "library-checker".into()),
-            ("url", format!("https://judge.yosupo.jp/problem/{}", self.name).into()),
-            ("protocol", "testlib".into()),
-            ("time-limit-ms", ((self.info.timelimit * 1000.0) as u32).into()),
-        ];
-        let keys = keys.into_iter().chain(sizes.map(|it| (it, MEMORY_LIMIT_MIB.into())));
-        keys.map(|(key, value)| (key.to_owned(), value)).collect()
+    /// How Library Checker judges it.
+    pub fn layer(&self) -> Result<Layer> {
+        let milliseconds = (self.info.timelimit * 1000.0) as u32;
+        let size_limit = NonZeroU32::new(MEMORY_LIMIT_MIB);
+        Ok(Layer {
+            judge: Some("library-checker".to_owned()),
+            url: Some(format!("https://judge.yosupo.jp/problem/{}", self.name)),
+            protocol: Some(Protocol::Testlib),
+            time_limit_ms: Some(time_limit_ms(milliseconds.into())?),
+            memory_limit_mib: size_limit,
+            stack_limit_mib: size_limit,
+            output_limit_mib: size_limit,
+            ..Layer::default()
+        })
     }
 
     /// The program at this path from the problem's folder.
     pub fn program(&self, path: &str) -> Foreign {
-        let language = if path.ends_with(".py") { Language::Python } else { Language::Cpp };
+        let language = match Language::of(path) {
+            Some(Language::Python) => Language::Python,
+            _ => Language::Cpp,
+        };
         let flags =
             vec!["-std=c++17".to_owned(), format!("-I{}", self.tree.join("common").display())];
         Foreign {
             flags,
-            ..Foreign::new(language, &self.tree.join(&self.place), vec![path.to_owned()])
+            ..Foreign::new(
+                ProgramKind::Sources(language),
+                &self.tree.join(&self.place),
+                vec![path.to_owned()],
+            )
         }
     }
 
@@ -130,7 +144,7 @@ impl LibraryProblem {
 }
 
 /// `params.h`, from which its programs take the problem's constraints.
-fn header(params: &Keys) -> Result<String> {
+fn header(params: &RawTable) -> Result<String> {
     let line = |(key, value): (&String, &Value)| match value {
         Value::Number(number) if !number.is_f64() => {
             Ok(format!("#define {key} (long long){value}\n"))

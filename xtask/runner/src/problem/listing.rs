@@ -3,15 +3,20 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 use cargo_metadata::{Package, Target};
 
-use super::case_files::{CaseFile, is_likely_case, stray_pairs};
-use super::fixtures::Part;
+use super::case_files::{CaseFile, Part, is_likely_case, stray_pairs};
+use super::case_sources::CaseSource;
+use super::levels::table_of;
+use super::loaded::Problem;
 use super::marks::Marks;
-use super::{JudgeTable, Keys, Marked, Problem, Warning, compete, helpers};
-use crate::workspace::{Workspace, folder_of};
+use super::table::{JudgeTable, Layer, Preview};
+use super::warning::Warning;
+use super::{compete, helpers};
+use crate::workspace::{Workspace, folder_of, judge_table, main_binary};
 
 /// The folders that oj and atcoder-cli download samples to.
 pub(super) const SAMPLE_FOLDERS: [&str; 2] = ["test", "tests"];
@@ -24,13 +29,8 @@ pub struct Listing<'a> {
     /// The names that select this binary and no other. The first is the one shown in reports.
     pub(super) names: Vec<String>,
     pub(super) marks: Option<Marks>,
-}
-
-/// The binary that `cargo run` would pick, or else the one that is named like its package.
-pub fn main_binary(package: &Package) -> Option<&Target> {
-    let binaries: Vec<&Target> = package.targets.iter().filter(|it| it.is_bin()).collect();
-    let name = package.default_run.as_ref().unwrap_or(&package.name);
-    binaries.iter().copied().find(|it| it.name == *name || binaries.len() == 1)
+    /// Of its package's judge table. All binaries of the package share it.
+    pub(super) preview: Arc<Preview>,
 }
 
 /// Whether `fixtures/<name>` exists. A dangling link counts, so that it gets reported.
@@ -71,13 +71,15 @@ impl Listing<'_> {
     /// Whether this binary is one to judge. Beside a main binary it may be a mere tool, so it then
     /// needs cases or an entry of its own: its package's judge table is not enough.
     pub fn is_problem(&self) -> bool {
-        let has_table = |table: &serde_json::Value| {
+        let is_in_table = || {
             self.is_main()
                 || main_binary(self.package).is_none()
-                || table["bin"].get(&self.binary.name).is_some()
+                || self.preview.has_binary(&self.binary.name)
         };
         has_fixtures(self.workspace, self.name())
-            || self.binary.is_bin() && self.package.metadata.get("judge").is_some_and(has_table)
+            || self.binary.is_bin()
+                && judge_table(&self.package.metadata).is_some()
+                && is_in_table()
             || self.marks.is_some()
             || compete::Entry::of(self.package, self.binary).is_some()
             || self.sample_folders().iter().any(|folder| has_cases_directly_in(folder))
@@ -127,45 +129,90 @@ impl Listing<'_> {
             || self.sample_folders().iter().any(|folder| has_cases_directly_in(folder))
     }
 
-    pub fn load(&self) -> Result<Problem> {
-        let Self { workspace, package, binary, names, marks } = self;
-        let folder = |name: &String| workspace.fixtures().join(name);
-        let others = names[1..].iter().filter(|name| has_fixtures(workspace, name));
-        let entry = compete::Entry::of(package, binary);
-        let compete = entry.as_ref().map(|it| it.read(workspace.root())).transpose()?;
-        let url = entry.and_then(|it| it.url).or(marks.as_ref().and_then(Marks::url));
-        let (marked, keys) = match marks.as_ref().map(|marks| marks.meaning(workspace)) {
-            Some(Ok((Marked::Elsewhere(_), keys))) if self.has_own_cases() => (None, keys),
-            Some(Ok((marked, keys))) => (Some(marked), keys),
-            Some(Err(error)) => (Some(Marked::Broken(format!("{error:#}"))), Keys::new()),
-            None => (None, Keys::new()),
-        };
-        let table = JudgeTable::of(workspace, package, binary, compete.as_ref(), &keys)?;
-        let mut warnings = table.warnings();
-        warnings.extend(helpers::strays(package).into_iter().map(Warning::Remark));
-        let is_package = || workspace.metadata.packages.iter().any(|it| *it.name == binary.name);
-        if !self.answers_to(&binary.name) && has_fixtures(workspace, &binary.name) && !is_package()
-        {
-            let name = format!("fixtures/{}", binary.name);
-            let reason = "several binaries have that name".to_owned();
-            warnings.push(Warning::NotRun { name, reason });
+    /// The source of cases and the keys that its marks give.
+    fn follow_marks(&self) -> (Option<CaseSource>, Layer) {
+        let Some(marks) = &self.marks else { return (None, Layer::default()) };
+        match marks.meaning(self.workspace) {
+            Ok((CaseSource::Unavailable(_), layer)) if self.has_own_cases() => (None, layer),
+            Ok((source, layer)) => (Some(source), layer),
+            Err(error) => (Some(CaseSource::BrokenMark(format!("{error:#}"))), Layer::default()),
         }
-        let mut sample_folders = self.sample_folders().to_vec();
-        sample_folders.retain(|folder| has_cases_directly_in(folder));
+    }
+
+    /// Its folders in `fixtures/`, and then those that have samples.
+    fn folder_sources(&self) -> Vec<CaseSource> {
+        let fixtures = self.workspace.fixtures();
+        let mut sources = vec![CaseSource::Fixtures(fixtures.join(self.name()))];
+        for name in &self.names[1..] {
+            if has_fixtures(self.workspace, name) {
+                sources.push(CaseSource::OtherFixtures(fixtures.join(name)));
+            }
+        }
+        for folder in self.sample_folders() {
+            if has_cases_directly_in(&folder) {
+                sources.push(CaseSource::Samples(folder));
+            }
+        }
+        sources
+    }
+
+    fn warnings(&self, table: &JudgeTable) -> Vec<Warning> {
+        let mut warnings = table.warnings();
+        warnings.extend(helpers::strays(self.package).into_iter().map(Warning::Remark));
+
+        let name = &self.binary.name;
+        let packages = &self.workspace.metadata.packages;
+        if !self.answers_to(name)
+            && has_fixtures(self.workspace, name)
+            && !packages.iter().any(|package| *package.name == *name)
+        {
+            warnings.push(Warning::NotRun {
+                name: format!("fixtures/{name}"),
+                reason: "several binaries have that name".to_owned(),
+            });
+        }
+        warnings
+    }
+
+    /// Checks its judge table, and finds where its cases come from.
+    pub fn load(&self) -> Result<Problem> {
+        let Self { workspace, package, binary, .. } = *self;
+        let mut compete_suite = None;
+        let mut url = None;
+        if let Some(entry) = compete::Entry::of(package, binary) {
+            compete_suite = Some(entry.read(workspace.root())?);
+            url = entry.url;
+        }
+        if url.is_none() {
+            url = self.marks.as_ref().and_then(Marks::url);
+        }
+        let (marked_source, marked_layer) = self.follow_marks();
+        let table = table_of(workspace, package, binary, compete_suite.as_ref(), &marked_layer)?;
+
+        let mut sources = self.folder_sources();
+        if let Some(suite) = compete_suite {
+            sources.push(CaseSource::Compete(suite.into()));
+        }
+        if let Some(source) = marked_source {
+            sources.push(source);
+        }
         Ok(Problem {
             name: self.name().to_owned(),
-            package: (*package).clone(),
-            binary: (*binary).clone(),
+            package: package.clone(),
+            binary: binary.clone(),
             url: table.url.clone().or(url.map(str::to_owned)),
+            warnings: self.warnings(&table),
             table,
-            fixtures: folder(&names[0]),
-            other_fixtures: others.map(folder).collect(),
-            sample_folders,
+            fixtures: workspace.fixtures().join(self.name()),
+            sources,
             cache: workspace.target().join("judge").join(package.name.as_str()),
-            compete,
-            marked,
             helper_prefixes: self.helper_prefixes(),
-            warnings,
         })
     }
+}
+
+/// Whether `path` lies in `outer`. Cargo's paths may go through links while the current folder's
+/// has them resolved, so both forms of `outer` are tried.
+pub(super) fn is_within(path: &Path, outer: &Path) -> bool {
+    path.starts_with(outer) || outer.canonicalize().is_ok_and(|it| path.starts_with(it))
 }

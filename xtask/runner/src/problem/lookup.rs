@@ -5,10 +5,10 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use xtask_support::text;
 
-use super::Listing;
 use super::catalog::{Catalog, list};
 use super::contest::Current;
 use super::letter::as_letter;
+use super::listing::{Listing, is_within};
 use crate::workspace::folder_of;
 
 /// How many names an error suggests.
@@ -293,12 +293,6 @@ impl Catalog<'_> {
         let owners = self.owners_of(&std::env::current_dir().ok()?);
         owners.iter().copied().find(|it| it.is_main() || owners.len() == 1)
     }
-}
-
-/// Whether `path` lies in `outer`. Cargo's paths may go through links while the current folder's
-/// has them resolved, so both forms of `outer` are tried.
-pub(super) fn is_within(path: &Path, outer: &Path) -> bool {
-    path.starts_with(outer) || outer.canonicalize().is_ok_and(|it| path.starts_with(it))
 }
 
 /// Whether `typed` is a part of `name`, or a slip or two away from it or from its title.

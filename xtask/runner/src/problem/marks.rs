@@ -1,12 +1,15 @@
 //! The comments by which verification-helper and competitive-verifier tie a program to a problem.
 
 use std::collections::HashMap;
+use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use xtask_support::{files, text, walk};
 
-use super::{Catalog, Keys, LibraryProblem, Marked};
+use super::case_sources::CaseSource;
+use super::library_checker::LibraryProblem;
+use super::table::Layer;
 use crate::workspace::Workspace;
 
 const PREFIXES: [&str; 3] = ["verification-helper:", "verify-helper:", "competitive-verifier:"];
@@ -22,8 +25,8 @@ pub struct Marks {
     folder: PathBuf,
 }
 
-fn are_wanted(workspace: &Workspace) -> bool {
-    !workspace.setting("library-checker").is_null()
+pub(super) fn are_wanted(workspace: &Workspace) -> bool {
+    workspace.settings.library_checker.is_present()
 }
 
 impl Marks {
@@ -32,7 +35,7 @@ impl Marks {
         if are_wanted(workspace) { Self::read(source) } else { None }
     }
 
-    fn read(source: &Path) -> Option<Self> {
+    pub(super) fn read(source: &Path) -> Option<Self> {
         let text = files::read_text(source).ok()?;
         let mark = |line: &str| {
             let (_, rest) = PREFIXES.iter().find_map(|prefix| line.split_once(prefix))?;
@@ -56,44 +59,43 @@ impl Marks {
     }
 
     /// What the program is tested on, and the keys to judge it by.
-    pub(super) fn meaning(&self, workspace: &Workspace) -> Result<(Marked, Keys)> {
-        let mut keys = Keys::new();
-        let marked = if let Some(folder) = self.local_cases() {
+    pub(super) fn meaning(&self, workspace: &Workspace) -> Result<(CaseSource, Layer)> {
+        let mut layer = Layer::default();
+        let source = if let Some(folder) = self.local_cases() {
             ensure!(
                 folder.is_dir(),
                 "the mark LOCALCASE names {}, which is no folder",
                 text::short(&folder)
             );
-            Marked::LocalCases(folder)
+            CaseSource::LocalCases(folder)
         } else if let Some((_, name)) =
             self.url().and_then(|url| url.split_once(".yosupo.jp/problem/"))
         {
             let name = name.split(['/', '?', '#']).next().unwrap_or_default();
-            let root = workspace.setting("library-checker").as_str();
+            let root = workspace.settings.library_checker.get();
             let root =
                 workspace.root().join(root.context("library-checker must be a folder's path")?);
             let problem = LibraryProblem::read(&find(&root, name)?, workspace)?;
-            keys = problem.keys();
-            Marked::Library(problem.into())
+            layer = problem.layer()?;
+            CaseSource::LibraryChecker(problem.into())
         } else if self.values.contains_key("STANDALONE") {
-            Marked::Standalone
+            CaseSource::Standalone
         } else if let Some(url) = self.url() {
-            Marked::Elsewhere(format!("it has no fixtures, and {url} is not Library Checker's"))
+            CaseSource::Unavailable(format!(
+                "it has no fixtures, and {url} is not Library Checker's"
+            ))
         } else {
-            Marked::Elsewhere("the mark UNITTEST is not supported".to_owned())
+            CaseSource::Unavailable("the mark UNITTEST is not supported".to_owned())
         };
 
-        for (mark, key, scale) in
-            [("TLE", "time-limit-ms", 1000.0), ("MLE", "memory-limit-mib", 1.0)]
-        {
-            if let Some(number) = self.number(mark)? {
-                keys.insert(key.to_owned(), ((number * scale).ceil() as u32).into());
-            }
+        if let Some(seconds) = self.number("TLE")? {
+            layer.time_limit_ms = NonZeroU32::new((seconds * 1000.0).ceil() as u32);
         }
-        if let Some(tolerance) = self.number("ERROR")? {
-            keys.insert("float-tolerance".to_owned(), tolerance.into());
+        if let Some(mebibytes) = self.number("MLE")? {
+            layer.memory_limit_mib = NonZeroU32::new(mebibytes.ceil() as u32);
         }
-        Ok((marked, keys))
+        layer.float_tolerance = self.number("ERROR")?;
+        Ok((source, layer))
     }
 
     fn number(&self, mark: &str) -> Result<Option<f64>> {
@@ -103,52 +105,6 @@ impl Marks {
             .map(Some)
             .with_context(|| format!("the mark {mark} is {value:?}, not a positive number"))
     }
-}
-
-impl Catalog<'_> {
-    /// Each marked file that is not judged as a problem, by its path, and why.
-    pub fn unjudged_marks(&self) -> Vec<(String, String)> {
-        let workspace = self.workspace;
-        let (mut sources, reason) = if are_wanted(workspace) {
-            (
-                rust_files(workspace),
-                "it has a mark, but Cargo does not take it for a binary or an example",
-            )
-        } else {
-            let roots = self.listings.iter().map(|listing| listing.binary.src_path.clone().into());
-            (
-                roots.collect(),
-                "marks are read only if the workspace's judge table has library-checker",
-            )
-        };
-        let problems = self.problems();
-        sources.retain(|source| problems.iter().all(|problem| problem.binary.src_path != *source));
-        sources.retain(|source| Marks::read(source).is_some());
-        sources.iter().map(|source| (text::short(source), reason.to_owned())).collect()
-    }
-}
-
-/// The Rust files in the workspace, apart from what is built, archived or hidden.
-fn rust_files(workspace: &Workspace) -> Vec<PathBuf> {
-    let template = workspace.setting("template").as_str().map(|path| workspace.root().join(path));
-    let mut found = Vec::new();
-    let mut waiting = walk::entries(workspace.root());
-    while let Some(path) = waiting.pop() {
-        let is_hidden =
-            path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        let is_set_aside = path == workspace.archive()
-            || path == workspace.fixtures()
-            || Some(&path) == template.as_ref();
-        if is_hidden || is_set_aside || path.is_symlink() || path.join("CACHEDIR.TAG").exists() {
-            continue;
-        } else if path.is_dir() {
-            waiting.extend(walk::entries(&path));
-        } else if path.extension().is_some_and(|extension| extension == "rs") {
-            found.push(path);
-        }
-    }
-    found.sort();
-    found
 }
 
 /// The problem's folder, which lies in that of a category.

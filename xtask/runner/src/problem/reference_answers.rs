@@ -11,7 +11,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use xtask_support::{files, text, walk};
 
-use super::{Case, Problem, Source};
+use super::cases::{Case, Source};
+use super::loaded::Problem;
 
 /// Among the fixtures. Each line has the digests of an input and of its answer.
 const RECORD: &str = ".reference-answers";
@@ -46,7 +47,7 @@ impl<'a> ReferenceAnswers<'a> {
 
     /// Whether `gave` can be true of the case.
     pub fn may_have_given(&self, case: &Case) -> bool {
-        case.is_from_stress()
+        case.is_from_stress
             || (!self.record.is_empty() && matches!(case.source, Source::Stored { .. }))
     }
 
@@ -57,7 +58,7 @@ impl<'a> ReferenceAnswers<'a> {
             Vec::from_iter(lines.filter(|&(known, _)| known == input).map(|(_, given)| given));
         // Earlier releases kept no record of what `stress` saved.
         if given.is_empty() {
-            case.is_from_stress()
+            case.is_from_stress
         } else {
             given.contains(&digest(answer).as_str())
         }

@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use xtask_support::{text, walk};
 
-use super::helpers::extension;
-use super::{Foreign, Problem, Warning};
+use super::foreign::Foreign;
+use super::language::{extension, is_included};
+use super::loaded::Problem;
+use super::warning::Warning;
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Expectation {
@@ -33,8 +35,10 @@ pub struct Solution {
     pub program: Foreign,
 }
 
-/// What may lie among the solutions without being one.
-const ASIDE: [&str; 8] = ["h", "hh", "hpp", "inc", "md", "txt", "bak", "desc"];
+/// Whether a file may lie among the solutions without being one.
+fn is_aside(path: &Path) -> bool {
+    is_included(path) || matches!(extension(path), "md" | "txt" | "bak" | "desc")
+}
 
 impl Problem {
     /// The solutions, and a warning for each thing among them that cannot be judged.
@@ -44,7 +48,7 @@ impl Problem {
             let mut paths = walk::entries(folder);
             paths.retain(|path| {
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
-                !name.starts_with('.') && !name.ends_with('~') && !ASIDE.contains(&extension(path))
+                !name.starts_with('.') && !name.ends_with('~') && !is_aside(path)
             });
             paths
         };
@@ -63,7 +67,8 @@ impl Problem {
                 continue;
             };
             for path in shown(&folder) {
-                let Some(mut program) = Foreign::submission(&path, self.table.edition) else {
+                let Some(mut program) = Foreign::submission(&path, self.table.submission.edition)
+                else {
                     warn(&path, "a solution is one file in Rust, C++, C or Python");
                     continue;
                 };
@@ -78,6 +83,6 @@ impl Problem {
 }
 
 fn has_only_headers(path: &Path) -> bool {
-    let is_aside = |entry: &walk::Entry| ASIDE.contains(&extension(&entry.path));
-    path.is_dir() && walk::files(path).is_ok_and(|files| files.iter().all(is_aside))
+    path.is_dir()
+        && walk::files(path).is_ok_and(|files| files.iter().all(|file| is_aside(&file.path)))
 }

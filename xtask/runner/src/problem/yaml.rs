@@ -1,4 +1,7 @@
 //! Reads YAML within limits, since a small file's aliases can stand for gigabytes.
+//!
+//! This builds values from a parser's events itself. The crate serde-saphyr would do that, but it needs a
+//! newer Rust than we do, and it reads an untyped `007` as a number, where a case's text has to stay.
 
 use std::collections::HashMap;
 
@@ -6,7 +9,8 @@ use anyhow::{Context, Result, bail, ensure};
 use granit_parser::{Event, Parser, ScalarStyle, StrInput};
 use serde_json::Value;
 
-use super::Keys;
+/// A map of a YAML file.
+pub type Map = serde_json::Map<String, Value>;
 
 pub const MOST_BYTES: u64 = 64 << 20;
 const MOST_VALUES: usize = 1_000_000;
@@ -94,8 +98,8 @@ impl File<'_> {
         Ok(Some(value))
     }
 
-    fn map(&mut self, level: usize) -> Result<Keys> {
-        let mut map = Keys::new();
+    fn map(&mut self, level: usize) -> Result<Map> {
+        let mut map = Map::new();
         while let Some(key) = self.node(level)? {
             let Value::String(key) = key else { bail!("it has a key that is not text") };
             let value = self.node(level)?.unwrap_or_default();

@@ -6,7 +6,8 @@ use anyhow::{Context, Result};
 use toml_edit::{Array, DocumentMut, Item, RawString, Table, Value};
 use xtask_support::{files, text};
 
-use super::CURRENT_CONTEST;
+/// The key in `workspace.metadata`.
+pub(super) const CURRENT_CONTEST: &str = "current-contest";
 
 /// Folders are paths from the root, with `/`. Whoever edits the list holds the workspace's lock.
 pub struct Members {

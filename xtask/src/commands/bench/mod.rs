@@ -8,16 +8,13 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use xtask_runner::build::Profile;
 use xtask_runner::problem::{Case, Catalog, Problem, Recipe, Role, Scope, Source};
-use xtask_runner::process::{Program, Runner, Usage};
+use xtask_runner::process::{Program, Runner};
 use xtask_runner::workspace::Workspace;
 use xtask_support::text;
 
-use self::race::{Contestant, Race, Standing};
-use super::bundle;
-use crate::commands::output;
-use crate::commands::pick;
-use crate::commands::shared;
-use crate::commands::shared::{builder, jury_for};
+use self::race::{Contestant, Outcome, Race, Standing};
+use super::shared::{self, builder, jury_for};
+use super::{bundle, output, pick};
 
 /// Time solvers and their bundles against the cost of reading the input
 #[derive(clap::Args)]
@@ -58,14 +55,15 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
         // The reference is timed too, and only a case that may need it gets it built.
         let unanswered = Case::of_file(Path::new(""));
         let jury = jury_for(workspace, problem, &[&cases[..], &[unanswered]].concat())?;
-        if cases.is_empty() || problem.is_interactive()? || problem.table.passes() > 1 {
+        if cases.is_empty() || problem.is_interactive()? || problem.table.passes > 1 {
             output::warning(&format!("{} has no case to time", problem.name));
             passed &= options.problems.is_empty();
             continue;
         }
         let solver = builder(workspace).solver(problem, Profile::Release)?;
-        let submission =
-            bundle::submission(workspace, problem, Profile::Release).inspect_err(output::error);
+        let submission = bundle::submission(workspace, problem, Profile::Release)
+            .map_err(anyhow::Error::from)
+            .inspect_err(output::error);
         passed &= submission.is_ok();
 
         let entrant =
@@ -94,10 +92,9 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
             let mut race = Race::prepare(&mut runner, &jury, case)?;
             outln!("{} {} ({} bytes)", problem.name, case.name, race.input.metadata()?.len());
             let results = race.run(&contestants, options.runs.get())?;
-            passed &= contestants
-                .iter()
-                .zip(&results)
-                .all(|(it, result)| it.standing != Standing::Ours || result.is_ok());
+            passed &= contestants.iter().zip(&results).all(|(contestant, outcome)| {
+                contestant.standing != Standing::Ours || matches!(outcome, Outcome::Timed(_))
+            });
             print(&contestants, results);
         }
     }
@@ -111,8 +108,9 @@ fn compile_floor(workspace: &Workspace, runner: &Runner) -> Result<PathBuf> {
     );
     std::fs::write(&source, READ_FLOOR)?;
     let mut rustc = Command::new(xtask_bundler::CargoConfig::of(workspace.root())?.rustc());
-    let status =
-        rustc.current_dir(workspace.root()).arg("-O").arg(source).arg("-o").arg(&program).status();
+    rustc.current_dir(workspace.root()).arg("-O").arg(source).arg("-o").arg(&program);
+    log::debug!("running {rustc:?}");
+    let status = rustc.status();
     ensure!(status.context("cannot run rustc")?.success(), "cannot compile the read floor");
     Ok(program)
 }
@@ -146,12 +144,12 @@ fn choose_cases(problem: &Problem, options: &Options) -> Result<Vec<Case>> {
     Ok(cases)
 }
 
-fn print(contestants: &[Contestant], results: Vec<Result<Vec<Usage>, String>>) {
+fn print(contestants: &[Contestant], results: Vec<Outcome>) {
     let mut floor = None;
     for (Contestant { name, .. }, result) in contestants.iter().zip(results) {
         match result {
-            Err(reason) => outln!("  {name:16} {}", reason.replace('\n', ": ")),
-            Ok(mut usages) => {
+            Outcome::Failed(reason) => outln!("  {name:16} {}", reason.replace('\n', ": ")),
+            Outcome::Timed(mut usages) => {
                 usages.sort_by_key(|usage| usage.wall);
                 let median = usages[usages.len() / 2].wall.as_secs_f64() * 1000.0;
                 let ratio = median / *floor.get_or_insert(median);

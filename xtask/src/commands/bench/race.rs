@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 use xtask_runner::judging::{HELPER_LIMITS, Jury, Pass, Ruling, streams};
-use xtask_runner::problem::{Case, Compare, JudgeTable};
+use xtask_runner::problem::{Case, JudgeTable};
 use xtask_runner::process::{Ending, Invocation, Limits, Program, Runner, Usage};
-use xtask_support::{disk, text};
+use xtask_support::disk::Fault;
+use xtask_support::text;
 
 use crate::commands::output;
 
@@ -32,14 +33,36 @@ pub enum Standing {
     Guest,
 }
 
+/// How a contestant has done.
+#[derive(Clone)]
+pub enum Outcome {
+    /// What each of its turns has used.
+    Timed(Vec<Usage>),
+    /// Why it gets no figure.
+    Failed(String),
+}
+
+/// What has come of one turn.
+enum Turn {
+    Timed(Usage),
+    Failed(String),
+}
+
+#[derive(Debug)]
+enum Judging {
+    /// Outputs are judged. A checker may do without an answer.
+    On {
+        answer: Option<Vec<u8>>,
+    },
+    Off,
+}
+
 pub struct Race<'a> {
     runner: &'a mut Runner,
     jury: &'a Jury<'a>,
     case: &'a Case,
     pub input: PathBuf,
-    /// `None` if outputs cannot be judged, and `Some(None)` if a checker judges them with no
-    /// answer.
-    answer: Option<Option<Vec<u8>>>,
+    judging: Judging,
     /// Outputs that have been judged right.
     accepted: Vec<Vec<u8>>,
 }
@@ -47,42 +70,37 @@ pub struct Race<'a> {
 impl<'a> Race<'a> {
     pub fn prepare(runner: &'a mut Runner, jury: &'a Jury, case: &'a Case) -> Result<Self> {
         let (table, input) = (jury.table(case), jury.input(runner, case)?);
-        let answer = match jury.answer(runner, case, &input) {
-            Err(error) if disk::is_system_failure(&error) => return Err(error),
-            Err(error) => {
+        let judging = match jury.answer(runner, case, &input).map_err(Fault::from) {
+            Ok(_) if table.only_runs() => Judging::Off,
+            Ok(answer) => Judging::On { answer },
+            Err(Fault::System(error)) => return Err(error),
+            Err(Fault::Problem(error)) => {
                 output::warning(&format!("no output for {} is judged: {error:#}", case.name));
-                None
+                Judging::Off
             }
-            Ok(answer) => (table.compare != Compare::None).then_some(answer),
         };
-        Ok(Self { runner, jury, case, input, answer, accepted: Vec::new() })
+        Ok(Self { runner, jury, case, input, judging, accepted: Vec::new() })
     }
 
-    /// Each contestant's runs, or why it gets no figure.
-    pub fn run(
-        &mut self,
-        contestants: &[Contestant],
-        turns: usize,
-    ) -> Result<Vec<Result<Vec<Usage>, String>>> {
-        let mut results = vec![Ok(Vec::<Usage>::new()); contestants.len()];
+    pub fn run(&mut self, contestants: &[Contestant], turns: usize) -> Result<Vec<Outcome>> {
+        let mut outcomes = vec![Outcome::Timed(Vec::new()); contestants.len()];
         for _ in 0..turns {
-            for (contestant, result) in contestants.iter().zip(&mut results) {
-                let Ok(usages) = result else { continue };
-                if usages.iter().map(|usage| usage.wall).sum::<Duration>() <= PATIENCE {
-                    match self.turn(contestant)? {
-                        Ok(usage) => usages.push(usage),
-                        Err(reason) => *result = Err(reason),
-                    }
+            for (contestant, outcome) in contestants.iter().zip(&mut outcomes) {
+                let Outcome::Timed(usages) = outcome else { continue };
+                let time_so_far: Duration = usages.iter().map(|usage| usage.wall).sum();
+                if time_so_far > PATIENCE {
+                    continue;
+                }
+                match self.turn(contestant)? {
+                    Turn::Timed(usage) => usages.push(usage),
+                    Turn::Failed(reason) => *outcome = Outcome::Failed(reason),
                 }
             }
         }
-        Ok(results)
+        Ok(outcomes)
     }
 
-    fn turn(
-        &mut self,
-        Contestant { program, standing, .. }: &Contestant,
-    ) -> Result<Result<Usage, String>> {
+    fn turn(&mut self, Contestant { program, standing, .. }: &Contestant) -> Result<Turn> {
         let table = if *standing == Standing::Ours {
             self.jury.table(self.case)
         } else {
@@ -93,22 +111,23 @@ impl<'a> Race<'a> {
         let run = self.runner.run(&call)?;
         if run.ending != Ending::Exited(0) {
             let ruling = Ruling::of_ending(&run, LIMITS).and(text::excerpt(&run.stderr, 6));
-            return Ok(Err(format!("did not finish: {}", ruling.detail)));
+            return Ok(Turn::Failed(format!("did not finish: {}", ruling.detail)));
         }
         let found = std::fs::read(call.output_file.unwrap_or(run.stdout)).unwrap_or_default();
         let is_floor = *standing != Standing::Ours && found.is_empty();
-        if let Some(answer) =
-            self.answer.as_ref().filter(|_| !is_floor && !self.accepted.contains(&found))
+        if let Judging::On { answer } = &self.judging
+            && !is_floor
+            && !self.accepted.contains(&found)
         {
             let path = self.runner.store("found", &found)?;
             let pass =
                 Pass { answer: answer.as_deref(), ..self.jury.first_pass(self.case, &self.input) };
             let (ruling, _) = self.jury.check(self.runner, pass, &path)?;
             if !ruling.verdict.passes() {
-                return Ok(Err(format!("is wrong: {}", ruling.detail)));
+                return Ok(Turn::Failed(format!("is wrong: {}", ruling.detail)));
             }
             self.accepted.push(found);
         }
-        Ok(Ok(run.usage))
+        Ok(Turn::Timed(run.usage))
     }
 }

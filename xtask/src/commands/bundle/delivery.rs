@@ -5,16 +5,18 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use xtask_bundler::{Bundle, Minified, Observer, Request, Settings, is_bundle};
+use xtask_runner::guard;
 use xtask_runner::problem::Problem;
 use xtask_runner::workspace::Workspace;
+use xtask_support::disk::Fault;
 use xtask_support::judges::Judge;
-use xtask_support::{disk, files, text};
+use xtask_support::{files, text};
 
+use super::fixtures;
+use super::making::{make, usual_path};
+use super::options::Options;
 use super::progress::Progress;
-use super::{Options, fixtures};
-use crate::commands::clipboard;
-use crate::commands::guard;
-use crate::commands::output;
+use crate::commands::{clipboard, output};
 
 /// Paths that mean standard output. They are not opened as files, since the report would then land
 /// in the middle of the bundle.
@@ -26,8 +28,8 @@ pub fn deliver(
     request: &Request,
     progress: &Progress,
     options: &Options,
-) -> Result<Bundle> {
-    let default = super::usual_path(workspace, problem);
+) -> Result<Bundle, Fault> {
+    let default = usual_path(workspace, problem);
     let path = Some(options.output.as_deref().unwrap_or(&default))
         .filter(|path| !STDOUT.iter().any(|it| *path == Path::new(it)));
     let write = || {
@@ -44,9 +46,12 @@ pub fn deliver(
             std::io::stdout().write_all(bundle.source.as_bytes())?;
             errln!("{}: {report}", problem.name);
         }
-        Ok(bundle)
+        anyhow::Ok(bundle)
     };
-    let bundle = write().map_err(|error| with_aftermath(error, path, options.copy))?;
+    let bundle = match write().map_err(Fault::from) {
+        Ok(bundle) => bundle,
+        Err(fault) => return Err(fault.map(|error| with_aftermath(error, path, options.copy))),
+    };
     if options.copy {
         clipboard::copy(&bundle.source)
             .context("the bundle was written, but nothing was copied")?;
@@ -67,11 +72,7 @@ fn with_aftermath(error: anyhow::Error, path: Option<&Path>, was_to_copy: bool) 
     if was_to_copy {
         message += "\nnothing was copied: the clipboard has what it had";
     }
-    if disk::is_system_failure(&error) {
-        anyhow!(disk::SystemFailure::of(message))
-    } else {
-        anyhow!(message)
-    }
+    anyhow!(message)
 }
 
 /// Makes the bundle and, unless `--no-test` is given, runs its cases. Returns it with its report.
@@ -82,7 +83,7 @@ fn make_and_test(
     progress: &Progress,
     options: &Options,
 ) -> Result<(Bundle, String)> {
-    let bundle = super::make(workspace, request, progress)?;
+    let bundle = make(workspace, request, progress)?;
     let mut facts = facts(&bundle, request.settings);
     facts.push(format!("made in {:.1} s", progress.elapsed().as_secs_f64()));
     progress.then(|| bundle.warnings.iter().for_each(|it| output::warning(it)));

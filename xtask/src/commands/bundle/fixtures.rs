@@ -3,31 +3,31 @@
 use std::path::Path;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use rayon::prelude::*;
 use xtask_runner::build::Profile;
-use xtask_runner::judging::{Event, Jury, Ruling, Solver, Verdict};
+use xtask_runner::judging::{Built, Event, Jury, Ruling, Solver, Verdict};
 use xtask_runner::problem::{Case, Problem, Scope};
 use xtask_runner::process::Program;
 use xtask_runner::workspace::Workspace;
-use xtask_support::{disk, text};
+use xtask_support::disk::Fault;
+use xtask_support::text;
 
 use crate::commands::excerpts::{self, Screen};
 use crate::commands::output;
+use crate::commands::report::{CaseReport, ProblemReport, out_of};
 use crate::commands::shared::{builder, jury_for, print_warnings};
-use crate::commands::test::report::{CaseReport, ProblemReport, out_of};
 
 pub const SUBMIT_ANYWAY: &str = "--no-test submits it untested";
 const WAY_OUT: &str = "--no-test writes the bundle without running the cases";
 
 /// Runs the cases. The first that fails is an error.
 pub fn run(workspace: &Workspace, problem: &Problem, executable: &Path) -> Result<ProblemReport> {
-    run_cases(workspace, problem, executable).or_else(|error| {
-        match disk::is_system_failure(&error) {
-            true => Err(error),
-            false => bail!("{error:#}\n{WAY_OUT}"),
-        }
-    })
+    match run_cases(workspace, problem, executable) {
+        Ok(report) => Ok(report),
+        Err(Fault::System(error)) => Err(error),
+        Err(Fault::Problem(error)) => bail!("{error:#}\n{WAY_OUT}"),
+    }
 }
 
 /// Such as "3 cases passed".
@@ -51,13 +51,17 @@ pub fn ensure_it_shows_merit(report: &ProblemReport, problem: &Problem) -> Resul
         "no case was judged right, since nothing judges their outputs; add an answer or a checker\n{SUBMIT_ANYWAY}"
     );
     ensure!(
-        problem.table.minimises() || !report.has_no_points(),
+        problem.table.scoring.minimises() || !report.has_no_points(),
         "its outputs are accepted, but with 0 points\n{SUBMIT_ANYWAY}"
     );
     Ok(())
 }
 
-fn run_cases(workspace: &Workspace, problem: &Problem, executable: &Path) -> Result<ProblemReport> {
+fn run_cases(
+    workspace: &Workspace,
+    problem: &Problem,
+    executable: &Path,
+) -> Result<ProblemReport, Fault> {
     let mut suite = problem.suite()?;
     print_warnings(problem, &suite.warnings);
     if let Some(obstacle) = problem.obstacle() {
@@ -94,12 +98,10 @@ fn run_cases(workspace: &Workspace, problem: &Problem, executable: &Path) -> Res
         .transpose()?
     {
         let unbundled = compare_with_solver(workspace, &jury, &case, &ruling)?;
-        bail!(
-            "the bundle gets {} on {}: {}\n{unbundled}",
-            ruling.verdict.code(),
-            case.name,
-            ruling.detail
-        );
+        let code = ruling.verdict.code();
+        let error =
+            anyhow!("the bundle gets {code} on {}: {}\n{unbundled}", case.name, ruling.detail);
+        return Err(Fault::Problem(error));
     }
 
     let passes = passes.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -126,7 +128,8 @@ fn compare_with_solver(
             "the unbundled solver fails it too, since the fault is in the case or a helper".into()
         );
     }
-    let Ok(program) = &builder(workspace).solvers(&[jury.problem], Profile::Release)?.remove(0)
+    let Built::Program(program) =
+        &builder(workspace).solvers(&[jury.problem], Profile::Release)?.remove(0)
     else {
         return Ok("the unbundled solver does not compile with its default features".into());
     };

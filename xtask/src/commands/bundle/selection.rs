@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use xtask_runner::problem::{Catalog, Listing, Problem, is_path};
 use xtask_runner::workspace::{Workspace, manifest_around};
 
-use super::Options;
+use super::options::Options;
 use crate::commands::pick;
 
 impl Options {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use xtask_bundler::Settings;
-use xtask_runner::problem::{JudgeTable, Keys, Problem};
+use xtask_runner::problem::{JudgeTable, Layer, Problem};
 use xtask_support::judges::{self, Edition};
 
 #[derive(clap::Args, Default)]
@@ -41,31 +41,33 @@ pub struct Overrides {
 impl Overrides {
     /// The table for the judge on the command line, whose comparison may differ.
     pub fn table(&self, table: &JudgeTable) -> Result<JudgeTable> {
-        table.overridden_by(&Keys::from_iter(
-            self.judge.clone().map(|name| ("judge".into(), name.into())),
-        ))
+        table.overridden_by(&Layer { judge: self.judge.clone(), ..Layer::default() })
     }
 
     pub fn settings(&self, problem: &Problem) -> Result<Settings> {
         let table = &problem.table;
         let mut judge = table.judge.as_deref().map(judges::named).transpose()?;
-        if let Some(judge) = judge.as_mut().filter(|_| table.exclude.is_some()) {
+        if let Some(judge) = judge.as_mut().filter(|_| table.submission.exclude.is_some()) {
             judge.crates.clear();
         }
-        let edition = self.edition.or(table.edition);
+        let edition = self.edition.or(table.submission.edition);
         ensure!(edition != Some(Edition::E2015), "a bundle needs edition 2018 or later");
 
         // A bare name is looked up on the PATH.
         let rustc = match &self.rustc {
             Some(path) if path.components().count() > 1 => Some(std::path::absolute(path)?),
-            path => path.clone().or(table.rustc.clone()),
+            path => path.clone().or(table.submission.rustc.clone()),
         };
 
-        let listed = table.features.iter().flatten().filter(|_| !self.no_default_features);
+        let listed =
+            table.submission.features.iter().flatten().filter(|_| !self.no_default_features);
         let features = listed.chain(&self.features).map(|list| format!("--features={list}"));
         let switches = [
             ("--all-features", self.all_features),
-            ("--no-default-features", self.no_default_features || table.features.is_some()),
+            (
+                "--no-default-features",
+                self.no_default_features || table.submission.features.is_some(),
+            ),
         ];
         let switches =
             switches.into_iter().filter(|&(_, is_on)| is_on).map(|(flag, _)| flag.to_owned());
@@ -74,11 +76,18 @@ impl Overrides {
             edition,
             size_limit: self
                 .size_limit
-                .or(table.size_limit)
+                .or(table.submission.size_limit)
                 .or(judge.as_ref().and_then(|it| it.size_limit)),
-            system: table.system.or(judge.as_ref().and_then(|it| it.system)),
+            system: table.submission.system.or(judge.as_ref().and_then(|it| it.system)),
             judge,
-            exclude: table.exclude.iter().flatten().chain(&self.exclude).cloned().collect(),
+            exclude: table
+                .submission
+                .exclude
+                .iter()
+                .flatten()
+                .chain(&self.exclude)
+                .cloned()
+                .collect(),
             exclude_by_flag: self.exclude.clone(),
             rustc,
             minify: self.minify,

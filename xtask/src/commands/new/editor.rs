@@ -5,24 +5,26 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail};
-use serde::Deserialize;
 use xtask_runner::workspace::Workspace;
 use xtask_support::platform;
 
-use crate::commands::output;
-use crate::commands::user_command;
+use crate::commands::{output, user_command};
 
 /// The user's command for `file`, if there is one.
 pub fn command(workspace: &Workspace, file: &Path) -> Result<Option<Command>> {
-    let words = Option::<Vec<String>>::deserialize(workspace.setting("open"))
+    let words = workspace
+        .settings
+        .open
+        .checked()
         .context("open in the judge table must be a list, as in [\"code\", \"{{file}}\"]")?;
+    let Some(words) = words else { return Ok(None) };
     let value = |name: &str| match name {
         "file" => Ok(file.display().to_string()),
         _ => bail!(
             "open in the judge table has {{{{{name}}}}}, but its only placeholder is {{{{file}}}}"
         ),
     };
-    user_command::of(&words.unwrap_or_default(), workspace.root(), value)
+    user_command::of(words, workspace.root(), value)
 }
 
 /// An editor such as Vim needs the terminal, and gets it if `may_wait`. The problem is there whatever
@@ -35,6 +37,7 @@ pub fn open(mut editor: Command, may_wait: bool) {
         // Ctrl-C, which ends the listener, must not close the editor.
         platform::detach(&mut editor);
     }
+    log::debug!("running {editor:?}");
     let mut child = match editor.spawn() {
         Ok(child) => child,
         Err(error) => {

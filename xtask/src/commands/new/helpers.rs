@@ -1,23 +1,19 @@
 //! Starting points for a problem's helpers.
 
 use anyhow::Result;
-use xtask_runner::problem::example_helpers;
-use xtask_runner::problem::{Problem, Protocol, Role};
+use xtask_runner::problem::{Problem, Protocol, Role, templates};
 use xtask_support::{files, text};
 
-use super::Options;
+use super::options::Options;
 use crate::commands::output;
 
 /// Why the starting point will not work as it is, if so.
 pub fn mismatch(role: Role, protocol: Protocol) -> Option<String> {
-    let name = match protocol {
-        Protocol::Testlib => return None,
-        Protocol::Kattis => "kattis",
-        Protocol::Ahc => "ahc",
-    };
-    matches!(role, Role::Check | Role::Interact).then(|| {
-        format!("the new {} is written for testlib; adapt it to protocol = \"{name}\"", role.noun())
-    })
+    if protocol == Protocol::default() || !matches!(role, Role::Check | Role::Interact) {
+        return None;
+    }
+    let noun = role.noun();
+    Some(format!("the new {noun} is written for testlib; adapt it to protocol = \"{protocol}\""))
 }
 
 /// Adds the helpers that the flags ask for and the problem lacks, and touches nothing else.
@@ -29,7 +25,7 @@ pub fn add_missing(problem: &Problem, options: &Options) -> Result<()> {
             continue;
         }
         let path = problem.folder().join(format!("examples/{}-{}.rs", problem.name, role.suffix()));
-        files::write(&path, example_helpers::source(role, is_interactive).as_bytes())?;
+        files::write(&path, templates::helper(role, is_interactive).as_bytes())?;
         outln!("created {}", text::short(&path));
         mismatch(role, problem.table.protocol).iter().for_each(|it| output::warning(it));
         let sample = problem.fixtures.join("sample-1.in");

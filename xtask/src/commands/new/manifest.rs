@@ -6,6 +6,8 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 use toml_edit::visit_mut::{self, VisitMut};
 use toml_edit::{DocumentMut, Item, KeyMut, Table, value};
+use xtask_runner::problem::table::key;
+use xtask_runner::problem::templates;
 use xtask_runner::workspace::Workspace;
 use xtask_support::judges::Edition;
 use xtask_support::{files, text};
@@ -22,7 +24,7 @@ pub fn built_in(workspace: &Workspace, origin: &Origin, root: &DocumentMut) -> R
         edition if Some(edition) == inherited => "edition.workspace = true".to_owned(),
         edition => format!("edition = \"{edition}\""),
     };
-    let mut text = include_str!("templates/manifest.toml").replace("edition = \"2021\"", &edition);
+    let mut text = templates::MANIFEST.replace("edition = \"2021\"", &edition);
     if shared.and_then(|table| table.get("dependencies")?.get("graph-core")).is_some() {
         text += "graph-core.workspace = true\n";
     }
@@ -32,8 +34,7 @@ pub fn built_in(workspace: &Workspace, origin: &Origin, root: &DocumentMut) -> R
     let mut manifest: DocumentMut = text.parse()?;
     // A default here would hide the workspace's own.
     let table = judge_table(&mut manifest)?;
-    for (key, _) in workspace.metadata.workspace_metadata["judge"].as_object().into_iter().flatten()
-    {
+    for key in workspace.settings.inherited.keys() {
         table.remove(key);
     }
     Ok(manifest)
@@ -50,9 +51,9 @@ pub fn without_identity(template: &str) -> Result<String> {
         }
         let metadata = package.get_mut("metadata").and_then(Item::as_table_like_mut);
         if let Some(table) = metadata.and_then(|it| it.get_mut("judge")?.as_table_like_mut()) {
-            for key in ["url", "contest", "unsettled"] {
-                if table.get(key).is_some_and(is_fixed) {
-                    table.remove(key);
+            for name in [key::URL, key::CONTEST, key::UNSETTLED] {
+                if table.get(name).is_some_and(is_fixed) {
+                    table.remove(name);
                 }
             }
         }
@@ -120,24 +121,27 @@ impl VisitMut for Paths<'_> {
 
 pub fn fill(manifest: &mut DocumentMut, name: &str, draft: &Draft) -> Result<()> {
     let table = judge_table(manifest)?;
-    for (key, setting) in &draft.keys {
+    let imported = draft.table.to_raw()?;
+    for (name, setting) in &imported {
         let mut setting = setting.serialize(toml_edit::ser::ValueSerializer::new())?;
-        if let Some(groups) = setting.as_array_mut().filter(|_| key == "groups") {
+        if name == key::GROUPS
+            && let Some(groups) = setting.as_array_mut()
+        {
             put_on_lines(groups);
         }
-        table.insert(key, value(setting));
+        table.insert(name, value(setting));
     }
     let mut unsettled = Table::new();
     unsettled.set_dotted(true);
     for (topic, text) in &draft.unsettled {
         // A default would pass for the user's answer.
-        if !draft.keys.contains_key(topic) {
+        if !imported.contains_key(topic) {
             table.remove(topic);
         }
         unsettled.insert(topic, value(text::clip(text, LONGEST_MESSAGE)));
     }
     if !unsettled.is_empty() {
-        table.insert("unsettled", Item::Table(unsettled));
+        table.insert(key::UNSETTLED, Item::Table(unsettled));
     }
     manifest["package"]["name"] = value(name);
     if !draft.title.is_empty() {

@@ -5,67 +5,23 @@ mod helpers;
 mod listen;
 mod manifest;
 mod name;
+mod options;
 mod origin;
 mod placeholders;
+mod progress;
 mod scaffold;
+mod slug;
 mod template;
 
-use std::path::PathBuf;
-
 use anyhow::Result;
-use xtask_runner::problem::{Catalog, Role};
+use xtask_runner::problem::Catalog;
 use xtask_runner::workspace::Workspace;
 
+pub use self::options::Options;
 use self::origin::Origin;
-use super::interruption;
-use crate::commands::pick;
-use crate::import::Draft;
-
-/// Start a problem: empty, from Competitive Companion, or from a setter's package
-#[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  cargo xtask new two-sum --stress\n  cargo xtask new --listen\n  cargo xtask new --from hello.zip"
-)]
-pub struct Options {
-    /// The crate's name, or a problem to add helpers to [default: from what is imported]
-    #[arg(required_unless_present_any = ["from", "listen"])]
-    name: Option<String>,
-    /// Add starting points for a generator and a reference
-    #[arg(long)]
-    stress: bool,
-    /// Add a starting point for a checker
-    #[arg(long)]
-    checker: bool,
-    /// Add a starting point for an interactor
-    #[arg(long)]
-    interactive: bool,
-    /// Import Competitive Companion's JSON, or a folder or a zip: samples, a Kattis or Polygon package, a Library
-    /// Checker problem, or a heuristic contest's tools
-    #[arg(long, value_name = "PATH", conflicts_with = "listen")]
-    from: Option<PathBuf>,
-    /// Let the package's own code run, to make the cases that it does not store
-    #[arg(long, requires = "from")]
-    generate: bool,
-    /// Import one problem or one contest from the browser extension, then stop
-    #[arg(long, value_name = "PORT", num_args = 0..=1, default_missing_value = "10045")]
-    listen: Option<u16>,
-    /// Go on listening until stopped
-    #[arg(long, requires = "listen")]
-    keep: bool,
-}
-
-impl Options {
-    /// The helpers that the flags ask for. An interactor takes the place of a reference.
-    fn roles(&self, is_interactive: bool) -> Vec<Role> {
-        let wishes = [
-            (Role::Generate, self.stress),
-            (Role::Reference, self.stress && !is_interactive),
-            (Role::Check, self.checker),
-            (Role::Interact, self.interactive),
-        ];
-        wishes.into_iter().filter(|&(_, is_wanted)| is_wanted).map(|(role, _)| role).collect()
-    }
-}
+use self::progress::ShownGeneration;
+use super::{interruption, pick};
+use crate::import::{Draft, read_draft};
 
 pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
     let catalog = Catalog::of(workspace);
@@ -92,12 +48,13 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
             )
         });
     }
-    let draft = options
-        .from
-        .as_deref()
-        .map(|it| Draft::from_path(it, options.generate.then_some(workspace)))
-        .transpose()?;
-    create(workspace, draft.unwrap_or_default(), false, options)?;
+    let shown = ShownGeneration { workspace };
+    let draft = match &options.from {
+        Some(path) if options.generate => read_draft(path, Some(&shown))?,
+        Some(path) => read_draft(path, None)?,
+        None => Draft::default(),
+    };
+    create(workspace, draft, false, options)?;
     Ok(true)
 }
 

@@ -4,10 +4,12 @@ use std::fs;
 
 use anyhow::{Result, bail, ensure};
 use serde_json::Value;
+use xtask_runner::problem::Preview;
 use xtask_runner::workspace::Workspace;
 use xtask_support::files;
 
 use super::origin::Origin;
+use super::slug::slug;
 use crate::import::Draft;
 
 const LONGEST: usize = 64;
@@ -75,7 +77,7 @@ pub fn choose(
         let manifest: Option<Value> = manifest.and_then(|it| toml_edit::de::from_slice(&it).ok());
         let is_same = |package: &Value| {
             package["description"] == draft.title
-                && package["metadata"]["judge"].get("url") == draft.keys.get("url")
+                && Preview::of(&package["metadata"]).url.get() == draft.table.url.as_ref()
         };
         ensure!(
             !manifest.is_some_and(|it| is_same(&it["package"])),
@@ -93,20 +95,6 @@ fn crate_name(title: &str) -> String {
     } else {
         slug(&format!("problem {name}"))
     }
-}
-
-/// The text's words in lower-case ASCII, joined by `-`.
-pub fn words(text: &str) -> String {
-    let ascii = deunicode::deunicode_with_tofu(text, " ").to_ascii_lowercase().replace('\'', "");
-    let words: Vec<&str> =
-        ascii.split(|it: char| !it.is_ascii_alphanumeric()).filter(|it| !it.is_empty()).collect();
-    words.join("-")
-}
-
-/// As `words`, and short enough for a name.
-pub fn slug(text: &str) -> String {
-    let name: String = words(text).chars().take(48).collect();
-    name.trim_end_matches('-').to_owned()
 }
 
 #[cfg(test)]

@@ -4,13 +4,13 @@
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use serde_json::Value;
+use xtask_runner::problem::Preview;
 use xtask_runner::problem::contest::UNKNOWN;
-use xtask_runner::workspace::Workspace;
+use xtask_runner::workspace::{Setting, Template, Workspace};
 use xtask_support::judges::{self, Edition, Judge};
 use xtask_support::{cargo, files, text};
 
-use super::name::{slug, words};
+use super::slug::{slug, words};
 use crate::import::Draft;
 
 /// The first Cargo that reads a manifest of edition 2024 is 1.85.
@@ -29,7 +29,11 @@ pub struct Origin<'a> {
 
 impl<'a> Origin<'a> {
     pub fn of(workspace: &'a Workspace, draft: &Draft) -> Self {
-        let imported = |key| draft.keys.get(key).and_then(Value::as_str);
+        let shared = Preview::of(&workspace.metadata.workspace_metadata);
+        let shared_judge = shared.judge.get().map(String::as_str);
+        let imported_judge = draft.table.judge.as_deref();
+        let url = draft.table.url.as_deref();
+
         // Competitive Companion's group is "Judge - Contest", or the judge alone.
         let (site, contest) = draft.group.split_once(" - ").unwrap_or((&draft.group, ""));
         let first = |names: &[Option<&str>]| {
@@ -40,17 +44,15 @@ impl<'a> Origin<'a> {
                 .find(|it| !it.is_empty())
                 .unwrap_or(UNKNOWN.into())
         };
-        let judge = first(&[imported("judge"), Some(site), workspace.setting("judge").as_str()]);
+        let judge = first(&[imported_judge, Some(site), shared_judge]);
         let title = words(contest);
         let id_by_title = (!title.is_empty()).then(|| format!("{judge}-{title}"));
         Self {
             workspace,
             judge,
-            contest_id: imported("url").and_then(judges::contest_id).or(id_by_title),
-            contest: first(&[imported("url").and_then(judges::contest_at), Some(contest)]),
-            profile: imported("judge")
-                .or(workspace.setting("judge").as_str())
-                .and_then(|it| judges::named(it).ok()),
+            contest_id: url.and_then(judges::contest_id).or(id_by_title),
+            contest: first(&[url.and_then(judges::contest_at), Some(contest)]),
+            profile: imported_judge.or(shared_judge).and_then(|it| judges::named(it).ok()),
         }
     }
 
@@ -61,10 +63,9 @@ impl<'a> Origin<'a> {
 
     /// The new crate's folder, as a path from the root with `/`.
     pub fn folder(&self, name: &str) -> Result<String> {
-        let pattern = match self.workspace.setting("folder") {
-            Value::Null => "crates/{{name}}",
-            setting => setting.as_str().context("folder in the judge table is not a path")?,
-        };
+        let setting = self.workspace.settings.folder.checked().ok();
+        let setting = setting.context("folder in the judge table is not a path")?;
+        let pattern = setting.map_or("crates/{{name}}", String::as_str);
         let fill = |name: &str| {
             text::fill(pattern.trim_start_matches("./").trim_end_matches('/'), |tag| match tag {
                 "judge" => Ok(self.judge.clone()),
@@ -96,17 +97,19 @@ impl<'a> Origin<'a> {
 
     /// The folder of the user's template, if there is one for this judge.
     pub fn template(&self) -> Result<Option<PathBuf>> {
-        let setting = match self.workspace.setting("template") {
-            Value::Object(by_judge) => {
-                let of = |judge| by_judge.iter().find(|(key, _)| slug(key) == judge);
-                of(&*self.judge).or(of("default")).map(|(_, folder)| folder)
+        let path = match &self.workspace.settings.template {
+            Setting::Unset => return Ok(None),
+            Setting::Invalid(_) => None,
+            Setting::Set(Template::ForAll(path)) => Some(path),
+            Setting::Set(Template::ByJudge(paths)) => {
+                let for_judge = |judge| paths.iter().find(|(name, _)| slug(name) == judge);
+                let Some((_, path)) = for_judge(&*self.judge).or(for_judge("default")) else {
+                    return Ok(None);
+                };
+                path.get()
             }
-            Value::Null => None,
-            setting => Some(setting),
         };
-        let Some(setting) = setting else { return Ok(None) };
-        let path =
-            setting.as_str().context("template in the judge table is not a folder's path")?;
+        let path = path.context("template in the judge table is not a folder's path")?;
         let folder = files::without_dots(&self.workspace.root().join(path));
         ensure!(folder.is_dir(), "the template {path:?} is not a folder");
         Ok(Some(folder))
@@ -114,9 +117,10 @@ impl<'a> Origin<'a> {
 
     /// The edition that the judge will compile the problem in: `usual`, if it offers that one.
     pub fn edition(&self, usual: Edition) -> Result<Edition> {
-        let nearest = match self.workspace.setting("edition") {
-            Value::Null => self.profile.as_ref().and_then(|it| it.edition_for(usual)),
-            edition => Some(edition.clone().try_into()?),
+        let shared = Preview::of(&self.workspace.metadata.workspace_metadata);
+        let nearest = match shared.edition.checked()? {
+            Some(&edition) => Some(edition),
+            None => self.profile.as_ref().and_then(|judge| judge.edition_for(usual)),
         };
         // An older Cargo would refuse the whole workspace.
         let is_too_new =
@@ -125,7 +129,10 @@ impl<'a> Origin<'a> {
     }
 
     fn cargo_minor(&self) -> Option<u32> {
-        let said = cargo::command(self.workspace.root()).arg("--version").output().ok()?.stdout;
-        judges::minor_version(str::from_utf8(&said).ok()?)
+        let mut command = cargo::command(self.workspace.root());
+        command.arg("--version");
+        log::debug!("running {command:?}");
+        let stdout = command.output().ok()?.stdout;
+        judges::minor_version(str::from_utf8(&stdout).ok()?)
     }
 }

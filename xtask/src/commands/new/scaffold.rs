@@ -6,14 +6,16 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use xtask_runner::problem::contest::UNKNOWN;
-use xtask_runner::problem::example_helpers;
-use xtask_runner::problem::{Catalog, JudgeTable, Role, has_letter, lacks_interactor};
+use xtask_runner::problem::{
+    Catalog, JudgeTable, Layer, Role, has_letter, lacks_interactor, templates,
+};
 use xtask_runner::workspace::{Members, Workspace};
 use xtask_support::files::{self, usable_name};
 use xtask_support::text;
 
+use super::options::Options;
 use super::origin::Origin;
-use super::{Options, helpers, template};
+use super::{helpers, template};
 use crate::commands::interruption::Stoppable;
 use crate::commands::moves::{self, Move, STAGING};
 use crate::commands::output;
@@ -27,14 +29,13 @@ pub fn create(
     options: &Options,
 ) -> Result<()> {
     if options.interactive {
-        draft.keys.insert("interactive".into(), true.into());
+        draft.table.interactive = Some(true);
     }
     if let Some(contest) = origin.contest() {
-        draft.keys.insert("contest".into(), contest.into());
+        draft.table.contest = Some(contest.to_owned());
     }
-    let table = JudgeTable::default()
-        .overridden_by(&draft.keys)
-        .context("it cannot be judged as it is described")?;
+    let table =
+        JudgeTable::of(draft.table.clone()).context("it cannot be judged as it is described")?;
     let is_interactive = table.interactive == Some(true);
     draft.place_samples(is_interactive);
     let member = origin.folder(name)?;
@@ -49,7 +50,7 @@ pub fn create(
         // A letter must not go on meaning last week's problem once today's has come without a contest.
         members.set_current_contest(Some(UNKNOWN))?;
     }
-    note_inherited_keys(workspace, &mut draft);
+    note_inherited_keys(workspace, &mut draft)?;
 
     let starters = template::files(workspace, origin, &members.manifest, &home, name, &draft)?;
     let in_template = |role: Role| {
@@ -57,7 +58,7 @@ pub fn create(
     };
     for role in options.roles(is_interactive) {
         if !draft.has_helper(role) && in_template(role).is_none() {
-            let code = Content::Text(example_helpers::source(role, is_interactive).to_owned());
+            let code = Content::Text(templates::helper(role, is_interactive).to_owned());
             draft.files.push((Place::Helper(role, ".rs".into()), code));
             draft.remarks.extend(helpers::mismatch(role, table.protocol));
         }
@@ -119,20 +120,30 @@ fn has_contests(workspace: &Workspace) -> bool {
 }
 
 /// A package says all about how it is judged, so a key of the workspace's may change a verdict.
-fn note_inherited_keys(workspace: &Workspace, draft: &mut Draft) {
-    if !draft.keys.contains_key("protocol") {
-        return;
+fn note_inherited_keys(workspace: &Workspace, draft: &mut Draft) -> Result<()> {
+    if draft.table.protocol.is_none() {
+        return Ok(());
     }
-    for (key, _) in workspace.metadata.workspace_metadata["judge"].as_object().into_iter().flatten()
-    {
-        let endings = ["compare", "ignore-case", "-tolerance", "-file", "-args"];
-        if !draft.keys.contains_key(key) && endings.iter().any(|ending| key.ends_with(ending)) {
-            let text = format!(
-                "the workspace's {key} holds for it, though the package does not ask for that"
-            );
-            draft.leave_unsettled(key, text);
-        }
+    // A mistake in the workspace's table is reported when a problem is loaded.
+    let Ok(inherited) = Layer::parse(&workspace.settings.inherited) else { return Ok(()) };
+    let about_verdicts = Layer {
+        compare: inherited.compare,
+        ignore_case: inherited.ignore_case,
+        float_tolerance: inherited.float_tolerance,
+        absolute_tolerance: inherited.absolute_tolerance,
+        relative_tolerance: inherited.relative_tolerance,
+        input_file: inherited.input_file,
+        output_file: inherited.output_file,
+        checker_args: inherited.checker_args,
+        validator_args: inherited.validator_args,
+        ..Layer::default()
+    };
+    for key in about_verdicts.without(&draft.table).to_raw()?.keys() {
+        let text =
+            format!("the workspace's {key} holds for it, though the package does not ask for that");
+        draft.leave_unsettled(key, text);
     }
+    Ok(())
 }
 
 /// What to list among the members. A folder that holds nothing of the user's yet is listed by a

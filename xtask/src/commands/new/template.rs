@@ -6,6 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use toml_edit::DocumentMut;
+use xtask_runner::problem::templates;
 use xtask_runner::workspace::Workspace;
 use xtask_support::walk::Walk;
 use xtask_support::{files, text};
@@ -35,7 +36,7 @@ pub fn files(
     draft: &Draft,
 ) -> Result<BTreeMap<String, File>> {
     let plain = |text: &str| File { content: text.into(), permissions: None };
-    let url = draft.keys.get("url").and_then(|it| it.as_str()).unwrap_or_default();
+    let url = draft.table.url.as_deref().unwrap_or_default();
     let values =
         Values { name, title: if draft.title.is_empty() { name } else { &draft.title }, url };
     let mut manifest = manifest::built_in(workspace, origin, root)?;
@@ -69,10 +70,10 @@ pub fn files(
             }
         }
         ensure!(files.contains_key(MAIN), "the template {} has no {MAIN}", text::short(&folder));
-    } else if draft.keys.get("interactive") == Some(&true.into()) {
-        files.insert(MAIN.to_owned(), plain(include_str!("templates/interactive.rs")));
+    } else if draft.table.interactive == Some(true) {
+        files.insert(MAIN.to_owned(), plain(templates::INTERACTIVE_SOLVER));
     } else {
-        files.insert(MAIN.to_owned(), plain(include_str!("templates/main.rs")));
+        files.insert(MAIN.to_owned(), plain(templates::SOLVER));
     }
     manifest::fill(&mut manifest, name, draft).context("the template's manifest")?;
     files.insert(MANIFEST.to_owned(), plain(&manifest.to_string()));

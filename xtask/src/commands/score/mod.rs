@@ -1,9 +1,7 @@
 //! `xtask score`: a solver of an open-ended problem on all inputs, rated against the best so far.
 
-mod duel;
-mod history;
+mod json_report;
 mod outputs;
-mod scorer;
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
@@ -13,21 +11,19 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
-use serde_json::json;
 use xtask_runner::build::Profile;
-use xtask_runner::judging::{Event, Solver, Verdict};
-use xtask_runner::problem::{Case, Catalog, MaxScore, Problem, Scope};
+use xtask_runner::judging::{Built, Event, Solver, Verdict};
+use xtask_runner::problem::{Case, Catalog, MaxScore, Problem, Scope, case_matches};
+use xtask_runner::scores::Run;
+use xtask_runner::scores::{CaseScore, Duel, History, scorer_digest};
 use xtask_runner::workspace::Workspace;
 use xtask_support::{files, text};
 
-use self::duel::Duel;
-use self::history::{Entry, History, Run};
+use self::json_report::{print_history, print_run};
 use self::outputs::Outputs;
 use super::excerpts::Screen;
-use super::pick;
-use super::test::report::{CaseReport, ProblemReport, json_number, print_line};
-use crate::commands::output;
-use crate::commands::shared;
+use super::report::{CaseReport, ProblemReport, print_line};
+use super::{output, pick, shared};
 
 /// How many of the cases that are furthest from their best are named.
 const WORST_CASES: usize = 5;
@@ -71,19 +67,25 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
     shared::use_jobs(options.jobs)?;
     let problem = &pick::one(&Catalog::of(workspace), options.problem.as_deref())?;
     shared::print_warnings(problem, &problem.warnings);
-    let objective = problem.table.objective.with_context(|| {
+    let objective = problem.table.scoring.objective.with_context(|| {
         format!("{} needs objective = \"max\" or \"min\" in its judge table", problem.name)
     })?;
-    let checker = scorer::digest(problem)?;
+    let checker = scorer_digest(problem)?;
     let mut history = History::read(&problem.own_folder("scores"), objective, checker.clone())?;
     let rival = options.against.as_deref().map(|it| history.find(it)).transpose()?;
     if options.list {
-        list(problem, &history, rival, options.json);
+        if options.json {
+            print_history(&problem.name, &history, rival)?;
+        } else {
+            list(&history, rival);
+        }
         return Ok(true);
     }
 
     ensure!(
-        checker.is_some() || problem.table.points.is_some() || problem.table.has_scored_groups(),
+        checker.is_some()
+            || problem.table.scoring.points.is_some()
+            || problem.table.scoring.has_scored_groups(),
         "{0} has nothing that gives a score; add a checker, {0}-check, or import the contest's tools",
         problem.name
     );
@@ -101,15 +103,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
     let duel =
         run.as_ref().zip(rival).map(|(run, rival)| Duel::of(run, &history.runs[rival], &history));
     if options.json {
-        let mut json = report.to_json();
-        if let Some(run) = &run {
-            json["score"] = run.total.map(json_number).into();
-        }
-        json["run"] = run.as_ref().and_then(Run::number_if_kept).into();
-        json["relative"] =
-            run.as_ref().and_then(|run| history.relative(run)).map(json_number).into();
-        json["against"] = json!(duel);
-        outln!("{:#}", json!({ "passed": report.passed(), "problems": [json] }));
+        print_run(&report, run.as_ref(), &history, duel)?;
     } else {
         report.print(false);
         if let Some(run) = &run {
@@ -146,14 +140,14 @@ fn measure(
     suite.cases.retain(|it| it.scope == Scope::Judged);
     for pattern in &options.patterns {
         ensure!(
-            suite.cases.iter().any(|case| pick::case_matches(pattern, case)),
+            suite.cases.iter().any(|case| case_matches(pattern, case)),
             "no case matches {pattern:?}"
         );
     }
     if !options.patterns.is_empty() {
-        suite.cases.retain(|case| {
-            options.patterns.iter().any(|pattern| pick::case_matches(pattern, case))
-        });
+        suite
+            .cases
+            .retain(|case| options.patterns.iter().any(|pattern| case_matches(pattern, case)));
         suite.warnings.retain(|warning| !warning.is_not_run());
     }
     let outputs = options
@@ -172,8 +166,8 @@ fn measure(
     let (time, commit) = (humantime::format_rfc3339_seconds(SystemTime::now()), commit(problem));
     let program = match shared::builder(workspace).solvers(&[problem], Profile::Release)?.remove(0)
     {
-        Ok(program) => program,
-        Err(reason) => {
+        Built::Program(program) => program,
+        Built::CompileError(reason) => {
             return Ok((
                 ProblemReport::untested(&problem.name, Verdict::CompileError.because(reason)),
                 None,
@@ -197,7 +191,10 @@ fn measure(
             .transpose()?;
         let score = event.ruling.score.filter(|_| event.ruling.verdict.passes());
         let entry = input.map(|it| {
-            (event.case.name.clone(), Entry { input: files::sha256(&it)[..16].to_owned(), score })
+            (
+                event.case.name.clone(),
+                CaseScore { input: files::sha256(&it)[..16].to_owned(), score },
+            )
         });
         Ok((CaseReport::of(event, solver, Screen::BRIEF), entry))
     };
@@ -207,7 +204,7 @@ fn measure(
     let mut report = ProblemReport::tested(&problem.name, reports, &suite.scheme);
     report.add_warnings(&problem.warnings);
     report.add_warnings(&suite.warnings);
-    let cases: BTreeMap<String, Entry> = entries.into_iter().flatten().collect();
+    let cases: BTreeMap<String, CaseScore> = entries.into_iter().flatten().collect();
     let is_judged =
         [Verdict::BrokenTest, Verdict::Ran].iter().all(|&verdict| report.count(verdict) == 0);
     let total = match &report.scores {
@@ -215,7 +212,8 @@ fn measure(
         None if options.patterns.is_empty() || !is_judged => return Ok((report, None)),
         // Groups need all of their cases, so some cases are only added up.
         None => {
-            let failure = if problem.table.failure_scores_zero() { Some(0.0) } else { None };
+            let failure =
+                if problem.table.scoring.failure_scores_zero() { Some(0.0) } else { None };
             cases.values().map(|entry| entry.score.or(failure)).sum()
         }
     };
@@ -230,6 +228,7 @@ fn measure(
 fn commit(problem: &Problem) -> Option<String> {
     let mut git = Command::new("git");
     git.current_dir(problem.folder()).args(["describe", "--always", "--dirty", "--exclude=*"]);
+    log::debug!("running {git:?}");
     let output = git.output().ok().filter(|it| it.status.success())?;
     Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
@@ -288,24 +287,7 @@ fn print_rating(run: &Run, history: &History) {
     }
 }
 
-fn list(problem: &Problem, history: &History, rival: Option<usize>, as_json: bool) {
-    let duel = |run: &Run| {
-        let rival = rival
-            .map(|it| &history.runs[it])
-            .filter(|it| it.number != run.number && history.is_rated(run));
-        rival.map(|it| Duel::of(run, it, history))
-    };
-    if as_json {
-        let runs = Vec::from_iter(history.runs.iter().map(|it| {
-            json!({
-                "run": it.number, "time": it.time, "note": it.note, "commit": it.commit,
-                "score": history.total(it).map(json_number),
-                "relative": history.relative(it).map(json_number),
-                "cases": it.cases.len(), "failed": it.failures(), "against": duel(it),
-            })
-        }));
-        return outln!("{:#}", json!({ "problems": [{ "name": problem.name, "runs": runs }] }));
-    }
+fn list(history: &History, rival: Option<usize>) {
     outln!(
         "{:>4}  {:20}  {:>5}  {:>6}  {:>15}  {:>8}  {:13}  note",
         "run",
@@ -327,6 +309,8 @@ fn list(problem: &Problem, history: &History, rival: Option<usize>, as_json: boo
         outln!(
             "{number:4}  {time:20}  {count:5}  {failed:6}  {total:>15}  {relative:>8}  {commit:13}  {note}{remark}"
         );
-        duel(run).iter().for_each(|it| outln!("      {it}"));
+        if let Some(duel) = Duel::with_kept_run(run, rival, history) {
+            outln!("      {duel}");
+        }
     }
 }

@@ -3,12 +3,11 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use xtask_runner::guard;
 use xtask_runner::judging::Trial;
 use xtask_runner::problem::{Case, Source};
 use xtask_runner::workspace::Workspace;
 use xtask_support::{files, text};
-
-use crate::commands::guard;
 
 pub struct Outputs<'a>(&'a Path);
 

@@ -1,65 +1,27 @@
 //! `xtask test`: every problem's solver on its fixtures.
 
-pub mod report;
+mod options;
 mod selection;
-mod snapshot;
 mod solutions;
 mod suspects;
 
-use std::num::NonZeroUsize;
-
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
-use xtask_runner::build::{Built, Profile, ProgramFolder};
-use xtask_runner::judging::{self, Event, Jury, Solver, Verdict};
+use xtask_runner::build::{JuryBuild, Profile, ProgramFolder};
+use xtask_runner::judging::{Built, Event, Jury, Solver, Verdict};
 use xtask_runner::problem::{Case, Catalog, Problem, Source, Suite};
+use xtask_runner::snapshots::Snapshots;
 use xtask_runner::workspace::Workspace;
-use xtask_support::{disk, text};
+use xtask_support::disk::Fault;
+use xtask_support::text;
 
-use self::report::{CaseReport, ProblemReport};
+pub use self::options::Options;
 use self::selection::Selection;
-use self::snapshot::Snapshots;
 use self::suspects::Suspects;
 use super::excerpts::Screen;
-use super::pick;
-use crate::commands::output;
-use crate::commands::shared;
-
-/// Run solvers on their fixtures
-#[derive(clap::Args)]
-#[command(after_help = "Example:\n  cargo xtask test gosu --case 'sample-*'")]
-pub struct Options {
-    /// Problems or contests [default: the problem whose folder this is, else all]
-    #[arg(value_name = "PROBLEM")]
-    pub problems: Vec<String>,
-    /// Only the cases whose name contains PATTERN, or matches it if it has * or ?
-    #[arg(long = "case", value_name = "PATTERN")]
-    patterns: Vec<String>,
-    /// Write the snapshots of cases with a right answer
-    #[arg(long, conflicts_with = "bundled")]
-    bless: bool,
-    /// How many cases run at once [default: one for each processor]
-    #[arg(long, short, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
-    /// Build with overflow checks and debug assertions, and show backtraces
-    #[arg(long)]
-    debug: bool,
-    /// Test the submission, made afresh, in place of the solver
-    #[arg(long)]
-    bundled: bool,
-    /// Test the cases: each program in solutions/ must get the verdict of its folder
-    #[arg(long, conflicts_with_all = ["bundled", "bless", "debug"])]
-    solutions: bool,
-    /// List each case's time, memory and stderr, and show every failure with its texts whole
-    #[arg(long, short)]
-    verbose: bool,
-    /// Judge again on each save; with no name, the problem that was saved
-    #[arg(long)]
-    pub watch: bool,
-    /// Report as JSON
-    #[arg(long)]
-    json: bool,
-}
+use super::json::{self, ProblemJson, ReportJson};
+use super::report::{self, CaseReport, ProblemReport};
+use super::{output, pick, shared};
 
 pub fn run(workspace: &Workspace, options: Options) -> Result<bool> {
     let catalog = Catalog::of(workspace);
@@ -78,7 +40,7 @@ pub fn run(workspace: &Workspace, options: Options) -> Result<bool> {
         return solutions::run(workspace, &suites, &left_out, options);
     }
     let solvers = build_solvers(workspace, &suites, options)?;
-    let juries = build_juries(workspace, &suites)?;
+    let juries = shared::builder(workspace).juries(&suites)?;
 
     let (mut reports, mut unequipped) = (Vec::new(), Vec::new());
     let mut publish = |report: ProblemReport| {
@@ -89,12 +51,12 @@ pub fn run(workspace: &Workspace, options: Options) -> Result<bool> {
     };
     for (((problem, suite), solver), jury) in suites.iter().zip(solvers).zip(juries) {
         publish(match jury {
-            Err(error) if disk::is_system_failure(&error) => return Err(error),
-            Err(error) => {
+            JuryBuild::Failed(Fault::System(error)) => return Err(error),
+            JuryBuild::Failed(Fault::Problem(error)) => {
                 unequipped.push(problem.name.as_str());
                 ProblemReport::untested(&problem.name, error.into())
             }
-            Ok(jury) => match solver {
+            JuryBuild::Ready(jury) => match solver {
                 Some(solver) => test_problem(&jury, solver, suite, options)?,
                 None => test_bundle(workspace, &jury, suite, options)?,
             },
@@ -110,8 +72,8 @@ pub fn run(workspace: &Workspace, options: Options) -> Result<bool> {
     }
     let passed = !suites.is_empty() && reports.iter().all(ProblemReport::passed);
     if options.json {
-        let problems: Vec<_> = reports.iter().map(ProblemReport::to_json).collect();
-        outln!("{:#}", serde_json::json!({ "passed": passed, "problems": problems }));
+        let problems = reports.iter().map(ProblemJson::of).collect();
+        json::print(&ReportJson { passed, problems })?;
     } else {
         report::print_summary(&reports);
     }
@@ -147,26 +109,6 @@ fn build_solvers(
     Ok(solvers.into_iter().map(Some).collect())
 }
 
-/// Builds each suite's jury. Each has a `Result` of its own, so that one problem's unusable helpers
-/// do not stop the others from being judged.
-fn build_juries<'a>(
-    workspace: &Workspace,
-    suites: &[(&'a Problem, Suite)],
-) -> Result<Vec<Result<Jury<'a>>>> {
-    let helpers: Vec<_> =
-        suites.iter().map(|(problem, it)| judging::helpers_for(problem, &it.cases)).collect();
-    let wanted = suites
-        .iter()
-        .zip(&helpers)
-        .map(|(&(problem, _), it)| (problem, it.as_deref().unwrap_or_default()));
-    let built = shared::builder(workspace).helpers_of(&wanted.collect::<Vec<_>>())?;
-    let jury =
-        |((&(problem, _), helpers), programs): ((&(&'a Problem, _), Result<_>), Result<_>)| {
-            Ok(Jury { problem, programs: helpers.and(programs)? })
-        };
-    Ok(suites.iter().zip(helpers).zip(built).map(jury).collect())
-}
-
 #[cfg(feature = "full")]
 fn test_bundle(
     workspace: &Workspace,
@@ -176,10 +118,16 @@ fn test_bundle(
 ) -> Result<ProblemReport> {
     use xtask_runner::process::Program;
 
-    match super::bundle::submission(workspace, jury.problem, Profile::checked_if(options.debug)) {
-        Ok(executable) => test_problem(jury, Ok(Program::at(executable.path())), suite, options),
-        Err(error) if disk::is_system_failure(&error) => Err(error),
-        Err(error) => test_problem(jury, Err(format!("{error:#}")), suite, options),
+    let profile = Profile::checked_if(options.debug);
+    match super::bundle::submission(workspace, jury.problem, profile) {
+        Ok(executable) => {
+            let program = Built::Program(Program::at(executable.path()));
+            test_problem(jury, program, suite, options)
+        }
+        Err(Fault::System(error)) => Err(error),
+        Err(Fault::Problem(error)) => {
+            test_problem(jury, Built::CompileError(format!("{error:#}")), suite, options)
+        }
     }
 }
 
@@ -196,10 +144,10 @@ fn test_problem(
 ) -> Result<ProblemReport> {
     let (name, cases) = (&jury.problem.name, &suite.cases);
     let program = match program {
-        Err(reason) => {
+        Built::CompileError(reason) => {
             return Ok(ProblemReport::untested(name, Verdict::CompileError.because(reason)));
         }
-        Ok(_) if cases.is_empty() => {
+        Built::Program(_) if cases.is_empty() => {
             shared::print_warnings(
                 jury.problem,
                 suite.warnings.iter().filter(|it| it.is_not_run()),
@@ -210,7 +158,7 @@ fn test_problem(
             );
             return Ok(ProblemReport::untested(name, Verdict::BrokenTest.because(reason)));
         }
-        Ok(program) => program,
+        Built::Program(program) => program,
     };
     let solver = Solver {
         program: &program,
@@ -221,7 +169,9 @@ fn test_problem(
 
     let mut reports = judge_all(jury, solver, cases, snapshots.as_ref(), options.verbose)?;
     if let Some(snapshots) = snapshots.as_ref().filter(|_| options.patterns.is_empty()) {
-        reports.extend(snapshots.orphans(cases));
+        for (name, ruling) in snapshots.orphans(cases) {
+            reports.push(CaseReport::new(&name, ruling));
+        }
     }
     let mut report = ProblemReport::tested(name, reports, &suite.scheme);
     report.add_warnings(&suite.warnings);

@@ -1,10 +1,9 @@
 //! Which cases of which problems `xtask test` runs.
 
 use anyhow::{Result, ensure};
-use xtask_runner::problem::{Catalog, Problem, Scope, Suite};
+use xtask_runner::problem::{Catalog, Problem, Scope, Suite, case_matches};
 
-use super::Options;
-use crate::commands::pick::case_matches;
+use super::options::Options;
 use crate::commands::shared::print_warnings;
 
 pub struct Selection<'a> {

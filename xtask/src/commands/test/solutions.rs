@@ -3,17 +3,18 @@
 use anyhow::{Result, ensure};
 use console::style;
 use rayon::prelude::*;
-use serde_json::{Value, json};
-use xtask_runner::build::{Built, ProgramFolder};
-use xtask_runner::judging::{Event, Solver, Verdict};
+use serde::Serialize;
+use xtask_runner::build::ProgramFolder;
+use xtask_runner::judging::{Built, Event, Solver, Verdict};
 use xtask_runner::problem::{Expectation, JudgeTable, Problem, Solution, Suite, Warning};
 use xtask_runner::workspace::Workspace;
 use xtask_support::text;
 
-use super::Options;
-use super::report::{CaseReport, ProblemReport, out_of};
+use super::options::Options;
 use crate::commands::excerpts::Screen;
+use crate::commands::json::{self, ProblemJson, ReportJson};
 use crate::commands::output;
+use crate::commands::report::{CaseReport, ProblemReport, out_of, print_line};
 use crate::commands::shared::{builder, jury_for, print_warnings};
 
 /// The columns of the table. One of the last four is shown only if it has an entry.
@@ -28,8 +29,16 @@ const COLUMNS: [Verdict; 8] = [
     Verdict::BrokenTest,
 ];
 
-struct Row<'a> {
-    solution: &'a Solution,
+struct TestedProblem<'a> {
+    name: &'a str,
+    rows: Vec<Row>,
+    /// What lies among its solutions or cases, and was not run.
+    skipped: Vec<ProblemReport>,
+    is_as_expected: bool,
+}
+
+struct Row {
+    solution: Solution,
     report: ProblemReport,
     /// How it has missed its expectation, if it has.
     surprise: Option<String>,
@@ -42,8 +51,7 @@ pub fn run(
     left_out: &[(String, String)],
     options: &Options,
 ) -> Result<bool> {
-    let mut passed = true;
-    let mut reports = Vec::new();
+    let mut tested = Vec::new();
     for (problem, suite) in suites {
         let (solutions, mut warnings) = problem.solutions();
         warnings.extend(suite.warnings.iter().cloned());
@@ -63,7 +71,7 @@ pub fn run(
             continue;
         }
         ensure!(!suite.cases.is_empty(), "{} has no cases", problem.name);
-        let rows = judge(workspace, problem, suite, &solutions)?;
+        let rows = judge(workspace, problem, suite, solutions)?;
         let is_as_expected = rows.iter().all(|it| it.surprise.is_none());
         if !options.json {
             let verdict = if is_as_expected { style("ok").green() } else { style("FAIL").red() };
@@ -73,34 +81,34 @@ pub fn run(
             print_table(&rows);
             skipped.iter().for_each(|report| report.print(false));
         }
-        passed &= is_as_expected;
-        let rows = rows.iter().map(Row::to_json).chain(skipped.iter().map(ProblemReport::to_json));
-        let rows = Vec::from_iter(rows);
-        reports.push(json!({ "name": problem.name, "passed": is_as_expected, "solutions": rows }));
+        tested.push(TestedProblem { name: &problem.name, rows, skipped, is_as_expected });
     }
     ensure!(
-        !reports.is_empty(),
+        !tested.is_empty(),
         "no problem has a solution in solutions/ac/, wa/, tle/, re/ or rejected/"
     );
+
+    let passed = tested.iter().all(|problem| problem.is_as_expected);
+    let mut skipped = Vec::new();
     for (name, reason) in left_out {
-        let report = ProblemReport::untested(name, Verdict::Skipped.because(reason));
-        if !options.json {
-            report.print(false);
-        }
-        reports.push(report.to_json());
+        skipped.push(ProblemReport::untested(name, Verdict::Skipped.because(reason)));
     }
     if options.json {
-        outln!("{:#}", json!({ "passed": passed, "problems": reports }));
+        print_json(&tested, &skipped, passed)?;
+    } else {
+        for report in &skipped {
+            report.print(false);
+        }
     }
     Ok(passed)
 }
 
-fn judge<'a>(
+fn judge(
     workspace: &Workspace,
     problem: &Problem,
     suite: &Suite,
-    solutions: &'a [Solution],
-) -> Result<Vec<Row<'a>>> {
+    solutions: Vec<Solution>,
+) -> Result<Vec<Row>> {
     let jury = jury_for(workspace, problem, &suite.cases)?;
     jury.ensure_built()?;
     let builder = builder(workspace);
@@ -110,10 +118,10 @@ fn judge<'a>(
     };
     let programs = solutions.par_iter().with_max_len(1).map(build).collect::<Result<Vec<_>>>()?;
     drop(builder);
-    let row = |(solution, program): (&'a Solution, Built)| {
+    let row = |(solution, program): (Solution, Built)| {
         let name = &solution.name;
         let report = match program {
-            Ok(program) => {
+            Built::Program(program) => {
                 let solver =
                     Solver { program: &program, is_submission: false, wants_backtrace: false };
                 let progress = output::progress(suite.cases.len());
@@ -127,11 +135,13 @@ fn judge<'a>(
                     .collect::<Result<_>>()?;
                 ProblemReport::tested(name, reports, &suite.scheme)
             }
-            Err(reason) => ProblemReport::untested(name, Verdict::CompileError.because(reason)),
+            Built::CompileError(reason) => {
+                ProblemReport::untested(name, Verdict::CompileError.because(reason))
+            }
         };
         Ok(Row { solution, report, surprise: None })
     };
-    let mut rows: Vec<Row> = solutions.iter().zip(programs).map(row).collect::<Result<_>>()?;
+    let mut rows: Vec<Row> = solutions.into_iter().zip(programs).map(row).collect::<Result<_>>()?;
     let right = rows.iter().filter(|it| it.solution.expectation == Expectation::Accepted);
     let rivals = Vec::from_iter(right.filter_map(|it| Some(it.report.total()?.earned)));
     for row in &mut rows {
@@ -167,7 +177,7 @@ fn surprise(
     let is_caught = failures().any(|it| kind_of(it.ruling.verdict).is_some_and(is_wanted));
     let shortfall = report.total().filter(|it| it.most.is_some_and(|most| it.earned < most));
     let is_beaten = report.total().is_some_and(|own| {
-        let minimises = table.minimises();
+        let minimises = table.scoring.minimises();
         rivals.iter().any(|&it| if minimises { it < own.earned } else { it > own.earned })
     });
     match (expected, stray.or(failures().find(|_| !is_caught))) {
@@ -185,13 +195,49 @@ fn surprise(
     }
 }
 
-impl Row<'_> {
-    fn to_json(&self) -> Value {
-        let mut json = self.report.to_json();
-        json["expected"] = self.solution.expectation.folder().into();
-        json["surprise"] = self.surprise.clone().into();
-        json
+#[derive(Debug, Serialize)]
+#[serde(untagged)]
+enum TestedProblemJson<'a> {
+    Judged { name: &'a str, passed: bool, solutions: Vec<SolutionJson<'a>> },
+    LeftOut(ProblemJson<'a>),
+}
+
+#[derive(Debug, Serialize)]
+#[serde(untagged)]
+enum SolutionJson<'a> {
+    Judged {
+        #[serde(flatten)]
+        report: ProblemJson<'a>,
+        expected: &'static str,
+        surprise: Option<&'a str>,
+    },
+    Skipped(ProblemJson<'a>),
+}
+
+fn print_json(tested: &[TestedProblem], left_out: &[ProblemReport], passed: bool) -> Result<()> {
+    let mut problems = Vec::new();
+    for problem in tested {
+        let mut solutions = Vec::new();
+        for row in &problem.rows {
+            solutions.push(SolutionJson::Judged {
+                report: ProblemJson::of(&row.report),
+                expected: row.solution.expectation.folder(),
+                surprise: row.surprise.as_deref(),
+            });
+        }
+        for report in &problem.skipped {
+            solutions.push(SolutionJson::Skipped(ProblemJson::of(report)));
+        }
+        problems.push(TestedProblemJson::Judged {
+            name: problem.name,
+            passed: problem.is_as_expected,
+            solutions,
+        });
     }
+    for report in left_out {
+        problems.push(TestedProblemJson::LeftOut(ProblemJson::of(report)));
+    }
+    json::print(&ReportJson { passed, problems })
 }
 
 fn print_table(rows: &[Row]) {
@@ -222,10 +268,7 @@ fn print_table(rows: &[Row]) {
     }
     for Row { solution, surprise, .. } in rows {
         if let Some(surprise) = surprise {
-            super::report::print_line(
-                style("FAIL").red().bold(),
-                &format!("{} {surprise}", solution.name),
-            );
+            print_line(style("FAIL").red().bold(), &format!("{} {surprise}", solution.name));
         }
     }
 }

@@ -7,7 +7,7 @@ use xtask_runner::isolation::Suspect;
 use xtask_runner::judging::{Event, Jury, Solver};
 use xtask_runner::problem::Case;
 
-use super::report::CaseReport;
+use crate::commands::report::CaseReport;
 
 /// With the run that is under way at its end, this stays below two seconds.
 const TIME_FOR_A_PROBLEM: Duration = Duration::from_millis(1700);

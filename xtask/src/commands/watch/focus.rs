@@ -4,14 +4,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use xtask_bundler::is_bundle;
-use xtask_runner::problem::{Catalog, Listing};
+use xtask_runner::problem::{Catalog, Language, Listing, is_included};
 
 use super::paths::WatchedPaths;
-
-/// The kinds of file that count as code. Others are ignored unless they are cases or a build reads
-/// them, since one may be a log that the run itself writes.
-const SOURCE_EXTENSIONS: [&str; 14] =
-    ["rs", "toml", "cpp", "cc", "cxx", "c", "h", "hpp", "hh", "inc", "C", "c++", "py", "yml"];
 
 /// The problems that are run, by their full names.
 pub struct Focus {
@@ -111,12 +106,13 @@ pub fn is_helpers_data(path: &Path) -> bool {
     is_beside_helpers(path) && !is_code(path) && !path.is_dir()
 }
 
+/// Other files are ignored unless they are cases or a build reads them, since one may be a log that the
+/// run itself writes.
 fn is_code(path: &Path) -> bool {
-    let is_script = ["build", "run"].iter().any(|it| path.ends_with(it)) && is_beside_helpers(path);
-    is_script
-        || path
-            .extension()
-            .is_some_and(|extension| SOURCE_EXTENSIONS.iter().any(|it| extension == *it))
+    let is_script = (path.ends_with("build") || path.ends_with("run")) && is_beside_helpers(path);
+    let is_settings =
+        path.extension().is_some_and(|extension| extension == "toml" || extension == "yml");
+    is_script || is_settings || Language::of(path).is_some() || is_included(path)
 }
 
 fn is_beside_helpers(path: &Path) -> bool {

@@ -2,6 +2,7 @@
 //!
 //! A child can be cancelled at any moment, and no fault of its own can end the watch.
 
+mod event;
 mod focus;
 mod paths;
 mod runs;
@@ -17,19 +18,14 @@ use notify::{EventKind, RecursiveMode, Watcher};
 use xtask_runner::problem::{Catalog, Listing};
 use xtask_support::files;
 
+use self::event::Event;
 use self::focus::Focus;
 use self::paths::WatchedPaths;
 use self::runs::Runs;
-use crate::commands::output;
+use super::output;
 
 /// An editor's save is several events. It is over after this long without one.
 const SETTLING: Duration = Duration::from_millis(12);
-
-enum Event {
-    Changed(PathBuf),
-    /// The run that began at this time has ended.
-    Ended(SystemTime),
-}
 
 /// Never ends but by an error. `named` are the problems on the command line.
 pub fn run(catalog: &Catalog, named: &[&Listing]) -> Result<bool> {

@@ -13,9 +13,8 @@ use console::{Term, style};
 use xtask_runner::problem::Catalog;
 use xtask_support::platform;
 
-use super::Event;
-use crate::commands::output;
-use crate::commands::pick;
+use super::event::Event;
+use crate::commands::{output, pick};
 
 /// The rows below a run's report: what failed, that the watch goes on, and the cursor.
 const LAST_ROWS: u16 = 4;
@@ -111,6 +110,7 @@ impl Run {
         let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
         command.env(if cfg!(windows) { "TMP" } else { "TMPDIR" }, scratch.path());
 
+        log::debug!("running {command:?}");
         let start = SystemTime::now();
         let (mut child, tree) =
             platform::Tree::spawn(&mut command).context("cannot start a run")?;

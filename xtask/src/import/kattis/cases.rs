@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
-use xtask_runner::problem::{Keys, yaml};
+use xtask_runner::problem::{Layer, yaml};
 use xtask_support::text;
 
 use super::flags::Validators;
-use super::{is_ignored, read_yaml};
-use crate::import::{Archive, Content, Draft, Place};
+use super::package_files::{is_ignored, read_yaml};
+use crate::import::archive::Archive;
+use crate::import::draft::{Content, Draft, Place};
 
 /// Returns their names.
 pub fn add_cases(
@@ -47,8 +48,8 @@ pub fn add_cases(
             if settings.contains_key("args") {
                 has_args.get_or_insert(path.clone());
             }
-            let keys = validators.keys(&settings);
-            cases.push((name, keys.with_context(|| format!("the flags of {path}"))?));
+            let layer = validators.layer(&settings);
+            cases.push((name, layer.with_context(|| format!("the flags of {path}"))?));
         }
     }
     if let Some(file) = have_files {
@@ -66,11 +67,12 @@ pub fn add_cases(
         draft.remarks.push("the package has no cases in data/sample or data/secret".into());
     }
     let names = cases.iter().map(|(name, _)| name.clone()).collect();
-    draft.set_by_case(cases).map(|()| names)
+    draft.set_by_case(&cases)?;
+    Ok(names)
 }
 
 /// Names the files in `data` that look like a case, and by the format are none.
-fn strays(archive: &Archive, cases: &[(String, Keys)]) -> Option<String> {
+fn strays(archive: &Archive, cases: &[(String, Layer)]) -> Option<String> {
     let names: BTreeSet<&str> = cases.iter().map(|(name, _)| name.as_str()).collect();
     let is_stray = |file: &String| {
         let tests_validators = file.starts_with("invalid_") || file.starts_with("valid_");
@@ -87,11 +89,15 @@ fn strays(archive: &Archive, cases: &[(String, Keys)]) -> Option<String> {
 }
 
 /// The keys of the case's own file, over those of each group that it is in.
-pub fn settings_of(archive: &mut Archive, yaml: &mut yaml::Reader, case: &str) -> Result<Keys> {
+pub fn settings_of(
+    archive: &mut Archive,
+    yaml: &mut yaml::Reader,
+    case: &str,
+) -> Result<yaml::Map> {
     let folders = case.match_indices('/').map(|(end, _)| &case[..end]);
     let groups = folders
         .flat_map(|folder| ["testdata", "test_group"].map(|name| format!("{folder}/{name}.yaml")));
-    let mut settings = Keys::new();
+    let mut settings = yaml::Map::new();
     for name in groups.chain([format!("{case}.yaml")]) {
         if let Value::Object(keys) = read_yaml(archive, yaml, &name)? {
             settings.extend(keys);

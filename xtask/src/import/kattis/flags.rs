@@ -1,8 +1,8 @@
 //! The flags that a Kattis package gives its validators, as keys of the judge table.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use serde_json::Value;
-use xtask_runner::problem::Keys;
+use xtask_runner::problem::{Compare, Layer, yaml};
 
 /// Each case gets a copy of its flags.
 const MOST_BYTES: usize = 4 << 10;
@@ -30,7 +30,7 @@ pub struct Validators {
 
 impl Validators {
     /// The judge-table keys for a case with these `settings`.
-    pub fn keys(&self, settings: &Keys) -> Result<Keys> {
+    pub fn layer(&self, settings: &yaml::Map) -> Result<Layer> {
         let own = |which: &str, validator: &Option<String>| {
             let spellings = ["args", "flags"].map(|it| format!("{which}_validator_{it}"));
             let setting = spellings.iter().find_map(|it| settings.get(it));
@@ -40,15 +40,16 @@ impl Validators {
         let for_input = own("input", &self.input);
         let length: usize = for_output.iter().chain(&for_input).map(|it| it.len() + 1).sum();
         ensure!(length <= MOST_BYTES, "they are over {MOST_BYTES} bytes long");
-        let mut keys = if self.output.is_some() { Keys::new() } else { comparison(&for_output)? };
-        for (key, validator, arguments) in
-            [("checker-args", &self.output, for_output), ("validator-args", &self.input, for_input)]
-        {
-            if validator.is_some() && !arguments.is_empty() {
-                keys.insert(key.to_owned(), arguments.into());
-            }
+        let mut layer = Layer::default();
+        if self.output.is_none() {
+            layer = comparison(&for_output)?;
+        } else if !for_output.is_empty() {
+            layer.checker_args = Some(for_output);
         }
-        Ok(keys)
+        if self.input.is_some() && !for_input.is_empty() {
+            layer.validator_args = Some(for_input);
+        }
+        Ok(layer)
     }
 }
 
@@ -70,27 +71,31 @@ fn arguments(setting: &Value, validator: Option<&str>) -> Vec<String> {
 }
 
 /// What the flags of the default validator ask for.
-fn comparison(flags: &[String]) -> Result<Keys> {
-    let mut keys = Keys::from_iter([
-        ("compare".to_owned(), "kattis".into()),
-        ("ignore-case".to_owned(), true.into()),
-    ]);
+fn comparison(flags: &[String]) -> Result<Layer> {
+    let mut layer =
+        Layer { compare: Some(Compare::Kattis), ignore_case: Some(true), ..Layer::default() };
     let mut flags = flags.iter();
     while let Some(flag) = flags.next() {
-        let mut number = || {
-            let number =
-                flags.next().and_then(|it| it.parse::<f64>().ok()).filter(|it| it.is_finite());
-            number.map(Value::from).with_context(|| format!("{flag} needs a number"))
-        };
-        let (key, value) = match flag.as_str() {
-            "case_sensitive" => ("ignore-case", false.into()),
-            "space_change_sensitive" => ("compare", "bytes".into()),
-            "float_tolerance" => ("float-tolerance", number()?),
-            "float_absolute_tolerance" => ("absolute-tolerance", number()?),
-            "float_relative_tolerance" => ("relative-tolerance", number()?),
+        match flag.as_str() {
+            "case_sensitive" => layer.ignore_case = Some(false),
+            "space_change_sensitive" => layer.compare = Some(Compare::Bytes),
+            "float_tolerance" => layer.float_tolerance = Some(tolerance(flag, flags.next())?),
+            "float_absolute_tolerance" => {
+                layer.absolute_tolerance = Some(tolerance(flag, flags.next())?)
+            }
+            "float_relative_tolerance" => {
+                layer.relative_tolerance = Some(tolerance(flag, flags.next())?)
+            }
             _ => bail!("the default validator has no flag {flag:?}"),
-        };
-        keys.insert(key.to_owned(), value);
+        }
     }
-    Ok(keys)
+    Ok(layer)
+}
+
+/// Reads the `word` that follows `flag`.
+fn tolerance(flag: &str, word: Option<&String>) -> Result<f64> {
+    match word.map(|word| word.parse::<f64>()) {
+        Some(Ok(number)) if number.is_finite() => Ok(number),
+        _ => bail!("{flag} needs a number"),
+    }
 }

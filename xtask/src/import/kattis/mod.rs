@@ -2,6 +2,7 @@
 
 mod cases;
 mod flags;
+mod package_files;
 mod programs;
 mod scoring;
 mod submissions;
@@ -9,16 +10,19 @@ mod submissions;
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 use xtask_runner::judging::HELPER_LIMITS;
-use xtask_runner::problem::{Group, Scoring, yaml};
+use xtask_runner::problem::table::key;
+use xtask_runner::problem::{CppStandard, Group, Language, Objective, Protocol, Scoring, yaml};
 use xtask_support::text;
 
 use self::cases::add_cases;
 use self::flags::{Validators, words};
+use self::package_files::read_yaml;
 use self::programs::{add_input_validator, add_output_validator, mark_python_2};
 use self::scoring::Scorer;
-use super::{Archive, Content, Draft, Place, domjudge, known_extension};
-
-pub const MARK: &str = "problem.yaml";
+use super::archive::Archive;
+use super::domjudge;
+use super::draft::{Content, Draft, Place, as_limit};
+use super::marks::{DOMJUDGE_MARK, KATTIS_MARK};
 
 /// Folders that would change a verdict on the real judge, and what they are for.
 const UNSUPPORTED: [(&str, &str); 4] = [
@@ -38,7 +42,7 @@ const SELF_TESTS: [(&str, &str); 4] = [
 
 pub fn draft(archive: &mut Archive) -> Result<Draft> {
     let mut yaml = yaml::Reader::default();
-    let about = read_yaml(archive, &mut yaml, MARK)?;
+    let about = read_yaml(archive, &mut yaml, KATTIS_MARK)?;
     let is_legacy = match about["problem_format_version"].as_str().unwrap_or("legacy") {
         "legacy" | "legacy-icpc" => true,
         "2025-09" | "2023-07" | "2023-07-draft" => false,
@@ -57,19 +61,19 @@ pub fn draft(archive: &mut Archive) -> Result<Draft> {
         short_name: Some(archive.name.clone()),
         ..Draft::default()
     };
-    draft.set("judge", "kattis");
-    draft.set("protocol", "kattis");
+    draft.table.judge = Some("kattis".to_owned());
+    draft.table.protocol = Some(Protocol::Kattis);
     set_limits(&mut draft, &about["limits"], archive)?;
 
     let kinds = [words(&about["type"]), words(&about["validation"])].concat();
     for kind in &kinds {
         match kind.as_str() {
             "pass-fail" | "default" | "custom" | "scoring" | "score" => {}
-            "interactive" => draft.set("interactive", true),
+            "interactive" => draft.table.interactive = Some(true),
             "multi-pass" => {
-                let passes =
-                    about["limits"]["validation_passes"].as_str().map_or(Ok(2), str::parse::<u32>);
-                draft.set("passes", passes.context("limits.validation_passes is not a count")?);
+                let passes = about["limits"]["validation_passes"].as_str().unwrap_or("2").parse();
+                draft.table.passes =
+                    Some(passes.context("limits.validation_passes is not a count")?);
             }
             _ => bail!("it is a {kind} problem, which is not supported"),
         }
@@ -103,7 +107,7 @@ pub fn draft(archive: &mut Archive) -> Result<Draft> {
 
     for key in ["special_compare", "special_run"] {
         if domjudge::setting(archive, key)?.is_some() {
-            draft.leave_unsettled(key, format!("{key} in {} is not supported", domjudge::MARK));
+            draft.leave_unsettled(key, format!("{key} in {} is not supported", DOMJUDGE_MARK));
         }
     }
 
@@ -128,7 +132,7 @@ pub fn draft(archive: &mut Archive) -> Result<Draft> {
         let minimises = ["grading", "scoring"].iter().any(|&it| about[it]["objective"] == "min");
         if let Err(error) = groups.and_then(|it| set_scoring(&mut draft, &it, minimises)) {
             draft.leave_unsettled(
-                "groups",
+                key::GROUPS,
                 format!("its scoring is left out, so every case must pass: {error:#}"),
             );
         }
@@ -141,15 +145,15 @@ pub fn draft(archive: &mut Archive) -> Result<Draft> {
     if is_legacy
         && draft.files.iter().any(|(place, _)| matches!(place, Place::Solution(it) if is_grave(it)))
     {
-        draft.set("lenient-solutions", true);
+        draft.table.lenient_solutions = Some(true);
     }
     let has_solutions = draft.files.iter().any(|(place, _)| matches!(place, Place::Solution(_)));
-    if has_solutions && draft.keys.contains_key("groups") {
-        draft.set("partial-ac", true);
+    if has_solutions && draft.table.groups.is_some() {
+        draft.table.partial_ac = Some(true);
     }
-    let is_cpp = |content: &Content| matches!(content, Content::Member(path) if known_extension(path) == Some(".cpp"));
+    let is_cpp = |content: &Content| matches!(content, Content::Member(path) if Language::of(path) == Some(Language::Cpp));
     if draft.files.iter().any(|(_, content)| is_cpp(content)) {
-        draft.set("cpp-standard", 23);
+        draft.table.cpp_standard = Some(CppStandard::ForAll(23));
     }
     Ok(draft)
 }
@@ -160,20 +164,10 @@ fn set_scoring(draft: &mut Draft, groups: &[Group], minimises: bool) -> Result<(
         "it has fixed points, and fewer are better"
     );
     if groups.iter().any(|it| it.points.is_none() && it.scoring != Scoring::All) {
-        draft.set("objective", if minimises { "min" } else { "max" });
+        draft.table.objective = Some(if minimises { Objective::Min } else { Objective::Max });
     }
-    draft.set("groups", serde_json::to_value(groups)?);
+    draft.table.groups = Some(groups.to_vec());
     Ok(())
-}
-
-/// A file that the package lacks is null, as an empty one is.
-fn read_yaml(archive: &mut Archive, yaml: &mut yaml::Reader, name: &str) -> Result<Value> {
-    if !archive.has(name) {
-        return Ok(Value::Null);
-    }
-    let value = yaml.read(&archive.text(name)?).with_context(|| format!("cannot read {name}"))?;
-    ensure!(value.is_object() || value.is_null(), "{name} is not a map of keys");
-    Ok(value)
 }
 
 fn set_limits(draft: &mut Draft, limits: &Value, archive: &mut Archive) -> Result<()> {
@@ -196,15 +190,15 @@ fn set_limits(draft: &mut Draft, limits: &Value, archive: &mut Archive) -> Resul
             draft.remarks.push(format!("limits.{key} is not supported: here it is {ours}"));
         }
     }
-    draft.set_limit("time-limit-ms", seconds.map(|it| it * 1000.0));
+    if let Some(seconds) = seconds {
+        draft.table.time_limit_ms = as_limit(seconds * 1000.0);
+    }
     draft.note_missing_time_limit("the package");
-    draft.set_limit("memory-limit-mib", number("memory")?.or(Some(2048.0)));
+    draft.table.memory_limit_mib = as_limit(number("memory")?.unwrap_or(2048.0));
     draft.give_stack_all_memory();
-    draft.set_limit("output-limit-mib", number("output")?.or(Some(8.0)));
-    draft.set_limit("size-limit", number("code")?.map(|it| it * 1024.0));
+    draft.table.output_limit_mib = as_limit(number("output")?.unwrap_or(8.0));
+    if let Some(kibibytes) = number("code")? {
+        draft.table.size_limit = as_limit(kibibytes * 1024.0).map(|bytes| bytes.get() as usize);
+    }
     Ok(())
-}
-
-fn is_ignored(path: &str) -> bool {
-    path.split('/').any(|part| part.starts_with(['.', '-']))
 }

@@ -1,10 +1,12 @@
 //! The programs of a Kattis package, and which of them become helpers.
 
 use anyhow::{Result, bail};
-use xtask_runner::problem::Role;
+use xtask_runner::problem::{Language, Role};
 
-use super::is_ignored;
-use crate::import::{Archive, Content, Draft, Place, known_extension, single_file, unsupported};
+use super::package_files::is_ignored;
+use crate::import::archive::Archive;
+use crate::import::draft::{Content, Draft, Place};
+use crate::import::helper_files::{single_file, unsupported};
 
 const INPUT_VALIDATORS: [&str; 2] = ["input_validators", "input_format_validators"];
 
@@ -47,14 +49,14 @@ fn has_script(archive: &Archive, program: &str) -> bool {
 }
 
 fn is_runnable(archive: &Archive, program: &str) -> bool {
-    archive.has(program) && known_extension(program).is_some()
+    archive.has(program) && Language::of(program).is_some()
         || has_script(archive, program)
-        || archive.files_in(program).iter().any(|it| known_extension(it).is_some())
+        || archive.files_in(program).iter().any(|it| Language::of(it).is_some())
 }
 
 fn add_program(draft: &mut Draft, archive: &Archive, role: Role, program: &str) {
     if let [only] = &archive.files_in(program)[..]
-        && only.ends_with(".rs")
+        && Language::of(only) == Some(Language::Rust)
     {
         return add_program(draft, archive, role, &format!("{program}/{only}"));
     } else if archive.has(program) {

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
-use xtask_runner::problem::{Group, Keys, Scoring, yaml};
+use xtask_runner::problem::{Group, Scoring, yaml};
 
 use super::cases::settings_of;
 use super::flags::words;
-use super::read_yaml;
-use crate::import::Archive;
+use super::package_files::read_yaml;
+use crate::import::archive::Archive;
 
 /// Past this many, a chain of groups that each need the one before is too long for a manifest.
 const LONGEST_CHAIN: usize = 200;
@@ -175,7 +175,7 @@ impl Reader<'_> {
     }
 
     /// The keys that make a folder a group. A draft of the format had them under `scoring`, by other names.
-    fn own_keys(&mut self, folder: &str) -> Result<Option<Keys>> {
+    fn own_keys(&mut self, folder: &str) -> Result<Option<yaml::Map>> {
         let names = ["test_group", "testdata"].map(|it| format!("data/{folder}{it}.yaml"));
         let Some(name) = names.iter().find(|it| self.archive.has(it)) else { return Ok(None) };
         let mut keys =
@@ -218,7 +218,12 @@ fn joined(parts: Vec<Part>, breaks: bool) -> Option<Part> {
     Some(whole)
 }
 
-fn modern_group(folder: &str, keys: &Keys, points: Option<f64>, scoring: Scoring) -> Result<Group> {
+fn modern_group(
+    folder: &str,
+    keys: &yaml::Map,
+    points: Option<f64>,
+    scoring: Scoring,
+) -> Result<Group> {
     ensure!(
         !keys.contains_key("static_validation_score"),
         "data/{folder} scores static validation"
@@ -250,7 +255,7 @@ fn name_of(path: &str) -> String {
     path.strip_prefix("secret/").unwrap_or(path).to_owned()
 }
 
-fn number(keys: &Keys, key: &str) -> Result<Option<f64>> {
+fn number(keys: &yaml::Map, key: &str) -> Result<Option<f64>> {
     let read = |value: &Value| {
         let number = value
             .as_str()

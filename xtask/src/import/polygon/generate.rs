@@ -8,19 +8,18 @@ use rayon::prelude::*;
 use roxmltree::Node;
 use xtask_runner::build::ProgramFolder;
 use xtask_runner::judging::{GENERATION_LIMITS, output_of, streams};
-use xtask_runner::problem::{Foreign, JudgeTable, Role};
+use xtask_runner::problem::{Foreign, JudgeTable, Language, Role};
 use xtask_runner::process::{Invocation, Program, Runner};
-use xtask_runner::workspace::Workspace;
 use xtask_support::{files, text};
 
-use super::{Test, at, source_of};
-use crate::commands::output;
-use crate::commands::shared::builder;
-use crate::import::{Archive, known_extension};
+use super::parts::{Source, Test, main_solution, source_of};
+use super::xml::at;
+use crate::import::archive::Archive;
+use crate::import::generation::Generation;
 
 /// Adds to the archive each input that it lacks, and each answer unless the problem is interactive.
 pub fn run(
-    workspace: &Workspace,
+    generation: &dyn Generation,
     archive: &mut Archive,
     problem: Node,
     tests: &[Test],
@@ -49,14 +48,14 @@ pub fn run(
     }
     if !unanswered.is_empty() {
         ensure!(
-            table.passes() == 1,
+            table.passes == 1,
             "the answers of a run-twice problem cannot be generated; use its full package"
         );
-        let main = super::main_solution(problem)
-            .context("it has no solution tagged main to give the answers")?;
+        let main =
+            main_solution(problem).context("it has no solution tagged main to give the answers")?;
         sources.insert(None, source_of(main)?);
     }
-    let folder = archive.scratch_in(&builder(workspace).store()?)?;
+    let folder = archive.scratch_in(&generation.builder().store()?)?;
     let resources =
         at(problem, "files/resources/file").into_iter().filter_map(|it| it.attribute("path"));
     let given = unanswered.iter().map(|it| it.input.as_str());
@@ -72,23 +71,25 @@ pub fn run(
         }
     }
 
-    errln!("building {}", text::count(sources.len(), "program"));
+    generation.announce(&format!("building {}", text::count(sources.len(), "program")));
     let programs: BTreeMap<_, Program> = {
-        let builder = builder(workspace);
-        let build = |(&name, source): (&Option<_>, &super::Source)| {
-            let program = known_extension(&source.name())
-                .and_then(|_| Foreign::submission(&folder.join(&source.path), None));
+        let builder = generation.builder();
+        let build = |(&name, source): (&Option<_>, &Source)| {
+            // Python 2 has the same extension on disk as Python 3, and only `name` tells them apart.
+            let program = match Language::of(source.name()) {
+                Some(_) => Foreign::submission(&folder.join(&source.path), None),
+                None => None,
+            };
             let mut program = program.with_context(|| {
                 format!("{} is in a language that is not supported", source.path)
             })?;
-            program.flags.extend(
-                (!source.path.ends_with(".rs"))
-                    .then(|| format!("-I{}", folder.join("files").display())),
-            );
+            if Language::of(&source.path) != Some(Language::Rust) {
+                program.flags.push(format!("-I{}", folder.join("files").display()));
+            }
             program.set_cpp_standard(source.cpp_standard);
             let built = builder
                 .foreign(&program, &ProgramFolder::at(folder.join(".built").join(&source.path)))?;
-            Ok((name, built.map_err(anyhow::Error::msg)?))
+            Ok((name, built.program()?.clone()))
         };
         sources.par_iter().map(build).collect::<Result<_>>()?
     };
@@ -96,21 +97,21 @@ pub fn run(
     let inputs = commands.values().flatten().map(|it| &it.input);
     let made = Vec::from_iter(inputs.chain(unanswered.iter().map(|it| &it.answer)).cloned());
     made.iter().try_for_each(|it| files::usable_name(it).map(drop))?;
-    errln!("generating {}", text::count(made.len(), "file"));
-    let progress = output::progress(made.len());
+    generation.announce(&format!("generating {}", text::count(made.len(), "file")));
+    let count_files = generation.start_files(made.len());
     commands.par_iter().try_for_each(|(command, tests)| {
         let mut words = command.split_whitespace();
         let generator = programs[&words.next()].with(words.map(str::to_owned));
         Runner::with(|runner| make_inputs(runner, generator, tests, &folder))
             .with_context(|| format!("`{command}`"))?;
-        progress.inc(tests.len() as u64);
+        count_files(tests.len());
         anyhow::Ok(())
     })?;
     unanswered.par_iter().try_for_each(|test| {
         let answer = Runner::with(|runner| {
             files::read(&answer(runner, &programs[&None], table, &folder.join(&test.input))?)
         });
-        progress.inc(1);
+        count_files(1);
         files::write(
             &folder.join(&test.answer),
             &answer.with_context(|| format!("cannot make {}", test.answer))?,

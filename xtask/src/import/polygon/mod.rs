@@ -1,64 +1,36 @@
 //! A package from Polygon.
 
 mod generate;
+mod parts;
 mod scoring;
+mod xml;
+
+use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 
 use anyhow::{Context, Result, bail, ensure};
-use roxmltree::{Document, Node, ParsingOptions};
-use serde_json::Value;
-use xtask_runner::problem::{Expectation, JudgeTable, Keys, Role};
-use xtask_runner::workspace::Workspace;
+use roxmltree::Node;
+use xtask_runner::problem::table::key;
+use xtask_runner::problem::{
+    Compare, CppStandard, Expectation, JudgeTable, Language, Layer, Protocol, Role, is_included,
+};
 
-use super::archive::resolve;
-use super::{Archive, Content, Draft, Place, known_extension, single_file, solutions};
+use self::parts::{Test, main_solution, source_of};
+use self::xml::parse;
+use self::xml::{at, inside};
+use super::archive::Archive;
+use super::draft::{Content, Draft, Place, as_limit};
+use super::generation::Generation;
+use super::helper_files::single_file;
+use super::marks::POLYGON_MARK;
+use super::solutions;
 
-pub const MARK: &str = "problem.xml";
-
-const MOST_NODES: u32 = 1_000_000;
 const MOST_TESTS: u64 = 10_000;
-const MOST_LEVELS: usize = 64;
-const MOST_ATTRIBUTES: usize = 256;
 
-/// A test of the main testset.
-struct Test<'a> {
-    number: u64,
-    /// Its name as a case.
-    name: String,
-    /// The paths of its files, which the package may lack.
-    input: String,
-    answer: String,
-    points: Option<f64>,
-    node: Option<Node<'a, 'a>>,
-}
-
-impl Test<'_> {
-    fn attribute(&self, name: &str) -> Option<&str> {
-        self.node?.attribute(name)
-    }
-
-    fn group(&self) -> Option<&str> {
-        self.attribute("group").filter(|it| !it.is_empty())
-    }
-}
-
-struct Source {
-    path: String,
-    is_python_2: bool,
-    /// The year in a type such as `cpp.g++17`.
-    cpp_standard: Option<u8>,
-}
-
-impl Source {
-    /// Its path, with an extension that tells its language.
-    fn name(&self) -> String {
-        format!("{}{}", self.path, if self.is_python_2 { "2" } else { "" })
-    }
-}
-
-/// The package's code is run only if there is a workspace to `generate_in`.
-pub fn draft(archive: &mut Archive, generate_in: Option<&Workspace>) -> Result<Draft> {
-    let text = archive.text(MARK)?;
-    let document = parse(&text).with_context(|| format!("cannot read {MARK}"))?;
+/// The package's code is run only if there is a `generation`.
+pub fn draft(archive: &mut Archive, generation: Option<&dyn Generation>) -> Result<Draft> {
+    let text = archive.text(POLYGON_MARK)?;
+    let document = parse(&text).with_context(|| format!("cannot read {POLYGON_MARK}"))?;
     let problem = document.root_element();
     let names = at(problem, "names/name");
     let name =
@@ -72,18 +44,16 @@ pub fn draft(archive: &mut Archive, generate_in: Option<&Workspace>) -> Result<D
     if let Some(url) = problem.attribute("url") {
         draft.set_url(url);
     }
-    draft.set("protocol", "testlib");
+    draft.table.protocol = Some(Protocol::Testlib);
     add_helpers(&mut draft, archive, problem)?;
 
     let judging =
-        at(problem, "judging").pop().with_context(|| format!("{MARK} has no <judging>"))?;
+        at(problem, "judging").pop().with_context(|| format!("{POLYGON_MARK} has no <judging>"))?;
     set_passes(&mut draft, problem, judging)?;
-    for key in ["input-file", "output-file"] {
-        let name = judging.attribute(key).filter(|it| !matches!(*it, "" | "stdin" | "stdout"));
-        // The files of an interactive problem are its interactor's.
-        if let Some(name) = name.filter(|_| !draft.has_helper(Role::Interact)) {
-            draft.set(key, name);
-        }
+    // The files of an interactive problem are its interactor's.
+    if !draft.has_helper(Role::Interact) {
+        draft.table.input_file = file_name(judging, "input-file");
+        draft.table.output_file = file_name(judging, "output-file");
     }
     let (main, others): (Vec<_>, Vec<_>) =
         at(judging, "testset").into_iter().partition(|it| it.attribute("name") == Some("tests"));
@@ -95,31 +65,25 @@ pub fn draft(archive: &mut Archive, generate_in: Option<&Workspace>) -> Result<D
         .flat_map(|it| [Some(&it.input), Some(&it.answer).filter(|_| !is_interactive)])
         .flatten();
     if let Some(missing) = wanted.find(|it| !archive.has(it)) {
-        let workspace = generate_in.with_context(|| {
+        let generation = generation.with_context(|| {
             format!("{missing} is missing; use a full package, or let --generate run this one's code to make its tests")
         })?;
-        generate::run(
-            workspace,
-            archive,
-            problem,
-            &tests,
-            &JudgeTable::default().overridden_by(&draft.keys)?,
-        )?;
+        generate::run(generation, archive, problem, &tests, &JudgeTable::of(draft.table.clone())?)?;
     }
     let mut is_scored = true;
     match scoring::groups(testset, &tests) {
         Ok(groups) if groups.is_empty() => {}
-        Ok(groups) => draft.set("groups", serde_json::to_value(groups)?),
+        Ok(groups) => draft.table.groups = Some(groups),
         Err(error) => {
             is_scored = false;
             draft.leave_unsettled(
-                "groups",
+                key::GROUPS,
                 format!("its scoring is left out, so every case must pass: {error:#}"),
             );
         }
     }
     if judging.attribute("treat-points-from-checker-as-percent") == Some("true") {
-        draft.set("points-in-percent", true);
+        draft.table.points_in_percent = Some(true);
     }
     add_cases(&mut draft, archive, &tests, is_scored)?;
     add_solutions(&mut draft, archive, problem, &tests);
@@ -131,11 +95,19 @@ pub fn draft(archive: &mut Archive, generate_in: Option<&Workspace>) -> Result<D
     Ok(draft)
 }
 
+/// The file that an attribute of `<judging>` names in place of a stream.
+fn file_name(judging: Node, attribute: &str) -> Option<String> {
+    match judging.attribute(attribute)? {
+        "" | "stdin" | "stdout" => None,
+        name => Some(name.to_owned()),
+    }
+}
+
 /// Has each C++ program that was imported built by the standard that the package states for it.
 fn set_cpp_standards(draft: &mut Draft, problem: Node) {
     let assets = at(problem, "assets").into_iter().flat_map(|assets| assets.descendants());
     let sources = Vec::from_iter(assets.filter_map(|asset| source_of(asset).ok()));
-    let mut years = Keys::new();
+    let mut years = BTreeMap::new();
     for (place, content) in &draft.files {
         let program = match place {
             Place::Helper(role, _) => role.suffix(),
@@ -145,15 +117,14 @@ fn set_cpp_standards(draft: &mut Draft, problem: Node) {
         let source =
             sources.iter().find(|it| matches!(content, Content::Member(path) if *path == it.path));
         if let Some(year) = source.and_then(|source| source.cpp_standard) {
-            years.insert(program.to_owned(), year.into());
+            years.insert(program.to_owned(), year);
         }
     }
-    match years.values().next() {
-        None => {}
-        Some(year) if years.values().all(|other| other == year) => {
-            draft.set("cpp-standard", year.clone())
-        }
-        Some(_) => draft.set("cpp-standard", years),
+    let Some(&first) = years.values().next() else { return };
+    if years.values().all(|&year| year == first) {
+        draft.table.cpp_standard = Some(CppStandard::ForAll(first));
+    } else {
+        draft.table.cpp_standard = Some(CppStandard::ByProgram(years));
     }
 }
 
@@ -161,7 +132,7 @@ fn set_cpp_standards(draft: &mut Draft, problem: Node) {
 fn set_passes(draft: &mut Draft, problem: Node, judging: Node) -> Result<()> {
     match judging.attribute("run-count") {
         None | Some("1") => return Ok(()),
-        Some("2") => draft.set("passes", 2),
+        Some("2") => draft.table.passes = NonZeroU32::new(2),
         Some(other) => bail!("its run-count is {other}, and only 1 and 2 are supported"),
     }
     let is_interactive = draft.has_helper(Role::Interact);
@@ -171,7 +142,7 @@ fn set_passes(draft: &mut Draft, problem: Node, judging: Node) -> Result<()> {
     );
     let runs = at(problem, "assets/interactor/runs/run");
     if is_interactive && !runs.iter().any(|it| it.text().map(str::trim) == Some("2")) {
-        draft.set("interactive-passes", 1);
+        draft.table.interactive_passes = NonZeroU32::new(1);
     }
     let input = if is_interactive { "the test's own" } else { "the second run's" };
     draft.leave_unsettled(
@@ -179,23 +150,6 @@ fn set_passes(draft: &mut Draft, problem: Node, judging: Node) -> Result<()> {
         format!("accounts of run-twice differ on the input of the last check; here it is {input}"),
     );
     Ok(())
-}
-
-fn source_of(asset: Node) -> Result<Source> {
-    let source = |key| at(asset, "source").first().and_then(|it| it.attribute(key));
-    let path =
-        source("path").with_context(|| format!("its {} has no source", asset.tag_name().name()))?;
-    Ok(Source {
-        path: inside(path)?,
-        is_python_2: matches!(source("type"), Some("python.2" | "python.pypy2")),
-        cpp_standard: source("type").and_then(|kind| kind.rsplit_once("++")?.1.parse().ok()),
-    })
-}
-
-fn main_solution<'a>(problem: Node<'a, 'a>) -> Option<Node<'a, 'a>> {
-    at(problem, "assets/solutions/solution")
-        .into_iter()
-        .find(|it| it.attribute("tag") == Some("main"))
 }
 
 fn add_solutions(draft: &mut Draft, archive: &Archive, problem: Node, tests: &[Test]) {
@@ -224,54 +178,29 @@ fn add_solutions(draft: &mut Draft, archive: &Archive, problem: Node, tests: &[T
     if tests.iter().any(|it| !archive.has(&it.answer))
         && !at(problem, "assets/checker").is_empty()
         && let Some(Ok(main)) = main_solution(problem).map(source_of)
-        && let Some(extension) = known_extension(&main.name()).filter(|_| archive.has(&main.path))
+        && let Some(language) = Language::of(main.name())
+        && archive.has(&main.path)
     {
-        draft
-            .files
-            .push((Place::Helper(Role::Reference, extension.into()), Content::Member(main.path)));
+        draft.files.push((
+            Place::Helper(Role::Reference, language.usual_ending().into()),
+            Content::Member(main.path),
+        ));
     }
 }
 
-fn parse(text: &str) -> Result<Document<'_>> {
-    // The parser compares each attribute with all others of its element, and namespaces likewise.
-    let attributes = text.split('<').map(|tag| tag.matches('=').count());
-    ensure!(
-        attributes.chain([text.matches("xmlns").count()]).all(|it| it <= MOST_ATTRIBUTES),
-        "an element has over {MOST_ATTRIBUTES} attributes or namespaces"
-    );
-    let options = ParsingOptions { nodes_limit: MOST_NODES, ..ParsingOptions::default() };
-    let document = Document::parse_with_options(text, options)?;
-    ensure!(
-        document.descendants().all(|it| it.ancestors().nth(MOST_LEVELS + 1).is_none()),
-        "it is nested over {MOST_LEVELS} levels deep"
-    );
-    Ok(document)
-}
-
-/// The elements at a path of tags. A tag alone is not enough, since checkers have testsets too.
-fn at<'a>(from: Node<'a, 'a>, path: &str) -> Vec<Node<'a, 'a>> {
-    path.split('/').fold(vec![from], |nodes, tag| {
-        nodes.iter().flat_map(Node::children).filter(|it| it.has_tag_name(tag)).collect()
-    })
-}
-
-fn inside(path: &str) -> Result<String> {
-    resolve("", path)
-        .with_context(|| format!("{MARK} names {path:?}, which lies outside the package"))
-}
-
-/// The judge-table key that replaces one of testlib's stock checkers, so that no compiler is
-/// needed.
-fn stock_checker(name: &str) -> Option<(&'static str, Value)> {
-    Some(match name.strip_prefix("std::")?.strip_suffix(".cpp")? {
-        "wcmp" => ("compare", "tokens".into()),
-        "lcmp" => ("compare", "lines".into()),
-        "fcmp" => ("compare", "fcmp".into()),
-        "rcmp4" => ("float-tolerance", 1e-4.into()),
-        "rcmp6" => ("float-tolerance", 1e-6.into()),
-        "rcmp9" => ("float-tolerance", 1e-9.into()),
+/// The keys that replace one of testlib's stock checkers, so that no compiler is needed.
+fn stock_checker(name: &str) -> Option<Layer> {
+    let mut layer = Layer { ignore_case: Some(false), ..Layer::default() };
+    match name.strip_prefix("std::")?.strip_suffix(".cpp")? {
+        "wcmp" => layer.compare = Some(Compare::Tokens),
+        "lcmp" => layer.compare = Some(Compare::Lines),
+        "fcmp" => layer.compare = Some(Compare::Fcmp),
+        "rcmp4" => layer.float_tolerance = Some(1e-4),
+        "rcmp6" => layer.float_tolerance = Some(1e-6),
+        "rcmp9" => layer.float_tolerance = Some(1e-9),
         _ => return None,
-    })
+    }
+    Some(layer)
 }
 
 fn add_helpers(draft: &mut Draft, archive: &Archive, problem: Node) -> Result<()> {
@@ -282,9 +211,8 @@ fn add_helpers(draft: &mut Draft, archive: &Archive, problem: Node) -> Result<()
     ];
     for (role, tag) in roles {
         for asset in at(problem, &format!("assets/{tag}")) {
-            if let Some((key, value)) = asset.attribute("name").and_then(stock_checker) {
-                draft.set(key, value);
-                draft.set("ignore-case", false);
+            if let Some(layer) = asset.attribute("name").and_then(stock_checker) {
+                draft.table = draft.table.merge(&layer);
                 continue;
             }
             let source = source_of(asset)?;
@@ -293,7 +221,7 @@ fn add_helpers(draft: &mut Draft, archive: &Archive, problem: Node) -> Result<()
                 draft
                     .remarks
                     .push(format!("{path} is left out: a problem has one {}", role.noun()));
-            } else if role == Role::Validate && known_extension(&name).is_none() {
+            } else if role == Role::Validate && Language::of(&name).is_none() {
                 draft.remarks.push(format!(
                     "the validator {path} is left out: its language is not supported"
                 ));
@@ -304,7 +232,7 @@ fn add_helpers(draft: &mut Draft, archive: &Archive, problem: Node) -> Result<()
         }
     }
     if draft.has_helper(Role::Interact) {
-        draft.set("interactive", true);
+        draft.table.interactive = Some(true);
     }
 
     let mut resources = vec!["files/testlib.h".to_owned()];
@@ -317,7 +245,7 @@ fn add_helpers(draft: &mut Draft, archive: &Archive, problem: Node) -> Result<()
                     "{path} is left out: a grader that is added to a solution is not supported"
                 ),
             );
-        } else if [".h", ".hpp", ".hh", ".inc", ".py"].iter().any(|it| path.ends_with(it))
+        } else if (is_included(&path) || Language::of(&path) == Some(Language::Python))
             && !resources.contains(&path)
         {
             resources.push(path);
@@ -339,9 +267,9 @@ fn read_tests<'a>(draft: &mut Draft, testset: Node<'a, 'a>) -> Result<Vec<Test<'
     };
     let number =
         |tag: &str| text(tag)?.parse::<u64>().with_context(|| format!("<{tag}> is not a number"));
-    draft.set_limit("time-limit-ms", Some(number("time-limit")? as f64));
+    draft.table.time_limit_ms = as_limit(number("time-limit")? as f64);
     draft.note_missing_time_limit("the package");
-    draft.set_limit("memory-limit-mib", Some(number("memory-limit")?.div_ceil(1 << 20) as f64));
+    draft.table.memory_limit_mib = as_limit(number("memory-limit")?.div_ceil(1 << 20) as f64);
     let (nodes, count) = (at(testset, "tests/test"), number("test-count")?);
     ensure!(count <= MOST_TESTS, "it has over {MOST_TESTS} tests");
     let test = |number: u64| {
@@ -377,13 +305,19 @@ fn add_cases(draft: &mut Draft, archive: &Archive, tests: &[Test], is_scored: bo
                 Content::MemberWithLf(path.clone()),
             ));
         }
-        let group = test.group().filter(|_| draft.has_helper(Role::Validate));
-        let arguments = group
-            .map(|it| ("validator-args".to_owned(), ["--testset", "tests", "--group", it].into()));
-        let points = is_scored.then(|| ("points".to_owned(), points.unwrap_or(0.0).into()));
-        cases.push((name.clone(), Keys::from_iter(arguments.into_iter().chain(points))));
+        let mut layer = Layer::default();
+        if let Some(group) = test.group()
+            && draft.has_helper(Role::Validate)
+        {
+            let arguments = ["--testset", "tests", "--group", group];
+            layer.validator_args = Some(arguments.map(str::to_owned).to_vec());
+        }
+        if is_scored {
+            layer.points = Some(points.unwrap_or(0.0));
+        }
+        cases.push((name.clone(), layer));
     }
-    draft.set_by_case(cases)
+    draft.set_by_case(&cases)
 }
 
 /// Puts `number` into a printf-style pattern such as `tests/%02d.a`.

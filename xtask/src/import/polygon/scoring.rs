@@ -4,7 +4,8 @@ use anyhow::{Context, Result, ensure};
 use roxmltree::Node;
 use xtask_runner::problem::{Group, Scoring};
 
-use super::{Test, at};
+use super::parts::Test;
+use super::xml::at;
 
 pub fn points(node: Node) -> Result<Option<f64>> {
     let read = |text: &str| {

@@ -1,0 +1,27 @@
+//! What Cargo is asked to build, and in which profile.
+
+use cargo_metadata::{Package, Target};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Profile {
+    Release,
+    /// Release with overflow checks, debug assertions and line numbers. Time limits still mean something.
+    Checked,
+}
+
+impl Profile {
+    pub fn checked_if(debug: bool) -> Self {
+        if debug { Self::Checked } else { Self::Release }
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        if self == Self::Checked { "checked" } else { "release" }
+    }
+}
+
+pub struct Order<'a> {
+    pub package: &'a Package,
+    pub target: &'a Target,
+    /// The size of its main thread's stack.
+    pub stack: u64,
+}

@@ -1,0 +1,52 @@
+//! A failed trial, kept so that its failing test can be looked for.
+
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use xtask_support::files;
+
+use super::input::Input;
+use crate::judging::{Jury, Trial, Verdict, convention_of};
+use crate::problem::{Case, Role, Scope};
+use crate::process::Ending;
+
+/// A failed trial that may have many tests.
+pub struct Suspect {
+    pub(super) input: Input,
+    pub(super) answer: Option<Vec<u8>>,
+    /// `None` if the solver crashed.
+    pub(super) output: Option<Vec<u8>>,
+    pub(super) time: Duration,
+}
+
+impl Suspect {
+    /// Fails if the trial is not of a kind that has a failing test.
+    pub fn of(jury: &Jury, case: &Case, trial: &Trial, verdict: Verdict) -> Result<Self> {
+        let table = jury.table(case);
+        ensure!(
+            matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError),
+            "it gets {}, and only a WA or an RE has a failing test",
+            verdict.code()
+        );
+        ensure!(
+            matches!(case.scope, Scope::Judged | Scope::Beyond)
+                && !jury.has(Role::Interact)
+                && table.passes == 1
+                && convention_of(table.protocol).features().takes_answer,
+            "it is not judged by one output to one input"
+        );
+        let input = Input::parse(files::read(&trial.input)?)?;
+        let output = match trial.run.ending {
+            Ending::Exited(0) => Some(files::read(&trial.run.stdout)?),
+            _ => None,
+        };
+        let time = trial.run.usage.cpu.unwrap_or(trial.run.usage.wall);
+        Ok(Self { input, answer: trial.answer.clone(), output, time })
+    }
+
+    /// How many bytes it holds.
+    pub fn size(&self) -> usize {
+        let texts = [&self.answer, &self.output].into_iter().flatten();
+        self.input.size() + texts.map(Vec::len).sum::<usize>()
+    }
+}

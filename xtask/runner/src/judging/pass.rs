@@ -1,0 +1,16 @@
+//! One run of a solver on a case.
+
+use std::path::Path;
+
+use crate::problem::{JudgeTable, MaxScore};
+
+/// One run of a solver on a case, as a helper gets to know it. Most cases have only one.
+#[derive(Clone, Copy)]
+pub struct Pass<'a> {
+    pub table: &'a JudgeTable,
+    pub worth: MaxScore,
+    pub input: &'a Path,
+    pub answer: Option<&'a [u8]>,
+    /// From 1.
+    pub number: u32,
+}

@@ -1,0 +1,75 @@
+//! The checker of cargo-compete: a command for Bash, which finds its files in the variables `INPUT`,
+//! `ACTUAL_OUTPUT` and `EXPECTED_OUTPUT`, and exits with 0 to accept.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::common::{
+    accepted, answer_file, message_of, noting_missing_answer, rejected_unless_crashed,
+};
+use super::convention::{Convention, Features};
+use crate::judging::helper_run::{ending_of, failure};
+use crate::judging::limits::HELPER_LIMITS;
+use crate::judging::pass::Pass;
+use crate::judging::verdict::Ruling;
+use crate::problem::{Role, ShellChecker};
+use crate::process::{Ending, Finished, Invocation, Limits, Program, Runner};
+
+// Bash exits with these if it cannot run the command.
+const NOT_EXECUTABLE: i32 = 126;
+const NOT_FOUND: i32 = 127;
+
+#[derive(Debug)]
+pub(super) struct Bash;
+
+/// The program that runs a suite's command. It sends stdout to stderr, so that the lines of a message
+/// stay in order.
+pub fn shell_program(checker: &ShellChecker) -> Program {
+    let arguments = ["-c", r#"exec bash -c "$0" >&2"#, &checker.command];
+    Program::at("bash").with(arguments.map(str::to_owned))
+}
+
+impl Convention for Bash {
+    fn features(&self) -> Features {
+        Features {
+            takes_answer: true,
+            has_passes: false,
+            interactor_writes_answer: false,
+            valid_input_code: 0,
+        }
+    }
+
+    fn check(
+        &self,
+        runner: &mut Runner,
+        checker: &Program,
+        pass: Pass,
+        output: &Path,
+        limits: Limits,
+    ) -> Result<Ruling> {
+        let settings = pass.table.shell_checker.as_ref().context("the suite has no checker")?;
+        let mut call = Invocation::new(Role::Check.noun(), checker.clone(), limits);
+        call.folder = Some(settings.folder.clone());
+        call.variables.push(variable("INPUT", pass.input));
+        call.variables.push(variable("ACTUAL_OUTPUT", output));
+        if settings.gets_answer {
+            call.variables.push(variable("EXPECTED_OUTPUT", &answer_file(runner, pass)?));
+        }
+        let run = runner.run(&call)?;
+        ruling_of(&run).map_err(|error| noting_missing_answer(error, pass))
+    }
+}
+
+fn variable(name: &str, path: &Path) -> (String, String) {
+    (name.to_owned(), path.display().to_string())
+}
+
+fn ruling_of(run: &Finished) -> Result<Ruling> {
+    match ending_of(run) {
+        Ending::Exited(0) => Ok(accepted(&message_of(Role::Check, run))),
+        Ending::Exited(NOT_EXECUTABLE | NOT_FOUND) => Err(failure(Role::Check, run, HELPER_LIMITS)),
+        Ending::Exited(_) | Ending::Signalled(_) => rejected_unless_crashed(Role::Check, run),
+        _ => Err(failure(Role::Check, run, HELPER_LIMITS)),
+    }
+}

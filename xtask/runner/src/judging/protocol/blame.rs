@@ -1,0 +1,87 @@
+//! Decides whether the solver or the interactor is to blame for a dialogue that has gone wrong.
+
+use anyhow::{Result, bail};
+
+use super::convention::Dialogue;
+use crate::judging::helper_run::python_exception;
+use crate::judging::pass::Pass;
+use crate::judging::trial::Output;
+use crate::judging::verdict::{Ruling, Verdict};
+use crate::process::{Conversation, Course, Ending, Finished, Invocation, Limits};
+
+/// Whether an interactor that crashes is let off.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Leniency {
+    /// Any crash is a fault of the tests.
+    Strict,
+    /// It may crash because the solver has ended before it.
+    AfterSolver,
+}
+
+/// Whoever fails first is to blame, since the other's failure may only follow from it. `own_ruling` is
+/// what the interactor's exit means by its protocol.
+pub(super) fn blame(
+    talk: &Conversation,
+    solver: &Invocation,
+    own_ruling: Result<Ruling>,
+    leniency: Leniency,
+) -> Result<Ruling> {
+    if let Some(reason) = deadlock(talk.course) {
+        return Ok(Verdict::TimeLimit.because(reason));
+    }
+    let solver_was_first = talk.course == Course::SolverEndedFirst;
+    let is_excused = talk.interactor.ending == Ending::Dismissed
+        || (leniency == Leniency::AfterSolver && solver_was_first);
+    let met_end_of_input = python_exception(&talk.interactor)
+        .is_some_and(|exception| exception.starts_with("EOFError"));
+
+    match (own_ruling, solvers_failure(&talk.solver, solver.limits)) {
+        (Err(_), Some(failure)) if is_excused => Ok(failure),
+        (Err(_), None) if is_excused && met_end_of_input => {
+            Ok(Verdict::WrongAnswer.because("the solver ended while the interactor expected more"))
+        }
+        (Err(error), None) if solver_was_first => {
+            bail!("{error}\nthe solver had ended before that")
+        }
+        (Ok(ruling), Some(failure)) if solver_was_first || ruling.has_merit() => Ok(failure),
+        (own_ruling, _) => own_ruling,
+    }
+}
+
+/// Makes a `Dialogue` of what `blame` has found. A fault of the interactor becomes a ruling here, so that
+/// the dialogue is shown with it.
+pub(super) fn dialogue_of(talk: Conversation, blamed: Result<Ruling>, pass: Pass) -> Dialogue {
+    let mut ruling = blamed.unwrap_or_else(Ruling::from);
+    if ruling.next_input.is_none() && ruling.verdict.passes() && pass.table.only_runs() {
+        ruling = Verdict::Ran.into();
+    }
+    Dialogue { run: talk.solver, output: Output::Dialogue, ruling, left_to_check: None }
+}
+
+fn deadlock(course: Course) -> Option<&'static str> {
+    match course {
+        Course::BothRead => Some(
+            "both sides wait for input; each must flush its output before it reads, \
+             and the solver must read a line at a time, not all of its input at once",
+        ),
+        Course::BothWrite => Some(
+            "both sides wait to write, since their pipes are full; the solver must read the replies as they come",
+        ),
+        _ => None,
+    }
+}
+
+fn solvers_failure(run: &Finished, limits: Limits) -> Option<Ruling> {
+    if matches!(run.ending, Ending::Exited(0) | Ending::Dismissed) {
+        return None;
+    }
+    let ruling = Ruling::of_ending(run, limits);
+    let was_waiting = run.ending == Ending::OutOfTime && run.usage.cpu < Some(limits.time);
+    // Only Linux shows what the two sides wait for.
+    if was_waiting && !cfg!(target_os = "linux") {
+        let hint =
+            "if both sides wait, a flush is missing, or the solver does not read the replies";
+        return Some(ruling.and(hint));
+    }
+    Some(ruling)
+}

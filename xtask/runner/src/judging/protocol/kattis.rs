@@ -1,0 +1,195 @@
+//! The Kattis protocol: a helper is called as `HELPER INPUT ANSWER FEEDBACK/`, reads the solver's output
+//! on stdin, and exits with 42 to accept.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use xtask_support::text;
+
+use super::blame::{Leniency, blame, dialogue_of};
+use super::common::{
+    MESSAGE_LINES, accepted, answer_file, helper_call, message_of, noting_missing_answer, rejected,
+};
+use super::convention::{Convention, Dialogue, Features};
+use crate::judging::helper_run::{ending_of, failure};
+use crate::judging::limits::HELPER_LIMITS;
+use crate::judging::pass::Pass;
+use crate::judging::score::{self, Award};
+use crate::judging::verdict::Ruling;
+use crate::problem::{MaxScore, Role};
+use crate::process::{Ending, Finished, Invocation, Limits, Program, Runner};
+
+const ACCEPTED: i32 = 42;
+const WRONG_ANSWER: i32 = 43;
+
+// The files that a helper may leave in its feedback folder.
+const JUDGE_MESSAGE: &str = "judgemessage.txt";
+const TEAM_MESSAGE: &str = "teammessage.txt";
+const SCORE: &str = "score.txt";
+const SCORE_MULTIPLIER: &str = "score_multiplier.txt";
+const NEXT_PASS: &str = "nextpass.in";
+
+#[derive(Debug)]
+pub(super) struct Kattis;
+
+impl Convention for Kattis {
+    fn features(&self) -> Features {
+        Features {
+            takes_answer: true,
+            has_passes: true,
+            interactor_writes_answer: false,
+            valid_input_code: ACCEPTED,
+        }
+    }
+
+    fn check(
+        &self,
+        runner: &mut Runner,
+        checker: &Program,
+        pass: Pass,
+        output: &Path,
+        limits: Limits,
+    ) -> Result<Ruling> {
+        let feedback = Feedback::prepare(runner, Role::Check, pass)?;
+        let mut call = feedback.call(runner, checker)?.reading(output);
+        call.limits = limits;
+        let run = runner.run(&call)?;
+        feedback.ruling(&run).map_err(|error| noting_missing_answer(error, pass))
+    }
+
+    fn interact(
+        &self,
+        runner: &mut Runner,
+        interactor: &Program,
+        solver: &Invocation,
+        pass: Pass,
+    ) -> Result<Dialogue> {
+        let feedback = Feedback::prepare(runner, Role::Interact, pass)?;
+        let call = feedback.call(runner, interactor)?;
+        let talk = runner.converse([solver, &call], vec![ACCEPTED])?;
+        let blamed = blame(&talk, solver, feedback.ruling(&talk.interactor), Leniency::Strict);
+        Ok(dialogue_of(talk, blamed, pass))
+    }
+}
+
+/// The folder for what a helper writes besides its streams, during one pass.
+struct Feedback<'a> {
+    folder: PathBuf,
+    role: Role,
+    pass: Pass<'a>,
+}
+
+impl<'a> Feedback<'a> {
+    /// The folder is emptied before the first pass, and a helper may keep state in it after that.
+    fn prepare(runner: &Runner, role: Role, pass: Pass<'a>) -> Result<Self> {
+        let folder = if pass.number > 1 {
+            runner.path(role.suffix())
+        } else {
+            runner.empty_folder(role.suffix())?
+        };
+        Ok(Self { folder, role, pass })
+    }
+
+    fn call(&self, runner: &Runner, program: &Program) -> Result<Invocation> {
+        let answer = answer_file(runner, self.pass)?;
+        // The protocol wants a trailing separator on the folder, which `join("")` adds.
+        let folder = self.folder.join("");
+        Ok(helper_call(self.role, program, [self.pass.input, &answer, &folder], self.pass))
+    }
+
+    /// AC or WA. An error is a fault of the helper.
+    fn ruling(&self, run: &Finished) -> Result<Ruling> {
+        let noun = self.role.noun();
+        match ending_of(run) {
+            Ending::Exited(ACCEPTED) => self.acceptance(run),
+            Ending::Exited(WRONG_ANSWER) => self.rejection(run),
+            Ending::Exited(0) => {
+                bail!("the {noun} exited with 0, but by the Kattis protocol a right answer is 42")
+            }
+            _ => {
+                let error = failure(self.role, run, HELPER_LIMITS);
+                let reason = format!("{error}\n{}", self.end_of(JUDGE_MESSAGE));
+                bail!("{}", reason.trim_end())
+            }
+        }
+    }
+
+    /// A helper that accepts may leave the input of another pass, or a score.
+    fn acceptance(&self, run: &Finished) -> Result<Ruling> {
+        let noun = self.role.noun();
+        let Pass { table, worth, number, .. } = self.pass;
+        let mut ruling = accepted(&self.message(&[JUDGE_MESSAGE], run));
+
+        let next_input = self.folder.join(NEXT_PASS);
+        if next_input.exists() {
+            ensure!(
+                number < table.passes,
+                "the {noun} asks for another pass, but passes is {number}; a multi-pass problem needs more"
+            );
+            ruling.next_input = Some(next_input);
+        } else if worth == MaxScore::Nothing {
+            // A case that is not scored may be given any number, even one below 0.
+            ruling.award = self.award().unwrap_or(None);
+            let points = self.end_of(SCORE);
+            if !points.is_empty() {
+                ruling = ruling.and(format!("the {noun} gives {points} points"));
+            }
+        } else if let Some(award) = self.award()? {
+            ensure!(
+                worth != MaxScore::Whole,
+                "the {noun} gives a score, but the case's group is all or nothing"
+            );
+            ruling.score = award.score(worth)?;
+            ruling.award = Some(award);
+        }
+        Ok(ruling)
+    }
+
+    fn rejection(&self, run: &Finished) -> Result<Ruling> {
+        let noun = self.role.noun();
+        ensure!(
+            !self.folder.join(NEXT_PASS).exists(),
+            "the {noun} rejects the answer, and yet asks for another pass"
+        );
+        if self.pass.worth != MaxScore::Nothing
+            && let Some(Award::Points(number) | Award::Share(number)) = self.award()?
+        {
+            ensure!(number == 0.0, "the {noun} rejects the answer, and yet gives it a score");
+        }
+        Ok(rejected(self.role, &self.message(&[JUDGE_MESSAGE, TEAM_MESSAGE], run)))
+    }
+
+    /// The first of these files that is not empty, or else what the helper has printed.
+    fn message(&self, names: &[&str], run: &Finished) -> String {
+        for name in names {
+            let message = self.end_of(name);
+            if !message.is_empty() {
+                return message;
+            }
+        }
+        message_of(self.role, run)
+    }
+
+    /// The last lines of a file, which is often a log with the reason at its end.
+    fn end_of(&self, name: &str) -> String {
+        let bytes = fs::read(self.folder.join(name)).unwrap_or_default();
+        text::last_lines(&bytes, MESSAGE_LINES)
+    }
+
+    fn award(&self) -> Result<Option<Award>> {
+        match (self.number_in(SCORE)?, self.number_in(SCORE_MULTIPLIER)?) {
+            (Some(_), Some(_)) => {
+                bail!("the {} wrote both {SCORE} and {SCORE_MULTIPLIER}", self.role.noun())
+            }
+            (Some(points), None) => Ok(Some(Award::Points(points))),
+            (None, share) => Ok(share.map(Award::Share)),
+        }
+    }
+
+    fn number_in(&self, name: &'static str) -> Result<Option<f64>> {
+        let Ok(bytes) = fs::read(self.folder.join(name)) else { return Ok(None) };
+        let number = score::number(&String::from_utf8_lossy(&bytes)).context(name)?;
+        Ok(Some(number))
+    }
+}

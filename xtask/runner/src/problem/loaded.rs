@@ -1,0 +1,124 @@
+//! A problem whose judge table has been checked, and which is ready to be built and judged.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use cargo_metadata::{Package, Target};
+use xtask_support::text;
+
+use super::case_sources::CaseSource;
+use super::cases::Case;
+use super::groups::Scheme;
+use super::library_checker::LibraryProblem;
+use super::role::Role;
+use super::suite::Suite;
+use super::table::JudgeTable;
+use super::warning::Warning;
+use crate::workspace::{folder_of, main_binary};
+
+pub struct Problem {
+    pub name: String,
+    pub package: Package,
+    pub binary: Target,
+    pub table: JudgeTable,
+    /// The address of its page.
+    pub url: Option<String>,
+    /// Where a new case goes. It need not exist.
+    pub fixtures: PathBuf,
+    /// Where its cases come from, in order.
+    pub(super) sources: Vec<CaseSource>,
+    /// A folder under `target/` for what is known of its package.
+    pub(super) cache: PathBuf,
+
+    /// What the name of a helper may start with.
+    pub(super) helper_prefixes: Vec<String>,
+    /// What looks like a mistake in how it is set up.
+    pub warnings: Vec<Warning>,
+}
+
+impl Problem {
+    /// The cases of all its sources.
+    pub fn suite(&self) -> Result<Suite> {
+        let mut suite = Suite::default();
+        for source in &self.sources {
+            let mut loaded = source.load(&self.table, &self.package)?;
+            for case in &mut loaded.cases {
+                if case.lacks_answer() && source.may_lack_answer(case) {
+                    self.only_run_unless_checked(case);
+                }
+            }
+            match source.prefix() {
+                Some(prefix) => suite.merge(loaded, &prefix),
+                None => suite = loaded,
+            }
+        }
+        suite.scheme =
+            Scheme::of(&self.table, &mut suite.cases).with_context(|| self.name.clone())?;
+        Ok(suite)
+    }
+
+    /// Has a case with no answer run without being judged, unless a checker or an interactor can judge it.
+    fn only_run_unless_checked(&self, case: &mut Case) {
+        let table = case.table.as_deref().unwrap_or(&self.table);
+        if table.shell_checker.is_none() && self.lacks(Role::Check) && self.lacks(Role::Interact) {
+            case.table = Some(table.only_running().into());
+        }
+    }
+
+    /// Whether it surely has no such helper. One that is faulty still counts as being there.
+    fn lacks(&self, role: Role) -> bool {
+        matches!(self.helper(role), Ok(None))
+    }
+
+    /// The problem of Library Checker that its mark names.
+    pub fn library(&self) -> Option<&LibraryProblem> {
+        self.sources.iter().find_map(|source| match source {
+            CaseSource::LibraryChecker(problem) => Some(&**problem),
+            _ => None,
+        })
+    }
+
+    pub fn folder(&self) -> &Path {
+        folder_of(&self.package)
+    }
+
+    /// The package's folder of this name, or for any problem but its main one, a folder within that.
+    pub fn own_folder(&self, name: &str) -> PathBuf {
+        let is_main = main_binary(&self.package) == Some(&self.binary);
+        let shared = self.folder().join(name);
+        if is_main { shared } else { shared.join(&self.binary.name) }
+    }
+
+    /// Where a key for this problem goes, as a message says it.
+    pub fn place_of_table(&self) -> String {
+        let is_main = main_binary(&self.package) == Some(&self.binary);
+        let own = if is_main || !self.binary.is_bin() {
+            String::new()
+        } else {
+            format!(".bin.{}", self.binary.name)
+        };
+        format!(
+            "under [package.metadata.judge{own}] in {}",
+            text::short(self.package.manifest_path.as_std_path())
+        )
+    }
+
+    /// What its table says, or else whether it has an interactor.
+    pub fn is_interactive(&self) -> Result<bool> {
+        self.table.interactive.map_or_else(|| Ok(self.helper(Role::Interact)?.is_some()), Ok)
+    }
+
+    /// Why it cannot be judged, if so.
+    pub fn obstacle(&self) -> Option<String> {
+        if matches!(self.is_interactive(), Ok(true)) && self.lacks(Role::Interact) {
+            return Some(lacks_interactor(&self.name));
+        }
+        self.sources.iter().find_map(|source| source.obstacle(&self.name))
+    }
+}
+
+pub fn lacks_interactor(name: &str) -> String {
+    format!(
+        "{name} is interactive, and cannot be tested yet: `xtask new {name} --interactive` starts an interactor"
+    )
+}

@@ -1,0 +1,143 @@
+//! insta snapshots of a case's exit code, stdout and stderr. Only a right answer gets here.
+//!
+//! insta reads the files and `cargo insta review` settles them, but the comparison is ours: its
+//! assertion can be told by an environment variable to pass.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::{Context, Result, anyhow};
+use xtask_support::disk::Fault;
+use xtask_support::{files, text, walk};
+
+use crate::judging::{Event, Output, Ruling, Verdict};
+use crate::problem::{Case, Problem, Source};
+use crate::process::{Ending, Finished};
+
+/// `--bless` starts no snapshot that is longer than this many bytes.
+const LONGEST_NEW: usize = 4096;
+
+/// A snapshot has no more of stderr than this many bytes.
+const PINNED_STDERR: usize = 1 << 16;
+
+pub struct Snapshots {
+    folder: PathBuf,
+    /// The subfolders that belong to the package's other binaries.
+    foreign: Vec<String>,
+    bless: bool,
+    written: AtomicUsize,
+}
+
+impl Snapshots {
+    pub fn of(problem: &Problem, bless: bool) -> Self {
+        let (mut folder, mut foreign) = (problem.folder().join("snapshots"), Vec::new());
+        if problem.name == *problem.package.name {
+            let others =
+                problem.package.targets.iter().filter(|it| it.is_bin() && **it != problem.binary);
+            foreign.extend(others.map(|it| format!("{}/", it.name)));
+        } else {
+            folder.push(&problem.binary.name);
+        }
+        Self { folder, foreign, bless, written: AtomicUsize::new(0) }
+    }
+
+    pub fn written(&self) -> usize {
+        self.written.load(Ordering::Relaxed)
+    }
+
+    fn path(&self, case: &Case, extension: &str) -> PathBuf {
+        self.folder.join(format!("{}.{extension}", case.name))
+    }
+
+    /// Changes the ruling of a passed case that is unlike its snapshot.
+    pub fn review(&self, event: &mut Event) -> Result<()> {
+        // A proposal left by an earlier run may no longer be right.
+        let _ = fs::remove_file(self.path(event.case, "snap.new"));
+        let Some(trial) = event.trial else { return Ok(()) };
+        // The order of a dialogue's lines can depend on timing.
+        if event.ruling.verdict == Verdict::Accepted && matches!(trial.output, Output::Plain(_)) {
+            match self.check(event.case, &trial.run) {
+                Ok(None) => {}
+                Ok(Some(ruling)) => event.ruling = Ruling { score: event.ruling.score, ..ruling },
+                Err(Fault::System(error)) => return Err(error),
+                Err(Fault::Problem(error)) => event.ruling = error.into(),
+            }
+        }
+        Ok(())
+    }
+
+    fn check(&self, case: &Case, run: &Finished) -> Result<Option<Ruling>, Fault> {
+        let path = self.path(case, "snap");
+        let is_pinned = path.exists();
+        let may_start = self.bless && !matches!(case.source, Source::Generated(_));
+        if !is_pinned && !may_start {
+            return Ok(None);
+        }
+        let found = render(run)?;
+        let pinned = match read(&path) {
+            Err(error) if !self.bless => return Err(error.into()),
+            pinned => pinned.unwrap_or_default(),
+        };
+        if pinned == found || (!is_pinned && found.len() > LONGEST_NEW) {
+            return Ok(None);
+        }
+
+        let expression = serde_json::Value::from(case.name.as_str());
+        let file = format!("---\nexpression: {expression}\n---\n{found}\n");
+        if self.bless {
+            files::write(&path, file.as_bytes())?;
+            self.written.fetch_add(1, Ordering::Relaxed);
+            return Ok(None);
+        }
+        files::write(&self.path(case, "snap.new"), file.as_bytes())?;
+        let same = pinned.lines().zip(found.lines()).take_while(|(a, b)| a == b).count();
+        let line =
+            |text: &str| text::excerpt(text.lines().nth(same).unwrap_or("(nothing)").as_bytes(), 1);
+        Ok(Some(Verdict::Snapshot.because(format!(
+            "right, but unlike its snapshot; take it with --bless or `cargo insta review`\n- {}\n+ {}",
+            line(&pinned),
+            line(&found)
+        ))))
+    }
+
+    /// A failure for each snapshot whose case has gone, with that case's name.
+    pub fn orphans(&self, cases: &[Case]) -> Vec<(String, Ruling)> {
+        let mut orphans = Vec::new();
+        for file in walk::files(&self.folder).unwrap_or_default() {
+            let Some(name) = file.name.strip_suffix(".snap") else { continue };
+            let is_claimed = cases.iter().any(|case| case.name == name)
+                || self.foreign.iter().any(|folder| name.starts_with(folder));
+            if !is_claimed {
+                let fault = anyhow!("{} has no case: delete it", text::short(&file.path));
+                orphans.push((name.to_owned(), fault.into()));
+            }
+        }
+        orphans
+    }
+}
+
+fn read(path: &Path) -> Result<String> {
+    let unreadable = || format!("{} is not a snapshot; --bless replaces it", text::short(path));
+    let snapshot = insta::Snapshot::from_file(path).ok().with_context(unreadable)?;
+    Ok(snapshot.as_text().with_context(unreadable)?.to_string())
+}
+
+/// Quoted line by line, because insta ignores differences in line ends and trailing space.
+fn render(run: &Finished) -> Result<String> {
+    let code = if let Ending::Exited(code) = run.ending { code } else { -1 };
+    let mut text = format!("exit code: {code}");
+    // A refusal writes no output file.
+    let stdout = if run.stdout.exists() { files::read(&run.stdout)? } else { Vec::new() };
+    let stderr = &run.stderr[..run.stderr.len().min(PINNED_STDERR)];
+    for (stream, bytes) in [("stdout", &stdout[..]), ("stderr", stderr)] {
+        for line in bytes.split_inclusive(|&byte| byte == b'\n') {
+            let quoted = match str::from_utf8(line) {
+                Ok(line) => serde_json::to_string(line)?,
+                Err(_) => format!("b\"{}\"", line.escape_ascii()),
+            };
+            text += &format!("\n{stream}: {quoted}");
+        }
+    }
+    Ok(text)
+}

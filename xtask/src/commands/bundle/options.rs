@@ -1,0 +1,55 @@
+//! The flags of `xtask bundle`.
+
+use std::path::PathBuf;
+
+use super::settings::Overrides;
+
+/// Make one source file to paste into a judge
+#[derive(clap::Args, Default)]
+#[command(
+    after_help = "Examples:\n  cargo xtask bundle gosu --copy\n  cargo xtask bundle --manifest-path ../contest/Cargo.toml --bin a --judge codeforces -o -\n  cargo xtask bundle gosu --why Reader::fill"
+)]
+pub struct Options {
+    /// A problem, a contest, a package or a source file [default: every problem, else every binary package]
+    #[arg(value_name = "PROBLEM")]
+    pub(super) problems: Vec<String>,
+    /// Which of a package's binaries
+    #[arg(long, value_name = "NAME")]
+    pub(super) bin: Option<String>,
+    /// An example, in place of a binary
+    #[arg(long, value_name = "NAME", conflicts_with = "bin")]
+    pub(super) example: Option<String>,
+    #[command(flatten)]
+    pub(super) skips: Skips,
+    /// Also put the bundle on the clipboard
+    #[arg(long, conflicts_with = "why")]
+    pub(super) copy: bool,
+    /// Bundle again on each save; with no name, the problem that was saved
+    #[arg(long)]
+    pub(super) watch: bool,
+    /// Where to write, or - for standard output [default: target/bundle/NAME.rs]
+    #[arg(long, short, value_name = "FILE")]
+    pub(super) output: Option<PathBuf>,
+    /// Write nothing, and print the chain from main that keeps this item
+    #[arg(long, value_name = "NAME", conflicts_with = "output")]
+    pub(super) why: Option<String>,
+    /// Show how long each step took
+    #[arg(long)]
+    pub(super) timings: bool,
+    #[command(flatten)]
+    pub(super) overrides: Overrides,
+    /// The file is about to be sent, so its cases have to show that it is right.
+    #[arg(skip)]
+    pub(super) is_for_judge: bool,
+}
+
+/// The checks that a bundle is let off.
+#[derive(clap::Args, Clone, Copy, Default)]
+pub struct Skips {
+    /// Run no case, so that even a solver that fails is let through
+    #[arg(long)]
+    pub no_test: bool,
+    /// Do not compare the file's code with that of its crates, though it may then behave otherwise
+    #[arg(long)]
+    pub no_compare: bool,
+}

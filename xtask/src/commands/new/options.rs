@@ -1,0 +1,51 @@
+//! The flags of `xtask new`.
+
+use std::path::PathBuf;
+
+use xtask_runner::problem::Role;
+
+/// Start a problem: empty, from Competitive Companion, or from a setter's package
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  cargo xtask new two-sum --stress\n  cargo xtask new --listen\n  cargo xtask new --from hello.zip"
+)]
+pub struct Options {
+    /// The crate's name, or a problem to add helpers to [default: from what is imported]
+    #[arg(required_unless_present_any = ["from", "listen"])]
+    pub(super) name: Option<String>,
+    /// Add starting points for a generator and a reference
+    #[arg(long)]
+    pub(super) stress: bool,
+    /// Add a starting point for a checker
+    #[arg(long)]
+    pub(super) checker: bool,
+    /// Add a starting point for an interactor
+    #[arg(long)]
+    pub(super) interactive: bool,
+    /// Import Competitive Companion's JSON, or a folder or a zip: samples, a Kattis or Polygon package, a Library
+    /// Checker problem, or a heuristic contest's tools
+    #[arg(long, value_name = "PATH", conflicts_with = "listen")]
+    pub(super) from: Option<PathBuf>,
+    /// Let the package's own code run, to make the cases that it does not store
+    #[arg(long, requires = "from")]
+    pub(super) generate: bool,
+    /// Import one problem or one contest from the browser extension, then stop
+    #[arg(long, value_name = "PORT", num_args = 0..=1, default_missing_value = "10045")]
+    pub(super) listen: Option<u16>,
+    /// Go on listening until stopped
+    #[arg(long, requires = "listen")]
+    pub(super) keep: bool,
+}
+
+impl Options {
+    /// The helpers that the flags ask for. An interactor takes the place of a reference.
+    pub(super) fn roles(&self, is_interactive: bool) -> Vec<Role> {
+        let wishes = [
+            (Role::Generate, self.stress),
+            (Role::Reference, self.stress && !is_interactive),
+            (Role::Check, self.checker),
+            (Role::Interact, self.interactive),
+        ];
+        wishes.into_iter().filter(|&(_, is_wanted)| is_wanted).map(|(role, _)| role).collect()
+    }
+}

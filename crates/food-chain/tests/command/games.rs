@@ -199,6 +199,22 @@ fn names_that_look_the_same_are_one_team() {
 }
 
 #[test]
+fn composed_and_decomposed_accents_are_the_same() {
+    let composed = "Z\u{FC}rich";
+    let decomposed = "Zu\u{308}rich";
+    let chain = format!("Ajax\n{composed}\n");
+    run(format!("Winner,Loser\nAjax,{composed}\n{decomposed},Ajax")).assert_answer(&chain);
+    run(format!("Winner,Loser\nAjax,{decomposed}\n{composed},Ajax")).assert_answer(&chain);
+    run(format!("Home,Away,Winner\nAjax,{composed},Ajax\nAjax,{composed},{decomposed}"))
+        .assert_answer(&chain);
+    run(format!("Winner,Loser\n{composed},{decomposed}")).assert_refused("plays itself");
+
+    let columns = "Gagne\u{301},Perdu";
+    food_chain(&["--games", "--columns", columns], format!("{columns}\na,b\nb,a"))
+        .assert_answer("a\nb\n");
+}
+
+#[test]
 fn with_no_chain_similar_names_get_a_warning() {
     for (name, twin, is_similar) in [
         ("Zürich", "Zurich", true),

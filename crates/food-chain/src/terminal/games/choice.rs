@@ -1,5 +1,7 @@
 //! The columns that the user has named with `--columns`.
 
+use super::text::composed;
+
 /// Two teams, and then any scores or the winner.
 #[derive(Debug)]
 pub struct Choice {
@@ -9,7 +11,7 @@ pub struct Choice {
 
 impl Choice {
     pub fn parse(value: &str) -> Result<Self, String> {
-        let names: Vec<String> = value.split(',').map(|name| name.trim().to_owned()).collect();
+        let names: Vec<String> = value.split(',').map(|name| composed(name.trim())).collect();
         let has_repeat = (1..names.len()).any(|index| names[..index].contains(&names[index]));
         if has_repeat || !(2..=4).contains(&names.len()) {
             return Err(

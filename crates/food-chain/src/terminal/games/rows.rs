@@ -1,6 +1,7 @@
 //! A list's text as rows of cells.
 
 use super::score::{self, Score};
+use super::text::composed;
 
 pub const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 
@@ -75,7 +76,8 @@ fn row_of(record: &csv::StringRecord, text: &str, first_line: usize) -> Option<R
     Some(Row { line, cells: record.iter().map(tidy).collect() })
 }
 
-/// The cell as it looks: with no character that cannot be seen, and one plain space for any gap.
+/// The cell as it looks: with no character that cannot be seen, one plain space for any gap, and
+/// its accents composed.
 fn tidy(cell: &str) -> String {
     let mut text = String::with_capacity(cell.len());
     for character in unquoted(cell).chars() {
@@ -90,7 +92,7 @@ fn tidy(cell: &str) -> String {
             text.push(' ');
         }
     }
-    text.trim().to_owned()
+    composed(text.trim())
 }
 
 /// Whether this is a soft hyphen, a character of zero width, or a mark of writing direction.

@@ -1,6 +1,7 @@
 //! Decodes a list's bytes: UTF-8, UTF-16 with a byte-order mark, or Windows-1252.
 
 use encoding_rs::{UTF_8, WINDOWS_1252};
+use unicode_normalization::UnicodeNormalization;
 
 /// No Western word has this many accented letters in a row. A word in another script has, if its
 /// code page is read as Windows-1252: the Cyrillic `Спартак` comes out as `Ñïàðòàê`.
@@ -25,6 +26,12 @@ pub fn read(bytes: &[u8]) -> Result<String, String> {
     // A DOS file may end in Ctrl-Z, and joined files may each bring a byte-order mark.
     let text = text.trim_end_matches('\u{1A}').replace('\u{FEFF}', "");
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// The text in Unicode's composed form (NFC). A `ü` may be one character, or a `u` and a combining
+/// mark, and names must compare equal either way.
+pub fn composed(text: &str) -> String {
+    if text.is_ascii() { text.to_owned() } else { text.nfc().collect() }
 }
 
 /// Reads each line that is not UTF-8 as Windows-1252, which is what Excel saves in Western Europe

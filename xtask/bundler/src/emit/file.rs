@@ -65,6 +65,7 @@ impl Minified {
 }
 
 /// What stays the same in all the drafts of one file.
+#[derive(Debug)]
 pub struct Layout<'a> {
     /// What the file is called in its first line.
     pub name: &'a str,

@@ -9,6 +9,7 @@ use crate::emit::Minified;
 use crate::project::{Crate, CrateId, Project, Supply};
 
 /// A file that has compiled, and the program that it compiled to.
+#[derive(Debug)]
 pub struct Bundle {
     pub source: String,
     /// The compiled program. No file is there if only a type check was asked for.

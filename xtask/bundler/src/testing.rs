@@ -12,6 +12,7 @@ use crate::request::Settings;
 use crate::syntax::Edits;
 
 /// A program on a Unix machine, of which rustc has been asked nothing.
+#[derive(Debug)]
 pub struct Example {
     pub graph: &'static Graph<'static>,
     pub live: Live,

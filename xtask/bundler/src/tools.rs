@@ -6,6 +6,7 @@ use crate::oracle::{Cache, Rustc};
 use crate::project::CargoConfig;
 use crate::request::Binary;
 
+#[derive(Debug)]
 pub struct Tools {
     pub config: CargoConfig,
     /// Cargo's compiler, with no flags.

@@ -13,6 +13,7 @@ use crate::report::{Bundle, Crates};
 use crate::syntax::NodeId;
 
 /// How one attempt at the bundle has ended.
+#[derive(Debug)]
 enum Attempt<'a> {
     Succeeded(Box<Bundle>),
     /// The bundler has broken the program, so keeping more code as it was written may help.

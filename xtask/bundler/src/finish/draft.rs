@@ -26,6 +26,7 @@ pub struct Drafter<'a> {
 }
 
 /// A file that compiles.
+#[derive(Debug)]
 pub struct Draft<'a> {
     pub plan: Plan,
     pub file: Printed,
@@ -37,6 +38,7 @@ pub struct Draft<'a> {
 }
 
 /// What comes after a round.
+#[derive(Debug)]
 enum Next<'a> {
     Round(Stage, Reason),
     Done(Box<Draft<'a>>),

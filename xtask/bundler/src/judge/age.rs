@@ -16,6 +16,7 @@ use crate::syntax::{METHOD_CALL_EXPR, Node, PATH, Path};
 const LINT: &str = "clippy::incompatible_msrv";
 
 /// A run of clippy, in the background, over the program with its macros expanded.
+#[derive(Debug)]
 pub struct AgeCheck {
     /// The items that are in `printed`.
     live: Live,

@@ -9,7 +9,7 @@ use crate::syntax::{Node, NodeId};
 
 /// The results of the earlier steps side by side, in the order in which they are made. None of them
 /// changes any more.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Context<'a> {
     pub project: &'a Project,
     pub index: &'a Index<'a>,

@@ -11,6 +11,7 @@ use crate::oracle::Configuration;
 use crate::reach::{Choices, Graph, Live};
 use crate::syntax::{Edits, NodeId};
 
+#[derive(Debug)]
 pub struct Decisions {
     /// The edition of the bundle.
     pub edition: Edition,

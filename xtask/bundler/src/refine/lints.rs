@@ -10,6 +10,7 @@ use crate::project::CrateId;
 use crate::reach::{Choices, Live};
 
 /// The lints of one file.
+#[derive(Debug)]
 pub struct Lints<'l, 'a> {
     pub context: &'l Context<'a>,
     pub file: &'l Printed,

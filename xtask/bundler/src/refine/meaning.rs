@@ -93,6 +93,7 @@ fn sites_to_try(prober: &Prober, decisions: &Decisions, live: &Live) -> Vec<Site
 }
 
 /// What each `.into_iter()` of the original has resolved to.
+#[derive(Debug)]
 struct IntoIterCalls<'a> {
     places: Places<'a>,
     /// The name of each callee, with the place of the call.

@@ -26,6 +26,7 @@ pub type Units = Arc<[String]>;
 type Folders = BTreeMap<CrateId, PathBuf>;
 
 /// It is shared with the thread that runs `prepare`.
+#[derive(Debug)]
 pub struct Original<'a> {
     project: &'a Project,
     rustc: &'a Rustc,

@@ -17,6 +17,7 @@ use crate::syntax::{MACRO_CALL, Node};
 /// The items that have code on each line of one file.
 type ItemsByLine = FxHashMap<u32, Vec<ItemId>>;
 
+#[derive(Debug)]
 pub struct Places<'a> {
     context: Context<'a>,
     /// It has every file that has been read, by its canonical path.

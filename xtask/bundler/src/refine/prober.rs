@@ -28,6 +28,7 @@ use crate::syntax::Edits;
 const RECURSION_LIMIT: u64 = 1024;
 
 /// All that it takes to ask rustc about a program. It decides nothing.
+#[derive(Debug)]
 pub struct Prober<'a> {
     pub context: Context<'a>,
     pub cache: &'a Cache,
@@ -51,6 +52,7 @@ pub struct Probe {
 }
 
 /// What rustc said of one text, under each setting of the judge's switches that it asks about.
+#[derive(Debug)]
 pub struct Trial {
     pub live: Live,
     pub printed: Printed,

@@ -23,6 +23,7 @@ use crate::request::Settings;
 use crate::syntax::NodeId;
 
 /// What sets the judge apart from one way of compiling the program here.
+#[derive(Debug)]
 struct Gap<'a> {
     judge: &'a Machine,
     here: &'a Machine,

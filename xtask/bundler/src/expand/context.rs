@@ -3,103 +3,82 @@
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
-
+use super::text_scopes::TextScope;
 use crate::index::{ItemId, ScopeId};
 use crate::project::CrateId;
 
-/// Where the walk is.
 #[derive(Clone, Debug)]
 pub struct Context {
     pub krate: CrateId,
     pub scope: ScopeId,
+    /// The innermost item around this place. Only a crate's root module has none.
     pub owner: Option<ItemId>,
     /// The macros that the text has defined so far.
     pub macros: TextScope,
     /// The file that the outermost macro call is in, which `include!` starts from.
     pub file: Rc<PathBuf>,
-    pub folder: Rc<Folder>,
+    pub folder: Rc<ModuleFolder>,
     /// How many expansions and files deep the walk is.
     pub depth: u32,
     /// How many of those expansions are of procedural macros.
-    pub procedures_deep: u32,
-    pub patience: Patience,
+    pub procedural_depth: u32,
+    pub lookup_mode: LookupMode,
 }
 
-/// How long a call waits for its macro to turn up.
+/// Where a call's macro is looked for, and what happens if it is not there.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Patience {
-    UntilCrateIsRead,
-    WhileOthersExpand,
-    Exhausted,
+pub enum LookupMode {
+    /// Only earlier in the text, since imports may still be unread. Otherwise the call waits.
+    TextOnly,
+    /// Also by its path. Otherwise the call waits, since another call may expand to an import.
+    TextOrPath,
+    /// As `TextOrPath`, but a macro that is not found is taken to be the standard library's or the
+    /// judge's.
+    Final,
 }
 
 /// Where the files of a module's own modules are.
-#[derive(Clone, Debug)]
-pub struct Folder {
+#[derive(Clone, Debug, Default)]
+pub struct ModuleFolder {
     /// `#[path]` starts here.
     pub base: PathBuf,
     /// In a file such as `name.rs`, other modules are in the subfolder `name`.
     pub subfolder: Option<&'static str>,
 }
 
-impl Folder {
-    pub fn plain(&self) -> PathBuf {
+impl ModuleFolder {
+    /// The folder of the modules that have no `#[path]`.
+    pub fn default_path(&self) -> PathBuf {
         self.base.join(self.subfolder.unwrap_or_default())
     }
 }
 
 impl Context {
+    /// The context at the top of a crate's root file. `scope` is that of the root module.
+    pub fn at_root(krate: CrateId, scope: ScopeId, file: PathBuf) -> Self {
+        let mut context = Self {
+            krate,
+            scope,
+            owner: None,
+            macros: TextScope::default(),
+            file: Rc::default(),
+            folder: Rc::default(),
+            depth: 0,
+            procedural_depth: 0,
+            lookup_mode: LookupMode::TextOnly,
+        };
+        context.enter_file(file, None);
+        context
+    }
+
     pub fn enter_file(&mut self, file: PathBuf, subfolder: Option<&'static str>) {
-        self.folder = Rc::new(Folder { base: file.with_file_name(""), subfolder });
+        self.folder = Rc::new(ModuleFolder { base: file.with_file_name(""), subfolder });
         self.file = Rc::new(file);
         self.depth += 1;
     }
-}
 
-/// The `macro_rules!` macros in scope at some place in the text, as the last link of a chain.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct TextScope(Option<usize>);
-
-#[derive(Debug, Default)]
-pub struct TextScopes {
-    links: Vec<Link>,
-    names: FxHashSet<&'static str>,
-}
-
-#[derive(Debug)]
-struct Link {
-    defined: Option<ItemId>,
-    earlier: TextScope,
-}
-
-/// A link that stands for code which is not expanded yet, and may still define macros.
-#[derive(Clone, Copy, Debug)]
-pub struct Reservation(usize);
-
-impl TextScopes {
-    pub fn define(&mut self, name: &'static str, definition: ItemId, scope: &mut TextScope) {
-        self.names.insert(name);
-        let Reservation(link) = self.reserve(scope);
-        self.links[link].defined = Some(definition);
-    }
-
-    pub fn reserve(&mut self, scope: &mut TextScope) -> Reservation {
-        let link = self.links.len();
-        self.links.push(Link { defined: None, earlier: *scope });
-        *scope = TextScope(Some(link));
-        Reservation(link)
-    }
-
-    /// Shows the macros of `scope`, which the expansion has left, to the code after it.
-    pub fn fill(&mut self, Reservation(link): Reservation, scope: TextScope) {
-        self.links[link].earlier = scope;
-    }
-
-    /// The macros in `scope`, latest first, unless no macro at all has that `name`.
-    pub fn candidates(&self, scope: TextScope, name: &str) -> impl Iterator<Item = ItemId> {
-        let link_of = |TextScope(link): TextScope| Some(&self.links[link?]);
-        let last = link_of(scope).filter(|_| self.names.contains(name));
-        std::iter::successors(last, move |it| link_of(it.earlier)).filter_map(|it| it.defined)
+    /// The file that `include!` or `include_str!` means by `path` here.
+    pub fn included_file(&self, path: &str) -> PathBuf {
+        self.file.with_file_name("").join(path)
     }
 }

@@ -1,5 +1,8 @@
+//! Tests of loading whole programs that are given as text. A line `--- name` starts another file.
+
 use xtask_support::judges::Edition;
 
+use super::{Refusal, load};
 use crate::index::ItemKind;
 use crate::project::Project;
 use crate::testing::{Example, Renamer, assert_has};
@@ -67,12 +70,11 @@ fn a_crate_that_no_path_names_is_not_read() {
 fn a_missing_file_is_named() {
     let folder = tempfile::tempdir().unwrap();
     let project = Project::sketch(folder.path(), &[("app", Edition::E2021, "mod missing;")]);
-    assert_has(
-        &super::load(&project, &Renamer).err().unwrap().to_string(),
-        &["cannot read", "missing"],
-    );
+    let error = load(&project, &Renamer).unwrap_err();
+    assert_has(&error.to_string(), &["cannot read", "missing"]);
 }
 
+/// `app` with a crate `macros`, whose three procedural macros all act as `Renamer` does.
 fn with_macros(app: &str) -> Example {
     let macros = "#[proc_macro] pub fn call() {} #[proc_macro_attribute] pub fn attribute() {}
         macro_rules! define { ($name:ident) => {
@@ -112,7 +114,7 @@ fn an_attribute_that_the_judge_decides_gives_both_forms() {
 #[test]
 fn a_failure_is_refused_at_the_macros_name() {
     let program = with_macros("fn main() {}\n#[macros::attribute] fn boom() {}").graph.program;
-    let super::Refusal { node, message } = &program.refusals[0];
+    let Refusal { node, message } = &program.refusals[0];
     let text = program.point_at(program.tree.node(*node), message);
     assert_has(&text, &["root.rs:2:3: the procedural macro `attribute` of macros panics"]);
 }

@@ -1,14 +1,14 @@
 //! The built-in macros whose value depends on where they are compiled, such as `env!` and `line!`.
 //! A call is replaced by its value. One that has none is refused only if it is reached.
 
-use std::path::PathBuf;
+use std::fs;
 
 use super::context::Context;
-use super::{Program, Query};
+use super::program::{Program, Query};
 use crate::syntax::*;
 
-/// Variables whose value is a path on this machine.
-const LOCAL_PATHS: [&str; 3] = ["CARGO_MANIFEST_DIR", "CARGO_MANIFEST_PATH", "OUT_DIR"];
+/// The variables whose value is a path on this machine.
+const LOCAL_PATH_VARIABLES: &[&str] = &["CARGO_MANIFEST_DIR", "CARGO_MANIFEST_PATH", "OUT_DIR"];
 
 /// The text to put in the place of a call, or the reason why there is none.
 type Value = Result<String, String>;
@@ -28,7 +28,7 @@ pub fn has_value(name: &str) -> bool {
     )
 }
 
-/// `argument` is the value of the call's first argument.
+/// Replaces a call of the standard macro `name`. `argument` is the value of its first argument.
 pub fn replace_by_value(
     program: &mut Program,
     call: NodeId,
@@ -36,58 +36,77 @@ pub fn replace_by_value(
     argument: Option<String>,
     context: &Context,
 ) {
-    let variables = &program.index.project[context.krate].environment.from_project;
+    let project_variables = &program.index.project[context.krate].environment.from_project;
     let value = match (name, argument) {
         ("module_path", _) => Ok(module_path(program, context)),
-        ("line", _) => Ok(format!("{}u32", program.sources.line_of(place(program, call)).1)),
-        ("column", _) => Ok(format!("{}u32", program.sources.column_of(place(program, call)))),
+        ("line", _) => {
+            let (_, line) = program.sources.line_of(reported_origin(program, call));
+            Ok(format!("{line}u32"))
+        }
+        ("column", _) => {
+            let column = program.sources.column_of(reported_origin(program, call));
+            Ok(format!("{column}u32"))
+        }
         ("file", _) => file_name(program, call),
         (_, None) => Err(format!("cannot work out the argument of this {name}!")),
-        ("option_env", _)
-            if program.tree.node(call).tokens().iter().any(|token| token.text == "env") =>
-        {
+        ("option_env", _) if mentions_env(program.tree.node(call)) => {
             Err("the name in this option_env! comes from another variable; write it out".to_owned())
         }
-        ("option_env", Some(variable)) if !variables.contains_key(&variable) => {
+        ("option_env", Some(variable)) if !project_variables.contains_key(&variable) => {
+            // The call stays, for the judge to answer.
             program.queries.insert(call, Query::Variable(variable));
             return;
         }
-        ("option_env", Some(variable)) => variable_value(program, &variable, context)
-            .map(|text| format!("::std::option::Option::Some({text})")),
+        ("option_env", Some(variable)) => project_variable(program, &variable, context)
+            .map(|literal| format!("::std::option::Option::Some({literal})")),
         ("env", Some(variable)) => required_variable(program, variable, context),
-        (_, Some(path)) => included(program, name, context.file.with_file_name("").join(path)),
+        (_, Some(path)) => included_literal(program, name, &path, context),
     };
+
     match value {
         Ok(text) => {
-            let parts = program.tree.node(call).children();
-            let written = parts.filter(|part| matches!(part.kind(), PATH | BANG | TOKEN_TREE));
-            let leaves: Vec<Node> = written.flat_map(Node::leaves).collect();
-            program.edits.replace(&leaves, text);
+            program.edits.replace(&leaves_without_attributes(program.tree.node(call)), text)
         }
         Err(reason) => program.refuse_if_reached(call, reason),
     }
 }
 
-/// The place that `line!` tells of. For a call in a macro's rules, that is the call of that macro.
-fn place(program: &Program, call: NodeId) -> Origin {
+fn mentions_env(call: Node) -> bool {
+    call.tokens().iter().any(|token| token.text == "env")
+}
+
+/// The leaves of `name!(…)`, without any attributes before it or a semicolon after it.
+fn leaves_without_attributes(call: Node<'_>) -> Vec<Node<'_>> {
+    let parts = call.children().filter(|child| matches!(child.kind(), PATH | BANG | TOKEN_TREE));
+    parts.flat_map(Node::leaves).collect()
+}
+
+/// The place that `line!` reports. For a call in a macro's rules, that is the call of that macro.
+fn reported_origin(program: &Program, call: NodeId) -> Origin {
     let call = program.tree.node(call);
+    let mut token = call.child(PATH).unwrap_or(call).first();
     // A macro may be handed the name, and write the rest of the call itself.
-    let bang =
-        call.child(BANG).map(Node::first).filter(|bang| program.marks.contains_key(&bang.mark));
-    let mut token = bang.unwrap_or(call.child(PATH).unwrap_or(call).first());
+    if let Some(bang) = call.child(BANG)
+        && program.marks.contains_key(&bang.first().mark)
+    {
+        token = bang.first();
+    }
     while let Some(source) = program.marks.get(&token.mark) {
         token = &source.call;
     }
     token.origin
 }
 
+/// The value of `file!`.
 fn file_name(program: &Program, call: NodeId) -> Value {
-    match program.index.project.name_of_source(program.sources.path_of(place(program, call))) {
+    let path = program.sources.path_of(reported_origin(program, call));
+    match program.index.project.name_of_source(path) {
         Some(name) => Ok(format!("{:?}", name.display().to_string())),
         None => Err("file! is a path on this machine here, which the judge does not have".into()),
     }
 }
 
+/// The value of `module_path!`.
 fn module_path(program: &Program, context: &Context) -> String {
     let index = &program.index;
     let mut names = Vec::new();
@@ -102,10 +121,11 @@ fn module_path(program: &Program, context: &Context) -> String {
     format!("{:?}", names.join("::"))
 }
 
+/// The value of `env!`.
 fn required_variable(program: &mut Program, name: String, context: &Context) -> Value {
     let environment = &program.index.project[context.krate].environment;
     if environment.from_project.contains_key(&name) && !environment.from_shell.contains_key(&name) {
-        return variable_value(program, &name, context);
+        return project_variable(program, &name, context);
     }
     let reason = format!(
         "{name} is a variable of your shell, and its value must not go to a judge; write the \
@@ -116,44 +136,67 @@ fn required_variable(program: &mut Program, name: String, context: &Context) -> 
 }
 
 /// The value of a variable that the project sets.
-fn variable_value(program: &Program, name: &str, context: &Context) -> Value {
-    if LOCAL_PATHS.contains(&name) {
+fn project_variable(program: &Program, name: &str, context: &Context) -> Value {
+    if LOCAL_PATH_VARIABLES.contains(&name) {
         return Err(format!("{name} is a path on this machine, which the judge does not have"));
     }
-    Ok(format!("{:?}", program.index.project[context.krate].environment.from_project[name]))
+    let value = &program.index.project[context.krate].environment.from_project[name];
+    Ok(format!("{value:?}"))
 }
 
-fn included(program: &mut Program, name: &str, path: PathBuf) -> Value {
-    let literal = if name == "include_str" {
-        std::fs::read_to_string(&path).map(|text| format!("{text:?}"))
+/// The value of `include_str!` or `include_bytes!`.
+fn included_literal(
+    program: &mut Program,
+    macro_name: &str,
+    path: &str,
+    context: &Context,
+) -> Value {
+    let file = context.included_file(path);
+    let literal = if macro_name == "include_str" {
+        fs::read_to_string(&file).map(|text| format!("{text:?}"))
     } else {
-        std::fs::read(&path).map(|bytes| format!("b\"{}\"", bytes.escape_ascii()))
+        fs::read(&file).map(|bytes| format!("b\"{}\"", bytes.escape_ascii()))
     };
-    program.included.push(path);
-    literal.map_err(|error| format!("cannot read the file of this {name}!: {error}"))
+    program.included.push(file);
+    literal.map_err(|error| format!("cannot read the file of this {macro_name}!: {error}"))
 }
 
 /// The text that the argument of a built-in macro comes to, such as the path of a file to include.
 pub fn evaluate(program: &Program, node: Node, context: &Context) -> Option<String> {
-    if node.kind() == LITERAL {
-        return string_value(node.first().text).or(Some(node.text().trim_matches('\'').to_owned()));
+    match node.kind() {
+        LITERAL => Some(literal_text(node)),
+        MACRO_CALL if !node.has(MACRO_ITEMS) => evaluate_standard_call(program, node, context),
+        MACRO_EXPR | MACRO_CALL | MACRO_ITEMS => evaluate(program, node.parts().last()?, context),
+        _ => None,
     }
-    if node.kind() != MACRO_CALL || node.has(MACRO_ITEMS) {
-        let is_wrapper = matches!(node.kind(), MACRO_EXPR | MACRO_CALL | MACRO_ITEMS);
-        return if is_wrapper { evaluate(program, node.parts().last()?, context) } else { None };
+}
+
+/// What `concat!` makes of a literal.
+fn literal_text(literal: Node) -> String {
+    match string_value(literal.first().text) {
+        Some(value) => value,
+        None => literal.text().trim_matches('\'').to_owned(),
     }
-    let list = node.child(TOKEN_TREE)?;
+}
+
+fn evaluate_standard_call(program: &Program, call: Node, context: &Context) -> Option<String> {
+    let list = call.child(TOKEN_TREE)?;
     let tokens = list.tokens();
-    let mut inside = contents_of(&tokens).iter().filter(|token| token.fragment.is_none());
-    match program.standard_macro(node)? {
+    let mut arguments = contents_of(&tokens).iter().filter(|token| token.fragment.is_none());
+    match program.standard_macro(call)? {
         "concat" => list.parts().map(|part| evaluate(program, part, context)).collect(),
-        "stringify" => Some(inside.map(|token| token.text).collect()),
+        "stringify" => Some(arguments.map(|token| token.text).collect()),
         // A path may come from the shell, since only the file's content goes into the bundle.
         "env" => {
-            let name = string_value(inside.next()?.text)?;
+            let name = string_value(arguments.next()?.text)?;
             let environment = &program.index.project[context.krate].environment;
-            environment.from_shell.get(&name).or(environment.from_project.get(&name)).cloned()
+            let from_shell = environment.from_shell.get(&name);
+            from_shell.or_else(|| environment.from_project.get(&name)).cloned()
         }
-        _ => string_value(&program.edits.replacement(node.leaves().first()?.id)?.text),
+        // Any other call that has a value has been replaced by it already.
+        _ => {
+            let first_leaf = call.leaves().first()?.id;
+            string_value(&program.edits.replacement(first_leaf)?.text)
+        }
     }
 }

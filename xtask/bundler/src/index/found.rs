@@ -1,6 +1,6 @@
 //! What a name or a path was found to mean.
 
-use super::ItemId;
+use super::item::ItemId;
 use crate::project::CrateId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,6 +19,7 @@ pub enum Target {
     Foreign(CrateId),
 }
 
+/// All that a name may mean. It has several targets where the judge's `cfg`s choose among them.
 #[derive(Clone, Debug, Default)]
 pub struct Found {
     pub targets: Vec<Target>,
@@ -28,6 +29,7 @@ pub struct Found {
     pub is_certain: bool,
 }
 
+/// What a path means.
 #[derive(Debug, Default)]
 pub struct Resolution {
     pub found: Found,
@@ -37,29 +39,50 @@ pub struct Resolution {
     pub len: usize,
 }
 
+#[derive(Debug)]
+pub struct TraitInScope {
+    /// The trait. If it is in a crate that we do not read, this is only a name or a glob that may
+    /// bring in a trait.
+    pub target: Target,
+    /// The imports and modules that bring the trait into scope.
+    pub via: Vec<ItemId>,
+}
+
 impl Found {
-    pub(super) fn one(target: Target) -> Self {
+    /// A single target that exists on every machine.
+    pub(super) fn certain(target: Target) -> Self {
         Self { targets: vec![target], via: Vec::new(), is_certain: true }
     }
 
+    /// Merges `other` into this, without duplicates.
     pub fn add(&mut self, other: &Self) {
         for target in &other.targets {
             if !self.targets.contains(target) {
                 self.targets.push(*target);
             }
         }
-        for item in &other.via {
-            if !self.via.contains(item) {
-                self.via.push(*item);
-            }
-        }
+        self.add_via(other.via.iter().copied());
         self.is_certain |= other.is_certain;
     }
 
+    pub(super) fn add_via(&mut self, items: impl IntoIterator<Item = ItemId>) {
+        for item in items {
+            if !self.via.contains(&item) {
+                self.via.push(item);
+            }
+        }
+    }
+
+    /// The targets that are in crates that we read.
     pub fn items(&self) -> impl Iterator<Item = ItemId> {
         self.targets.iter().filter_map(|target| match target {
             Target::Item(id) => Some(*id),
-            _ => None,
+            Target::Standard | Target::Foreign(_) => None,
         })
+    }
+
+    /// Whether any target is in a crate that we read.
+    pub fn has_items(&self) -> bool {
+        self.items().next().is_some()
     }
 }

@@ -1,8 +1,11 @@
 //! What the header of an impl is about: its trait, its type, and our own types in them.
 
-use super::{Index, ItemId, ItemKind, Namespace, ScopeId};
+use super::found::{Found, Namespace};
+use super::item::{ItemId, ItemKind, ScopeId};
+use super::table::Index;
 use crate::syntax::*;
 
+/// The `Trait for Type` of an impl.
 #[derive(Debug)]
 pub struct Header<'a> {
     /// The trait as it is written, unless the impl is inherent.
@@ -11,22 +14,26 @@ pub struct Header<'a> {
 }
 
 impl<'a> Header<'a> {
+    /// Returns `None` unless the node is an impl.
     pub fn of(node: Node<'a>) -> Option<Self> {
-        let is_type = |it: &Node| {
-            !matches!(it.kind(), GENERIC_PARAM_LIST | WHERE_CLAUSE | ASSOC_ITEM_LIST | VISIBILITY)
+        if node.kind() != IMPL {
+            return None;
+        }
+        let is_type = |part: &Node| {
+            !matches!(part.kind(), GENERIC_PARAM_LIST | WHERE_CLAUSE | ASSOC_ITEM_LIST | VISIBILITY)
         };
         let mut types = node.parts().filter(is_type).map(Self::unwrapped);
-        let first = types.next().filter(|_| node.kind() == IMPL)?;
-        Some(match types.next() {
-            Some(self_type) => Self { of_trait: Some(first), self_type },
-            None => Self { of_trait: None, self_type: first },
-        })
+        let first = types.next()?;
+        match types.next() {
+            Some(self_type) => Some(Self { of_trait: Some(first), self_type }),
+            None => Some(Self { of_trait: None, self_type: first }),
+        }
     }
 
     /// A type without the parentheses and macro calls around it.
     pub fn unwrapped(mut node: Node<'a>) -> Node<'a> {
-        while let (PAREN_TYPE | MACRO_TYPE | MACRO_CALL | MACRO_ITEMS | TYPE_ARG, Some(inner)) =
-            (node.kind(), node.parts().last())
+        while matches!(node.kind(), PAREN_TYPE | MACRO_TYPE | MACRO_CALL | MACRO_ITEMS | TYPE_ARG)
+            && let Some(inner) = node.parts().last()
         {
             node = inner;
         }
@@ -38,77 +45,96 @@ impl Index<'_> {
     /// For each path in a type that means types or traits of ours, the items that it may mean.
     /// The outermost comes first, and an alias counts as what it stands for.
     pub fn types_in(&self, tree: &Tree, node: Node, scope: ScopeId) -> Vec<Vec<ItemId>> {
-        self.types_within(tree, node, scope, &mut Vec::new())
+        let mut collector =
+            TypeCollector { index: self, tree, open_aliases: Vec::new(), groups: Vec::new() };
+        collector.visit(node, scope);
+        collector.groups
     }
+}
 
-    fn types_within(
-        &self,
-        tree: &Tree,
-        node: Node,
-        scope: ScopeId,
-        aliases: &mut Vec<ItemId>,
-    ) -> Vec<Vec<ItemId>> {
-        let mut groups = Vec::new();
-        node.walk(&mut |part| {
-            if part.kind() == PATH && !part.is_in(PATH) && !part.is_in(MACRO_CALL) {
-                let path = Path::of(part);
-                if is_generic_parameter(part, &path) {
-                    return true;
-                }
-                let resolution = self.resolve(scope, &path, Namespace::Types);
+#[derive(Debug)]
+struct TypeCollector<'a> {
+    index: &'a Index<'a>,
+    tree: &'a Tree,
+    /// The aliases that are being followed, so that a cycle of them ends.
+    open_aliases: Vec<ItemId>,
+    /// For each path so far, the items that it may mean.
+    groups: Vec<Vec<ItemId>>,
+}
+
+impl TypeCollector<'_> {
+    fn visit(&mut self, node: Node, scope: ScopeId) {
+        let is_whole_path = node.kind() == PATH && !node.is_in(PATH) && !node.is_in(MACRO_CALL);
+        if is_whole_path {
+            let path = Path::of(node);
+            if !is_generic_parameter(node, &path) {
+                let resolution = self.index.resolve(scope, &path, Namespace::Types);
                 // `<T as Trait>::Output` may be any type, whatever it names.
                 if resolution.len < path.names.len() {
-                    return false;
+                    return;
                 }
-                let items: Vec<ItemId> = resolution.found.items().collect();
-                match items[..] {
-                    [alias] if self[alias].kind == ItemKind::Alias && !aliases.contains(&alias) => {
-                        aliases.push(alias);
-                        let meaning = tree.node(self[alias].node).child(EQ).and_then(Node::next);
-                        groups.extend(meaning.into_iter().flat_map(|it| {
-                            self.types_within(tree, it, self[alias].scope, aliases)
-                        }));
-                        aliases.pop();
-                    }
-                    [_, ..]
-                        if items.len() == resolution.found.targets.len()
-                            && items.iter().all(|&id| {
-                                matches!(self[id].kind, ItemKind::Type | ItemKind::Trait)
-                            }) =>
-                    {
-                        groups.push(items)
-                    }
-                    _ => {}
-                }
+                self.record(&resolution.found);
             }
-            true
-        });
-        groups
+        }
+        for child in node.children() {
+            self.visit(child, scope);
+        }
+    }
+
+    fn record(&mut self, found: &Found) {
+        let index = self.index;
+        let items: Vec<ItemId> = found.items().collect();
+        if let [alias] = items[..]
+            && index[alias].kind == ItemKind::Alias
+        {
+            self.follow_alias(alias);
+            return;
+        }
+
+        let are_all_ours = !items.is_empty() && items.len() == found.targets.len();
+        let are_all_types =
+            items.iter().all(|&id| matches!(index[id].kind, ItemKind::Type | ItemKind::Trait));
+        if are_all_ours && are_all_types {
+            self.groups.push(items);
+        }
+    }
+
+    fn follow_alias(&mut self, alias: ItemId) {
+        if self.open_aliases.contains(&alias) {
+            return;
+        }
+        let item = &self.index[alias];
+        let Some(aliased) = self.tree.node(item.node).child(EQ).and_then(Node::next) else {
+            return;
+        };
+        self.open_aliases.push(alias);
+        self.visit(aliased, item.scope);
+        self.open_aliases.pop();
     }
 }
 
 /// Whether `path`, which stands at `node`, starts with `Self` or a generic parameter.
 pub fn is_generic_parameter(node: Node, path: &Path) -> bool {
-    let Some(Leaf { token: first, .. }) = path.names.first().filter(|_| path.start == Start::Scope)
-    else {
+    if path.start != Start::Scope {
         return false;
-    };
-    for around in node.ancestors() {
-        let is_item = matches!(
-            around.kind(),
-            FN | IMPL | TRAIT | STRUCT | ENUM | UNION | TYPE_ALIAS | CONST | STATIC
-        );
-        if !is_item {
-            continue;
-        }
-        let mut parameters = around.child(GENERIC_PARAM_LIST).into_iter().flat_map(Node::parts);
-        if parameters.any(|parameter| parameter.name() == Some(first.name())) {
+    }
+    let Some(first) = path.names.first() else { return false };
+
+    for item in node.ancestors().filter(|ancestor| may_have_generics(ancestor.kind())) {
+        if let Some(parameters) = item.child(GENERIC_PARAM_LIST)
+            && parameters.parts().any(|parameter| parameter.name() == Some(first.token.name()))
+        {
             return true;
         }
         // Only a member sees the parameters of the item around it.
-        if !around.is_member() {
+        if !item.is_member() {
             break;
         }
     }
-    first.kind == SELF_TYPE_KW
+    first.token.kind == SELF_TYPE_KW
+}
+
+/// Whether this kind of item has generic parameters of its own, or hides those around it.
+fn may_have_generics(kind: SyntaxKind) -> bool {
+    matches!(kind, FN | IMPL | TRAIT | STRUCT | ENUM | UNION | TYPE_ALIAS | CONST | STATIC)
 }

@@ -1,11 +1,14 @@
-use super::*;
-use crate::syntax::PATH;
+//! Tests of what paths mean, on small programs of a binary `app` and a library `lib`.
+
+use super::Namespace;
+use crate::syntax::{PATH, Path};
 use crate::testing::Example;
 
 /// What the path in the body of `main` means.
 fn meaning(app: &str, lib: &str) -> Vec<String> {
     let example = Example::new(app, lib);
-    let (program, main) = (example.graph.program, example.item("app::main"));
+    let program = example.graph.program;
+    let main = example.item("app::main");
     let path = Path::of(program.node(main).find_all(PATH)[0]);
     let found = program.index.resolve(program.index[main].scope, &path, Namespace::Values).found;
     found.items().map(|id| example.graph.title(id)).collect()
@@ -46,7 +49,7 @@ fn a_name_that_the_judges_machine_decides_means_every_choice() {
 
 #[test]
 fn many_globs_of_conditional_modules_are_not_tried_in_every_order() {
-    let module = |at| format!("#[cfg(unix)] mod m{at} {{ pub fn f{at}() {{}} }} pub use m{at}::*;");
+    let module = |n| format!("#[cfg(unix)] mod m{n} {{ pub fn f{n}() {{}} }} pub use m{n}::*;");
     let lib: String = (0..30).map(module).collect();
     assert_eq!(meaning("fn main() { lib::f7() }", &lib), ["lib::m7::f7"]);
 }

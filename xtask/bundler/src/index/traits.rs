@@ -4,70 +4,96 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::{ImportForm, Index, ItemId, ItemKind, Namespace, ScopeId, Target};
-
-#[derive(Debug)]
-pub struct TraitInScope {
-    /// The trait. If it is in a crate that we do not read, this is only a name or a glob that may
-    /// bring in a trait.
-    pub target: Target,
-    pub via: Vec<ItemId>,
-}
+use super::found::{Namespace, Target, TraitInScope};
+use super::item::{Import, ImportForm, ItemId, ItemKind, ScopeId};
+use super::table::Index;
 
 impl Index<'_> {
     /// The traits that `scope` itself declares or imports, without those of the scopes around it.
     pub fn traits_in(&self, scope: ScopeId) -> Rc<[TraitInScope]> {
-        if let Some(traits) = self.traits.borrow().get(&scope) {
-            return traits.clone();
+        if let Some(traits) = self.trait_cache.borrow().get(&scope) {
+            return Rc::clone(traits);
         }
-        let mut traits = Vec::new();
-        self.collect_traits(scope, scope, &[], &mut FxHashSet::default(), &mut traits);
-        let traits: Rc<[TraitInScope]> = traits.into();
-        self.traits.borrow_mut().insert(scope, traits.clone());
+        let mut collector = TraitCollector {
+            index: self,
+            reader: scope,
+            visited: FxHashSet::default(),
+            traits: Vec::new(),
+        };
+        collector.visit_scope(scope, &[]);
+
+        let traits: Rc<[TraitInScope]> = collector.traits.into();
+        self.trait_cache.borrow_mut().insert(scope, Rc::clone(&traits));
         traits
     }
+}
 
-    fn collect_traits(
-        &self,
-        scope: ScopeId,
-        reader: ScopeId,
-        way_here: &[ItemId],
-        visited: &mut FxHashSet<ScopeId>,
-        traits: &mut Vec<TraitInScope>,
-    ) {
-        if !visited.insert(scope) {
+#[derive(Debug)]
+struct TraitCollector<'a> {
+    index: &'a Index<'a>,
+    /// The scope whose traits are wanted. Only what is visible there counts.
+    reader: ScopeId,
+    visited: FxHashSet<ScopeId>,
+    traits: Vec<TraitInScope>,
+}
+
+impl TraitCollector<'_> {
+    /// `via` has the globs and modules that led from the reader to `scope`.
+    fn visit_scope(&mut self, scope: ScopeId, via: &[ItemId]) {
+        if !self.visited.insert(scope) {
             return;
         }
-        let declared = self[scope].names.values().flatten().chain(&self[scope].globs);
-        let mut declared: Vec<ItemId> = declared.copied().collect();
+        let index = self.index;
+        let mut declared: Vec<ItemId> = index[scope].names.values().flatten().copied().collect();
+        declared.extend(&index[scope].globs);
         declared.sort_unstable();
-        for id in declared.into_iter().filter(|&id| self.is_visible(id, Some(reader))) {
-            if self[id].kind == ItemKind::Trait {
-                traits.push(TraitInScope { target: Target::Item(id), via: way_here.to_vec() });
+
+        for id in declared {
+            if !index.is_visible(id, Some(self.reader)) {
+                continue;
             }
-            let Some(import) = self.imports.get(&id) else { continue };
-            let (found, is_glob) =
-                (self.imported(id, Namespace::Types), import.form == ImportForm::Glob);
-            let via = || [way_here, &found.via, &[id]].concat();
-            let looks_like_trait =
-                is_glob || import.path.last_name().starts_with(char::is_uppercase);
-            for &target in &found.targets {
-                let is_trait = match target {
-                    Target::Item(source) if is_glob => {
-                        if let Some(inside) = self[source].inside {
-                            let via = [via(), vec![source]].concat();
-                            self.collect_traits(inside, reader, &via, visited, traits);
-                        }
-                        false
-                    }
-                    Target::Item(id) => self[id].kind == ItemKind::Trait,
-                    Target::Standard => looks_like_trait,
-                    Target::Foreign(id) => looks_like_trait && self.project[id].is_on_judge(),
-                };
-                if is_trait {
-                    traits.push(TraitInScope { target, via: via() });
+            if index[id].kind == ItemKind::Trait {
+                self.traits.push(TraitInScope { target: Target::Item(id), via: via.to_vec() });
+            }
+            if let Some(import) = index.imports.get(&id) {
+                self.visit_import(id, import, via);
+            }
+        }
+    }
+
+    fn visit_import(&mut self, id: ItemId, import: &Import, via: &[ItemId]) {
+        let index = self.index;
+        let found = index.imported(id, Namespace::Types);
+        let via_import = || {
+            let mut via = via.to_vec();
+            via.extend(&found.via);
+            via.push(id);
+            via
+        };
+
+        for &target in &found.targets {
+            if let Target::Item(source) = target
+                && import.form == ImportForm::Glob
+            {
+                if let Some(inside) = index[source].inside {
+                    let mut via = via_import();
+                    via.push(source);
+                    self.visit_scope(inside, &via);
                 }
+            } else if self.may_be_trait(import, target) {
+                self.traits.push(TraitInScope { target, via: via_import() });
             }
+        }
+    }
+
+    /// For a crate that we do not read, we can only go by the form of the import.
+    fn may_be_trait(&self, import: &Import, target: Target) -> bool {
+        let looks_like_trait = import.form == ImportForm::Glob
+            || import.path.last_name().starts_with(char::is_uppercase);
+        match target {
+            Target::Item(id) => self.index[id].kind == ItemKind::Trait,
+            Target::Standard => looks_like_trait,
+            Target::Foreign(krate) => looks_like_trait && self.index.project[krate].is_on_judge(),
         }
     }
 }

@@ -1,43 +1,75 @@
-//! What string literals say.
+//! Reads string literals: their values, and the variables that a format string names.
 
 use std::ops::Range;
 
 /// The value of a plain or raw string literal.
 pub fn string_value(literal: &str) -> Option<String> {
-    let quoted = literal.strip_prefix('r').map_or(literal, |raw| raw.trim_matches('#'));
-    let content = quoted.strip_prefix('"')?.strip_suffix('"')?;
-    if literal.starts_with('r') {
-        return Some(content.to_owned());
+    if let Some(raw) = literal.strip_prefix('r') {
+        return unquote(raw.trim_matches('#')).map(str::to_owned);
     }
     let mut value = String::new();
-    rustc_literal_escaper::unescape_str(content, |_, character| value.extend(character));
+    rustc_literal_escaper::unescape_str(unquote(literal)?, |_, unescaped| {
+        if let Ok(character) = unescaped {
+            value.push(character);
+        }
+    });
     Some(value)
+}
+
+fn unquote(quoted: &str) -> Option<&str> {
+    quoted.strip_prefix('"')?.strip_suffix('"')
 }
 
 /// Where a format string names a variable, as `{name}` and `{:width$}` do.
 pub fn format_names(literal: &str) -> Vec<Range<usize>> {
-    let is_in_name = |character: char| character.is_alphanumeric() || character == '_';
-    let (mut names, mut at) = (Vec::new(), 0);
-    while let Some(open) = literal[at..].find('{').map(|found| at + found) {
-        at = open + 1;
-        if literal[at..].starts_with('{') {
-            at += 1;
-            continue;
-        } else if !literal.starts_with('r') && literal[..open].ends_with("\\u") {
+    let is_raw = literal.starts_with('r');
+    let mut names = Vec::new();
+    let mut position = 0;
+    while let Some(distance) = literal[position..].find('{') {
+        let open = position + distance;
+        position = open + 1;
+
+        let is_escaped_brace = literal[position..].starts_with('{');
+        if is_escaped_brace {
+            position += 1;
             continue;
         }
-        let inside = literal[at..].split('}').next().unwrap_or_default();
-        names.push(at..at + inside.find(|it| !is_in_name(it)).unwrap_or(inside.len()));
-        for (dollar, _) in inside.match_indices('$') {
-            // A leading zero asks for padding, and is no part of the name.
-            let start = inside[..dollar].trim_end_matches(is_in_name).len();
-            names.push(
-                at + dollar - inside[start..dollar].trim_start_matches('0').len()..at + dollar,
-            );
+        let is_unicode_escape = !is_raw && literal[..open].ends_with("\\u");
+        if is_unicode_escape {
+            continue;
+        }
+
+        let placeholder = literal[position..].split('}').next().unwrap_or_default();
+        for argument in arguments_in(placeholder) {
+            let argument = position + argument.start..position + argument.end;
+            if is_name(&literal[argument.clone()]) {
+                names.push(argument);
+            }
         }
     }
-    names.retain(|name| literal[name.clone()].starts_with(|first: char| !first.is_ascii_digit()));
     names
+}
+
+/// Where a placeholder such as `value:width$.2$` refers to arguments, by name or by number. The
+/// first is the value, which may be empty.
+fn arguments_in(placeholder: &str) -> impl Iterator<Item = Range<usize>> {
+    let value_len = placeholder.len() - placeholder.trim_start_matches(is_name_character).len();
+    let counts = placeholder.match_indices('$').map(|(dollar, _)| {
+        let start = placeholder[..dollar].trim_end_matches(is_name_character).len();
+        // A leading zero asks for padding, and is no part of the name.
+        let name = placeholder[start..dollar].trim_start_matches('0');
+        dollar - name.len()..dollar
+    });
+    std::iter::once(0..value_len).chain(counts)
+}
+
+/// Whether an argument of a placeholder is neither left out nor a number.
+fn is_name(argument: &str) -> bool {
+    argument.starts_with(|first: char| !first.is_ascii_digit())
+}
+
+fn is_name_character(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
 }
 
 #[cfg(test)]
@@ -54,7 +86,8 @@ mod tests {
     #[test]
     fn a_format_string_names_values_widths_and_precisions() {
         let literal = r#""{{no}} {a} {0} {} {b:>0w$.p$} {:1$} \u{ff}""#;
-        let names: Vec<_> = format_names(literal).into_iter().map(|at| &literal[at]).collect();
+        let ranges = format_names(literal);
+        let names: Vec<&str> = ranges.into_iter().map(|range| &literal[range]).collect();
         assert_eq!(names, ["a", "b", "w", "p"]);
     }
 }

@@ -1,9 +1,12 @@
 //! Builds nodes from tokens with rust-analyzer's parser.
 
+use ra_ap_parser::SyntaxKind::{self, *};
 use ra_ap_parser::{Input, Step, TopEntryPoint};
 use xtask_support::judges::Edition;
 
-use super::*;
+use super::token::{Token, parser_edition};
+use super::tree::{NodeId, Tree};
+use super::unnamed_parameters::name_parameters;
 
 /// What a list of tokens is to be read as.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,38 +18,145 @@ pub enum Position {
     Type,
 }
 
-#[derive(Debug)]
-pub struct Parsed {
-    pub nodes: Vec<NodeId>,
-    /// The tokens had no syntax error.
-    pub is_valid: bool,
-}
+impl Position {
+    /// Whether it holds any number of things, among which may be items.
+    pub fn is_list(self) -> bool {
+        matches!(self, Self::Items | Self::Statements)
+    }
 
-pub fn parser_edition(edition: Edition) -> ra_ap_parser::Edition {
-    match edition {
-        Edition::E2015 => ra_ap_parser::Edition::Edition2015,
-        Edition::E2018 => ra_ap_parser::Edition::Edition2018,
-        Edition::E2021 => ra_ap_parser::Edition::Edition2021,
-        Edition::E2024 => ra_ap_parser::Edition::Edition2024,
+    fn entry_point(self) -> TopEntryPoint {
+        match self {
+            Self::Items => TopEntryPoint::MacroItems,
+            Self::Statements => TopEntryPoint::MacroStmts,
+            Self::Expression => TopEntryPoint::Expr,
+            Self::Pattern => TopEntryPoint::Pattern,
+            Self::Type => TopEntryPoint::Type,
+        }
     }
 }
 
-/// The parser's view of some tokens, and the edition to read them in.
+#[derive(Debug)]
+pub struct Parsed {
+    pub nodes: Vec<NodeId>,
+    /// Whether the tokens had no syntax error.
+    pub is_valid: bool,
+}
+
+impl Tree {
+    /// Adds the nodes that `tokens` make, with no parent yet, and says whether they were free of
+    /// errors. Every token is in the result either way.
+    pub fn parse(&mut self, tokens: &[Token], position: Position) -> Parsed {
+        let mut tokens: Vec<Token> = tokens.iter().copied().map(as_lexed).collect();
+        name_parameters(&mut tokens);
+        if !tokens.iter().any(is_visible) {
+            return Parsed { nodes: Vec::new(), is_valid: position.is_list() };
+        }
+
+        let (input, edition) = parser_input(tokens.iter().filter(|token| is_visible(token)));
+        let output = position.entry_point().parse(&input, edition);
+
+        let mut builder =
+            Builder { tree: self, tokens: tokens.iter(), open: Vec::new(), finished: Vec::new() };
+        let mut has_error = false;
+        for step in output.iter() {
+            match step {
+                Step::Enter { kind } => builder.enter(kind),
+                Step::Exit => builder.exit(),
+                Step::Token { kind, n_input_tokens } => {
+                    for _ in 0..n_input_tokens {
+                        builder.take_token(kind);
+                    }
+                }
+                Step::Error { .. } | Step::FloatSplit { .. } => has_error = true,
+            }
+        }
+
+        let nodes = builder.finished;
+        let has_leftovers = nodes.iter().any(|&node| self.node(node).kind() == ERROR);
+        Parsed { nodes, is_valid: !has_error && !has_leftovers }
+    }
+}
+
+/// Turns the parser's steps into nodes.
+#[derive(Debug)]
+struct Builder<'a> {
+    tree: &'a mut Tree,
+    /// The tokens that are in no node yet, with the invisible ones that the parser has not seen.
+    tokens: std::slice::Iter<'a, Token>,
+    /// The nodes that have been entered and not left, innermost last.
+    open: Vec<OpenNode>,
+    /// Finished nodes wait on this stack until the node around them ends.
+    finished: Vec<NodeId>,
+}
+
+#[derive(Debug)]
+struct OpenNode {
+    kind: SyntaxKind,
+    /// Where its children start in `Builder::finished`.
+    first_child: usize,
+}
+
+impl Builder<'_> {
+    /// If the innermost open node is a token tree, where its leaves start in `finished`.
+    fn token_tree_start(&self) -> Option<usize> {
+        match self.open.last() {
+            Some(OpenNode { kind: TOKEN_TREE, first_child }) => Some(*first_child),
+            _ => None,
+        }
+    }
+
+    fn enter(&mut self, kind: SyntaxKind) {
+        // Token trees within a token tree become one flat list.
+        let first_child = self.token_tree_start().unwrap_or(self.finished.len());
+        self.open.push(OpenNode { kind, first_child });
+    }
+
+    fn exit(&mut self) {
+        let Some(OpenNode { kind, first_child }) = self.open.pop() else { return };
+        let is_in_token_tree = self.token_tree_start().is_some();
+        let is_top_list = matches!(kind, MACRO_ITEMS | MACRO_STMTS);
+        if is_in_token_tree || is_top_list {
+            return;
+        }
+        let node = self.tree.add(kind, &self.finished[first_child..]);
+        self.finished.truncate(first_child);
+        self.finished.push(node);
+    }
+
+    /// Makes a leaf of the next visible token, which the parser has taken for a `parsed_kind`.
+    fn take_token(&mut self, parsed_kind: SyntaxKind) {
+        let token_tree_start = self.token_tree_start();
+        for &token in self.tokens.by_ref() {
+            if is_visible(&token) {
+                // Only the parser knows where a word such as `union` is a keyword.
+                let may_be_keyword = token.kind == IDENT && token_tree_start.is_none();
+                let kind = if may_be_keyword { parsed_kind } else { token.kind };
+                self.finished.push(self.tree.add_leaf(Token { kind, ..token }));
+                return;
+            }
+            // An invisible delimiter is kept only within a token tree, where a later macro may
+            // need it to match a fragment as one piece.
+            if token_tree_start.is_some_and(|start| self.finished.len() > start) {
+                self.finished.push(self.tree.add_leaf(token));
+            }
+        }
+    }
+}
+
+/// The delimiters of a macro's fragment mostly have no text, and the parser is not shown those.
+fn is_visible(token: &Token) -> bool {
+    !token.text.is_empty()
+}
+
+/// The parser's view of some tokens, and the edition to read them in, which is their oldest.
 pub fn parser_input<'a>(tokens: impl Iterator<Item = &'a Token>) -> (Input, ra_ap_parser::Edition) {
-    let (mut input, mut oldest) = (Input::with_capacity(64), Edition::E2024);
+    let mut input = Input::with_capacity(64);
+    let mut oldest = Edition::E2024;
     let mut tokens = tokens.peekable();
     while let Some(token) = tokens.next() {
         oldest = oldest.min(token.edition);
         if token.kind == IDENT {
-            let keyword =
-                SyntaxKind::from_contextual_keyword(token.text, parser_edition(token.edition));
-            // The parser would take the macro `safe!` for a keyword, and has a syntax of its own
-            // that opens with `builtin`.
-            let is_path = tokens.peek().is_some_and(|next| matches!(next.kind, BANG | COLON));
-            let is_keyword = |&it: &SyntaxKind| {
-                it != BUILTIN_KW && (!is_path || matches!(it, MACRO_RULES_KW | DYN_KW))
-            };
-            input.push_ident(keyword.filter(is_keyword).unwrap_or(IDENT));
+            input.push_ident(contextual_kind(token, tokens.peek().copied()));
         } else {
             input.push(token.kind);
             if token.is_joint {
@@ -57,68 +167,17 @@ pub fn parser_input<'a>(tokens: impl Iterator<Item = &'a Token>) -> (Input, ra_a
     (input, parser_edition(oldest))
 }
 
-impl Tree {
-    /// Adds the nodes that `tokens` make, with no parent yet, and says whether they were free of
-    /// errors. Every token is in the result either way.
-    pub fn parse(&mut self, tokens: &[Token], position: Position) -> Parsed {
-        let tokens: Vec<Token> = tokens.iter().copied().map(as_lexed).collect();
-        let tokens = &with_named_parameters(&tokens);
-        let entry = match position {
-            Position::Items => TopEntryPoint::MacroItems,
-            Position::Statements => TopEntryPoint::MacroStmts,
-            Position::Expression => TopEntryPoint::Expr,
-            Position::Pattern => TopEntryPoint::Pattern,
-            Position::Type => TopEntryPoint::Type,
-        };
-        let has_text = |token: &&Token| !token.text.is_empty();
-        if !tokens.iter().any(|token| has_text(&token)) {
-            return Parsed {
-                nodes: Vec::new(),
-                is_valid: matches!(position, Position::Items | Position::Statements),
-            };
-        }
-        let (input, edition) = parser_input(tokens.iter().filter(has_text));
-
-        // Finished nodes wait on a stack until the node around them ends.
-        let (mut finished, mut open) = (Vec::new(), Vec::<(SyntaxKind, usize)>::new());
-        let (mut rest, mut is_valid) = (tokens.iter(), true);
-        for step in entry.parse(&input, edition).iter() {
-            let raw_start =
-                open.last().filter(|&&(kind, _)| kind == TOKEN_TREE).map(|&(_, start)| start);
-            match step {
-                // Token trees within a token tree become one flat list.
-                Step::Enter { kind } => open.push((kind, raw_start.unwrap_or(finished.len()))),
-                Step::Exit => {
-                    let Some((kind, start)) = open.pop() else { continue };
-                    let is_nested = open.last().is_some_and(|&(kind, _)| kind == TOKEN_TREE);
-                    if !is_nested && !matches!(kind, MACRO_ITEMS | MACRO_STMTS) {
-                        let node = self.add(kind, &finished[start..]);
-                        finished.truncate(start);
-                        finished.push(node);
-                    }
-                }
-                Step::Token { kind, n_input_tokens } => {
-                    for _ in 0..n_input_tokens {
-                        for token in rest.by_ref() {
-                            if has_text(&token) {
-                                let is_keyword = token.kind == IDENT && raw_start.is_none();
-                                let kind = if is_keyword { kind } else { token.kind };
-                                finished.push(self.add_leaf(Token { kind, ..*token }));
-                                break;
-                            }
-                            // An invisible delimiter is kept only within a token tree, where a
-                            // later macro may need it to match a fragment as one piece.
-                            if raw_start.is_some_and(|start| finished.len() > start) {
-                                finished.push(self.add_leaf(*token));
-                            }
-                        }
-                    }
-                }
-                Step::Error { .. } | Step::FloatSplit { .. } => is_valid = false,
-            }
-        }
-        let is_whole = !finished.iter().any(|&node| self.node(node).kind() == ERROR);
-        Parsed { nodes: finished, is_valid: is_valid && is_whole }
+/// The keyword that the parser may take an identifier for, or `IDENT` if there is none.
+fn contextual_kind(identifier: &Token, next: Option<&Token>) -> SyntaxKind {
+    let edition = parser_edition(identifier.edition);
+    let is_path = next.is_some_and(|next| matches!(next.kind, BANG | COLON));
+    match SyntaxKind::from_contextual_keyword(identifier.text, edition) {
+        // The parser has a syntax of its own that opens with `builtin`.
+        None | Some(BUILTIN_KW) => IDENT,
+        Some(keyword @ (MACRO_RULES_KW | DYN_KW)) => keyword,
+        // The parser would take the macro `safe!` for a keyword.
+        Some(_) if is_path => IDENT,
+        Some(keyword) => keyword,
     }
 }
 
@@ -132,61 +191,19 @@ fn as_lexed(token: Token) -> Token {
     }
 }
 
-/// Edition 2015 lets a trait's method leave out the names of its parameters, which neither the
-/// parser nor a later edition takes.
-fn with_named_parameters(tokens: &[Token]) -> Vec<Token> {
-    let mut unnamed = Vec::new();
-    for (at, pair) in tokens.windows(2).enumerate() {
-        if pair[0].kind == FN_KW && pair[0].edition == Edition::E2015 && pair[1].kind == IDENT {
-            unnamed.extend(unnamed_parameters(&tokens[at..]).into_iter().map(|start| at + start));
-        }
-    }
-    let mut named = tokens.to_vec();
-    unnamed.sort_unstable();
-    for at in unnamed.into_iter().rev() {
-        named.splice(at..at, [tokens[at].beside(UNDERSCORE, "_"), tokens[at].beside(COLON, ":")]);
-    }
-    named
-}
-
-/// Where each parameter without a name starts, in the function that `tokens` open with.
-fn unnamed_parameters(tokens: &[Token]) -> Vec<usize> {
-    let (mut unnamed, mut angles, mut at) = (Vec::new(), 0, 0);
-    // Once the list has opened, the start of the current parameter and whether it has a name.
-    let mut parameter: Option<(usize, bool)> = None;
-    while let Some(token) = tokens.get(at) {
-        let mut len = tree_len(&tokens[at..]);
-        match (token.kind, &mut parameter) {
-            (L_ANGLE, _) => (angles, len) = (angles + 1, 1),
-            (R_ANGLE, _) => (angles, len) = (angles - 1, 1),
-            _ if angles > 0 => {}
-            (L_PAREN, None) => (parameter, len) = (Some((at + 1, false)), 1),
-            (COLON | SELF_KW | DOLLAR | DOT, Some((_, is_named))) => {
-                *is_named |= token.kind != COLON || len == 1;
-            }
-            (COMMA | R_PAREN, Some((start, is_named))) => {
-                unnamed.extend((!*is_named && *start < at).then_some(*start));
-                if token.kind == R_PAREN {
-                    break;
-                }
-                parameter = Some((at + 1, false));
-            }
-            (SEMICOLON | L_CURLY | R_CURLY, _) => break,
-            _ => {}
-        }
-        at += len;
-    }
-    unnamed
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::syntax::lex::lex;
+    use crate::syntax::origin::Origin;
 
+    /// The text of the parsed items, and whether they are valid.
     fn parse(text: &'static str, edition: Edition) -> (String, bool) {
-        let (mut tree, tokens) = (Tree::default(), lex(text, Origin::default(), edition));
-        let Parsed { nodes, is_valid } = tree.parse(&tokens[..tokens.len() - 1], Position::Items);
-        (nodes.into_iter().map(|node| tree.node(node).text()).collect(), is_valid)
+        let mut tree = Tree::default();
+        let tokens = lex(text, Origin::default(), edition);
+        let parsed = tree.parse(&tokens[..tokens.len() - 1], Position::Items);
+        let text = parsed.nodes.iter().map(|&node| tree.node(node).text()).collect();
+        (text, parsed.is_valid)
     }
 
     #[test]
@@ -197,8 +214,9 @@ mod tests {
 
     #[test]
     fn a_2015_parameter_gets_a_name() {
-        let (text, is_valid) =
-            parse("trait T { fn f<A>(&self, a::B<A, u8>, c: u8); }", Edition::E2015);
-        assert_eq!((&*text, is_valid), ("traitT{fnf<A>(&self,_:a::B<A,u8>,c:u8);}", true));
+        let source = "trait T { fn f<A>(&self, a::B<A, u8>, c: u8); }";
+        let (text, is_valid) = parse(source, Edition::E2015);
+        assert_eq!(text, "traitT{fnf<A>(&self,_:a::B<A,u8>,c:u8);}");
+        assert!(is_valid);
     }
 }

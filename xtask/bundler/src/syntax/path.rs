@@ -1,9 +1,12 @@
 //! The names of a path such as `crate::graph::Graph::new`, without its generic arguments.
 
+use ra_ap_parser::SyntaxKind::*;
 use xtask_support::judges::Edition;
 
-use super::*;
+use super::token::Token;
+use super::tree::{Node, NodeId};
 
+/// Where the first name of a path is looked up.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Start {
     /// The first name is looked up where the path stands.
@@ -24,7 +27,7 @@ pub struct Path {
     pub names: Vec<Leaf>,
 }
 
-/// A token with its node, apart from the tree, which may then change.
+/// A token with its node. It does not borrow the tree, which may therefore change.
 #[derive(Clone, Copy, Debug)]
 pub struct Leaf {
     pub id: NodeId,
@@ -38,22 +41,27 @@ impl Leaf {
 }
 
 impl Path {
+    fn empty() -> Self {
+        Self { start: Start::Scope, colons: Vec::new(), names: Vec::new() }
+    }
+
     /// Reads a `PATH` node.
     pub fn of(node: Node) -> Self {
-        let mut path = Self { start: Start::Scope, colons: Vec::new(), names: Vec::new() };
-        path.extend(node);
+        let mut path = Self::empty();
+        path.append_segments(node);
         path
     }
 
-    /// The whole path of a `USE_TREE`, from the top of its `use`.
-    pub fn of_import(tree: Node) -> Self {
-        let mut path = Self { start: Start::Scope, colons: Vec::new(), names: Vec::new() };
-        let around = tree.ancestors().take_while(|node| node.kind() != USE);
-        let trees: Vec<Node> = around.filter(|node| node.kind() == USE_TREE).collect();
-        for tree in trees.into_iter().rev() {
-            match tree.child(PATH) {
-                Some(part) => path.extend(part),
-                None => path.take_colons(tree),
+    /// The whole path of a `USE_TREE`: for the `c` in `use a::{b, c}`, that is `a::c`.
+    pub fn of_import(use_tree: Node) -> Self {
+        let ancestors = use_tree.ancestors().take_while(|node| node.kind() != USE);
+        let use_trees: Vec<Node> = ancestors.filter(|node| node.kind() == USE_TREE).collect();
+
+        let mut path = Self::empty();
+        for use_tree in use_trees.into_iter().rev() {
+            match use_tree.child(PATH) {
+                Some(part) => path.append_segments(part),
+                None => path.read_leading_colons(use_tree),
             }
         }
         if path.names.first().is_some_and(|first| first.token.edition == Edition::E2015) {
@@ -62,35 +70,40 @@ impl Path {
         path
     }
 
-    fn take_colons(&mut self, node: Node) {
-        let colons = node.children().take_while(|child| child.kind() == COLON);
-        if self.names.is_empty() && node.first().kind == COLON {
-            self.colons = colons.map(|colon| colon.id).collect();
-            self.start =
-                if node.first().edition == Edition::E2015 { Start::Root } else { Start::Crates };
+    fn read_leading_colons(&mut self, node: Node) {
+        if !self.names.is_empty() || node.first().kind != COLON {
+            return;
         }
+        let colons = node.children().take_while(|child| child.kind() == COLON);
+        self.colons = colons.map(|colon| colon.id).collect();
+        self.start = match node.first().edition {
+            Edition::E2015 => Start::Root,
+            _ => Start::Crates,
+        };
     }
 
-    fn extend(&mut self, node: Node) {
-        if let Some(qualifier) = node.child(PATH) {
-            self.extend(qualifier);
+    /// The parser nests a path to the left: `a::b::c` is the path `a::b` and the segment `c`.
+    fn append_segments(&mut self, path: Node) {
+        if let Some(qualifier) = path.child(PATH) {
+            self.append_segments(qualifier);
         }
-        let Some(segment) = node.child(PATH_SEGMENT) else { return };
-        self.take_colons(segment);
+        let Some(segment) = path.child(PATH_SEGMENT) else { return };
+        self.read_leading_colons(segment);
         match segment.name_leaf() {
             Some(leaf) => self.names.push(Leaf::of(leaf)),
             None => self.start = Start::Type,
         }
     }
 
+    /// The last name, which is empty if the path has none.
     pub fn last_name(&self) -> &'static str {
         self.names.last().map_or("", |last| last.token.name())
     }
 
-    /// The only name of a path that is nothing more.
+    /// The name of a path that is a single name, with no `::` before it.
     pub fn bare_name(&self) -> Option<&Token> {
         match &self.names[..] {
-            [Leaf { token: name, .. }] if self.start == Start::Scope => Some(name),
+            [only] if self.start == Start::Scope => Some(&only.token),
             _ => None,
         }
     }

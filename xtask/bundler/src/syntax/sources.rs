@@ -1,62 +1,43 @@
 //! The files that went into a bundle, so that a message can point into them.
 
 use std::collections::BTreeSet;
+use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result};
 use xtask_support::judges::Edition;
 use xtask_support::text;
 
-use super::{Token, lex};
+use super::intern::intern;
+use super::lex::lex;
+use super::origin::Origin;
+use super::token::Token;
 use crate::project::CrateId;
 
-/// A byte in one of the `Sources`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Origin {
-    file: u32,
-    pub offset: u32,
-    /// Tells apart the tokens that a doc comment stands for, or that a procedural macro has made.
-    pub(super) part: u32,
-}
+const BYTE_ORDER_MARK: char = '\u{FEFF}';
 
-impl Origin {
-    /// The first `part` for tokens that procedural macros make. Lower values number the tokens of
-    /// the `#[doc = "…"]` that a doc comment stands for.
-    const FIRST_MADE: u32 = 8;
-
-    /// The origin of the token with this number among all that procedural macros have made.
-    pub fn for_made(self, number: u32) -> Self {
-        Self { part: Self::FIRST_MADE + number, ..self }
-    }
-
-    pub fn is_made(self) -> bool {
-        self.part >= Self::FIRST_MADE
-    }
-}
-
+/// A file, or the output of a procedural macro, which has empty paths and no lines.
 #[derive(Debug)]
-struct File {
+struct SourceFile {
     path: PathBuf,
     /// The one spelling of its path, by which places in emitted code are found.
-    canonical: PathBuf,
+    canonical_path: PathBuf,
+    /// The offset of the first byte of each line.
     line_starts: Vec<u32>,
     content: &'static str,
     owner: CrateId,
 }
 
-#[derive(Default)]
-pub struct Sources(Vec<File>);
+impl SourceFile {
+    /// The number of the line that `offset` is in, counted from 1.
+    fn line_number(&self, offset: u32) -> usize {
+        self.line_starts.partition_point(|&start| start <= offset)
+    }
+}
 
-/// Keeps one copy of `text` until the process ends, so that tokens can be plain `Copy` values.
-pub fn intern(text: &str) -> &'static str {
-    static KEPT: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
-    let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
-    kept.get(text).copied().unwrap_or_else(|| {
-        let copy = &*text.to_owned().leak();
-        kept.insert(copy);
-        copy
-    })
+#[derive(Default)]
+pub struct Sources {
+    files: Vec<SourceFile>,
 }
 
 impl Sources {
@@ -65,18 +46,15 @@ impl Sources {
     pub fn read(&mut self, path: &Path, owner: CrateId, edition: Edition) -> Result<Vec<Token>> {
         let content = std::fs::read_to_string(path)
             .with_context(|| format!("cannot read {}", text::short(path)))?;
+        let content = content.trim_start_matches(BYTE_ORDER_MARK).replace("\r\n", "\n");
         // A line end closes any last comment, which would otherwise run on into what follows it.
-        let content = content.trim_start_matches('\u{FEFF}').replace("\r\n", "\n");
         let content = intern(&format!("{}\n", content.trim_end()));
-        let start = Origin { file: self.0.len() as u32, ..Origin::default() };
-        let line_starts = [0]
-            .into_iter()
-            .chain(content.match_indices('\n').map(|(at, _)| at as u32 + 1))
-            .collect();
-        self.0.push(File {
+
+        let start = Origin { file: self.files.len() as u32, ..Origin::default() };
+        self.files.push(SourceFile {
             path: path.to_owned(),
-            canonical: path.canonicalize()?,
-            line_starts,
+            canonical_path: path.canonicalize()?,
+            line_starts: line_starts(content),
             content,
             owner,
         });
@@ -85,72 +63,101 @@ impl Sources {
 
     /// Counts what a procedural macro has written among the text of a crate.
     pub fn add_generated(&mut self, content: &'static str, owner: CrateId) {
-        let (path, canonical, line_starts) = Default::default();
-        self.0.push(File { path, canonical, line_starts, content, owner });
+        self.files.push(SourceFile {
+            path: PathBuf::new(),
+            canonical_path: PathBuf::new(),
+            line_starts: Vec::new(),
+            content,
+            owner,
+        });
+    }
+
+    fn file_of(&self, origin: Origin) -> &SourceFile {
+        &self.files[origin.file as usize]
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.0.iter().map(|file| file.path.as_path())
+        self.files.iter().map(|file| file.path.as_path())
     }
 
+    /// The canonical path of each real file.
     pub fn canonical_paths(&self) -> impl Iterator<Item = &Path> {
-        self.0.iter().map(|file| file.canonical.as_path()).filter(|it| it.is_absolute())
+        let paths = self.files.iter().map(|file| file.canonical_path.as_path());
+        paths.filter(|path| path.is_absolute())
     }
 
+    /// The crate whose text `origin` is in.
     pub fn owner(&self, origin: Origin) -> CrateId {
-        self.0[origin.file as usize].owner
+        self.file_of(origin).owner
     }
 
     /// The text of each file of a crate.
-    pub fn contents(&self, of: CrateId) -> impl Iterator<Item = &'static str> {
-        self.0.iter().filter(move |file| file.owner == of).map(|file| file.content)
+    pub fn contents(&self, krate: CrateId) -> impl Iterator<Item = &'static str> {
+        self.files.iter().filter(move |file| file.owner == krate).map(|file| file.content)
     }
 
     /// The text of each file that one of `origins` is in.
     pub fn contents_at(&self, origins: impl Iterator<Item = Origin>) -> Vec<&'static str> {
-        let files: BTreeSet<u32> = origins.map(|it| it.file).collect();
-        files.into_iter().map(|it| self.0[it as usize].content).collect()
+        let indices: BTreeSet<u32> = origins.map(|origin| origin.file).collect();
+        indices.into_iter().map(|index| self.files[index as usize].content).collect()
     }
 
     /// The canonical path of the file that `origin` is in, and the number of its line.
     pub fn line_of(&self, origin: Origin) -> (&Path, u32) {
-        let file = &self.0[origin.file as usize];
-        (&file.canonical, file.line_starts.partition_point(|&it| it <= origin.offset) as u32)
+        let file = self.file_of(origin);
+        (&file.canonical_path, file.line_number(origin.offset) as u32)
     }
 
+    /// How many bytes come before `origin` in its line.
     pub fn byte_in_line(&self, origin: Origin) -> u32 {
-        let (starts, line) = (&self.0[origin.file as usize].line_starts, self.line_of(origin).1);
-        origin.offset - starts.get((line as usize).wrapping_sub(1)).unwrap_or(&0)
+        let file = self.file_of(origin);
+        match file.line_number(origin.offset) {
+            0 => origin.offset,
+            line => origin.offset - file.line_starts[line - 1],
+        }
     }
 
-    /// The number of the character in its line.
+    /// The number of the character in its line, counted from 1.
     pub fn column_of(&self, origin: Origin) -> usize {
         let end = origin.offset as usize;
         let start = end - self.byte_in_line(origin) as usize;
-        let before = self.0[origin.file as usize].content.get(start..end).unwrap_or_default();
+        let before = self.file_of(origin).content.get(start..end).unwrap_or_default();
         before.chars().count() + 1
     }
 
     pub fn path_of(&self, origin: Origin) -> &Path {
-        &self.0[origin.file as usize].path
+        &self.file_of(origin).path
     }
 
+    /// `path:line:column`, for a message.
     pub fn place(&self, origin: Origin) -> String {
         let path = text::short(self.path_of(origin));
-        format!("{path}:{}:{}", self.line_of(origin).1, self.column_of(origin))
+        let (_, line) = self.line_of(origin);
+        let column = self.column_of(origin);
+        format!("{path}:{line}:{column}")
     }
 
     /// `message`, after the place of `origin` and before the line of code that it is in.
     pub fn point_at(&self, origin: Origin, message: &str) -> String {
-        let mut lines = self.0[origin.file as usize].content.lines();
-        let line = lines.nth(self.line_of(origin).1.saturating_sub(1) as usize).unwrap_or_default();
-        let place = self.place(origin);
-        format!("{place}: {message}\n    {}", text::excerpt(line.trim().as_bytes(), 1))
+        let file = self.file_of(origin);
+        let line_index = file.line_number(origin.offset).saturating_sub(1);
+        let line = file.content.lines().nth(line_index).unwrap_or_default();
+        let excerpt = text::excerpt(line.trim().as_bytes(), 1);
+        format!("{}: {message}\n    {excerpt}", self.place(origin))
     }
 }
 
-impl std::fmt::Debug for Sources {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+/// Lists only the paths, since a derive would print the text of every file.
+impl fmt::Debug for Sources {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.debug_list().entries(self.paths()).finish()
     }
+}
+
+fn line_starts(content: &str) -> Vec<u32> {
+    let mut starts = vec![0];
+    for (line_end, _) in content.match_indices('\n') {
+        starts.push(line_end as u32 + 1);
+    }
+    starts
 }

@@ -5,209 +5,320 @@
 
 use crate::syntax::*;
 
-const NONE: [(SyntaxKind, &str); 2] = [(L_PAREN, ""), (R_PAREN, "")];
-const PARENTHESES: [(SyntaxKind, &str); 2] = [(L_PAREN, "("), (R_PAREN, ")")];
-const BRACES: [(SyntaxKind, &str); 2] = [(L_CURLY, "{"), (R_CURLY, "}")];
-
+/// Gives the delimiters of each fragment the text that they need, and adds any `;` or `::` that
+/// the fragment lacks in its new place.
 pub fn show_needed_delimiters(tokens: &mut Vec<Token>) {
     // From the back, so that a fragment has its final form before the one around it is judged.
     for open in (0..tokens.len()).rev() {
-        let Some(fragment) = tokens[open].fragment.filter(|_| tokens[open].opens()) else {
+        let Some(fragment) = tokens[open].fragment else { continue };
+        if !tokens[open].opens() {
             continue;
-        };
+        }
         let close = open + tree_len(&tokens[open..]) - 1;
-        let is_plain = |token: &&Token| token.fragment.is_none();
-        let before = kind_before(&tokens[..open]);
-        let after = tokens[close + 1..].iter().find(is_plain).copied();
-        let inside = &tokens[open + 1..close];
-        let [left, right] = match fragment {
-            Fragment::Expr | Fragment::Expr2021 | Fragment::Literal
-                if is_generic_argument(&tokens[..open], &tokens[close + 1..]) =>
-            {
-                let is_literal =
-                    outermost(inside).skip_while(|&it| it == MINUS).all(SyntaxKind::is_literal);
-                if is_literal || outermost(inside).count() == 1 { NONE } else { BRACES }
-            }
-            _ if needs_parentheses(fragment, before, inside, after.as_ref()) => PARENTHESES,
-            _ => NONE,
-        };
-        let kind_after = after.map_or(SEMICOLON, |it| it.kind);
-        let lacks_semicolon = fragment == Fragment::Stmt
-            && !matches!(kind_after, SEMICOLON | COMMA | R_PAREN | R_BRACK)
-            && (kind_after != R_CURLY || outermost(inside).next() == Some(LET_KW))
-            && inside.iter().rfind(is_plain).is_some_and(|last| last.kind != SEMICOLON);
-        let may_be_value = fragment == Fragment::Path
-            || (fragment == Fragment::Ty
-                && kind_after == L_CURLY
-                && !matches!(before, THIN_ARROW | FOR_KW | IMPL_KW));
-        (tokens[open].kind, tokens[open].text) = left;
-        (tokens[close].kind, tokens[close].text) = right;
+        let site = Site::new(fragment, tokens, open, close);
+        let delimiters = site.delimiters();
+        let lacks_semicolon = site.lacks_semicolon();
+        let may_be_value_path = site.may_be_value_path();
+
+        delimiters.show(tokens, open, close);
         if lacks_semicolon {
             tokens.insert(close, tokens[close].beside(SEMICOLON, ";"));
-        } else if may_be_value {
+        } else if may_be_value_path {
             add_turbofish(tokens, open + 1);
         }
     }
 }
 
-/// The kind of the last token, where the end of a longer operator does not pass for `=` or `>`.
-fn kind_before(tokens: &[Token]) -> SyntaxKind {
-    let mut plain = tokens.iter().rev().filter(|token| token.fragment.is_none());
-    match (plain.next().map(|it| it.kind), plain.next().filter(|it| it.is_joint).map(|it| it.kind))
-    {
-        (None, _) => SEMICOLON,
-        (Some(R_ANGLE), Some(EQ)) => FAT_ARROW,
-        (Some(R_ANGLE), Some(MINUS)) => THIN_ARROW,
-        (Some(EQ), Some(_)) => EQ2,
-        (Some(L_ANGLE), Some(_)) => SHL,
-        (Some(kind), _) => kind,
+#[derive(Clone, Copy, Debug)]
+enum Delimiters {
+    Invisible,
+    Parentheses,
+    Braces,
+}
+
+impl Delimiters {
+    fn show(self, tokens: &mut [Token], open: usize, close: usize) {
+        let spellings = match self {
+            Self::Invisible => [(open, L_PAREN, ""), (close, R_PAREN, "")],
+            Self::Parentheses => [(open, L_PAREN, "("), (close, R_PAREN, ")")],
+            Self::Braces => [(open, L_CURLY, "{"), (close, R_CURLY, "}")],
+        };
+        for (position, kind, text) in spellings {
+            tokens[position].kind = kind;
+            tokens[position].text = text;
+        }
     }
 }
 
-/// The kind of the first token of each tree, looking through delimiters that have no text.
-fn outermost(mut tokens: &[Token]) -> impl Iterator<Item = SyntaxKind> {
+/// A fragment in its place in an expansion.
+#[derive(Debug)]
+struct Site<'a> {
+    fragment: Fragment,
+    /// The tokens before its opening delimiter.
+    before: &'a [Token],
+    /// The tokens between its delimiters.
+    contents: &'a [Token],
+    /// The tokens after its closing delimiter.
+    after: &'a [Token],
+    /// The kind of the last token before it, or `SEMICOLON` if there is none.
+    previous_kind: SyntaxKind,
+    /// The first token after it.
+    next: Option<&'a Token>,
+    /// The kind of `next`, or `SEMICOLON` if there is none.
+    next_kind: SyntaxKind,
+}
+
+impl<'a> Site<'a> {
+    fn new(fragment: Fragment, tokens: &'a [Token], open: usize, close: usize) -> Self {
+        let before = &tokens[..open];
+        let after = &tokens[close + 1..];
+        let next = plain_tokens(after).next();
+        Self {
+            fragment,
+            before,
+            contents: &tokens[open + 1..close],
+            after,
+            previous_kind: last_kind(before),
+            next,
+            next_kind: next.map_or(SEMICOLON, |next| next.kind),
+        }
+    }
+
+    /// The kind of each token tree of the fragment.
+    fn outer_kinds(&self) -> impl Iterator<Item = SyntaxKind> {
+        outer_kinds(self.contents)
+    }
+
+    /// Whether the fragment has this token outside any group.
+    fn has(&self, wanted: SyntaxKind) -> bool {
+        self.outer_kinds().any(|kind| kind == wanted)
+    }
+
+    fn delimiters(&self) -> Delimiters {
+        if self.fragment.is_expression() && self.is_generic_argument() {
+            // A const argument needs braces unless it is a literal or a single token tree.
+            let mut unsigned = self.outer_kinds().skip_while(|&kind| kind == MINUS);
+            let is_simple = unsigned.all(SyntaxKind::is_literal) || self.outer_kinds().count() == 1;
+            return if is_simple { Delimiters::Invisible } else { Delimiters::Braces };
+        }
+        let needs_parentheses = match self.fragment {
+            Fragment::Ty => self.type_needs_parentheses(),
+            Fragment::Pat | Fragment::PatParam => self.pattern_needs_parentheses(),
+            other => other.is_expression() && self.expression_needs_parentheses(),
+        };
+        if needs_parentheses { Delimiters::Parentheses } else { Delimiters::Invisible }
+    }
+
+    /// Whether the fragment is a statement that has no `;` and needs one here.
+    fn lacks_semicolon(&self) -> bool {
+        if self.fragment != Fragment::Stmt {
+            return false;
+        }
+        let needs_semicolon = match self.next_kind {
+            SEMICOLON | COMMA | R_PAREN | R_BRACK => false,
+            // Any other statement at the end of a block may be its value.
+            R_CURLY => self.outer_kinds().next() == Some(LET_KW),
+            _ => true,
+        };
+        let last = plain_tokens(self.contents).next_back();
+        needs_semicolon && last.is_some_and(|last| last.kind != SEMICOLON)
+    }
+
+    /// Whether the fragment may be the path of an expression, as in `$path(1)` or `$ty { field }`.
+    fn may_be_value_path(&self) -> bool {
+        match self.fragment {
+            Fragment::Path => true,
+            Fragment::Ty => {
+                let precedes_body = matches!(self.previous_kind, THIN_ARROW | FOR_KW | IMPL_KW);
+                self.next_kind == L_CURLY && !precedes_body
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether the fragment is one entry of a list in `<` and `>`, and not an operand of a
+    /// comparison.
+    fn is_generic_argument(&self) -> bool {
+        let is_between_separators = matches!(self.previous_kind, L_ANGLE | COMMA)
+            && matches!(self.next_kind, R_ANGLE | COMMA);
+        if !is_between_separators {
+            return false;
+        }
+        let Some(close) = find_enclosing_angle(self.after.iter(), R_ANGLE) else { return false };
+        let is_comparison = self.after.get(close + 1).is_some_and(may_start_operand);
+        !is_comparison && find_enclosing_angle(self.before.iter().rev(), L_ANGLE).is_some()
+    }
+
+    fn type_needs_parentheses(&self) -> bool {
+        // `&dyn A + B` is not `&(dyn A + B)`.
+        let is_pointee = matches!(self.previous_kind, AMP | MUT_KW | CONST_KW | LIFETIME_IDENT);
+        // `x as $t < y` must not open a list of generic arguments.
+        let is_cast_before_angle = self.previous_kind == AS_KW && self.next_kind == L_ANGLE;
+        (is_pointee && self.has(PLUS)) || is_cast_before_angle
+    }
+
+    fn pattern_needs_parentheses(&self) -> bool {
+        let stands_alone = matches!(self.previous_kind, L_CURLY | R_CURLY | COMMA | L_PAREN)
+            && matches!(self.next_kind, EQ | COMMA | R_PAREN | IF_KW);
+        if !stands_alone && self.has(PIPE) {
+            return true;
+        }
+        // `&1..=2` is not `&(1..=2)`.
+        let is_behind_reference = matches!(self.previous_kind, AMP | MUT_KW);
+        is_behind_reference && self.has(DOT2) && self.outer_kinds().count() > 1
+    }
+
+    fn expression_needs_parentheses(&self) -> bool {
+        let kinds: Vec<SyntaxKind> = self.outer_kinds().collect();
+        match kinds[..] {
+            // A negative number may be a pattern, where it takes no parentheses.
+            [MINUS, number] if number.is_literal() => return self.precedes_postfix_operator(),
+            // With `$f` as `a.b`, `$f(x)` calls a field and not a method.
+            [.., DOT, _] if self.next_kind == L_PAREN => return true,
+            [first, ..] if first != BANG && kinds.iter().copied().all(binds_tightly) => {
+                return false;
+            }
+            _ => {}
+        }
+
+        let starts_statement = matches!(self.previous_kind, SEMICOLON | L_CURLY | R_CURLY);
+        if starts_statement {
+            // `{ $e next(); }` has two statements if `$e` ends in a block.
+            let precedes_word = self.next.is_some_and(|next| next.is_word() && next.kind != AS_KW);
+            if kinds.last() == Some(&L_CURLY) && precedes_word {
+                return false;
+            }
+            // A statement that opens with a block would end after it.
+            if goes_on_after_leading_block(&kinds) {
+                return true;
+            }
+        }
+
+        // An expression that stands alone between separators needs no parentheses. One after the
+        // `=` of an `if let` is followed by `{`, so it does not count as alone.
+        let follows_separator = starts_statement
+            || matches!(self.previous_kind, L_PAREN | L_BRACK | COMMA | FAT_ARROW | EQ);
+        let precedes_separator =
+            matches!(self.next_kind, R_PAREN | R_BRACK | R_CURLY | COMMA | SEMICOLON);
+        !(follows_separator && precedes_separator)
+    }
+
+    fn precedes_postfix_operator(&self) -> bool {
+        let precedes_range = self.next.is_some_and(|next| next.kind == DOT && next.is_joint);
+        matches!(self.next_kind, DOT | L_PAREN | L_BRACK | QUESTION) && !precedes_range
+    }
+}
+
+/// The tokens other than the delimiters of fragments.
+fn plain_tokens(tokens: &[Token]) -> impl DoubleEndedIterator<Item = &Token> {
+    tokens.iter().filter(|token| token.fragment.is_none())
+}
+
+/// The kind of the last token, where the end of a longer operator does not pass for `=`, `<` or
+/// `>`. `EQ2` stands for any operator that ends in `=`.
+fn last_kind(tokens: &[Token]) -> SyntaxKind {
+    let mut backwards = plain_tokens(tokens).rev();
+    let Some(last) = backwards.next() else { return SEMICOLON };
+    let Some(joined) = backwards.next().filter(|token| token.is_joint) else { return last.kind };
+    match (joined.kind, last.kind) {
+        (EQ, R_ANGLE) => FAT_ARROW,
+        (MINUS, R_ANGLE) => THIN_ARROW,
+        (_, EQ) => EQ2,
+        (_, L_ANGLE) => SHL,
+        _ => last.kind,
+    }
+}
+
+/// The kind of the first token of each tree, looking through delimiters that have no text. `::`,
+/// `..` and `!=` get kinds of their own, so that they do not pass for `:`, `.` and `!`.
+fn outer_kinds(mut tokens: &[Token]) -> impl Iterator<Item = SyntaxKind> {
     std::iter::from_fn(move || {
-        tokens = &tokens[tokens.iter().position(|token| !token.text.is_empty())?..];
-        let (tree, rest) = tokens.split_at(tree_len(tokens));
-        tokens = rest;
-        Some(match (tree[0].kind, tree.len()) {
+        let start = tokens.iter().position(|token| !token.text.is_empty())?;
+        let len = tree_len(&tokens[start..]);
+        let kind = match (tokens[start].kind, len) {
             (COLON, 2) => COLON2,
             (DOT, 2 | 3) => DOT2,
             (BANG, 2) => NEQ,
             (kind, _) => kind,
-        })
+        };
+        tokens = &tokens[start + len..];
+        Some(kind)
     })
 }
 
-/// Whether the place between two lists of tokens is one entry of a list in `<` and `>`, and not an
-/// operand of a comparison.
-fn is_generic_argument(before: &[Token], after: &[Token]) -> bool {
-    /// Where the angle bracket is that ends the list, looking outwards from the entry.
-    fn end<'a>(tokens: impl Iterator<Item = &'a Token>, outer: SyntaxKind) -> Option<usize> {
-        let (mut groups, mut angles) = (0, 0);
-        for (at, token) in tokens.enumerate() {
-            groups += i32::from(token.opens()) - i32::from(token.closes());
-            match token.kind {
-                _ if groups != 0 && (groups > 0) == (outer == L_ANGLE) => return None,
-                _ if groups != 0 => {}
-                SEMICOLON => return None,
-                kind if kind == outer && angles == 0 => return Some(at),
-                L_ANGLE | R_ANGLE => angles += if token.kind == outer { -1 } else { 1 },
-                _ => {}
+/// The position among `tokens` of the angle bracket that ends a list, looking outwards from one
+/// of its entries. `wanted` is `R_ANGLE` for tokens that run forwards, and `L_ANGLE` backwards.
+fn find_enclosing_angle<'a>(
+    tokens: impl Iterator<Item = &'a Token>,
+    wanted: SyntaxKind,
+) -> Option<usize> {
+    let direction = if wanted == R_ANGLE { 1 } else { -1 };
+    let mut group_depth = 0;
+    let mut angle_depth = 0;
+    for (position, token) in tokens.enumerate() {
+        group_depth += direction * token.depth_change();
+        if group_depth < 0 {
+            // The group around the entry has ended.
+            return None;
+        }
+        if group_depth > 0 {
+            continue;
+        }
+        match token.kind {
+            SEMICOLON => return None,
+            kind if kind == wanted && angle_depth == 0 => return Some(position),
+            kind if kind == wanted => angle_depth -= 1,
+            L_ANGLE | R_ANGLE => angle_depth += 1,
+            _ => {}
+        }
+    }
+    None
+}
+
+fn may_start_operand(token: &Token) -> bool {
+    matches!(token.kind, IDENT | SELF_KW | MINUS | STAR | BANG | AMP)
+        || token.is_literal()
+        || (token.fragment.is_some() && token.opens())
+}
+
+/// Whether an expression made only of such token trees binds more tightly than any operator, as
+/// paths, calls, fields and indexing do.
+fn binds_tightly(kind: SyntaxKind) -> bool {
+    let is_name = matches!(kind, IDENT | UNDERSCORE | SELF_KW | SELF_TYPE_KW | SUPER_KW | CRATE_KW);
+    let is_literal = kind.is_literal() || matches!(kind, TRUE_KW | FALSE_KW);
+    let is_postfix = matches!(kind, COLON2 | DOT | BANG | QUESTION | L_PAREN | L_BRACK | AWAIT_KW);
+    is_name || is_literal || is_postfix
+}
+
+/// Whether an expression opens like a block and has more after it, as `match x { … } + 1` does.
+fn goes_on_after_leading_block(kinds: &[SyntaxKind]) -> bool {
+    let opens_like_block =
+        matches!(kinds.first(), Some(L_CURLY | IF_KW | MATCH_KW | UNSAFE_KW | LOOP_KW));
+    opens_like_block && kinds.windows(2).any(|pair| pair[0] == L_CURLY && pair[1] != ELSE_KW)
+}
+
+/// Rewrites `Vec<u8>` as `Vec::<u8>`, which is valid in an expression as well as in a type. The
+/// path runs from `position` to the end of its group.
+fn add_turbofish(tokens: &mut Vec<Token>, mut position: usize) {
+    let mut angle_depth = 0;
+    while let Some(&token) = tokens.get(position)
+        && !token.closes()
+    {
+        match token.kind {
+            L_ANGLE => {
+                if angle_depth == 0 && tokens[position - 1].kind == IDENT {
+                    let colon = token.beside(COLON, ":");
+                    tokens.splice(position..position, [Token { is_joint: true, ..colon }, colon]);
+                    position += 2;
+                }
+                angle_depth += 1;
+                position += 1;
             }
+            R_ANGLE => {
+                angle_depth -= 1;
+                position += 1;
+            }
+            _ => position += tree_len(&tokens[position..]),
         }
-        None
-    }
-    let is_operand = |it: &Token| {
-        matches!(it.kind, IDENT | SELF_KW | MINUS | STAR | BANG | AMP)
-            || it.is_literal()
-            || it.fragment.is_some() && it.opens()
-    };
-    let next = after.iter().find(|it| it.fragment.is_none()).map(|it| it.kind);
-    matches!((kind_before(before), next), (L_ANGLE | COMMA, Some(R_ANGLE | COMMA)))
-        && end(after.iter(), R_ANGLE).is_some_and(|at| !after.get(at + 1).is_some_and(is_operand))
-        && end(before.iter().rev(), L_ANGLE).is_some()
-}
-
-fn needs_parentheses(
-    fragment: Fragment,
-    before: SyntaxKind,
-    inside: &[Token],
-    after: Option<&Token>,
-) -> bool {
-    let next = after.map_or(SEMICOLON, |it| it.kind);
-    let has = |kind| outermost(inside).any(|it| it == kind);
-    match fragment {
-        // `x as $t < y` must not open a list of generic arguments.
-        Fragment::Ty => {
-            (has(PLUS) && matches!(before, AMP | MUT_KW | CONST_KW | LIFETIME_IDENT))
-                || (before == AS_KW && next == L_ANGLE)
-        }
-        Fragment::Pat | Fragment::PatParam => {
-            (has(PIPE)
-                && !(matches!(next, EQ | COMMA | R_PAREN | IF_KW)
-                    && matches!(before, L_CURLY | R_CURLY | COMMA | L_PAREN)))
-                || (has(DOT2) && outermost(inside).count() > 1 && matches!(before, AMP | MUT_KW))
-        }
-        Fragment::Expr | Fragment::Expr2021 | Fragment::Literal => {
-            expression_needs_parentheses(before, inside, after)
-        }
-        _ => false,
-    }
-}
-
-fn expression_needs_parentheses(
-    before: SyntaxKind,
-    inside: &[Token],
-    after: Option<&Token>,
-) -> bool {
-    let next = after.map_or(SEMICOLON, |it| it.kind);
-    let is_range = after.is_some_and(|it| it.kind == DOT && it.is_joint);
-    let is_postfix = matches!(next, DOT | L_PAREN | L_BRACK | QUESTION) && !is_range;
-    let kinds: Vec<SyntaxKind> = outermost(inside).collect();
-    let starts_statement = matches!(before, SEMICOLON | L_CURLY | R_CURLY);
-    let ends_in_block = kinds.last() == Some(&L_CURLY);
-    let goes_on_after_block = kinds.windows(2).any(|pair| pair[0] == L_CURLY && pair[1] != ELSE_KW);
-    let binds_tightly = |&kind: &SyntaxKind| {
-        kind.is_literal()
-            || matches!(
-                kind,
-                IDENT
-                    | COLON2
-                    | DOT
-                    | BANG
-                    | QUESTION
-                    | L_PAREN
-                    | L_BRACK
-                    | AWAIT_KW
-                    | UNDERSCORE
-                    | SELF_KW
-                    | SELF_TYPE_KW
-                    | SUPER_KW
-                    | CRATE_KW
-                    | TRUE_KW
-                    | FALSE_KW
-            )
-    };
-    match kinds[..] {
-        // A negative number may be a pattern, where it takes no parentheses.
-        [MINUS, number] if number.is_literal() => is_postfix,
-        // With `$f` as `a.b`, `$f(x)` calls a field and not a method.
-        [.., DOT, _] if next == L_PAREN => true,
-        [first, ..] if first != BANG && kinds.iter().all(binds_tightly) => false,
-        // `{ $e next(); }` has two statements if `$e` ends in a block.
-        _ if starts_statement
-            && ends_in_block
-            && after.is_some_and(|it| it.is_word() && it.kind != AS_KW) =>
-        {
-            false
-        }
-        // A statement that opens with a block would end after it.
-        [L_CURLY | IF_KW | MATCH_KW | UNSAFE_KW | LOOP_KW, ..]
-            if starts_statement && goes_on_after_block =>
-        {
-            true
-        }
-        _ => {
-            // An expression that stands alone between separators needs no parentheses. One after
-            // the `=` of an `if let` is followed by `{`, so it does not count as alone.
-            let is_opened =
-                starts_statement || matches!(before, L_PAREN | L_BRACK | COMMA | FAT_ARROW | EQ);
-            !(is_opened && matches!(next, R_PAREN | R_BRACK | R_CURLY | COMMA | SEMICOLON))
-        }
-    }
-}
-
-/// Rewrites `Vec<u8>` as `Vec::<u8>`, which is valid in an expression as well as in a type.
-fn add_turbofish(tokens: &mut Vec<Token>, mut at: usize) {
-    let mut depth = 0;
-    while let Some(&token) = tokens.get(at).filter(|token| !token.closes()) {
-        if token.kind == L_ANGLE && depth == 0 && tokens[at - 1].kind == IDENT {
-            let colon = token.beside(COLON, ":");
-            tokens.splice(at..at, [Token { is_joint: true, ..colon }, colon]);
-            at += 2;
-        }
-        depth += i32::from(token.kind == L_ANGLE) - i32::from(token.kind == R_ANGLE);
-        at += if matches!(token.kind, L_ANGLE | R_ANGLE) { 1 } else { tree_len(&tokens[at..]) };
     }
 }

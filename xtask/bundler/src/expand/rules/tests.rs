@@ -1,28 +1,37 @@
-use super::*;
+//! Tests of matching and transcribing, on macros given as text.
+
+use xtask_support::judges::Edition;
+
+use super::MacroRules;
+use crate::syntax::{Mark, Origin, Token, lex};
 
 fn tokens(text: &'static str) -> Vec<Token> {
     let mut tokens = lex(text, Origin::default(), Edition::E2021);
-    tokens.pop();
+    let _eof = tokens.pop();
     tokens
 }
 
 fn expand(rules: &'static str, arguments: &[Token]) -> Option<Vec<Token>> {
-    Some(MacroRules::new(&tokens(rules)).expand(arguments, &mut |_| Mark(1))?.tokens)
+    let expanded = MacroRules::new(&tokens(rules)).expand(arguments, &mut |_| Mark(1))?;
+    Some(expanded.tokens)
 }
 
+/// The expansion without any spacing.
 fn text(rules: &'static str, arguments: &'static str) -> String {
-    let expanded = expand(rules, &tokens(arguments));
-    expanded.map_or("no rule".into(), |tokens| tokens.iter().map(|token| token.text).collect())
+    match expand(rules, &tokens(arguments)) {
+        Some(expanded) => expanded.iter().map(|token| token.text).collect(),
+        None => "no rule".to_owned(),
+    }
 }
 
 #[test]
 fn the_first_rule_that_takes_everything_wins() {
     let rules =
         "{ ($a:ident) => { one }; ($($a:ident),+ $(,)?) => { $($a)-* }; ($op:tt) => { tt } }";
-    assert_eq!(
-        ["a", "a, b,", "+=", "+ ="].map(|it| text(rules, it)),
-        ["one", "a-b", "tt", "no rule"]
-    );
+    assert_eq!(text(rules, "a"), "one");
+    assert_eq!(text(rules, "a, b,"), "a-b");
+    assert_eq!(text(rules, "+="), "tt");
+    assert_eq!(text(rules, "+ ="), "no rule");
 }
 
 #[test]
@@ -67,10 +76,7 @@ fn a_later_macro_cannot_look_into_a_fragment() {
 
 #[test]
 fn only_the_bodys_own_tokens_are_marked() {
-    let marks: Vec<u32> = expand("{ ($a:ident) => { x $a } }", &tokens("x"))
-        .unwrap()
-        .iter()
-        .map(|it| it.mark.0)
-        .collect();
+    let expanded = expand("{ ($a:ident) => { x $a } }", &tokens("x")).unwrap();
+    let marks: Vec<u32> = expanded.iter().map(|token| token.mark.0).collect();
     assert_eq!(marks, [1, 0]);
 }

@@ -1,112 +1,141 @@
 //! Writes out the body of a rule with the tokens that its variables matched.
 
-use super::Piece;
-use super::matcher::{Binding, Bindings, variables};
+use super::matcher::{Binding, Bindings};
+use super::rule::{Element, Repetition};
 use crate::syntax::*;
 
-struct Transcriber<'a> {
-    input: &'a [Token],
-    mark: &'a mut dyn FnMut(Mark) -> Mark,
-    output: Vec<Token>,
-}
+/// The binding of each variable at some place in the body. Within a repetition, those of the
+/// current iteration come first, and hide the lists that they are from.
+type Environment<'a> = [(&'static str, &'a Binding)];
 
-type InForce<'a> = [(&'static str, &'a Binding)];
-
+/// `input` is what the bindings point into. `fresh_mark` gives the body's own tokens their marks.
 pub fn transcribe(
-    body: &[Piece],
+    body: &[Element],
     bindings: &Bindings,
     input: &[Token],
-    mark: &mut dyn FnMut(Mark) -> Mark,
+    fresh_mark: &mut dyn FnMut(Mark) -> Mark,
 ) -> Vec<Token> {
-    let mut transcriber = Transcriber { input, mark, output: Vec::new() };
-    let bindings: Vec<_> = bindings.iter().map(|(name, binding)| (*name, binding)).collect();
-    transcriber.pieces(body, &bindings);
+    let environment: Vec<_> = bindings.iter().map(|(name, binding)| (*name, binding)).collect();
+    let mut transcriber = Transcriber { input, fresh_mark, output: Vec::new() };
+    transcriber.write_elements(body, &environment);
     transcriber.output
 }
 
-impl Transcriber<'_> {
-    fn own(&mut self, token: &Token) {
-        // rustc remembers the spacing of a rule's body only at its delimiters.
-        let is_spaced =
-            if token.opens() || token.closes() { token.is_spaced } else { !token.is_joint };
-        self.output.push(Token { mark: (self.mark)(token.mark), is_spaced, ..*token });
-    }
+fn binding_of<'a>(environment: &Environment<'a>, name: &str) -> Option<&'a Binding> {
+    let (_, binding) = environment.iter().find(|(bound_name, _)| *bound_name == name)?;
+    Some(binding)
+}
 
-    fn pieces(&mut self, pieces: &[Piece], bindings: &InForce) {
-        for piece in pieces {
-            match piece {
-                Piece::Token(token) => self.own(token),
-                Piece::Variable { dollar, name, .. } => {
-                    match bindings.iter().find(|(bound, _)| *bound == name.name()) {
-                        Some((_, Binding::One(range, fragment))) => {
-                            self.fragment(dollar, &self.input[range.clone()], *fragment)
-                        }
-                        // The variable belongs to a macro that this one defines.
-                        _ => [dollar, name].into_iter().for_each(|token| self.own(token)),
-                    }
+struct Transcriber<'a> {
+    input: &'a [Token],
+    fresh_mark: &'a mut dyn FnMut(Mark) -> Mark,
+    output: Vec<Token>,
+}
+
+impl Transcriber<'_> {
+    fn write_elements(&mut self, elements: &[Element], environment: &Environment) {
+        for element in elements {
+            match element {
+                Element::Token(token) => self.write_body_token(token),
+                Element::Variable { dollar, name, .. } => {
+                    self.write_variable(dollar, name, environment);
                 }
-                Piece::Repetition(it) => self.repetition(&it.pieces, &it.separator, bindings),
+                Element::Repetition(repetition) => self.write_repetition(repetition, environment),
             }
         }
     }
 
-    fn repetition(&mut self, pieces: &[Piece], separator: &[Token], bindings: &InForce) {
+    /// Writes a token of the rule itself, as opposed to one of the arguments.
+    fn write_body_token(&mut self, token: &Token) {
+        // rustc remembers the spacing of a rule's body only at its delimiters.
+        let is_delimiter = token.opens() || token.closes();
+        let is_spaced = if is_delimiter { token.is_spaced } else { !token.is_joint };
+        let mark = (self.fresh_mark)(token.mark);
+        self.output.push(Token { mark, is_spaced, ..*token });
+    }
+
+    fn write_variable(&mut self, dollar: &Token, name: &Token, environment: &Environment) {
+        if let Some(Binding::One(range, fragment)) = binding_of(environment, name.name()) {
+            self.write_fragment(dollar, &self.input[range.clone()], *fragment);
+        } else {
+            // The variable belongs to a macro that this one defines.
+            self.write_body_token(dollar);
+            self.write_body_token(name);
+        }
+    }
+
+    fn write_repetition(&mut self, repetition: &Repetition, environment: &Environment) {
         let mut lists = Vec::new();
-        variables(pieces, &mut |name| {
-            if let Some((_, Binding::Many(turns))) =
-                bindings.iter().find(|(bound, _)| *bound == name)
-            {
-                lists.push((name, turns));
+        repetition.for_each_variable(&mut |name| {
+            if let Some(Binding::Many(list)) = binding_of(environment, name) {
+                lists.push((name, list));
             }
         });
-        for turn in 0..lists.iter().map(|(_, turns)| turns.len()).min().unwrap_or(0) {
-            separator.iter().filter(|_| turn > 0).for_each(|token| self.own(token));
-            match (pieces, &lists[0].1[turn]) {
-                // `$($t)*` passes its tokens on untouched, however many they are.
-                ([Piece::Variable { dollar, .. }], Binding::One(range, Fragment::Tt))
-                    if separator.is_empty() =>
-                {
-                    let start = self.output.len();
-                    self.output.extend(&self.input[range.clone()]);
-                    if turn == 0 {
-                        self.output[start].gap = dollar.gap;
-                    }
-                }
-                _ => {
-                    let of_turn = lists.iter().map(|(name, turns)| (*name, &turns[turn]));
-                    self.pieces(
-                        pieces,
-                        &of_turn.chain(bindings.iter().copied()).collect::<Vec<_>>(),
-                    );
+        let count = lists.iter().map(|(_, list)| list.len()).min().unwrap_or(0);
+
+        for iteration in 0..count {
+            if iteration > 0 {
+                for token in &repetition.separator {
+                    self.write_body_token(token);
                 }
             }
+
+            // `$($t)*` passes its tokens on untouched, however many they are.
+            if let [Element::Variable { dollar, .. }] = &repetition.elements[..]
+                && let [(_, list)] = lists[..]
+                && let Binding::One(range, Fragment::Tt) = &list[iteration]
+                && repetition.separator.is_empty()
+            {
+                let start = self.output.len();
+                self.output.extend(&self.input[range.clone()]);
+                if iteration == 0 {
+                    self.output[start].gap = dollar.gap;
+                }
+                continue;
+            }
+
+            let current = lists.iter().map(|(name, list)| (*name, &list[iteration]));
+            let inner: Vec<_> = current.chain(environment.iter().copied()).collect();
+            self.write_elements(&repetition.elements, &inner);
         }
     }
 
-    fn fragment(&mut self, dollar: &Token, tokens: &[Token], fragment: Fragment) {
-        let is_bare = matches!(fragment, Fragment::Tt | Fragment::Ident | Fragment::Lifetime);
-        let is_wrapped = tokens.first().is_some_and(|it| it.fragment.is_some())
-            && tree_len(tokens) == tokens.len();
-        let mut tokens = tokens.to_vec();
-        if let [token] = &mut tokens[..] {
-            token.is_loose |= is_bare;
+    /// Writes the tokens that the variable at `dollar` has matched.
+    fn write_fragment(&mut self, dollar: &Token, matched: &[Token], fragment: Fragment) {
+        // A later macro can look into these fragments, and takes any other as one piece.
+        let is_transparent =
+            matches!(fragment, Fragment::Tt | Fragment::Ident | Fragment::Lifetime);
+
+        let mut tokens = matched.to_vec();
+        if let [only] = &mut tokens[..] {
+            only.is_loose |= is_transparent;
         }
         if let Some(last) = tokens.last_mut() {
             last.is_joint = false;
             last.is_spaced |= fragment != Fragment::Tt;
         }
-        if !is_bare {
-            if is_wrapped {
-                tokens = tokens[1..tokens.len() - 1].to_vec();
+        if !is_transparent {
+            if is_one_fragment(matched) {
+                tokens = contents_of(&tokens).to_vec();
             }
-            if let Some(first) = tokens.first_mut() {
-                first.gap = "";
-            }
-            let delimiter = |kind| Token { fragment: Some(fragment), ..dollar.beside(kind, "") };
-            tokens.insert(0, delimiter(L_PAREN));
-            tokens.push(delimiter(R_PAREN));
+            enclose(&mut tokens, fragment, dollar);
         }
         tokens[0].gap = dollar.gap;
         self.output.extend(tokens);
     }
+}
+
+/// Whether an earlier macro has put all of `tokens` between the delimiters of one fragment.
+fn is_one_fragment(tokens: &[Token]) -> bool {
+    tokens.first().is_some_and(|first| first.fragment.is_some()) && tree_len(tokens) == tokens.len()
+}
+
+/// Puts invisible delimiters around the tokens of a fragment.
+fn enclose(tokens: &mut Vec<Token>, fragment: Fragment, dollar: &Token) {
+    if let Some(first) = tokens.first_mut() {
+        first.gap = "";
+    }
+    let delimiter = |kind| Token { fragment: Some(fragment), ..dollar.beside(kind, "") };
+    tokens.insert(0, delimiter(L_PAREN));
+    tokens.push(delimiter(R_PAREN));
 }

@@ -15,7 +15,7 @@ COMMANDS = [
     "cargo xtask bundle",
 ]
 
-COLUMNS = 100
+COLUMNS = 124
 CELL_WIDTH = 8.4
 LINE_HEIGHT = 20
 MARGIN = 16

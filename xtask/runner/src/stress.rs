@@ -194,9 +194,10 @@ impl<'a> Stress<'a> {
     }
 
     fn shrink(&self, mut failure: Failure) -> Result<Failure> {
+        let is_slow = failure.ruling.verdict == Verdict::TimeLimit;
         let mut seeds = SEEDS_PER_SIZE;
         let mut deadline = Instant::now() + TIME_TO_SHRINK;
-        if failure.ruling.verdict == Verdict::TimeLimit {
+        if is_slow {
             seeds = 2;
             deadline = Instant::now() + TIME_TO_SHRINK_TLE;
             // The reference would take longer than the solver on the sizes that come close.
@@ -215,6 +216,10 @@ impl<'a> Stress<'a> {
             match self.first_failure(seeds, |_| size)? {
                 Some(smaller) if smaller.blames_solver() => failure = smaller,
                 _ => sound = size,
+            }
+            // Small inputs are not on the clock, so that a busy machine finds the same one.
+            if !is_slow && size <= EVERY_SIZE_UP_TO {
+                deadline = Instant::now() + TIME_TO_SHRINK;
             }
         }
         Ok(failure)

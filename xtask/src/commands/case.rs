@@ -20,6 +20,8 @@ use xtask_support::{files, text};
 use super::{failing_test, output, pick, shared};
 
 const MOST_BYTES: u64 = 512 << 20;
+/// A terminal of Linux drops the rest of a longer line.
+const TERMINAL_LINE_BYTES: usize = 4095;
 const STDIN: &str = "-";
 const TIME_TO_ISOLATE: Duration = Duration::from_secs(300);
 
@@ -80,8 +82,7 @@ fn read_texts(options: &Options) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
     if is_typed && options.answer.as_deref().is_none_or(is_stdin) {
         let input = read(&options.input, "input")?;
         shared::prompt_for("answer, if you have it");
-        let answer =
-            files::read_up_to(io::stdin(), MOST_BYTES).context("cannot read standard input")?;
+        let answer = read_stdin("answer")?;
         return Ok((input, if answer.trim_ascii().is_empty() { None } else { Some(answer) }));
     }
     ensure!(
@@ -157,10 +158,25 @@ fn read(path: &Path, noun: &str) -> Result<Vec<u8>> {
         return bytes.with_context(|| format!("cannot read {}", text::short(path)));
     }
     shared::prompt_for(noun);
-    let bytes = files::read_up_to(io::stdin(), MOST_BYTES).context("cannot read standard input")?;
+    let bytes = read_stdin(noun)?;
     ensure!(
         !bytes.is_empty(),
         "standard input is empty; pipe the {noun} in, or name a file with --{noun}"
+    );
+    Ok(bytes)
+}
+
+fn read_stdin(noun: &str) -> Result<Vec<u8>> {
+    let bytes = files::read_up_to(io::stdin(), MOST_BYTES).context("cannot read standard input")?;
+    if !io::stdin().is_terminal() {
+        return Ok(bytes);
+    }
+    if !bytes.is_empty() && !bytes.ends_with(b"\n") {
+        errln!("");
+    }
+    ensure!(
+        bytes.split(|&byte| byte == b'\n').all(|line| line.len() != TERMINAL_LINE_BYTES),
+        "the terminal has cut a long line of the {noun}, so no case was added; save it in a file, and name that with --{noun}"
     );
     Ok(bytes)
 }

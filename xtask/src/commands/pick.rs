@@ -22,8 +22,15 @@ pub fn announce(found: Found<'_>) -> Vec<&Listing<'_>> {
 }
 
 pub fn named<'c>(catalog: &'c Catalog, names: &[String]) -> Result<Vec<&'c Listing<'c>>> {
-    let found = names.iter().map(|name| catalog.find_all(name).map(announce));
-    Ok(found.collect::<Result<Vec<_>>>()?.concat())
+    let mut listings: Vec<&Listing> = Vec::new();
+    for name in names {
+        for listing in announce(catalog.find_all(name)?) {
+            if !listings.iter().any(|earlier| std::ptr::eq(*earlier, listing)) {
+                listings.push(listing);
+            }
+        }
+    }
+    Ok(listings)
 }
 
 /// The problem whose folder this is, if `word` names none in full. A lone word is then about a case.

@@ -42,7 +42,7 @@ fn a_failure_leaves_the_last_good_file() {
     scratch.run(&["bundle", "-o", "crates/sum/src/main.rs"]).expect(1, &["not a bundle"]);
     scratch.run(&["bundle", "--rustc", "./missing"]).expect(1, &["cannot run"]);
     scratch.run(&["bundle", "--judge", "nowhere"]).expect(2, &["codeforces"]);
-    scratch.run(&["bundle", "nothing"]).expect(2, &["sum"]);
+    scratch.run(&["bundle", "sun"]).expect(2, &["the nearest is sum"]);
     scratch.edit("helper/src/lib.rs", "numbers.sum()", "numbers.product()");
     scratch.run(&["bundle"]).expect(1, &["WA on small"]);
     scratch.edit("helper/src/lib.rs", "numbers.product()", "eprintln!(\"hi\");\nnumbers.sum()");

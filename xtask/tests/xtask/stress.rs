@@ -112,7 +112,10 @@ fn an_answer_of_the_reference_is_held_to_it_again_once_it_has_changed() {
     scratch.run(&["test", "--json"]).expect(1, &["out of date"]).expect_verdicts(&verdicts);
 
     scratch.write("fixtures/p/given.out", "5 \n");
-    scratch.run(&["test", "--case", "given"]).expect(0, &["AC"]);
+    scratch.run(&["test", "--case", "given"]).expect(1, &["out of date"]);
+    // An answer that the user has mended is the user's own.
+    scratch.write("fixtures/p/given.out", "4\n");
+    scratch.run(&["test", "--case", "given"]).expect(1, &["WA"]).without("out of date");
 }
 
 #[test]

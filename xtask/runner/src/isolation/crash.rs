@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use anyhow::{Result, ensure};
 
+use super::disguise::{self, OUT_OF_STEP};
 use super::search::{CHECKED_TESTS, Cut, End, Fit, NEAR_LINES, NOT_A_COUNT, Search, UNCHECKED};
 use super::solver::Run;
 use super::words::Words;
@@ -32,24 +33,26 @@ pub fn find(search: &mut Search) -> Result<Cut> {
     let has_whole_answer = |answer: &Words| answer.len() >= search.input.count;
     ensure!(search.answer.as_ref().is_none_or(has_whole_answer), NOT_A_COUNT);
 
-    let end = if search.number == search.input.count {
-        line_count
-    } else if let Some(length) = regular_length(search, start) {
+    // A solver that runs out of input may have been out of step since an earlier test.
+    let may_lack_input = search.number > 1 && search.prober.run(1, start..start)?.is_like(&crash);
+    let end = if let Some(length) = regular_length(search, start) {
         start + length
+    } else if search.number == search.input.count {
+        ensure!(!may_lack_input, UNCHECKED);
+        line_count
     } else {
         let least = End { is_exact: false, ..search.end_of(start, 1, &crash)? };
         search.settle(least, usize::MAX, |search, line| {
-            fit_of_end(search, first_word, least.line, line, &crash)
+            let fit = fit_of_end(search, first_word, least.line, line, &crash)?;
+            ensure!(fit != Fit::Possible || !may_lack_input, UNCHECKED);
+            Ok(fit)
         })?
     };
     let alone = search.prober.run(1, start..end)?;
     ensure!(alone.is_like(&crash), UNCHECKED);
 
     let answer = part_of_answer(search, first_word, end)?;
-    ensure!(
-        !starts_later(search, start..end, answer.clone())?,
-        "the solver leaves a part of the test before it unread"
-    );
+    ensure!(!starts_elsewhere(search, start..end, answer.clone())?, OUT_OF_STEP);
     let output = alone.output.text_of(0..alone.output.len());
     Ok(Cut { count: 1, lines: start..end, answer, output, stderr: alone.stderr })
 }
@@ -201,7 +204,7 @@ fn part_of_answer(
 
 /// Whether the test gets its right answer when it is read from a later line. The lines before that
 /// then belong to the test before, and the solver has only tripped over them.
-fn starts_later(
+fn starts_elsewhere(
     search: &mut Search,
     lines: Range<usize>,
     answer: Option<Range<usize>>,
@@ -210,22 +213,7 @@ fn starts_later(
     if search.number == 1 || search.input.lines_per_test() == Some(lines.len()) {
         return Ok(false);
     }
-    let count = (search.input.count - search.number + 1).min(MOST_WALKED_TESTS);
-    for start in lines.skip(1).take(CHECKED_TESTS) {
-        let run = search.prober.run(1, start..search.input.line_count())?;
-        let is_right = |search: &Search, run: &Run| {
-            let answer = search.plain_answer();
-            answer.is_some_and(|answer| {
-                answer.goes_on_as(words.start, &run.output, search.comparison)
-            })
-        };
-        if run.ends_well() && run.output.len() == words.len() && is_right(search, &run) {
-            // One right word may be chance. If the solver crashes again, it may have tripped again.
-            let run = search.prober.run(count.min(2), start..search.input.line_count())?;
-            if !run.ends_well() || is_right(search, &run) {
-                return Ok(true);
-            }
-        }
-    }
-    Ok(false)
+    let later_lines = lines.clone().skip(1).take(CHECKED_TESTS);
+    Ok(disguise::passes_from_any(search, later_lines, words.clone())?
+        || disguise::has_drifted(search, lines, words)?)
 }

@@ -46,6 +46,12 @@ impl Input {
         self.line_count().is_multiple_of(self.count).then(|| self.line_count() / self.count)
     }
 
+    /// Whether any line could pass for the start of a test, since each has one word.
+    pub fn is_one_column(&self) -> bool {
+        let mut lines = self.text.split(|&byte| byte == b'\n');
+        lines.all(|line| !line.trim_ascii().iter().any(u8::is_ascii_whitespace))
+    }
+
     pub fn lines(&self, lines: Range<usize>) -> &[u8] {
         &self.text[self.starts[lines.start]..self.starts[lines.end]]
     }

@@ -49,7 +49,7 @@ fn confirm(search: &mut Search, cut: Cut) -> Result<Tests> {
     let mut answer = answer.and_then(part_of_answer).map(|text| search.prober.numbered(&text));
     let output = search.prober.numbered(&output);
 
-    search.prober.validate(&input).context("the validator refuses the test")?;
+    search.prober.validate(&input).context("the test is no valid input by itself")?;
     if let Some(of_reference) = search.prober.ask_reference(&input)? {
         let comparison = search.prober.table().comparison;
         let differs = |cut: &Vec<u8>| comparison.first_difference(&of_reference, cut).is_some();

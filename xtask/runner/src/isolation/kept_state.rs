@@ -113,7 +113,7 @@ fn is_right(search: &Search, word: usize, run: &Run) -> bool {
         .answer
         .as_ref()
         .is_some_and(|answer| answer.goes_on_as(word, &run.output, search.comparison));
-    run.ends_well() && run.output.len() > 0 && agrees
+    run.ends_well() && !run.output.is_empty() && agrees
 }
 
 /// The place after the test at `place`, if that test passes alone.

@@ -6,6 +6,7 @@
 //! and a cut that cannot be checked is an error.
 
 mod crash;
+mod disguise;
 mod failing_test;
 mod input;
 mod isolate;

@@ -83,6 +83,10 @@ impl<'a> Search<'a> {
         if let (Some(answer), Some(whole), false) = (&answer, &whole, prober.has_checker()) {
             guess += input.count * answer.agreement(0, whole, comparison) / answer.len().max(1);
         }
+        let mut answer_starts = answer.as_ref().map(Words::line_starts).unwrap_or_default();
+        if answer_starts.len() != input.count + 1 {
+            answer_starts.clear();
+        }
         let number = first_true(1..input.count, guess, |count| {
             let run = prober.run(count, all.clone())?;
             if !run.ends_well() {
@@ -92,7 +96,10 @@ impl<'a> Search<'a> {
             ensure!(whole.starts_with(&run.output), NOT_A_COUNT);
             match &answer {
                 Some(answer) if !prober.has_checker() => {
-                    Ok(!answer.goes_on_as(0, &run.output, comparison))
+                    // Where each test has one line of the answer, a test that prints nothing shows too.
+                    let is_short =
+                        answer_starts.get(count).is_some_and(|&end| run.output.len() < end);
+                    Ok(is_short || !answer.goes_on_as(0, &run.output, comparison))
                 }
                 _ => Ok(!prober.checker_accepts(count, &run.output)?),
             }

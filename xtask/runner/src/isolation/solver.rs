@@ -105,8 +105,12 @@ impl<'a> Prober<'a> {
     }
 
     pub fn run_on_parts(&mut self, count: usize, parts: &[Range<usize>]) -> Result<Run> {
+        self.run_on(&self.suspect.input.with_count(count, parts))
+    }
+
+    pub fn run_on(&mut self, input: &[u8]) -> Result<Run> {
         let table = self.jury.table(self.case);
-        let input = self.runner.store("tests", &self.suspect.input.with_count(count, parts))?;
+        let input = self.runner.store("tests", input)?;
         let mut call = streams::feed(self.solver.call(self.runner, table)?, table, &input)?;
         // On a misread input a solver may never end. The most that it rightly reads is the case twice.
         let enough = 4 * self.suspect.time + Duration::from_millis(60);

@@ -31,6 +31,10 @@ impl Words {
         self.places.len()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.places.is_empty()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &[u8]> + Clone {
         self.starting_at(0)
     }

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use anyhow::{Context, Result, ensure};
 
+use super::disguise::{self, OUT_OF_STEP};
 use super::search::{CHECKED_TESTS, Cut, End, Fit, NEAR_LINES, NOT_A_COUNT, Search, UNCHECKED};
 use super::words::Words;
 
@@ -16,8 +17,11 @@ pub fn find(search: &mut Search) -> Result<Cut> {
     let whole = search.whole.take().context(NOT_A_COUNT)?;
     let own = search.before.len()..search.through.output.len();
     let is_last = search.number == total;
-    ensure!(!own.is_empty() && whole.starts_with(&search.through.output), NOT_A_COUNT);
-    ensure!(whole.len() - own.end >= total - search.number, NOT_A_COUNT);
+    ensure!(whole.starts_with(&search.through.output), NOT_A_COUNT);
+    ensure!(whole.len() - own.end >= fewest_words(search, total - search.number), NOT_A_COUNT);
+    // A test that prints nothing leaves no trace of where it is, but for a crash when it is cut short.
+    ensure!(!own.is_empty() || search.line_of_answer().is_some() && !whole.is_empty(), NOT_A_COUNT);
+    ensure!(!own.is_empty() || search.start.is_exact, UNCHECKED);
     // A checker that wants all of the answer would blame the first test.
     ensure!(
         !search.prober.has_checker() || search.number > 1 || search.answer.is_none(),
@@ -28,8 +32,13 @@ pub fn find(search: &mut Search) -> Result<Cut> {
     let again = total.min(CHECKED_TESTS);
     let twice =
         search.prober.run_on_parts(total + again, &search.input.round_trip(0, line_count))?;
-    ensure!(twice.ends_well() && twice.output.len() >= whole.len() + again, NOT_A_COUNT);
+    ensure!(
+        twice.ends_well() && twice.output.len() >= whole.len() + fewest_words(search, again),
+        NOT_A_COUNT
+    );
     ensure!(is_rotation(&whole, 0, &twice.output), NOT_A_COUNT);
+
+    ensure!(!disguise::has_queries(search)?, "its lines are queries that depend on each other");
 
     let start = if search.number == 1 {
         0
@@ -44,6 +53,7 @@ pub fn find(search: &mut Search) -> Result<Cut> {
     let mut end = line_count;
     if !is_last {
         let least = search.end_of(start, 1, &alone)?;
+        ensure!(!own.is_empty() || least.is_exact, UNCHECKED);
         end = settle(search, least, &whole, search.number, own.end)?;
     }
     let alone = search.prober.run(1, start..end)?;
@@ -56,6 +66,7 @@ pub fn find(search: &mut Search) -> Result<Cut> {
             !occurs_earlier(search, start..end),
             "the same lines have another answer earlier in the case"
         );
+        ensure!(!disguise::has_drifted(search, start..end, words.clone())?, OUT_OF_STEP);
         answer = Some(words);
     }
     Ok(Cut {
@@ -65,6 +76,11 @@ pub fn find(search: &mut Search) -> Result<Cut> {
         output: whole.text_of(own),
         stderr: alone.stderr,
     })
+}
+
+/// How many words so many tests must print. If the failing test prints none, others may do so too.
+fn fewest_words(search: &Search, tests: usize) -> usize {
+    if search.through.output.len() == search.before.len() { tests / 4 } else { tests }
 }
 
 /// Whether `output` repeats `whole` from its word `first` on, starting over at its end.
@@ -89,7 +105,7 @@ fn settle(
         let is_whole = if count == search.input.count {
             output.len() == whole.len()
         } else {
-            output.len() >= count
+            output.len() >= fewest_words(search, count)
         };
         Ok(
             if !run.ends_well()
@@ -138,14 +154,30 @@ fn part_of_answer(search: &Search, whole: &Words, own: Range<usize>) -> Result<R
         search.align(own.start, search.input.count - search.number, &later).context(unknown)?
     };
     ensure!(own.start < end, unknown);
-    // If the output is the end of this part, it may be an earlier test that printed too little.
-    let printed = Words::of(whole.text_of(own.clone()));
-    let tail = end.saturating_sub(own.len()).max(own.start);
-    let is_tail = tail + own.len() == end
-        && answer.fills_lines(tail)
-        && answer.goes_on_as(tail, &printed, search.comparison);
-    ensure!(!is_tail, unknown);
+    let may_be_shifted =
+        search.number > 1 && starts_within(search, answer, whole, own.clone(), end);
+    ensure!(!may_be_shifted, unknown);
     Ok(own.start..end)
+}
+
+/// Whether the first line of the output `own` is a later line of its part of the answer, which ends
+/// at the word `end`. The lines before it may then be what an earlier test has left out.
+fn starts_within(
+    search: &Search,
+    answer: &Words,
+    whole: &Words,
+    own: Range<usize>,
+    end: usize,
+) -> bool {
+    let Some(line_end) = (own.start + 1..=own.end).find(|&word| whole.fills_lines(word)) else {
+        return false;
+    };
+    let first_line = Words::of(whole.text_of(own.start..line_end));
+    // The whole output has to fit after the lines that were left out.
+    let mut starts = own.start + 1..=end.saturating_sub(own.len());
+    starts.any(|start| {
+        answer.fills_lines(start) && answer.goes_on_as(start, &first_line, search.comparison)
+    })
 }
 
 /// Whether the same test has passed earlier. The solver printed the same for it there, so the answer

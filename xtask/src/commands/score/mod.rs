@@ -35,7 +35,7 @@ pub struct Options {
     /// [default: the one whose folder this is]
     problem: Option<String>,
     /// What to remember this run by
-    #[arg(long, value_name = "TEXT", conflicts_with = "list")]
+    #[arg(long, value_name = "TEXT", conflicts_with_all = ["list", "patterns", "no_keep"])]
     note: Option<String>,
     /// Compare case by case with the run that has this number or note
     #[arg(long, value_name = "RUN")]

@@ -73,6 +73,7 @@ const ASIDE: [&str; 24] = [
 ];
 
 /// The input or the answer of a case.
+#[derive(Debug)]
 pub struct CaseFile {
     /// The case's name.
     pub name: String,

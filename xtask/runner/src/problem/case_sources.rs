@@ -13,6 +13,7 @@ use super::library_checker::LibraryProblem;
 use super::suite::Suite;
 use super::table::JudgeTable;
 
+#[derive(Debug)]
 pub(super) enum CaseSource {
     /// The problem's own folder in `fixtures/`.
     Fixtures(PathBuf),

@@ -8,7 +8,7 @@ use xtask_support::text;
 use super::max_score::MaxScore;
 use super::table::JudgeTable;
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Case {
     /// The path from the fixtures folder, without its extension.
     pub name: String,
@@ -22,7 +22,7 @@ pub struct Case {
     pub(super) worth_in_groups: MaxScore,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scope {
     /// A judge could pose it, so a submission has to pass it.
     Judged,
@@ -34,7 +34,7 @@ pub enum Scope {
     SelfTest,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub enum Source {
     Stored {
         input: PathBuf,
@@ -50,7 +50,7 @@ pub enum Source {
 }
 
 /// The arguments of a generator.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Recipe {
     pub seed: u64,
     pub size: u64,

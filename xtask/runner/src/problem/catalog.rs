@@ -13,6 +13,7 @@ use super::marks::Marks;
 use super::table::Preview;
 use crate::workspace::{Workspace, folder_of, main_binary};
 
+#[derive(Debug)]
 pub struct Catalog<'a> {
     pub workspace: &'a Workspace,
     /// Every binary and runnable example, sorted by package and then by name.

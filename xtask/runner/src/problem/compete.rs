@@ -24,6 +24,7 @@ const DEFAULT_TIME_LIMIT_MS: u32 = 10_000;
 /// A suite cannot give a memory limit, so it gets AtCoder's.
 pub const MEMORY_LIMIT_MIB: u32 = 1024;
 
+#[derive(Debug)]
 pub struct Entry<'a> {
     package: &'a Package,
     binary: &'a Target,
@@ -32,7 +33,7 @@ pub struct Entry<'a> {
 }
 
 /// A test suite's YAML file.
-#[derive(Default, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 struct SuiteFile {
     #[serde(rename = "type")]
     kind: Option<Kind>,
@@ -42,21 +43,21 @@ struct SuiteFile {
     extend: Option<Vec<Extension>>,
 }
 
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize)]
 enum Kind {
     Batch,
     Interactive,
     Unsubmittable,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 struct CaseSettings {
     timelimit: Option<String>,
     #[serde(rename = "match")]
     matching: Option<Value>,
 }
 
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize)]
 struct Inline {
     name: Option<String>,
     /// It must be there, but may be left empty.
@@ -67,7 +68,7 @@ struct Inline {
     settings: CaseSettings,
 }
 
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize)]
 #[serde(tag = "type")]
 enum Extension {
     Text {
@@ -84,6 +85,7 @@ enum Extension {
     },
 }
 
+#[derive(Debug)]
 pub struct TestSuite {
     path: PathBuf,
     /// The root of the workspace, where a checker runs.

@@ -14,6 +14,7 @@ use crate::workspace::{folder_of, main_binary};
 pub const UNKNOWN: &str = "other";
 
 /// The problems that a letter may mean.
+#[derive(Debug)]
 pub enum Current {
     Contest(String),
     /// The user is in a folder whose problems are of no one known contest.

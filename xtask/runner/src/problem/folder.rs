@@ -21,7 +21,7 @@ pub const STRESS_PREFIX: &str = "stress-";
 const HOW_TO_NAME: &str = "a case is NAME.in with NAME.out";
 
 /// The files of one case.
-#[derive(Default)]
+#[derive(Debug, Default)]
 struct Files(Vec<(Part, Entry)>);
 
 impl Files {

@@ -11,6 +11,7 @@ use super::language::Language;
 use super::role::Role;
 
 /// A program that is no target of the workspace.
+#[derive(Debug)]
 pub struct Foreign {
     pub kind: ProgramKind,
     pub folder: PathBuf,

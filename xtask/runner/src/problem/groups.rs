@@ -9,7 +9,7 @@ use super::max_score::MaxScore;
 use super::table::{Group, JudgeTable, Scoring};
 
 /// How a solver did on a case.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Mark {
     pub is_right: bool,
     pub score: f64,
@@ -26,7 +26,7 @@ impl Mark {
 }
 
 /// A problem's groups, checked against its cases.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Scheme {
     groups: Vec<Subtask>,
     /// Where no group has a score, the cases that do.
@@ -35,7 +35,7 @@ pub struct Scheme {
     failure_scores_zero: bool,
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 struct Subtask {
     group: Group,
     members: Vec<(String, MaxScore)>,
@@ -44,12 +44,13 @@ struct Subtask {
 }
 
 /// A score, and the most that it could have been.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Points {
     pub earned: f64,
     pub most: Option<f64>,
 }
 
+#[derive(Debug)]
 pub struct GroupScore {
     pub name: String,
     /// `None` if the group has no points.
@@ -60,6 +61,7 @@ pub struct GroupScore {
     pub lacks: Option<String>,
 }
 
+#[derive(Debug)]
 pub struct Scores {
     pub groups: Vec<GroupScore>,
     /// `None` if no case has a score, or if one has failed where less is better.

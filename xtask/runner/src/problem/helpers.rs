@@ -13,6 +13,7 @@ use super::role::Role;
 use super::templates;
 use crate::workspace::{folder_of, main_binary};
 
+#[derive(Debug)]
 pub enum Helper {
     Example(Target),
     Foreign(Foreign),

@@ -19,6 +19,7 @@ use crate::workspace::{RawTable, Workspace};
 /// The judge's limit on memory, which here holds for the stack and the output too.
 const MEMORY_LIMIT_MIB: u32 = 1024;
 
+#[derive(Debug)]
 pub struct LibraryProblem {
     pub name: String,
     pub info: Info,
@@ -31,7 +32,7 @@ pub struct LibraryProblem {
 }
 
 /// `info.toml`.
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize)]
 pub struct Info {
     #[serde(default)]
     pub title: String,
@@ -44,7 +45,7 @@ pub struct Info {
 }
 
 /// The cases of one file in `gen/`.
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize)]
 pub struct Tests {
     pub name: String,
     number: u16,

@@ -21,6 +21,7 @@ use crate::workspace::{Workspace, folder_of, judge_table, main_binary};
 /// The folders that oj and atcoder-cli download samples to.
 pub(super) const SAMPLE_FOLDERS: [&str; 2] = ["test", "tests"];
 
+#[derive(Debug)]
 pub struct Listing<'a> {
     pub(super) workspace: &'a Workspace,
     pub package: &'a Package,

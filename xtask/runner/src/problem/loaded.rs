@@ -16,6 +16,7 @@ use super::table::JudgeTable;
 use super::warning::Warning;
 use crate::workspace::{folder_of, main_binary};
 
+#[derive(Debug)]
 pub struct Problem {
     pub name: String,
     pub package: Package,

@@ -14,6 +14,7 @@ use crate::workspace::folder_of;
 /// How many names an error suggests.
 const SUGGESTIONS: usize = 6;
 
+#[derive(Debug)]
 pub struct Found<'c> {
     /// The binaries that match. Only a package's name or folder can match more than one.
     pub listings: Vec<&'c Listing<'c>>,

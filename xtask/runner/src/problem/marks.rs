@@ -18,6 +18,7 @@ const PREFIXES: [&str; 3] = ["verification-helper:", "verify-helper:", "competit
 const KINDS: [&str; 4] = ["PROBLEM", "LOCALCASE", "STANDALONE", "UNITTEST"];
 
 /// The marks of a file that is a test.
+#[derive(Debug)]
 pub struct Marks {
     /// The value of each key.
     values: HashMap<String, String>,

@@ -3,7 +3,7 @@
 use super::table::JudgeTable;
 
 /// What a case can score. Where its groups differ, the greatest of these holds.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum MaxScore {
     Nothing,
     /// It only passes or fails, and a group's points depend on that.

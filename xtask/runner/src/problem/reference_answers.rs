@@ -17,6 +17,7 @@ use super::loaded::Problem;
 /// Among the fixtures. Each line has the digests of an input and of its answer.
 const RECORD: &str = ".reference-answers";
 
+#[derive(Debug)]
 pub struct ReferenceAnswers<'a> {
     problem: &'a Problem,
     record: String,

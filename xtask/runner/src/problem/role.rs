@@ -1,6 +1,6 @@
 //! The jobs that a problem's helpers do.
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     Generate,
     Reference,

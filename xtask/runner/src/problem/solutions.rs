@@ -9,7 +9,7 @@ use super::language::{extension, is_included};
 use super::loaded::Problem;
 use super::warning::Warning;
 
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum Expectation {
     Accepted,
     WrongAnswer,
@@ -28,6 +28,7 @@ impl Expectation {
     }
 }
 
+#[derive(Debug)]
 pub struct Solution {
     /// Its folder and its file, as in `wa/greedy.rs`.
     pub name: String,

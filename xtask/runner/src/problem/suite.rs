@@ -6,7 +6,7 @@ use super::cases::Case;
 use super::groups::Scheme;
 use super::warning::Warning;
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Suite {
     /// Files in natural order, then generated cases in their order.
     pub cases: Vec<Case>,

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub enum Warning {
     /// It can cost the user time, and nothing else.
     Remark(String),

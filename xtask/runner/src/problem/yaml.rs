@@ -17,7 +17,7 @@ const MOST_VALUES: usize = 1_000_000;
 const MOST_LEVELS: usize = 64;
 
 /// The limits hold for all the files that one reader reads, together.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Reader {
     bytes: usize,
     values: usize,

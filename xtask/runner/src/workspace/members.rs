@@ -10,6 +10,7 @@ use xtask_support::{files, text};
 pub(super) const CURRENT_CONTEST: &str = "current-contest";
 
 /// Folders are paths from the root, with `/`. Whoever edits the list holds the workspace's lock.
+#[derive(Debug)]
 pub struct Members {
     root: PathBuf,
     old_text: String,

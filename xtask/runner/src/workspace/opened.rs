@@ -10,6 +10,7 @@ use super::members::CURRENT_CONTEST;
 use super::packages::manifest_around;
 use super::settings::Settings;
 
+#[derive(Debug)]
 pub struct Workspace {
     /// Describes only the workspace's members, not their dependencies.
     pub metadata: Metadata,

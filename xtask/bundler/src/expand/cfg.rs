@@ -22,6 +22,7 @@ pub fn settle_predicate(program: &mut Program, leaves: &[NodeId], context: &Cont
 }
 
 /// The parts of a `Program` that settling needs, which can be borrowed beside its tree.
+#[derive(Debug)]
 struct Settler<'a> {
     project: &'a Project,
     krate: CrateId,

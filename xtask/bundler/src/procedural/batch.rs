@@ -1,7 +1,5 @@
 //! What is asked of procedural macros, and what they answer.
 
-use std::fmt;
-
 use crate::project::{CrateId, Project};
 
 /// Runs procedural macros. `Host` does so in rustc, and unit tests have a stand-in.
@@ -32,6 +30,7 @@ pub struct Procedure {
 }
 
 /// The uses that one crate makes of the macros of another.
+#[derive(Debug)]
 pub struct Batch<'a> {
     pub project: &'a Project,
     /// The crate that uses the macros.
@@ -42,16 +41,6 @@ pub struct Batch<'a> {
     /// Each is the index of a procedure, and then its arguments and its input, both in braces:
     /// `0 {} {struct Point;}`.
     pub requests: Vec<&'a str>,
-}
-
-/// Leaves out the project, which is large and the same for every batch.
-impl fmt::Debug for Batch<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_struct("Batch")
-            .field("procedures", &self.procedures)
-            .field("requests", &self.requests)
-            .finish_non_exhaustive()
-    }
 }
 
 /// What a macro made of one request.

@@ -29,6 +29,7 @@ enum Environment {
 }
 
 /// Runs procedural macros in the user's own rustc.
+#[derive(Debug)]
 pub struct Host<'a> {
     rustc: &'a Rustc,
     cache: &'a Cache,
@@ -104,7 +105,6 @@ impl<'a> Host<'a> {
             let mut command = rustc.command();
             command.args(["--crate-type=lib", "--emit=metadata"]).arg(&requests_file);
             command.stderr(Stdio::null());
-            log::debug!("running {command:?}");
             let mut driver = LineReader::start(&mut command)?;
             outputs.extend(read_outputs(&mut driver, requests.len())?);
         }

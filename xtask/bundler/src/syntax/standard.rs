@@ -68,11 +68,6 @@ const COMMON_BOUNDS: &[&str] = &[
     "Iterator", "Ord", "PartialEq", "PartialOrd", "Read", "Write",
 ];
 
-/// Whether `name` is one of the words of `list`, which has a space between them.
-pub fn is_in(list: &str, name: &str) -> bool {
-    list.split(' ').any(|listed| listed == name)
-}
-
 pub fn is_crate(name: &str) -> bool {
     matches!(name, "std" | "core" | "alloc")
 }

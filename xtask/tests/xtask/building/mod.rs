@@ -1,0 +1,5 @@
+//! How solvers are built: which binary is a problem, when it is built again, and what is kept.
+
+mod binaries;
+mod freshness;
+mod target_folder;

@@ -21,6 +21,7 @@ const LONGEST_NEW: usize = 4096;
 /// A snapshot has no more of stderr than this many bytes.
 const PINNED_STDERR: usize = 1 << 16;
 
+#[derive(Debug)]
 pub struct Snapshots {
     folder: PathBuf,
     /// The subfolders that belong to the package's other binaries.

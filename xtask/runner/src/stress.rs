@@ -26,6 +26,7 @@ const TIME_TO_ISOLATE: Duration = Duration::from_secs(20);
 /// How long the reference gets for the answer to an input that the solver is too slow for.
 const TIME_TO_ANSWER_TLE: Duration = Duration::from_secs(3);
 
+#[derive(Debug)]
 pub struct Failure {
     pub recipe: Recipe,
     pub ruling: Ruling,
@@ -39,6 +40,7 @@ impl Failure {
     }
 }
 
+#[derive(Debug)]
 pub struct Evidence {
     /// What `StressObserver::describe` has made of the whole trial.
     pub excerpts: String,

@@ -10,6 +10,7 @@ use crate::guard;
 use crate::problem::{Case, Source};
 use crate::workspace::Workspace;
 
+#[derive(Debug)]
 pub struct Upload<'a> {
     pub path: &'a Path,
     /// Has the digest of what was last written to `path`.

@@ -13,7 +13,7 @@ pub const A_LITTLE: usize = 1 << 16;
 /// With this much room, a full disk is not why a program failed to write.
 pub const A_LOT: usize = 16 << 20;
 
-/// No system has a higher code for a failure of the disk.
+/// No operating system has a higher error code for a full or read-only disk.
 const LAST_ERROR_CODE: i32 = 2000;
 
 /// Marks an `anyhow::Error` as one that becomes a `Fault::System`.
@@ -71,39 +71,87 @@ impl From<Fault> for anyhow::Error {
 }
 
 /// Whether the error has the mark `SystemFailure`, or is caused by a full or read-only disk.
-pub fn is_system_failure(error: &anyhow::Error) -> bool {
-    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
-    error.is::<SystemFailure>() || causes.any(is_of_disk)
+fn is_system_failure(error: &anyhow::Error) -> bool {
+    let mut io_errors = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
+    error.is::<SystemFailure>() || io_errors.any(is_disk_error)
 }
 
-fn is_of_disk(error: &io::Error) -> bool {
+fn is_disk_error(error: &io::Error) -> bool {
     use ErrorKind::{QuotaExceeded, ReadOnlyFilesystem, StorageFull};
     matches!(error.kind(), StorageFull | ReadOnlyFilesystem | QuotaExceeded)
 }
 
-/// Fails if a tool's output, `said`, has this system's own words for a full or read-only disk.
+/// Fails if a tool's `output` has the operating system's message for a full or read-only disk.
 ///
 /// Testing the disk would not be enough. A compiler that runs out of room deletes its half-written files,
 /// so the room is free again by now, and sound code would get CE.
-pub fn ensure_no_complaint(said: &str) -> Result<()> {
-    let errors = (1..=LAST_ERROR_CODE).map(io::Error::from_raw_os_error).filter(is_of_disk);
-    let complaints: Vec<String> = errors
-        .filter_map(|it| Some(it.to_string().split(" (os error").next()?.to_owned()))
-        .collect();
-    // Skip the lines where a compiler quotes the user's code, which could contain these words.
-    let mut lines = said.lines().filter(|line| !line.contains(" | "));
-    if let Some(line) = lines.find(|line| complaints.iter().any(|it| line.contains(it))) {
-        let line = console::strip_ansi_codes(line.trim());
-        bail!(SystemFailure(format!("the disk is full or read-only: {line}")));
+pub fn ensure_no_complaint(output: &str) -> Result<()> {
+    let messages = disk_error_messages();
+    for line in output.lines() {
+        // Skip the lines where a compiler quotes the user's code, which could contain these words.
+        if line.contains(" | ") {
+            continue;
+        }
+        if messages.iter().any(|message| line.contains(message)) {
+            let line = console::strip_ansi_codes(line.trim());
+            bail!(SystemFailure(format!("the disk is full or read-only: {line}")));
+        }
     }
     Ok(())
 }
 
+/// How this operating system words each error of the disk, such as "No space left on device".
+fn disk_error_messages() -> Vec<String> {
+    let mut messages = Vec::new();
+    for code in 1..=LAST_ERROR_CODE {
+        let error = io::Error::from_raw_os_error(code);
+        if !is_disk_error(&error) {
+            continue;
+        }
+        // Only Rust's programs add the code to the message.
+        let text = error.to_string();
+        let message = text.split(" (os error").next().unwrap_or_default();
+        messages.push(message.to_owned());
+    }
+    messages
+}
+
 /// Fails unless `bytes` can be written in `folder`, which is made if need be.
 pub fn ensure_room(folder: &Path, bytes: usize) -> Result<()> {
-    let write = || -> io::Result<()> {
-        std::fs::create_dir_all(folder)?;
-        tempfile::tempfile_in(folder)?.write_all(&vec![1; bytes])
-    };
-    write().with_context(|| SystemFailure(format!("cannot write in {}", text::short(folder))))
+    write_temporary_file(folder, bytes)
+        .with_context(|| SystemFailure(format!("cannot write in {}", text::short(folder))))
+}
+
+fn write_temporary_file(folder: &Path, bytes: usize) -> io::Result<()> {
+    std::fs::create_dir_all(folder)?;
+    let mut file = tempfile::tempfile_in(folder)?;
+    file.write_all(&vec![1; bytes])
+}
+
+#[cfg(test)]
+mod tests {
+    use anyhow::anyhow;
+
+    use super::*;
+
+    #[test]
+    fn only_an_error_of_the_disk_is_the_systems_fault() {
+        let fault_of = |kind| Fault::from(anyhow!(io::Error::from(kind)).context("cannot write"));
+        assert!(matches!(fault_of(ErrorKind::StorageFull), Fault::System(_)));
+        assert!(matches!(fault_of(ErrorKind::NotFound), Fault::Problem(_)));
+    }
+
+    #[test]
+    fn a_system_fault_stays_one_as_a_plain_error() {
+        let error = anyhow::Error::from(Fault::System(anyhow!("no room")));
+        assert_eq!(format!("{error:#}"), "no room");
+        assert!(matches!(Fault::from(error), Fault::System(_)));
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn quoted_code_is_no_complaint() {
+        assert!(ensure_no_complaint("ld: No space left on device").is_err());
+        assert!(ensure_no_complaint("7 | panic!(\"No space left on device\")").is_ok());
+    }
 }

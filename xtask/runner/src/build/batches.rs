@@ -11,6 +11,7 @@ use cargo_metadata::{DependencyKind, Package};
 use super::order::Order;
 use crate::workspace::folder_of;
 
+#[derive(Debug)]
 struct Batch<'a> {
     /// What an order must match to join: whether it is a binary, and its package's `demands`.
     /// `None` if nothing may join.

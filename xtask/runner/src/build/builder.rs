@@ -1,5 +1,6 @@
 //! What all builds share: the workspace, the listener, and the folder that they take turns in.
 
+use std::fmt;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
@@ -19,6 +20,15 @@ pub struct Builder<'a> {
     pub uses_colour: bool,
     /// Takes a compiler's errors and warnings.
     pub listener: Box<dyn Fn(&str) + Sync>,
+}
+
+impl fmt::Debug for Builder<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("Builder")
+            .field("is_brief", &self.is_brief)
+            .field("uses_colour", &self.uses_colour)
+            .finish_non_exhaustive()
+    }
 }
 
 impl Builder<'_> {

@@ -32,7 +32,7 @@ const CHECKED: [&str; 5] = [
 const MOST_ROUNDS: usize = 4;
 
 /// What one run of Cargo gave.
-#[derive(Default)]
+#[derive(Debug, Default)]
 struct Outcome {
     artifacts: Vec<Artifact>,
     scripts: Vec<BuildScript>,

@@ -31,6 +31,7 @@ if sys.argv[3] == 'false' and all(type(it) is _ast.Pass or type(it) is _ast.Expr
     sys.exit(path + ' is empty')";
 
 /// A compiler or an interpreter.
+#[derive(Debug)]
 struct Tool {
     noun: &'static str,
     /// The environment variable that may name it.

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use xtask_support::files::{digest, stamp};
 use xtask_support::walk;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Headers {
     /// Each file that was read, and whether it is the system's.
     files: BTreeMap<PathBuf, bool>,

@@ -2,7 +2,7 @@
 
 use cargo_metadata::{Package, Target};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Profile {
     Release,
     /// Release with overflow checks, debug assertions and line numbers. Time limits still mean something.
@@ -19,6 +19,7 @@ impl Profile {
     }
 }
 
+#[derive(Debug)]
 pub struct Order<'a> {
     pub package: &'a Package,
     pub target: &'a Target,

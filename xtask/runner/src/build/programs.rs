@@ -13,6 +13,7 @@ use crate::process::Program;
 
 /// What has come of building one problem's helpers. A helper that does not compile is still part of a
 /// jury, and only fails the cases that need it.
+#[derive(Debug)]
 pub enum JuryBuild<'a> {
     Ready(Jury<'a>),
     /// A helper is ambiguous, a compiler is missing, or Library Checker's cases cannot be made.
@@ -20,6 +21,7 @@ pub enum JuryBuild<'a> {
 }
 
 /// A problem, and those of its helpers that are to be built.
+#[derive(Debug)]
 struct Wanted<'a> {
     problem: &'a Problem,
     helpers: Vec<(Role, Helper)>,

@@ -17,6 +17,7 @@ use xtask_support::{dep_info, walk};
 
 use crate::workspace::Workspace;
 
+#[derive(Debug)]
 pub struct Receipts<'a> {
     workspace: &'a Workspace,
     path: PathBuf,
@@ -27,7 +28,7 @@ pub struct Receipts<'a> {
     has_changed: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 struct Receipt {
     /// Tells the file from any that another build has left in its place.
     product: Option<Stamp>,
@@ -36,6 +37,7 @@ struct Receipt {
 }
 
 /// A crate, or the run of a build script.
+#[derive(Debug)]
 struct Unit<'a> {
     package: &'a PackageId,
     product: PathBuf,
@@ -45,6 +47,7 @@ struct Unit<'a> {
 }
 
 /// What has to be done about a run of Cargo.
+#[derive(Debug)]
 pub enum Finding {
     Current,
     /// A source was saved while Cargo ran.

@@ -20,6 +20,7 @@ const GRACE: Duration = Duration::from_secs(3600);
 const ABANDONED: Duration = Duration::from_secs(24 * 3600);
 
 /// The folder of one program: a solver, a helper or a submission.
+#[derive(Debug)]
 pub struct ProgramFolder(PathBuf);
 
 fn homes_of(workspace: &Workspace, package: &Package) -> PathBuf {

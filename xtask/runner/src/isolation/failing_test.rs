@@ -2,6 +2,7 @@
 
 use crate::judging::Difference;
 
+#[derive(Debug)]
 pub struct FailingTest {
     /// From 1.
     pub number: usize,
@@ -13,6 +14,7 @@ pub struct FailingTest {
 }
 
 /// Consecutive tests of a case, as a case of their own.
+#[derive(Debug)]
 pub struct Tests {
     pub count: usize,
     /// The first and the last of their lines in the case's input, from 1.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use anyhow::{Context, Result, ensure};
 
 /// An input whose first line is a number. Its other lines are counted from 0.
+#[derive(Debug)]
 pub struct Input {
     pub count: usize,
     text: Vec<u8>,

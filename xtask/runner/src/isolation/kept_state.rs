@@ -16,7 +16,7 @@ const WALKED_TESTS: usize = 16;
 const CLOSE_LINES_OF_RUN: usize = 20;
 
 /// A line of the input, and the word of the answer that belongs to the test which starts there.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct Place {
     line: usize,
     word: usize,

@@ -27,6 +27,7 @@ pub const NOT_A_COUNT: &str =
 pub const UNCHECKED: &str = "it cannot be told for sure where the test starts and ends";
 
 /// Consecutive tests, by their places in the case.
+#[derive(Debug)]
 pub struct Cut {
     pub count: usize,
     pub lines: Range<usize>,
@@ -37,7 +38,7 @@ pub struct Cut {
 }
 
 /// The first line that some tests do not seem to need.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct End {
     pub line: usize,
     /// Whether the solver crashes when it lacks input. If not, the tests may end later.
@@ -45,7 +46,7 @@ pub struct End {
 }
 
 /// How a line fares as the place of a cut.
-#[derive(PartialEq)]
+#[derive(Debug, PartialEq)]
 pub enum Fit {
     Wrong,
     /// It passes, but a wrong line might too.
@@ -54,6 +55,7 @@ pub enum Fit {
     Sure,
 }
 
+#[derive(Debug)]
 pub struct Search<'a> {
     pub prober: Prober<'a>,
     pub input: &'a Input,

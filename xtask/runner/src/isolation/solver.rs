@@ -13,6 +13,7 @@ use crate::problem::{Case, JudgeTable, Role};
 use crate::process::{Ending, Invocation, Limits, Runner};
 
 /// One run of the solver. Each test's label has the number 1, so that it is the same in any place.
+#[derive(Debug)]
 pub struct Run {
     pub ending: Ending,
     pub output: Words,
@@ -55,6 +56,7 @@ fn words_of_crash(stderr: &[u8]) -> impl Iterator<Item = &[u8]> {
     stderr.split(u8::is_ascii_whitespace).filter(move |word| !is_thread(word))
 }
 
+#[derive(Debug)]
 pub struct Prober<'a> {
     runner: &'a mut Runner,
     jury: &'a Jury<'a>,

@@ -11,6 +11,7 @@ use crate::problem::{Case, Role, Scope};
 use crate::process::Ending;
 
 /// A failed trial that may have many tests.
+#[derive(Debug)]
 pub struct Suspect {
     pub(super) input: Input,
     pub(super) answer: Option<Vec<u8>>,

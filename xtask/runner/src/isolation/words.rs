@@ -8,7 +8,7 @@ use crate::problem::Comparison;
 /// A text that changes this often from line to line is not printed by chance.
 const TELLING_CHANGES: usize = 24;
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Words {
     text: Vec<u8>,
     places: Vec<Range<usize>>,
@@ -142,6 +142,7 @@ impl Words {
 }
 
 /// What stands before each test's number, in an answer such as `Case #1: 5`.
+#[derive(Debug)]
 pub struct Label(Vec<u8>);
 
 impl Label {

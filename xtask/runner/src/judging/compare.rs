@@ -15,7 +15,7 @@ const QUOTED_BYTES: usize = 1024;
 const VERTICAL_TAB: u8 = 0x0B;
 
 /// The bytes of the first token that differs, in each text. An empty range is the text's end.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Difference {
     pub expected: Range<usize>,
     pub found: Range<usize>,
@@ -137,6 +137,7 @@ impl Difference {
 }
 
 /// Splits a text into words. Each whitespace byte that matters under `spacing` is a token too.
+#[derive(Debug)]
 struct Tokens<'a> {
     text: &'a [u8],
     spacing: Compare,

@@ -10,6 +10,7 @@ use crate::problem::Case;
 use crate::process::Runner;
 
 /// A case has been judged.
+#[derive(Debug)]
 pub struct Event<'a> {
     pub case: &'a Case,
     pub ruling: Ruling,

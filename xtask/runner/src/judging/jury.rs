@@ -46,6 +46,7 @@ pub fn helpers_for(problem: &Problem, cases: &[Case]) -> Result<Vec<(Role, Helpe
     Ok(helpers)
 }
 
+#[derive(Debug)]
 pub struct Jury<'a> {
     pub problem: &'a Problem,
     pub programs: Helpers,

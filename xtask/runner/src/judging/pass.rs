@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::problem::{JudgeTable, MaxScore};
 
 /// One run of a solver on a case, as a helper gets to know it. Most cases have only one.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Pass<'a> {
     pub table: &'a JudgeTable,
     pub worth: MaxScore,

@@ -12,7 +12,7 @@ fn slack(most: f64) -> f64 {
     TOLERANCE * most.max(1.0)
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Award {
     Points(f64),
     /// A part of the case's worth, from 0 to 1.

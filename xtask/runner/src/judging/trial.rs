@@ -9,7 +9,7 @@ use super::streams;
 use crate::problem::JudgeTable;
 use crate::process::{Finished, Invocation, Program, Runner};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Solver<'a> {
     pub program: &'a Program,
     /// A judge may count any text on stderr against a submission.
@@ -17,6 +17,7 @@ pub struct Solver<'a> {
     pub wants_backtrace: bool,
 }
 
+#[derive(Debug)]
 pub struct Trial {
     pub input: PathBuf,
     pub answer: Option<Vec<u8>>,
@@ -33,6 +34,7 @@ impl Trial {
 }
 
 /// What the file `run.stdout` holds.
+#[derive(Debug)]
 pub enum Output {
     /// What the solver wrote, and where a comparison found it wrong.
     Plain(Option<Difference>),

@@ -6,7 +6,7 @@ use super::score::Award;
 use crate::problem::MaxScore;
 use crate::process::{Ending, Finished, Limits, Usage};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verdict {
     Accepted,
     /// Within the limits, with an answer that nothing has judged.
@@ -60,7 +60,7 @@ impl Verdict {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Ruling {
     pub verdict: Verdict,
     /// The reason for a failure. For a pass it is a note, and mostly empty.

@@ -2,7 +2,7 @@
 
 use anyhow::anyhow;
 use serde::{Deserialize, Serialize};
-use xtask_support::disk::{self, SystemFailure};
+use xtask_support::disk::Fault;
 use xtask_support::platform::{Ending, Usage};
 
 use super::invocation::Invocation;
@@ -60,25 +60,28 @@ pub enum Course {
     BothWrite,
 }
 
-/// An error on its way from the supervisor to the runner.
+/// A [`Fault`] on its way from the supervisor to the runner, with its error as a message.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct JobError {
-    message: String,
-    is_system_failure: bool,
+pub enum JobError {
+    System(String),
+    Problem(String),
 }
 
 impl From<anyhow::Error> for JobError {
     fn from(error: anyhow::Error) -> Self {
-        Self { message: format!("{error:#}"), is_system_failure: disk::is_system_failure(&error) }
+        match Fault::from(error) {
+            Fault::System(error) => Self::System(format!("{error:#}")),
+            Fault::Problem(error) => Self::Problem(format!("{error:#}")),
+        }
     }
 }
 
 impl From<JobError> for anyhow::Error {
     fn from(error: JobError) -> Self {
-        if error.is_system_failure {
-            anyhow!(SystemFailure::of(error.message))
-        } else {
-            anyhow!(error.message)
-        }
+        let fault = match error {
+            JobError::System(message) => Fault::System(anyhow!(message)),
+            JobError::Problem(message) => Fault::Problem(anyhow!(message)),
+        };
+        fault.into()
     }
 }

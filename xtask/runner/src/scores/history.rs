@@ -16,7 +16,7 @@ use xtask_support::walk;
 
 use crate::problem::Objective;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Run {
     /// The number in its file's name, or 0 while it has no file.
     #[serde(skip)]
@@ -41,7 +41,7 @@ impl Run {
     }
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CaseScore {
     /// The start of the input's SHA-256. Runs are compared by it, since a name may come to mean another input.
     pub input: String,
@@ -49,6 +49,7 @@ pub struct CaseScore {
     pub score: Option<f64>,
 }
 
+#[derive(Debug)]
 pub struct History {
     folder: PathBuf,
     objective: Objective,

@@ -1,6 +1,6 @@
 //! Holds numbers of any length to a tolerance, exactly and where they lie in their texts.
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Decimal<'a> {
     sign: i128,
     whole: &'a [u8],
@@ -9,7 +9,7 @@ pub struct Decimal<'a> {
 }
 
 /// Stands for `factor` × `digits` × 10^`shift`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct Term<'a> {
     factor: i128,
     digits: &'a [u8],

@@ -61,6 +61,7 @@ pub struct Features {
 }
 
 /// What has come of a solver's run with an interactor.
+#[derive(Debug)]
 pub struct Dialogue {
     pub run: Finished,
     pub output: Output,

@@ -74,6 +74,7 @@ impl Convention for Kattis {
 }
 
 /// The folder for what a helper writes besides its streams, during one pass.
+#[derive(Debug)]
 struct Feedback<'a> {
     folder: PathBuf,
     role: Role,

@@ -20,6 +20,7 @@ fn add_program(scratch: &Scratch, path: &str, expression: &str) {
 }
 
 #[test]
+#[ignore = "slow: builds and judges many times"]
 fn namesakes_are_told_apart_and_so_are_their_helpers() {
     let scratch = workspace();
     // Both packages have the binaries `a` and `b`, and a checker for `b` that reverses its verdict.

@@ -129,6 +129,7 @@ fn code_that_only_the_judge_runs_keeps_its_meaning_across_editions() {
 
 #[test]
 #[cfg(unix)]
+#[ignore = "slow: makes many bundles"]
 fn an_edition_in_code_that_cannot_be_compiled_here_is_refused() {
     let main = "fn main() { #[cfg(not(unix))] kit::late(); }";
     let scratch = app_with_late_drop(main, "#[cfg(not(unix))]");

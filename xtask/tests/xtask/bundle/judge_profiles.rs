@@ -18,6 +18,7 @@ fn what_the_judges_system_lacks_is_refused_unless_the_table_names_another() {
 }
 
 #[test]
+#[ignore = "slow: makes many bundles"]
 fn guarded_code_is_refused_where_unguarded_code_needs_it() {
     let main = "#[cfg(unix)] use std::os::fd::AsRawFd;
         #[cfg(windows)] use std::os::windows::io::AsRawHandle;

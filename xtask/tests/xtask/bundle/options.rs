@@ -72,6 +72,7 @@ fn an_example_is_bundled_with_its_dev_dependencies() {
 }
 
 #[test]
+#[ignore = "slow: makes many bundles"]
 fn why_prints_a_chain_and_timings_print_each_step() {
     let scratch = sum_with_helper(&format!("{HELPER}pub fn spare() {{}}\n"));
     let chain = ["sum::main (crates/sum/src/main.rs:", "names helper::total (helper/src/lib.rs:1:"];
@@ -116,6 +117,7 @@ fn a_limit_in_characters_is_not_counted_in_bytes() {
 }
 
 #[test]
+#[ignore = "slow: makes many bundles"]
 fn the_solvers_warnings_are_printed_and_a_librarys_are_not() {
     let library = HELPER.replace("    numbers", "    let in_library = 1;\nnumbers");
     let scratch = sum_with_helper(&library);

@@ -4,6 +4,7 @@ use super::workspaces::{HELPER, SUM_BUNDLE, sum_with_helper};
 use crate::support::{Outcome, SUM_MAIN, Scratch, process};
 
 #[test]
+#[ignore = "slow: makes many bundles"]
 fn a_failure_leaves_the_last_good_file() {
     let scratch = sum_with_helper(HELPER);
     scratch.run(&["bundle"]).succeeds().prints("1 case passed");

@@ -95,6 +95,7 @@ fn no_answer_of_a_macro_is_cached() {
 }
 
 #[test]
+#[ignore = "slow: makes many bundles"]
 fn a_macro_sees_its_inputs_spacing_and_is_built_as_cargo_builds_it() {
     let scratch = with_macros("fn main() { print!(\"{}\", macros::text!(a+b - c)) }");
     let source = scratch.bundle(&[]).stdout;

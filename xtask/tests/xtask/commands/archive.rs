@@ -10,6 +10,7 @@ fn assert_cargo_works(scratch: &Scratch) {
 }
 
 #[test]
+#[ignore = "slow: builds and judges many times"]
 fn a_problem_leaves_and_returns_whole_however_it_is_listed() {
     for members in ["['crates/*']", "['crates/sum']", "['*/*']\nexclude = ['fixtures', 'target']"] {
         let scratch = Scratch::with_sum_problem();

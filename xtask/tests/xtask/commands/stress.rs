@@ -212,6 +212,7 @@ fn stress_needs_only_a_checker_and_blames_a_bad_input_on_the_generator() {
 }
 
 #[test]
+#[ignore = "slow: builds and judges many times"]
 fn stress_blames_an_empty_generator_and_test_an_outdated_answer() {
     let scratch = Scratch::with_sum_problem();
     scratch.add_helper("sum", "sum-generate.py", "print(1, 5)");

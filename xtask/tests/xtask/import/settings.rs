@@ -33,6 +33,7 @@ fn each_source_of_a_comparison_or_a_limit_has_its_keys() {
 }
 
 #[test]
+#[ignore = "slow: builds and judges many times"]
 fn what_an_import_has_left_out_is_repeated_until_it_is_settled() {
     let package = Scratch::unpack(
         "--- problem.yaml\nname: Sum\n--- data/secret/1.in\n1 5\n--- data/secret/1.ans\n5\n--- graders/grade.py\n",

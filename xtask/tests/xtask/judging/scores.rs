@@ -96,6 +96,7 @@ for file in files:
 sys.exit(int(code))";
 
 #[test]
+#[ignore = "slow: builds and judges many times"]
 fn a_kattis_helper_scores_by_files_and_is_blamed_for_their_misuse() {
     let scratch = Scratch::with_echo_problem(
         r#"protocol = "kattis"

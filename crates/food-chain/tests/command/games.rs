@@ -131,9 +131,6 @@ fn bytes_that_would_garble_a_name_are_refused() {
     let mut with_half_a_unit = utf16(&format!("\u{FEFF}{}", plain()), u16::to_le_bytes);
     with_half_a_unit.push(b'a');
     run(with_half_a_unit).assert_refused("cut off or damaged");
-
-    let in_windows_1251 = b"Winner,Loser\nAjax,\xC7\xE5\xED\xE8\xF2";
-    run(in_windows_1251).assert_refused("neither UTF-8 nor Windows-1252");
 }
 
 #[test]

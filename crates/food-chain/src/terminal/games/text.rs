@@ -1,11 +1,11 @@
-//! Decodes a list's bytes: UTF-8, UTF-16 with a byte-order mark, or Windows-1252.
+//! Decodes a list's bytes: UTF-8, UTF-16 with a byte-order mark, or a legacy code page.
 
-use encoding_rs::{UTF_8, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::UTF_8;
 use unicode_normalization::UnicodeNormalization;
 
-/// No Western word has this many accented letters in a row. A word in another script has, if its
-/// code page is read as Windows-1252: the Cyrillic `Спартак` comes out as `Ñïàðòàê`.
-const GARBLED_RUN: usize = 4;
+/// How much text the code page is guessed from. The detector is slow, and has soon seen enough.
+const DETECTED_BYTES: usize = 256 << 10;
 
 /// The text with LF line ends.
 pub fn read(bytes: &[u8]) -> Result<String, String> {
@@ -20,7 +20,7 @@ pub fn read(bytes: &[u8]) -> Result<String, String> {
         );
     }
     if is_malformed {
-        text = decode_with_windows_1252(bytes)?.into();
+        text = decode_by_lines(bytes).into();
     }
 
     // A DOS file may end in Ctrl-Z, and joined files may each bring a byte-order mark.
@@ -34,33 +34,30 @@ pub fn composed(text: &str) -> String {
     if text.is_ascii() { text.to_owned() } else { text.nfc().collect() }
 }
 
-/// Reads each line that is not UTF-8 as Windows-1252, which is what Excel saves in Western Europe
-/// and America. It goes by lines, since a list may be joined from files that were saved differently.
-fn decode_with_windows_1252(bytes: &[u8]) -> Result<String, String> {
-    let mut text = String::with_capacity(bytes.len());
-    for line in bytes.split_inclusive(|byte| matches!(byte, b'\r' | b'\n')) {
-        let line = line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(line);
-        if let Ok(line) = str::from_utf8(line) {
-            text += line;
-            continue;
-        }
-        let (line, _) = WINDOWS_1252.decode_without_bom_handling(line);
-        if is_garbled(&line) {
-            return Err(
-                "the file is neither UTF-8 nor Windows-1252; save it as CSV in UTF-8".into()
-            );
-        }
-        text += &line;
-    }
-    Ok(text)
-}
+/// Reads the lines that are not UTF-8 in the code page that chardetng finds for them.
+///
+/// One call for the whole file would not do. A list may be joined from seasons that were saved
+/// differently, and a team would then count as two.
+fn decode_by_lines(bytes: &[u8]) -> String {
+    let lines = bytes.split_inclusive(|byte| matches!(byte, b'\r' | b'\n'));
+    let lines = lines.map(|line| line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(line));
 
-/// Whether a line that was read as Windows-1252 cannot have been written in it.
-fn is_garbled(line: &str) -> bool {
-    // The five bytes that the code page leaves undefined come out as control characters.
-    let has_undefined_byte = line.chars().any(|letter| letter.is_control() && !letter.is_ascii());
-    let mut accented_runs = line.split(|letter: char| letter.is_ascii() || !letter.is_alphabetic());
-    has_undefined_byte || accented_runs.any(|run| run.chars().count() >= GARBLED_RUN)
+    let legacy_lines = lines.clone().filter(|line| str::from_utf8(line).is_err());
+    let sample: Vec<u8> = legacy_lines.flatten().copied().take(DETECTED_BYTES).collect();
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&sample, false);
+    // Team names are too little to tell Latin code pages apart. A Western domain has the detector
+    // prefer Windows-1252, so that Liège does not become Ličge.
+    let code_page = detector.guess(Some(b"uk"), Utf8Detection::Deny);
+
+    let mut text = String::with_capacity(bytes.len());
+    for line in lines {
+        match str::from_utf8(line) {
+            Ok(line) => text += line,
+            Err(_) => text += &code_page.decode_without_bom_handling(line).0,
+        }
+    }
+    text
 }
 
 #[cfg(test)]
@@ -74,16 +71,11 @@ mod tests {
     }
 
     #[test]
-    fn windows_1252_is_read() {
-        assert_eq!(read(b"Z\xFCrich,\xBD\x96\xBD").unwrap(), "Zürich,½–½");
-    }
-
-    #[test]
-    fn another_script_is_refused() {
-        let cyrillic_in_windows_1251 = b"\xD1\xEF\xE0\xF0\xF2\xE0\xEA";
-        let japanese_in_shift_jis = b"\x93\x8C\x8B\x9E,\x8D\x4C\x93\x87";
-        for bytes in [&cyrillic_in_windows_1251[..], japanese_in_shift_jis] {
-            assert!(read(bytes).unwrap_err().contains("save it as CSV in UTF-8"));
-        }
+    fn a_legacy_code_page_is_read() {
+        assert_eq!(read(b"Z\xFCrich,Bern").unwrap(), "Zürich,Bern");
+        assert_eq!(
+            read(b"\xD1\xEF\xE0\xF0\xF2\xE0\xEA,\xC7\xE5\xED\xE8\xF2\n").unwrap(),
+            "Спартак,Зенит\n"
+        );
     }
 }

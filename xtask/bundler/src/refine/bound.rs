@@ -104,7 +104,7 @@ impl Bound {
     fn standard_supertraits(&self) -> Vec<Self> {
         let Term::Named(name, arguments) = &self.of_trait else { return Vec::new() };
         let mut bounds = Vec::new();
-        for supertrait in standard::supertraits(name).split_whitespace() {
+        for &supertrait in standard::supertraits(name) {
             let of_trait = Term::Named(supertrait, arguments.clone());
             bounds.push(Self { self_type: self.self_type.clone(), of_trait });
         }

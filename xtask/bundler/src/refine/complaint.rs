@@ -109,7 +109,7 @@ fn operator_bounds(error: &Diagnostic, words: &[String]) -> Vec<Bound> {
     }
 
     let mut bounds = Vec::new();
-    for name in words.iter().flat_map(|word| standard::operator_traits(word).split_whitespace()) {
+    for &name in words.iter().flat_map(|word| standard::operator_traits(word)) {
         let is_unary = matches!(name, "Deref" | "DerefMut" | "Neg" | "Not");
         for (position, self_type) in operands.iter().enumerate() {
             let arguments = if is_unary {

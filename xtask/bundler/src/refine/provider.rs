@@ -51,8 +51,8 @@ impl Provider {
 /// Whether a word is the trait's name, or an operator or a standard method that uses the trait.
 fn may_use_trait(word: &str, trait_name: &str) -> bool {
     word == trait_name
-        || standard::operator_traits(word).split_whitespace().any(|name| name == trait_name)
-        || standard::method_traits(word).split_whitespace().any(|name| name == trait_name)
+        || standard::operator_traits(word).contains(&trait_name)
+        || standard::method_traits(word).contains(&trait_name)
 }
 
 /// The trait of an impl or a derive, by the last name that is written for it.

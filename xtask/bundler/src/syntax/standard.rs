@@ -165,74 +165,74 @@ pub fn is_common_bound(trait_name: &str) -> bool {
 }
 
 /// The direct supertraits of a standard trait.
-pub fn supertraits(trait_name: &str) -> &'static str {
+pub fn supertraits(trait_name: &str) -> &'static [&'static str] {
     match trait_name {
-        "Copy" => "Clone",
-        "DerefMut" => "Deref",
-        "DoubleEndedIterator" | "ExactSizeIterator" | "FusedIterator" => "Iterator",
-        "Eq" => "PartialEq",
-        "Error" => "Debug Display",
-        "Ord" => "Eq PartialOrd",
-        "PartialOrd" => "PartialEq",
-        _ => "",
+        "Copy" => &["Clone"],
+        "DerefMut" => &["Deref"],
+        "DoubleEndedIterator" | "ExactSizeIterator" | "FusedIterator" => &["Iterator"],
+        "Eq" => &["PartialEq"],
+        "Error" => &["Debug", "Display"],
+        "Ord" => &["Eq", "PartialOrd"],
+        "PartialOrd" => &["PartialEq"],
+        _ => &[],
     }
 }
 
 /// The traits that an operator may call.
-pub fn operator_traits(operator: &str) -> &'static str {
+pub fn operator_traits(operator: &str) -> &'static [&'static str] {
     match operator {
-        "+" => "Add",
-        "-" => "Sub Neg",
-        "*" => "Mul Deref DerefMut",
-        "/" => "Div",
-        "%" => "Rem",
-        "&" => "BitAnd",
-        "|" => "BitOr",
-        "^" => "BitXor",
-        "<<" => "Shl",
-        ">>" => "Shr",
-        "+=" => "AddAssign",
-        "-=" => "SubAssign",
-        "*=" => "MulAssign",
-        "/=" => "DivAssign",
-        "%=" => "RemAssign",
-        "&=" => "BitAndAssign",
-        "|=" => "BitOrAssign",
-        "^=" => "BitXorAssign",
-        "<<=" => "ShlAssign",
-        ">>=" => "ShrAssign",
-        "!" => "Not",
-        "==" | "!=" => "PartialEq",
-        "<" | ">" | "<=" | ">=" => "PartialOrd",
-        "[" => "Index IndexMut",
-        "?" => "From",
-        "for" => "IntoIterator Iterator",
-        _ => "",
+        "+" => &["Add"],
+        "-" => &["Sub", "Neg"],
+        "*" => &["Mul", "Deref", "DerefMut"],
+        "/" => &["Div"],
+        "%" => &["Rem"],
+        "&" => &["BitAnd"],
+        "|" => &["BitOr"],
+        "^" => &["BitXor"],
+        "<<" => &["Shl"],
+        ">>" => &["Shr"],
+        "+=" => &["AddAssign"],
+        "-=" => &["SubAssign"],
+        "*=" => &["MulAssign"],
+        "/=" => &["DivAssign"],
+        "%=" => &["RemAssign"],
+        "&=" => &["BitAndAssign"],
+        "|=" => &["BitOrAssign"],
+        "^=" => &["BitXorAssign"],
+        "<<=" => &["ShlAssign"],
+        ">>=" => &["ShrAssign"],
+        "!" => &["Not"],
+        "==" | "!=" => &["PartialEq"],
+        "<" | ">" | "<=" | ">=" => &["PartialOrd"],
+        "[" => &["Index", "IndexMut"],
+        "?" => &["From"],
+        "for" => &["IntoIterator", "Iterator"],
+        _ => &[],
     }
 }
 
 /// The traits that a standard method or macro may use without the caller naming them, as `into`
 /// uses `From`.
-pub fn method_traits(method: &str) -> &'static str {
+pub fn method_traits(method: &str) -> &'static [&'static str] {
     match method {
-        "into" => "From",
-        "try_into" => "TryFrom",
-        "to_string" => "Display",
-        "to_owned" | "to_vec" | "cloned" => "Clone",
-        "collect" => "FromIterator",
-        "parse" => "FromStr",
-        "sum" => "Sum",
-        "product" => "Product",
-        "clone" => "Clone",
-        "default" => "Default",
-        "eq" | "ne" => "PartialEq",
-        "cmp" | "min" | "max" | "clamp" => "Ord",
-        "partial_cmp" | "lt" | "le" | "gt" | "ge" => "PartialOrd",
-        "hash" => "Hash",
-        "fmt" | "unwrap" | "expect" => "Debug",
+        "into" => &["From"],
+        "try_into" => &["TryFrom"],
+        "to_string" => &["Display"],
+        "to_owned" | "to_vec" | "cloned" => &["Clone"],
+        "collect" => &["FromIterator"],
+        "parse" => &["FromStr"],
+        "sum" => &["Sum"],
+        "product" => &["Product"],
+        "clone" => &["Clone"],
+        "default" => &["Default"],
+        "eq" | "ne" => &["PartialEq"],
+        "cmp" | "min" | "max" | "clamp" => &["Ord"],
+        "partial_cmp" | "lt" | "le" | "gt" | "ge" => &["PartialOrd"],
+        "hash" => &["Hash"],
+        "fmt" | "unwrap" | "expect" => &["Debug"],
         "eprint" | "eprintln" | "format" | "panic" | "print" | "println" | "write" | "writeln" => {
-            "Binary LowerExp LowerHex Octal UpperExp UpperHex"
+            &["Binary", "LowerExp", "LowerHex", "Octal", "UpperExp", "UpperHex"]
         }
-        _ => "",
+        _ => &[],
     }
 }

@@ -3,13 +3,22 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use toml_edit::{Array, DocumentMut, Item, RawString, Table, Value};
+use toml_edit::{Array, DocumentMut, Item, Table, Value};
 use xtask_support::{files, text};
+
+use super::toml_layout;
 
 /// The key in `workspace.metadata`.
 pub(super) const CURRENT_CONTEST: &str = "current-contest";
 
-/// Folders are paths from the root, with `/`. Whoever edits the list holds the workspace's lock.
+// These are the keys of Cargo's lists in `[workspace]`.
+const MEMBERS: &str = "members";
+const DEFAULT_MEMBERS: &str = "default-members";
+const EXCLUDE: &str = "exclude";
+
+/// The root manifest, open for editing. The caller must hold the workspace's lock while it edits.
+///
+/// Each folder is given as a path from the root, with `/` between its parts.
 #[derive(Debug)]
 pub struct Members {
     root: PathBuf,
@@ -20,81 +29,88 @@ pub struct Members {
 
 impl Members {
     pub fn read(root: &Path) -> Result<Self> {
-        Self::parse(root, String::from_utf8(files::read(&root.join("Cargo.toml"))?)?)
+        let bytes = files::read(&root.join("Cargo.toml"))?;
+        Self::parse(root, String::from_utf8(bytes)?)
     }
 
     fn parse(root: &Path, text: String) -> Result<Self> {
-        Ok(Self {
-            root: root.to_owned(),
-            manifest: text.parse()?,
-            old_text: text,
-            is_changed: false,
-        })
+        let manifest = text.parse()?;
+        Ok(Self { root: root.to_owned(), old_text: text, manifest, is_changed: false })
     }
 
-    /// Whether an entry of the list is this folder, or a pattern that matches it.
+    /// Whether an entry of `members` is this folder, or a pattern that matches it.
     pub fn covers(&self, folder: &str) -> bool {
-        self.has("members", folder)
+        self.list_matches(MEMBERS, folder)
     }
 
-    /// Lists a folder or a pattern, unless it is covered already.
+    /// Adds a folder or a pattern to `members`, unless it is covered already.
     pub fn add(&mut self, entry: &str) -> Result<()> {
         if self.covers(entry) {
             return Ok(());
         }
-        entry.rsplit_once('/').map_or(Ok(()), |(above, _)| self.keep_out(above))?;
-        self.push("members", entry)
+        if let Some((parent, _)) = entry.rsplit_once('/') {
+            self.keep_out(parent)?;
+        }
+        self.push(MEMBERS, entry)
     }
 
-    /// Cargo takes each folder that a pattern matches for a package, and fails if it is none. So
-    /// `folder` is excluded if it would be matched, as are those above it.
+    /// Excludes `folder`, or a folder above it, if a pattern matches it and it has no manifest.
+    ///
+    /// Cargo takes each folder that a pattern matches for a package, and fails if it is not one.
     pub fn keep_out(&mut self, folder: &str) -> Result<()> {
+        // For `a/b/c` this visits `a`, `a/b` and `a/b/c`.
         for (end, _) in format!("{folder}/").match_indices('/') {
-            let part = &folder[..end];
-            if self.has("exclude", part) {
+            let ancestor = &folder[..end];
+            if self.list_matches(EXCLUDE, ancestor) {
                 break;
-            } else if self.covers(part) && !self.root.join(part).join("Cargo.toml").exists() {
-                return self.push("exclude", part);
+            }
+            if self.covers(ancestor) && !has_manifest(&self.root.join(ancestor)) {
+                return self.push(EXCLUDE, ancestor);
             }
         }
         Ok(())
     }
 
-    /// The entries that match nothing on disk, each with the key of its list.
+    /// The entries that match nothing on disk, each after the key of its list.
     pub fn missing(&self) -> Vec<(&'static str, String)> {
         let mut missing = Vec::new();
-        for key in ["members", "default-members"] {
-            let entries = self.entries(key).filter(|entry| paths_of(&self.root, entry).is_empty());
-            missing.extend(entries.map(|entry| (key, entry.to_owned())));
+        for key in [MEMBERS, DEFAULT_MEMBERS] {
+            for entry in self.entries(key) {
+                if paths_of(&self.root, entry).is_empty() {
+                    missing.push((key, entry.to_owned()));
+                }
+            }
         }
         missing
     }
 
+    /// Removes `entry` from the list `workspace.<key>`, if it is there.
     pub fn remove(&mut self, key: &str, entry: &str) {
-        let workspace = self.manifest.get_mut("workspace").and_then(Item::as_table_like_mut);
-        let Some(list) = workspace.and_then(|it| it.get_mut(key)?.as_array_mut()) else { return };
+        let Some(list) = self.list_mut(key) else { return };
         let index = list.iter().position(|listed| listed.as_str() == Some(entry));
         if let Some(index) = index {
-            remove(list, index);
+            toml_layout::remove(list, index);
             self.is_changed = true;
         }
     }
 
     /// `None` leaves the workspace with no current contest.
     pub fn set_current_contest(&mut self, id: Option<&str>) -> Result<()> {
-        let recorded =
-            self.manifest.get("workspace").and_then(|it| it.get("metadata")?.get(CURRENT_CONTEST));
-        if recorded.and_then(Item::as_str) == id {
+        if self.current_contest() == id {
             return Ok(());
         }
-        let mut unwritten = Table::new();
-        unwritten.set_implicit(true);
+
+        let mut implicit_table = Table::new();
+        implicit_table.set_implicit(true);
         let workspace = self.manifest.entry("workspace").or_insert(toml_edit::table());
-        let metadata = workspace["metadata"].or_insert(Item::Table(unwritten));
-        // With no heading of its own, the key does not take in the lines that a user adds below it.
-        if let Some(table) = metadata.as_table_mut().filter(|table| table.is_implicit()) {
+        let metadata = workspace["metadata"].or_insert(Item::Table(implicit_table));
+        // A dotted key needs no heading, which would take in the lines that a user adds below it.
+        if let Some(table) = metadata.as_table_mut()
+            && table.is_implicit()
+        {
             table.set_dotted(true);
         }
+
         let metadata = metadata.as_table_like_mut().context("workspace.metadata is not a table")?;
         match id {
             Some(id) => metadata.insert(CURRENT_CONTEST, toml_edit::value(id)),
@@ -104,121 +120,105 @@ impl Members {
         Ok(())
     }
 
+    fn current_contest(&self) -> Option<&str> {
+        let metadata = self.manifest.get("workspace")?.get("metadata")?;
+        metadata.get(CURRENT_CONTEST)?.as_str()
+    }
+
     /// A folder that Cargo takes for a member, though it has no manifest.
     pub fn folder_without_manifest(&self) -> Option<PathBuf> {
-        let is_excluded =
-            |path: &Path| self.entries("exclude").any(|it| path.starts_with(self.root.join(it)));
-        let mut paths = self.entries("members").flat_map(|it| paths_of(&self.root, it));
-        paths.find(|it| it.is_dir() && !it.join("Cargo.toml").exists() && !is_excluded(it))
+        for entry in self.entries(MEMBERS) {
+            for path in paths_of(&self.root, entry) {
+                if path.is_dir() && !has_manifest(&path) && !self.is_excluded(&path) {
+                    return Some(path);
+                }
+            }
+        }
+        None
+    }
+
+    fn is_excluded(&self, path: &Path) -> bool {
+        self.entries(EXCLUDE).any(|excluded| path.starts_with(self.root.join(excluded)))
     }
 
     pub fn save(&self) -> Result<()> {
-        self.write(&self.text())
+        self.write_if_changed(&self.text())
     }
 
     /// Puts the manifest back as it was read.
     pub fn undo(&self) -> Result<()> {
-        self.write(&self.old_text)
+        self.write_if_changed(&self.old_text)
     }
 
-    fn write(&self, text: &str) -> Result<()> {
-        if self.is_changed {
-            files::write(&self.root.join("Cargo.toml"), text.as_bytes())
-        } else {
-            Ok(())
+    fn write_if_changed(&self, text: &str) -> Result<()> {
+        if !self.is_changed {
+            return Ok(());
         }
+        files::write(&self.root.join("Cargo.toml"), text.as_bytes())
     }
 
     fn text(&self) -> String {
-        in_old_line_ends(&self.old_text, &self.manifest.to_string())
+        toml_layout::with_old_line_ends(&self.old_text, &self.manifest.to_string())
     }
 
-    fn has(&self, key: &str, folder: &str) -> bool {
-        let options =
-            glob::MatchOptions { require_literal_separator: true, ..glob::MatchOptions::new() };
-        let matches = |entry: &str| {
-            let pattern = glob::Pattern::new(entry.trim_start_matches("./").trim_end_matches('/'));
-            pattern.is_ok_and(|it| it.matches_with(folder, options))
-        };
-        self.entries(key).any(matches)
+    /// Whether any entry of the list `workspace.<key>` matches `folder`.
+    fn list_matches(&self, key: &str, folder: &str) -> bool {
+        self.entries(key).any(|entry| entry_matches(entry, folder))
     }
 
     fn entries(&self, key: &str) -> impl Iterator<Item = &str> {
-        let list = self.manifest.get("workspace").and_then(|it| it.get(key)?.as_array());
-        list.into_iter().flatten().filter_map(Value::as_str)
+        self.list(key).into_iter().flatten().filter_map(Value::as_str)
     }
 
+    fn list(&self, key: &str) -> Option<&Array> {
+        self.manifest.get("workspace")?.get(key)?.as_array()
+    }
+
+    fn list_mut(&mut self, key: &str) -> Option<&mut Array> {
+        let workspace = self.manifest.get_mut("workspace")?.as_table_like_mut()?;
+        workspace.get_mut(key)?.as_array_mut()
+    }
+
+    /// Adds `entry` to the list `workspace.<key>`, which is made if it is missing.
     fn push(&mut self, key: &str, entry: &str) -> Result<()> {
+        let manifest_path = text::short(&self.root.join("Cargo.toml"));
         let workspace = self.manifest.entry("workspace").or_insert(toml_edit::table());
-        let list = workspace[key].or_insert(Item::Value(Array::new().into())).as_array_mut();
-        let manifest = text::short(&self.root.join("Cargo.toml"));
-        append(
-            list.with_context(|| format!("workspace.{key} in {manifest} is not a list"))?,
-            entry,
-        );
+        let list = workspace[key]
+            .or_insert(toml_edit::value(Array::new()))
+            .as_array_mut()
+            .with_context(|| format!("workspace.{key} in {manifest_path} is not a list"))?;
+        toml_layout::append(list, entry);
         self.is_changed = true;
         Ok(())
     }
 }
 
-/// What an entry matches on disk, as a pattern or as it stands.
+fn has_manifest(folder: &Path) -> bool {
+    folder.join("Cargo.toml").exists()
+}
+
+fn entry_matches(entry: &str, folder: &str) -> bool {
+    let entry = entry.trim_start_matches("./").trim_end_matches('/');
+    let Ok(pattern) = glob::Pattern::new(entry) else { return false };
+    let options =
+        glob::MatchOptions { require_literal_separator: true, ..glob::MatchOptions::new() };
+    pattern.matches_with(folder, options)
+}
+
+/// What an entry matches on disk, both as a pattern and as a plain path.
 fn paths_of(root: &Path, entry: &str) -> Vec<PathBuf> {
-    let pattern = Path::new(&glob::Pattern::escape(&root.to_string_lossy())).join(entry);
-    let matched = glob::glob(&pattern.to_string_lossy()).into_iter().flatten().flatten();
-    matched.chain(Some(root.join(entry)).filter(|it| it.exists())).collect()
-}
+    let escaped_root = glob::Pattern::escape(&root.to_string_lossy());
+    let pattern = Path::new(&escaped_root).join(entry);
+    let mut paths = match glob::glob(&pattern.to_string_lossy()) {
+        Ok(matches) => matches.filter_map(Result::ok).collect(),
+        Err(_) => Vec::new(),
+    };
 
-/// The spacing and comments before an entry.
-fn prefix(entry: &Value) -> &str {
-    entry.decor().prefix().and_then(RawString::as_str).unwrap_or_default()
-}
-
-/// A list with an entry on each line gets another line.
-fn append(list: &mut Array, entry: &str) {
-    let before_last = list.iter().last().map(prefix).unwrap_or_default();
-    match before_last.rsplit_once('\n').map(|(_, indent)| format!("\n{indent}")) {
-        Some(line_start) if list.trailing_comma() => {
-            // What follows the last comma, such as a comment, stays on its line.
-            let trailing = list.trailing().as_str().unwrap_or_default().to_owned();
-            let (remark, end) = trailing.split_at(trailing.rfind('\n').unwrap_or(0));
-            list.push_formatted(Value::from(entry).decorated(format!("{remark}{line_start}"), ""));
-            list.set_trailing(end);
-        }
-        _ => list.push(entry),
+    let plain_path = root.join(entry);
+    if plain_path.exists() {
+        paths.push(plain_path);
     }
-}
-
-/// The comments around the entry stay.
-fn remove(list: &mut Array, index: usize) {
-    let entry = list.remove(index);
-    if let Some(next) = list.get_mut(index) {
-        let joined = format!("{}{}", prefix(&entry), prefix(next).trim_start());
-        next.decor_mut().set_prefix(joined);
-    } else {
-        let suffix = entry.decor().suffix().and_then(RawString::as_str).unwrap_or_default();
-        let after = format!("{suffix}{}", list.trailing().as_str().unwrap_or_default());
-        let before = prefix(&entry).trim_end();
-        let gap = if before.is_empty() || after.contains('\n') { "" } else { "\n" };
-        list.set_trailing(format!("{before}{gap}{after}"));
-    }
-}
-
-/// The TOML printer drops a byte-order mark and carriage returns, so only the lines that it has
-/// changed are taken from it.
-fn in_old_line_ends(old: &str, new: &str) -> String {
-    let (mark, old) = old.split_at(if old.starts_with('\u{FEFF}') { 3 } else { 0 });
-    let [old, new] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
-    let bare =
-        |line: &str| line.trim_start_matches('\u{FEFF}').trim_end_matches(['\r', '\n']).to_owned();
-    let is_same = |(a, b): &(&&str, &&str)| bare(a) == bare(b);
-    let head =
-        old.iter().zip(&new).take_while(|pair| is_same(pair) && pair.0.ends_with('\n')).count();
-    let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(is_same).count();
-
-    let nearest = old.iter().take(head + 1).rfind(|line| line.ends_with('\n'));
-    let end = if nearest.is_some_and(|line| line.ends_with("\r\n")) { "\r\n" } else { "\n" };
-    let changed: String = new[head..new.len() - tail].iter().map(|line| bare(line) + end).collect();
-    [mark, &old[..head].concat(), &changed, &old[old.len() - tail..].concat()].concat()
+    paths
 }
 
 #[cfg(test)]
@@ -246,8 +246,22 @@ mod tests {
             ),
             ("workspace.members = ['./c/*']\n", "workspace.members = ['./c/*']\n"),
         ] {
-            assert_eq!(edited(old, |it| it.add("c/x").unwrap()), new);
+            assert_eq!(edited(old, |members| members.add("c/x").unwrap()), new);
         }
+    }
+
+    #[test]
+    fn a_contest_folder_that_a_pattern_matches_is_excluded_once() {
+        let add_two = |members: &mut Members| {
+            members.add("crates/2102/a").unwrap();
+            members.add("crates/2102/b").unwrap();
+        };
+        let text = edited("[workspace]\nmembers = [\"crates/*\"]\n", add_two);
+        let expected = r#"[workspace]
+members = ["crates/*", "crates/2102/a", "crates/2102/b"]
+exclude = ["crates/2102"]
+"#;
+        assert_eq!(text, expected);
     }
 
     #[test]
@@ -259,7 +273,8 @@ mod tests {
             ("[\n  'src',\n  'x'\n]", "[\n  'src'\n]"),
             ("['src', # one\n  'x']", "['src' # one\n]"),
         ] {
-            let [old, new] = [old, new].map(|it| format!("[workspace]\nmembers = {it}\n"));
+            let old = format!("[workspace]\nmembers = {old}\n");
+            let new = format!("[workspace]\nmembers = {new}\n");
             let remove_missing = |members: &mut Members| {
                 for (key, entry) in members.missing() {
                     members.remove(key, &entry);
@@ -275,8 +290,11 @@ mod tests {
             let old = format!("[workspace]\nmembers = []\n{rest}");
             let new =
                 format!("[workspace]\nmembers = []\nmetadata.current-contest = \"7\"\n{rest}");
-            assert_eq!(edited(&old, |it| it.set_current_contest(Some("7")).unwrap()), new);
-            assert_eq!(edited(&new, |it| it.set_current_contest(None).unwrap()), old);
+            assert_eq!(
+                edited(&old, |members| members.set_current_contest(Some("7")).unwrap()),
+                new
+            );
+            assert_eq!(edited(&new, |members| members.set_current_contest(None).unwrap()), old);
         }
     }
 }

@@ -4,6 +4,7 @@ mod members;
 mod opened;
 mod packages;
 mod settings;
+mod toml_layout;
 
 pub use self::members::Members;
 pub use self::opened::Workspace;

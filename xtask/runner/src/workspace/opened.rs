@@ -20,33 +20,19 @@ pub struct Workspace {
 }
 
 impl Workspace {
+    /// Opens the workspace of `manifest`, or else the one that the current folder is in.
     pub fn open(manifest: Option<&Path>) -> Result<Self> {
-        let find = |path: &Path| {
-            ensure!(path.is_file(), "there is no manifest at {}", path.display());
-            // Resolve links in the folder's path. Cargo puts the path in package ids, and would not
-            // recognise an id made through a link when it later runs inside the real folder.
-            let (path, name) = (std::path::absolute(path)?, path.file_name().unwrap_or_default());
-            let folder = path.parent().filter(|_| cfg!(unix)).and_then(|it| it.canonicalize().ok());
-            Ok(folder.map_or(path.clone(), |it| it.join(name)))
-        };
-        let manifest = manifest.map(find).transpose()?;
-        let here = || std::env::current_dir().context("the current folder is gone");
-        if manifest.is_none() && manifest_around(&here()?).is_none() {
-            ensure!(
-                !Path::new("compete.toml").exists(),
-                "go into a contest's folder, which has its Cargo.toml"
-            );
-            bail!(
-                "there is no Cargo.toml in this folder or above it; run `xtask init` to make a workspace"
-            );
-        }
+        let manifest = manifest.map(resolve_manifest).transpose()?;
         let mut command = MetadataCommand::new();
-        if let Some(path) = &manifest {
-            command.manifest_path(path).current_dir(path.parent().unwrap_or(path));
+        match &manifest {
+            Some(path) => {
+                command.manifest_path(path);
+                command.current_dir(path.parent().unwrap_or(path));
+            }
+            None => ensure_inside_a_workspace()?,
         }
-        command.no_deps();
-        log::debug!("running {:?}", command.cargo_command());
-        let metadata = command.exec()?;
+
+        let metadata = read_members(command)?;
         let settings = Settings::of(&metadata.workspace_metadata);
         Ok(Self { metadata, settings, manifest })
     }
@@ -56,7 +42,8 @@ impl Workspace {
         Self::open(self.manifest.as_deref())
     }
 
-    /// Keeps other copies of the tool from choosing names or editing the members, until it is dropped.
+    /// Keeps other copies of the tool from choosing names or editing the members, until the returned
+    /// file is dropped.
     pub fn lock(&self) -> Result<std::fs::File> {
         platform::lock(self.root()).context("cannot lock the workspace")
     }
@@ -77,12 +64,11 @@ impl Workspace {
         self.root().join("archive")
     }
 
-    /// Fails with Cargo's words if it cannot read the workspace as that is now.
+    /// Fails with Cargo's error if Cargo cannot read the workspace as it is on disk now.
     pub fn ensure_loads(&self) -> Result<()> {
         let mut command = MetadataCommand::new();
-        command.current_dir(self.root()).no_deps();
-        log::debug!("running {:?}", command.cargo_command());
-        command.exec()?;
+        command.current_dir(self.root());
+        read_members(command)?;
         Ok(())
     }
 
@@ -94,6 +80,42 @@ impl Workspace {
     /// The package whose own manifest the user named.
     pub fn named_package(&self) -> Option<&Package> {
         let named = self.manifest.as_ref()?.canonicalize().ok();
-        self.metadata.packages.iter().find(|it| it.manifest_path.canonicalize().ok() == named)
+        let mut packages = self.metadata.packages.iter();
+        packages.find(|package| package.manifest_path.canonicalize().ok() == named)
     }
+}
+
+/// The absolute path of a manifest that the user has named.
+///
+/// On Unix, links in the path of its folder are resolved. Cargo puts the path in package ids, and
+/// would not recognise an id made through a link when it later runs inside the real folder.
+fn resolve_manifest(path: &Path) -> Result<PathBuf> {
+    ensure!(path.is_file(), "there is no manifest at {}", path.display());
+    let absolute = std::path::absolute(path)?;
+    if cfg!(unix)
+        && let Some(folder) = absolute.parent()
+        && let Ok(real_folder) = folder.canonicalize()
+    {
+        return Ok(real_folder.join(path.file_name().unwrap_or_default()));
+    }
+    Ok(absolute)
+}
+
+/// Gives better advice than Cargo would, if there is no manifest in the current folder or above it.
+fn ensure_inside_a_workspace() -> Result<()> {
+    let current_folder = std::env::current_dir().context("the current folder is gone")?;
+    if manifest_around(&current_folder).is_some() {
+        return Ok(());
+    }
+    if Path::new("compete.toml").exists() {
+        bail!("go into a contest's folder, which has its Cargo.toml");
+    }
+    bail!("there is no Cargo.toml in this folder or above it; run `xtask init` to make a workspace")
+}
+
+/// Runs `cargo metadata` for the workspace's members only.
+fn read_members(mut command: MetadataCommand) -> Result<Metadata> {
+    command.no_deps();
+    log::debug!("running {:?}", command.cargo_command());
+    Ok(command.exec()?)
 }

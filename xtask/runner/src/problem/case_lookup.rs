@@ -8,50 +8,124 @@ use xtask_support::text;
 use super::cases::{Case, Source};
 use super::loaded::Problem;
 
+/// How many characters of an error may go to the names of cases.
+const MAX_NAMES_LENGTH: usize = 200;
+
 /// A case by its name, its number or its file. `None` stands for standard input.
 pub fn find_case(problem: &Problem, name: &str) -> Result<Option<Case>> {
     if name == "-" {
         return Ok(None);
-    } else if Path::new(name).exists() && !Path::new(name).is_dir() {
-        return Ok(Some(Case::of_file(Path::new(name))));
     }
-    let (cases, name) = (problem.suite()?.cases, name.strip_suffix(".in").unwrap_or(name));
-    let has_number = |case: &Case| {
-        let digits = &case.name[case.name.trim_end_matches(|it: char| it.is_ascii_digit()).len()..];
-        !matches!(case.source, Source::Generated(_))
-            && digits.parse::<u64>().is_ok_and(|it| name.parse() == Ok(it))
-    };
-    // The first of these that any case meets decides.
-    let tests: [&dyn Fn(&&Case) -> bool; 4] = [
-        &|case| case.name == name,
-        &|case| has_number(case) && case.name.starts_with("sample"),
-        &|case| has_number(case) || case.name.ends_with(&format!("/{name}")),
-        &|case| case.name.starts_with(name),
-    ];
-    let names = |cases: &[&Case]| {
-        text::clip(&cases.iter().map(|it| &*it.name).collect::<Vec<_>>().join(", "), 200)
-    };
-    let mut found = tests.into_iter().map(|test| cases.iter().filter(test).collect::<Vec<_>>());
-    match found.find(|it| !it.is_empty()).as_deref() {
-        Some(&[case]) => Ok(Some(case.clone())),
-        Some(several) => bail!("{name:?} is ambiguous: it may be {}", names(several)),
-        None if cases.is_empty() => {
-            bail!("{name:?} is not a file, and {} has no cases", problem.name)
-        }
-        None => bail!(
+    let path = Path::new(name);
+    if path.exists() && !path.is_dir() {
+        return Ok(Some(Case::of_file(path)));
+    }
+
+    let cases = problem.suite()?.cases;
+    let name = name.strip_suffix(".in").unwrap_or(name);
+    if cases.is_empty() {
+        bail!("{name:?} is not a file, and {} has no cases", problem.name);
+    }
+    match closest_cases(&cases, name)[..] {
+        [case] => Ok(Some(case.clone())),
+        [] => bail!(
             "{name:?} is neither a file nor a case of {}, which has: {}",
             problem.name,
-            names(&Vec::from_iter(&cases))
+            names_of(&cases)
         ),
+        ref several => {
+            bail!("{name:?} is ambiguous: it may be {}", names_of(several.iter().copied()))
+        }
     }
 }
 
-/// Whether the case's name contains `pattern`, or matches it as a glob.
+/// How well a word fits a case. The best fit comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    FullName,
+    SampleNumber,
+    NumberOrFileName,
+    Prefix,
+}
+
+/// The cases that `word` fits best.
+fn closest_cases<'a>(cases: &'a [Case], word: &str) -> Vec<&'a Case> {
+    let Some(best) = cases.iter().filter_map(|case| fit(case, word)).min() else {
+        return Vec::new();
+    };
+    cases.iter().filter(|case| fit(case, word) == Some(best)).collect()
+}
+
+fn fit(case: &Case, word: &str) -> Option<Fit> {
+    let is_its_number = number_of(case).is_some_and(|number| word.parse() == Ok(number));
+    if case.name == word {
+        Some(Fit::FullName)
+    } else if is_its_number && case.name.starts_with("sample") {
+        Some(Fit::SampleNumber)
+    } else if is_its_number || case.name.ends_with(&format!("/{word}")) {
+        Some(Fit::NumberOrFileName)
+    } else if case.name.starts_with(word) {
+        Some(Fit::Prefix)
+    } else {
+        None
+    }
+}
+
+/// The number that ends the case's name. A generated case has none, since that would be its size.
+fn number_of(case: &Case) -> Option<u64> {
+    if matches!(case.source, Source::Generated(_)) {
+        return None;
+    }
+    let before_number = case.name.trim_end_matches(|character: char| character.is_ascii_digit());
+    case.name[before_number.len()..].parse().ok()
+}
+
+fn names_of<'a>(cases: impl IntoIterator<Item = &'a Case>) -> String {
+    let names: Vec<&str> = cases.into_iter().map(|case| case.name.as_str()).collect();
+    text::clip(&names.join(", "), MAX_NAMES_LENGTH)
+}
+
+/// Whether the case's name contains `pattern`, or matches it as a glob. A glob may also match just
+/// the part after the last `/`.
 pub fn case_matches(pattern: &str, case: &Case) -> bool {
-    match glob::Pattern::new(pattern) {
-        Ok(glob) if pattern.contains(['*', '?']) => {
-            glob.matches(&case.name) || case.name.rsplit('/').take(1).any(|last| glob.matches(last))
+    if pattern.contains(['*', '?'])
+        && let Ok(glob) = glob::Pattern::new(pattern)
+    {
+        let file_name = case.name.rsplit('/').next().unwrap_or_default();
+        return glob.matches(&case.name) || glob.matches(file_name);
+    }
+    case.name.contains(pattern)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn case(name: &str) -> Case {
+        Case::new(name.to_owned(), Source::Inline { input: String::new(), answer: None })
+    }
+
+    #[test]
+    fn a_word_means_the_cases_that_it_fits_best() {
+        let cases = ["sample-1", "case-1", "case-02", "big/tree", "big", "bigger"].map(case);
+        for (word, expected) in [
+            ("1", "sample-1"),
+            ("2", "case-02"),
+            ("tree", "big/tree"),
+            ("big", "big"),
+            ("case", "case-1, case-02"),
+            ("3", ""),
+        ] {
+            assert_eq!(names_of(closest_cases(&cases, word)), expected, "{word}");
         }
-        _ => case.name.contains(pattern),
+    }
+
+    #[test]
+    fn a_pattern_is_a_glob_only_if_it_has_a_wildcard() {
+        let case = case("big/tree-1");
+        assert!(case_matches("ree", &case));
+        assert!(case_matches("tree-?", &case));
+        assert!(case_matches("big/*", &case));
+        assert!(!case_matches("ree*", &case));
     }
 }

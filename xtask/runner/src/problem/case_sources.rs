@@ -54,7 +54,7 @@ impl CaseSource {
     }
 
     /// The folder that is put in front of a case's name if an earlier source has taken that name.
-    /// The problem's own fixtures come first, and have none.
+    /// The problem's own fixtures come first, so they need no prefix.
     pub(super) fn prefix(&self) -> Option<String> {
         let prefix = match self {
             Self::Fixtures(_) => return None,
@@ -82,7 +82,7 @@ impl CaseSource {
         }
     }
 
-    /// Why the problem cannot be judged, if this source says so.
+    /// Why the problem cannot be judged, if this source gives a reason.
     pub(super) fn obstacle(&self, problem_name: &str) -> Option<String> {
         match self {
             Self::Unavailable(reason) => Some(format!("{problem_name} is not run: {reason}")),

@@ -18,10 +18,11 @@ pub struct Case {
     pub table: Option<Box<JudgeTable>>,
     /// Whether `stress` has saved it, with the answer of the reference as that was then.
     pub is_from_stress: bool,
-    /// The greatest worth that any of its groups gives it.
+    /// The highest maximum score that any of its groups gives it.
     pub(super) worth_in_groups: MaxScore,
 }
 
+/// What is expected of a solver on a case.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scope {
     /// A judge could pose it, so a submission has to pass it.
@@ -34,6 +35,7 @@ pub enum Scope {
     SelfTest,
 }
 
+/// Where the input and the answer of a case come from.
 #[derive(Clone, Debug)]
 pub enum Source {
     Stored {
@@ -59,27 +61,29 @@ pub struct Recipe {
 
 impl Recipe {
     pub fn arguments(&self) -> Vec<String> {
-        [self.seed.to_string(), self.size.to_string()]
-            .into_iter()
-            .chain(self.shape.clone())
-            .collect()
+        let mut arguments = vec![self.seed.to_string(), self.size.to_string()];
+        if let Some(shape) = &self.shape {
+            arguments.push(shape.clone());
+        }
+        arguments
     }
 
+    /// Reads `SEED SIZE [SHAPE]`. Returns `None` for a line that is blank or only a comment.
     pub(super) fn parse(line: &str) -> Result<Option<Self>> {
         let words: Vec<&str> =
             line.split_whitespace().take_while(|word| !word.starts_with('#')).collect();
-        match words[..] {
-            [] => Ok(None),
-            [seed, size] | [seed, size, _] => {
-                let shape = words.get(2).map(|&shape| shape.to_owned());
-                Ok(Some(Self { seed: seed.parse()?, size: size.parse()?, shape }))
-            }
+        let (seed, size, shape) = match words[..] {
+            [] => return Ok(None),
+            [seed, size] => (seed, size, None),
+            [seed, size, shape] => (seed, size, Some(shape.to_owned())),
             _ => bail!("that is {}", text::count(words.len(), "word")),
-        }
+        };
+        Ok(Some(Self { seed: seed.parse()?, size: size.parse()?, shape }))
     }
 }
 
 impl Case {
+    /// The first folder in its name gives the case its scope.
     pub fn new(name: String, source: Source) -> Self {
         let scope = match name.split_once('/') {
             Some(("beyond", _)) => Scope::Beyond,
@@ -96,7 +100,8 @@ impl Case {
         }
     }
 
-    /// Its own `points` go before the share that a group gives it. `table` is its problem's.
+    /// The most that it can score. Its own `points` override the share that a group gives it.
+    /// `table` is that of its problem.
     pub fn worth(&self, table: &JudgeTable) -> MaxScore {
         match MaxScore::alone(self.table.as_deref().unwrap_or(table)) {
             MaxScore::Nothing => self.worth_in_groups,
@@ -108,6 +113,7 @@ impl Case {
         Self::listed("", recipe)
     }
 
+    /// A case from the `generated.txt` in `folder`, which is empty or ends with `/`.
     pub(super) fn listed(folder: &str, recipe: Recipe) -> Self {
         let name = format!("{folder}generated/{}", recipe.arguments().join("-"));
         Self::new(name, Source::Generated(recipe))
@@ -124,9 +130,33 @@ impl Case {
 
     /// Any file as an input. If it is a `.in`, its answer may lie beside it.
     pub fn of_file(path: &Path) -> Self {
-        let mut answers = ["out", "ans"].map(|it| path.with_extension(it)).to_vec();
-        answers.retain(|it| path.extension() == Some("in".as_ref()) && it.is_file());
+        let mut answers = Vec::new();
+        if path.extension() == Some("in".as_ref()) {
+            answers = vec![path.with_extension("out"), path.with_extension("ans")];
+            answers.retain(|answer| answer.is_file());
+        }
         let source = Source::Stored { input: path.to_owned(), answers };
         Self { scope: Scope::Judged, ..Self::new(text::short(path), source) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_recipe_gives_its_case_a_name_and_a_scope() {
+        let recipe = Recipe::parse(" 7 100 path # the worst case").unwrap().unwrap();
+        let case = Case::listed("beyond/", recipe);
+        assert_eq!(case.name, "beyond/generated/7-100-path");
+        assert_eq!(case.scope, Scope::Beyond);
+    }
+
+    #[test]
+    fn a_recipe_has_two_numbers_and_at_most_one_shape() {
+        assert!(Recipe::parse("# 1 2").unwrap().is_none());
+        for line in ["1", "1 x", "-1 2", "1 2 path star"] {
+            assert!(Recipe::parse(line).is_err(), "{line}");
+        }
     }
 }

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use xtask_support::{judges, text};
 
 use super::catalog::Catalog;
-use super::compete;
 use super::listing::{Listing, is_within};
 use crate::workspace::{folder_of, main_binary};
 
@@ -25,6 +24,7 @@ pub enum Current {
 }
 
 impl Current {
+    /// Whether a letter may mean this problem.
     pub fn has(&self, listing: &Listing) -> bool {
         match self {
             Self::Contest(id) => listing.contest().as_ref() == Some(id),
@@ -44,7 +44,7 @@ impl Listing<'_> {
             return Some(id.to_lowercase());
         }
 
-        let entry = compete::Entry::of(self.package, self.binary);
+        let entry = self.compete_entry();
         let written_url = own.and_then(|own| own.url.get()).or(self.preview.url.get());
         let url = match written_url {
             Some(url) => Some(url.as_str()),
@@ -53,8 +53,9 @@ impl Listing<'_> {
         if let Some(id) = url.and_then(judges::contest_id) {
             return Some(id);
         }
-        // A package of several programs with none in front is how most tools lay out a contest.
-        if entry.is_some() || (self.binary.is_bin() && main_binary(self.package).is_none()) {
+        // Most tools lay out a contest as one package of several binaries, with no main one.
+        let is_one_of_equals = self.binary.is_bin() && main_binary(self.package).is_none();
+        if entry.is_some() || is_one_of_equals {
             return Some(self.package.name.to_lowercase());
         }
         self.contest_in_path()
@@ -62,21 +63,27 @@ impl Listing<'_> {
 
     /// The part of its path that stands where the workspace's `folder` has `{{contest}}`.
     fn contest_in_path(&self) -> Option<String> {
-        let pattern = self.workspace.settings.folder.get()?.trim_start_matches("./");
-        let path = text::slashed(folder_of(self.package).strip_prefix(self.workspace.root()).ok()?);
-        if pattern.trim_end_matches('/').split('/').count() != path.split('/').count() {
+        let pattern = self.workspace.settings.folder.get()?;
+        let path = folder_of(self.package).strip_prefix(self.workspace.root()).ok()?;
+        contest_by_pattern(pattern, &text::slashed(path))
+    }
+}
+
+/// For the pattern `contests/{{contest}}/{{name}}` and the path `contests/2102/a`, this is `2102`.
+fn contest_by_pattern(pattern: &str, path: &str) -> Option<String> {
+    let pattern = pattern.trim_start_matches("./");
+    if pattern.trim_end_matches('/').split('/').count() != path.split('/').count() {
+        return None;
+    }
+    let mut contest = None;
+    for (expected, part) in pattern.split('/').zip(path.split('/')) {
+        if expected == "{{contest}}" && part != UNKNOWN {
+            contest = Some(part.to_lowercase());
+        } else if !expected.contains("{{") && expected != part {
             return None;
         }
-        let mut found = None;
-        for (wanted, part) in pattern.split('/').zip(path.split('/')) {
-            if wanted == "{{contest}}" && part != UNKNOWN {
-                found = Some(part.to_lowercase());
-            } else if !wanted.contains("{{") && wanted != part {
-                return None;
-            }
-        }
-        found
     }
+    contest
 }
 
 impl Catalog<'_> {
@@ -87,23 +94,24 @@ impl Catalog<'_> {
     /// The id of the contest that answers to `word`: by that id, by its folder, or by the end of an
     /// id that starts with its judge.
     pub fn contest_named(&self, word: &str) -> Option<String> {
+        let lowercase = word.to_lowercase();
         let mut contests = self.contests();
-        if let Some(id) = contests.take(&word.to_lowercase()) {
-            return Some(id);
+        if contests.contains(&lowercase) {
+            return Some(lowercase);
         }
-        let path = Path::new(word).canonicalize().ok();
-        let mut below = self.problems();
-        below.retain(|listing| {
-            let own = folder_of(listing.package);
-            match &path {
-                Some(path) => own.canonicalize().is_ok_and(|own| own.starts_with(path)),
-                None => listing.contest_in_path() == Some(word.to_lowercase()),
+
+        let mut in_folder = self.problems();
+        match Path::new(word).canonicalize() {
+            Ok(folder) => in_folder.retain(|listing| lies_in(listing, &folder)),
+            Err(_) => {
+                in_folder.retain(|listing| listing.contest_in_path().as_ref() == Some(&lowercase));
             }
-        });
-        if !below.is_empty() {
-            return common_contest(&below);
         }
-        let ending = format!("-{}", word.to_lowercase());
+        if !in_folder.is_empty() {
+            return common_contest(&in_folder);
+        }
+
+        let ending = format!("-{lowercase}");
         contests.retain(|id| id.ends_with(&ending));
         if contests.len() == 1 { contests.pop_first() } else { None }
     }
@@ -116,15 +124,16 @@ impl Catalog<'_> {
             problems.retain(|listing| listing.contest().as_ref() == Some(&id));
             return Some(problems);
         }
+
         let folder = Path::new(word).canonicalize().ok()?;
-        problems.retain(|listing| {
-            folder_of(listing.package).canonicalize().is_ok_and(|own| own.starts_with(&folder))
-        });
-        let has_no_contest = problems.iter().all(|listing| listing.contest().is_none());
-        (has_no_contest && !problems.is_empty()).then_some(problems)
+        problems.retain(|listing| lies_in(listing, &folder));
+        if problems.is_empty() || problems.iter().any(|listing| listing.contest().is_some()) {
+            return None;
+        }
+        Some(problems)
     }
 
-    /// That of the folder that the user is in, or else the one that the workspace has recorded.
+    /// The contest of the folder that the user is in, or else the one that the workspace has recorded.
     pub fn current_contest(&self) -> Current {
         let here = std::env::current_dir().unwrap_or_default();
         let owners = self.owners_of(&here);
@@ -132,43 +141,81 @@ impl Catalog<'_> {
             return Current::Contest(id);
         }
 
+        let is_in_a_problem = owners.iter().any(|owner| owner.is_problem());
+        let fallback = if is_in_a_problem { Current::NoContest } else { self.recorded_contest() };
+
+        // This is the folder that would hold the other problems of the same contest.
         let folder = match owners[..] {
             [] => self.folder_with_problems(&here),
             [owner] => folder_of(owner.package).parent(),
             [owner, ..] => Some(folder_of(owner.package)),
         };
-        let recorded = match self.workspace.recorded_contest() {
-            _ if owners.iter().any(|owner| owner.is_problem()) => Current::NoContest,
+        let root = self.workspace.root();
+        match folder {
+            Some(folder) if folder != root && folder.starts_with(root) => {
+                self.contest_of_folder(folder, fallback)
+            }
+            _ => fallback,
+        }
+    }
+
+    fn recorded_contest(&self) -> Current {
+        match self.workspace.recorded_contest() {
             Some(id) if id == UNKNOWN => Current::NoContest,
             Some(id) => Current::Contest(id),
             None => Current::Unknown,
-        };
-        let root = self.workspace.root();
-        let Some(folder) = folder.filter(|&folder| folder != root && folder.starts_with(root))
-        else {
-            return recorded;
-        };
-        let mut below = self.problems();
-        below.retain(|listing| folder_of(listing.package).starts_with(folder));
-        if let Some(id) = common_contest(&below) {
+        }
+    }
+
+    /// In a folder that mixes contests, such as `crates`, `fallback` picks one of them.
+    fn contest_of_folder(&self, folder: &Path, fallback: Current) -> Current {
+        let mut problems = self.problems();
+        problems.retain(|listing| folder_of(listing.package).starts_with(folder));
+        if let Some(id) = common_contest(&problems) {
             return Current::Contest(id);
         }
-        // In a folder that mixes contests, such as `crates`, the record picks one.
-        let recorded_count = below.iter().filter(|listing| recorded.has(listing)).count();
-        if 0 < recorded_count && recorded_count < below.len() {
-            return recorded;
+
+        let picked_count = problems.iter().filter(|listing| fallback.has(listing)).count();
+        if 0 < picked_count && picked_count < problems.len() {
+            return fallback;
         }
         Current::Folder(folder.to_owned())
     }
 
     /// The innermost folder around `path` that has a problem below it, as Cargo spells it.
     fn folder_with_problems(&self, path: &Path) -> Option<&Path> {
-        let folders = self.problems().into_iter().flat_map(|it| folder_of(it.package).ancestors());
+        let problems = self.problems().into_iter();
+        let folders = problems.flat_map(|problem| folder_of(problem.package).ancestors());
         folders.filter(|folder| is_within(path, folder)).max()
     }
 }
 
+/// Whether the listing's package is in `real_folder`, a path whose links are resolved.
+fn lies_in(listing: &Listing, real_folder: &Path) -> bool {
+    folder_of(listing.package).canonicalize().is_ok_and(|own| own.starts_with(real_folder))
+}
+
+/// The contest that all of `listings` are from, if there is one.
 fn common_contest(listings: &[&Listing]) -> Option<String> {
     let first = listings.first()?.contest()?;
-    listings.iter().all(|listing| listing.contest().as_ref() == Some(&first)).then_some(first)
+    let is_common = listings.iter().all(|listing| listing.contest().as_ref() == Some(&first));
+    if is_common { Some(first) } else { None }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_has_a_contest_only_if_it_follows_the_pattern() {
+        for (path, contest) in [
+            ("contests/ABC168/a", Some("abc168")),
+            ("contests/other/a", None),
+            ("practice/abc168/a", None),
+            ("contests/abc168", None),
+        ] {
+            let found = contest_by_pattern("./contests/{{contest}}/{{name}}/", path);
+            assert_eq!(found.as_deref(), contest, "{path}");
+        }
+    }
 }

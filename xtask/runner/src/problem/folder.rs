@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use xtask_support::walk::{self, Entry};
-use xtask_support::{files, text};
+use xtask_support::{files, text, walk};
 
 use super::case_files::{CaseFile, Part, is_likely_case, is_lookalike, stray_pairs};
 use super::cases::{Case, Recipe, Source};
@@ -20,75 +19,102 @@ pub const STRESS_PREFIX: &str = "stress-";
 
 const HOW_TO_NAME: &str = "a case is NAME.in with NAME.out";
 
-/// The files of one case.
+/// The files of one case, each with its part.
 #[derive(Debug, Default)]
-struct Files(Vec<(Part, Entry)>);
+struct CaseFiles {
+    files: Vec<(Part, walk::Entry)>,
+}
 
-impl Files {
-    fn paths(&self, wanted: Part) -> Vec<PathBuf> {
-        let entries = self.0.iter().filter(|(part, _)| *part == wanted);
-        entries.map(|(_, entry)| entry.path.clone()).collect()
+type FilesByCase = BTreeMap<String, CaseFiles>;
+
+impl CaseFiles {
+    fn add(&mut self, part: Part, file: walk::Entry) {
+        self.files.push((part, file));
     }
 
-    fn has(&self, wanted: Part) -> bool {
-        self.0.iter().any(|(part, _)| *part == wanted)
+    fn append(&mut self, other: Self) {
+        self.files.extend(other.files);
+    }
+
+    fn with_part(&self, wanted: Part) -> impl Iterator<Item = &walk::Entry> {
+        self.files.iter().filter(move |(part, _)| *part == wanted).map(|(_, file)| file)
+    }
+
+    fn first(&self, part: Part) -> Option<&walk::Entry> {
+        self.with_part(part).next()
+    }
+
+    fn has(&self, part: Part) -> bool {
+        self.first(part).is_some()
+    }
+
+    fn paths(&self, part: Part) -> Vec<PathBuf> {
+        self.with_part(part).map(|file| file.path.clone()).collect()
     }
 }
 
 impl Suite {
+    /// The cases at any depth below `folder`. `table` is that of their problem.
     pub(super) fn in_folder(folder: &Path, table: &JudgeTable) -> Result<Self> {
         let mut suite = Self::default();
         if folder.is_symlink() && !folder.exists() {
             suite.cases.push(broken(".", folder, "is a link that leads nowhere"));
         }
-        let mut stored: BTreeMap<String, Files> = BTreeMap::new();
+
+        let mut stored = FilesByCase::new();
         let mut generated = Vec::new();
         let mut others = Vec::new();
-        for entry in walk::files(folder)? {
-            match (Part::of(&entry.name), entry.fault) {
+        for file in walk::files(folder)? {
+            match (Part::of(&file.name), file.fault) {
                 (Some((Part::Recipes, _)) | None, Some(fault)) => {
-                    suite.cases.push(broken(&entry.name, &entry.path, fault));
+                    suite.cases.push(broken(&file.name, &file.path, fault));
                 }
-                (Some((Part::Recipes, prefix)), None) => {
-                    let recipes = read_recipes(&entry.path)?.into_iter();
-                    generated.extend(recipes.map(|recipe| Case::listed(prefix, recipe)));
+                (Some((Part::Recipes, subfolder)), None) => {
+                    for recipe in read_recipes(&file.path)? {
+                        generated.push(Case::listed(subfolder, recipe));
+                    }
                 }
-                (Some((part, stem)), _) => {
-                    stored.entry(stem.into()).or_default().0.push((part, entry))
-                }
-                (None, None) => others.push(entry),
+                // If this file has a fault, `case_of` reports it under the name of its case.
+                (Some((part, name)), _) => stored.entry(name.into()).or_default().add(part, file),
+                (None, None) => others.push(file),
             }
         }
+
         let strays = add_cases_under_other_names(&mut stored, others);
         for (name, files) in stored {
             suite.cases.push(case_of(name, &files, folder, table)?);
         }
-        suite.name_strays(&strays, folder);
+        suite.report_strays(&strays, folder);
         suite.cases.sort_by_cached_key(|case| natural_key(&case.name));
         suite.cases.extend(generated);
         Ok(suite)
     }
 
-    /// A pair of files that is most likely a case fails. What only may be one is listed.
-    fn name_strays(&mut self, strays: &[Entry], folder: &Path) {
-        let names = Vec::from_iter(strays.iter().map(|entry| entry.name.as_str()));
-        let (pairs, doubtful): (Vec<_>, Vec<_>) =
-            stray_pairs(&names).into_iter().partition(|pair| is_likely_case(pair));
-        for pair in doubtful {
-            let reason = format!("it may be a case with {}, but {HOW_TO_NAME}", pair[1]);
-            self.warnings.push(Warning::NotRun { name: pair[0].to_owned(), reason });
+    /// Reports the files that belong to no case. A pair that is most likely a case becomes a broken
+    /// case, which fails. Anything else that might be one gets a warning.
+    fn report_strays(&mut self, strays: &[walk::Entry], folder: &Path) {
+        let names: Vec<&str> = strays.iter().map(|file| file.name.as_str()).collect();
+        let mut in_broken_cases = HashSet::new();
+        for pair in stray_pairs(&names) {
+            let name = pair[0];
+            let partner = pair[1];
+            if is_likely_case(&pair) {
+                let reason = format!(
+                    "looks like a case with {partner}, but {HOW_TO_NAME}; rename them, or move them away"
+                );
+                self.cases.push(broken(name, &folder.join(name), &reason));
+                in_broken_cases.extend(pair);
+            } else {
+                let reason = format!("it may be a case with {partner}, but {HOW_TO_NAME}");
+                self.warnings.push(Warning::NotRun { name: name.to_owned(), reason });
+            }
         }
-        for pair in &pairs {
-            let reason = format!(
-                "looks like a case with {}, but {HOW_TO_NAME}; rename them, or move them away",
-                pair[1]
-            );
-            self.cases.push(broken(pair[0], &folder.join(pair[0]), &reason));
-        }
-        let paired: HashSet<&str> = pairs.into_iter().flatten().collect();
-        for name in names.into_iter().filter(|name| is_lookalike(name) && !paired.contains(name)) {
-            let warning = Warning::NotRun { name: name.to_owned(), reason: HOW_TO_NAME.to_owned() };
-            self.warnings.push(warning);
+
+        for name in names {
+            if is_lookalike(name) && !in_broken_cases.contains(name) {
+                let reason = HOW_TO_NAME.to_owned();
+                self.warnings.push(Warning::NotRun { name: name.to_owned(), reason });
+            }
         }
     }
 }
@@ -96,53 +122,69 @@ impl Suite {
 /// Adds the cases that are named as judges hand them out, such as `input1.txt` with `output1.txt`.
 /// Returns those of `others` that belong to no case.
 fn add_cases_under_other_names(
-    stored: &mut BTreeMap<String, Files>,
-    others: Vec<Entry>,
-) -> Vec<Entry> {
-    let names: HashSet<String> = others.iter().map(|entry| entry.name.clone()).collect();
-    let mut found: BTreeMap<String, Files> = BTreeMap::new();
+    stored: &mut FilesByCase,
+    others: Vec<walk::Entry>,
+) -> Vec<walk::Entry> {
+    let file_names: HashSet<String> = others.iter().map(|file| file.name.clone()).collect();
+    let mut found = FilesByCase::new();
     let mut strays = Vec::new();
-    for entry in others {
-        match CaseFile::at(&entry.name, |name| names.contains(name)) {
-            Some(CaseFile { name, part }) => found.entry(name).or_default().0.push((part, entry)),
-            None => strays.push(entry),
+    for file in others {
+        match CaseFile::at(&file.name, |name| file_names.contains(name)) {
+            Some(CaseFile { name, part }) => found.entry(name).or_default().add(part, file),
+            None => strays.push(file),
         }
     }
 
-    // Half a case under our own names may have its other half elsewhere, as `in/1.in` has `out/1.out`.
-    let mut halves: BTreeMap<String, Vec<String>> = BTreeMap::new();
-    for (name, files) in &*stored {
-        if !(files.has(Part::Input) && files.has(Part::Answer))
-            && let Some(file) = CaseFile::at(&format!("{name}.in"), |_| false)
-        {
-            halves.entry(file.name).or_default().push(name.clone());
-        }
-    }
-    for (name, own_names) in halves {
-        let all = Vec::from_iter(own_names.iter().map(|own| &stored[own]).chain(found.get(&name)));
-        let inputs = all.iter().filter(|files| files.has(Part::Input)).count();
-        if inputs == 1 && all.len() > 1 {
-            let moved = own_names.iter().filter_map(|own| stored.remove(own));
-            found.entry(name).or_default().0.extend(moved.flat_map(|files| files.0));
-        }
-    }
+    join_halves(stored, &mut found);
 
-    for (name, files) in found {
-        let Some((_, input)) = files.0.iter().find(|(part, _)| *part == Part::Input) else {
-            strays.extend(files.0.into_iter().map(|(_, entry)| entry));
+    for (name, case) in found {
+        let Some(input) = case.first(Part::Input) else {
+            strays.extend(case.files.into_iter().map(|(_, file)| file));
             continue;
         };
-        let name = if stored.contains_key(&name) { input.name.clone() } else { name };
-        stored.entry(name).or_default().0.extend(files.0);
+        let free_name = if stored.contains_key(&name) { input.name.clone() } else { name };
+        stored.entry(free_name).or_default().append(case);
     }
     strays
 }
 
-fn case_of(name: String, files: &Files, folder: &Path, table: &JudgeTable) -> Result<Case> {
-    if let Some((entry, fault)) = files.0.iter().find_map(|(_, entry)| Some((entry, entry.fault?)))
-    {
-        return Ok(broken(&name, &entry.path, fault));
+/// Half a case under our own names may have its other half elsewhere, as `in/1.in` has `out/1.out`.
+/// Moves such halves from `stored` to `found`, under the name that they have in common.
+fn join_halves(stored: &mut FilesByCase, found: &mut FilesByCase) {
+    let mut halves_by_common_name: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    for (name, files) in stored.iter() {
+        let is_complete = files.has(Part::Input) && files.has(Part::Answer);
+        if !is_complete && let Some(file) = CaseFile::at(&format!("{name}.in"), |_| false) {
+            halves_by_common_name.entry(file.name).or_default().push(name.clone());
+        }
     }
+
+    for (common_name, half_names) in halves_by_common_name {
+        let mut halves: Vec<&CaseFiles> = half_names.iter().map(|name| &stored[name]).collect();
+        if let Some(files) = found.get(&common_name) {
+            halves.push(files);
+        }
+        let input_count = halves.iter().filter(|files| files.has(Part::Input)).count();
+        if input_count != 1 || halves.len() < 2 {
+            continue;
+        }
+
+        let joined = found.entry(common_name).or_default();
+        for name in half_names {
+            if let Some(half) = stored.remove(&name) {
+                joined.append(half);
+            }
+        }
+    }
+}
+
+fn case_of(name: String, files: &CaseFiles, folder: &Path, table: &JudgeTable) -> Result<Case> {
+    for (_, file) in &files.files {
+        if let Some(fault) = file.fault {
+            return Ok(broken(&name, &file.path, fault));
+        }
+    }
+
     let mut case = match &files.paths(Part::Input)[..] {
         [input] => {
             let answers = files.paths(Part::Answer);
@@ -156,9 +198,10 @@ fn case_of(name: String, files: &Files, folder: &Path, table: &JudgeTable) -> Re
             Case::new(name, Source::Broken(format!("there is no {missing}")))
         }
     };
-    if let Some(path) = files.paths(Part::Table).first() {
-        let written = read_toml(path)?;
-        let own_table = table_of_case(table, &written).with_context(|| text::short(path))?;
+
+    if let Some(file) = files.first(Part::Table) {
+        let written = read_toml(&file.path)?;
+        let own_table = table_of_case(table, &written).with_context(|| text::short(&file.path))?;
         case.table = Some(own_table.into());
     }
     Ok(case)
@@ -177,15 +220,53 @@ fn broken(name: &str, path: &Path, fault: &str) -> Case {
 }
 
 fn read_recipes(path: &Path) -> Result<Vec<Recipe>> {
-    let text =
-        String::from_utf8_lossy(&files::read_text_up_to(path, MAX_BYTES)?).replace("\r\n", "\n");
+    let bytes = files::read_text_up_to(path, MAX_BYTES)?;
+    let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
     let mut recipes = Vec::new();
     for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
-        let expected = || {
+        let recipe = Recipe::parse(line).with_context(|| {
             let line = text::clip(line, 200);
             format!("{}:{number}: expected SEED SIZE [SHAPE], found {line:?}", text::short(path))
-        };
-        recipes.extend(Recipe::parse(line).with_context(expected)?);
+        })?;
+        if let Some(recipe) = recipe {
+            recipes.push(recipe);
+        }
     }
     Ok(recipes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The suite of a folder that has these files, all empty.
+    fn suite_of(names: &[&str]) -> Suite {
+        let folder = tempfile::tempdir().unwrap();
+        for name in names {
+            let path = folder.path().join(name);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, "").unwrap();
+        }
+        Suite::in_folder(folder.path(), &JudgeTable::default()).unwrap()
+    }
+
+    #[test]
+    fn the_files_of_a_case_are_paired_across_folders_and_namings() {
+        let suite =
+            suite_of(&["10.in", "10.out", "in/2.in", "out/2.out", "input3.txt", "output3.txt"]);
+        let names: Vec<&str> = suite.cases.iter().map(|case| case.name.as_str()).collect();
+        assert_eq!(names, ["2", "3", "10"]);
+        for case in &suite.cases {
+            assert!(matches!(&case.source, Source::Stored { answers, .. } if answers.len() == 1));
+        }
+    }
+
+    #[test]
+    fn a_likely_case_fails_and_a_doubtful_one_gets_a_warning() {
+        let suite = suite_of(&["1.dat", "1.sol", "graph2.txt", "tree2.txt", "notes.md"]);
+        assert!(matches!(suite.cases[..], [Case { source: Source::Broken(_), .. }]));
+        assert!(
+            matches!(&suite.warnings[..], [Warning::NotRun { name, .. }] if name == "graph2.txt")
+        );
+    }
 }

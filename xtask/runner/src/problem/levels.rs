@@ -21,6 +21,8 @@ struct PackageTable {
     own: RawTable,
 }
 
+/// The judge table of `binary`.
+///
 /// Each of these overrides the one before it: the workspace's table, a suite of cargo-compete's,
 /// the keys of a verification mark, the package's table, and the binary's.
 pub(super) fn table_of(
@@ -30,17 +32,19 @@ pub(super) fn table_of(
     suite: Option<&TestSuite>,
     marks: &Layer,
 ) -> Result<JudgeTable> {
-    let mut table = workspace_table(workspace, suite).with_context(|| place(workspace.root()))?;
+    let mut table =
+        workspace_table(workspace, suite).with_context(|| describe_table_in(workspace.root()))?;
     if let Some(suite) = suite {
-        table = suite.over(&table)?;
+        table = suite.apply_to(&table)?;
     }
     if !marks.is_empty() {
         table = table.overridden_by(marks)?;
     }
-    apply_package(&table, package, binary, marks).with_context(|| place(folder_of(package)))
+    apply_package(&table, package, binary, marks)
+        .with_context(|| describe_table_in(folder_of(package)))
 }
 
-fn place(folder: &Path) -> String {
+fn describe_table_in(folder: &Path) -> String {
     format!("the judge table in {}", text::short(&folder.join("Cargo.toml")))
 }
 
@@ -54,6 +58,7 @@ fn workspace_table(workspace: &Workspace, suite: Option<&TestSuite>) -> Result<J
     JudgeTable::of(layer)
 }
 
+/// `table`, overridden by the package's keys and then by those under `bin.<binary>`.
 fn apply_package(
     table: &JudgeTable,
     package: &Package,
@@ -74,6 +79,7 @@ fn apply_package(
         own.clear();
     }
     let mut layer = read_layer(&own, folder)?;
+    // A topic that is named after a key is settled once the package sets that key.
     if let Some(unsettled) = &mut layer.unsettled {
         unsettled.retain(|topic, _| !own.contains_key(topic));
     }

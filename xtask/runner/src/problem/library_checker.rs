@@ -23,7 +23,7 @@ const MEMORY_LIMIT_MIB: u32 = 1024;
 pub struct LibraryProblem {
     pub name: String,
     pub info: Info,
-    /// All that its cases are made from, by the paths in `tree`.
+    /// The content of each file that its cases are made from, by its path in `tree`.
     pub sources: BTreeMap<PathBuf, Vec<u8>>,
     /// The folder under `target/` for this version of the sources, and for the cases that they make.
     pub tree: PathBuf,
@@ -36,6 +36,7 @@ pub struct LibraryProblem {
 pub struct Info {
     #[serde(default)]
     pub title: String,
+    /// In seconds.
     timelimit: f64,
     pub tests: Vec<Tests>,
     #[serde(default)]
@@ -48,6 +49,7 @@ pub struct Info {
 #[derive(Debug, Deserialize)]
 pub struct Tests {
     pub name: String,
+    /// How many cases it makes.
     number: u16,
 }
 
@@ -55,44 +57,34 @@ impl Tests {
     /// The generator's argument for each case, and the case's name.
     pub fn cases(&self) -> impl Iterator<Item = (u16, String)> {
         let stem = Path::new(&self.name).file_stem().unwrap_or_default().display();
-        (0..self.number).map(move |it| (it, format!("{stem}_{it:02}")))
+        (0..self.number).map(move |index| (index, format!("{stem}_{index:02}")))
     }
 }
 
 impl LibraryProblem {
+    /// Reads the problem in `folder`, which has its `info.toml`.
     pub fn read(folder: &Path, workspace: &Workspace) -> Result<Self> {
-        let (path, folder) = (folder.join("info.toml"), folder.canonicalize()?);
-        let info: Info = serde_path_to_error::deserialize(&read_toml(&path)?)
-            .with_context(|| text::short(&path))?;
-        let root = folder.ancestors().skip(1).take(3).find(|it| it.join("common").is_dir());
-        let root =
-            root.context("the problem is not within Library Checker's tree, which has common/")?;
-        let place = folder.strip_prefix(root)?.to_owned();
+        let info_path = folder.join("info.toml");
+        let folder = folder.canonicalize()?;
+        let info: Info = serde_path_to_error::deserialize(&read_toml(&info_path)?)
+            .with_context(|| text::short(&info_path))?;
 
-        let mut sources = BTreeMap::from([(place.join("params.h"), header(&info.params)?.into())]);
-        for part in [&place, Path::new("common")] {
-            for entry in walk::files(&root.join(part))? {
-                // Its own script leaves cases and executables among the sources.
-                let is_made = ["in/", "out/"].iter().any(|it| entry.name.starts_with(it))
-                    || ["", "exe", "md", "html"].contains(&extension(&entry.path));
-                if !is_made {
-                    // Git may have checked them out with CRLF, and the hashes are of LF.
-                    let content = files::with_lf(files::read(&entry.path)?);
-                    sources.entry(part.join(entry.name)).or_insert(content);
-                }
-            }
-        }
+        let root = root_above(&folder)
+            .context("the problem is not within Library Checker's tree, which has common/")?;
+        let place = folder.strip_prefix(root)?.to_owned();
+        let sources = read_sources(root, &place, &info.params)?;
         for Tests { name, .. } in &info.tests {
             ensure!(
                 !name.contains(['/', '\\']),
                 "{} names {name:?}, which is not in gen/",
-                text::short(&path)
+                text::short(&info_path)
             );
         }
+
         let name = folder.file_name().unwrap_or_default().display().to_string();
-        // No package can have a dot in its name, and so none has this folder.
-        let home = workspace.target().join("judge").join("library.checker").join(&name);
-        let tree = home.join(format!("{:016x}", files::digest(&sources)));
+        // The other folders in `judge` are named after packages, whose names cannot have a dot.
+        let cache = workspace.target().join("judge").join("library.checker").join(&name);
+        let tree = cache.join(format!("{:016x}", files::digest(&sources)));
         Ok(Self { name, info, sources, tree, place })
     }
 
@@ -118,16 +110,13 @@ impl LibraryProblem {
             Some(Language::Python) => Language::Python,
             _ => Language::Cpp,
         };
-        let flags =
-            vec!["-std=c++17".to_owned(), format!("-I{}", self.tree.join("common").display())];
-        Foreign {
-            flags,
-            ..Foreign::new(
-                ProgramKind::Sources(language),
-                &self.tree.join(&self.place),
-                vec![path.to_owned()],
-            )
-        }
+        let folder = self.tree.join(&self.place);
+        let include_common = format!("-I{}", self.tree.join("common").display());
+
+        let mut program =
+            Foreign::new(ProgramKind::Sources(language), &folder, vec![path.to_owned()]);
+        program.flags = vec!["-std=c++17".to_owned(), include_common];
+        program
     }
 
     /// Where a file of a case is once it is made.
@@ -136,22 +125,67 @@ impl LibraryProblem {
     }
 
     pub fn cases(&self) -> Vec<Case> {
-        let case = |(_, name)| {
-            let [input, answer] = ["in", "out"].map(|it| self.case_file(&format!("{name}.{it}")));
-            Case::new(name, Source::Stored { input, answers: vec![answer] })
-        };
-        self.info.tests.iter().flat_map(Tests::cases).map(case).collect()
+        let mut cases = Vec::new();
+        for (_, name) in self.info.tests.iter().flat_map(Tests::cases) {
+            let input = self.case_file(&format!("{name}.in"));
+            let answer = self.case_file(&format!("{name}.out"));
+            cases.push(Case::new(name, Source::Stored { input, answers: vec![answer] }));
+        }
+        cases
     }
 }
 
-/// `params.h`, from which its programs take the problem's constraints.
-fn header(params: &RawTable) -> Result<String> {
-    let line = |(key, value): (&String, &Value)| match value {
-        Value::Number(number) if !number.is_f64() => {
-            Ok(format!("#define {key} (long long){value}\n"))
+/// The root of Library Checker's tree, which is at most three folders above a problem's.
+fn root_above(problem_folder: &Path) -> Option<&Path> {
+    let mut ancestors = problem_folder.ancestors().skip(1).take(3);
+    ancestors.find(|ancestor| ancestor.join("common").is_dir())
+}
+
+/// The files of the problem at `place` and those in `common/`, by their paths from `root`.
+fn read_sources(
+    root: &Path,
+    place: &Path,
+    params: &RawTable,
+) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
+    let mut sources = BTreeMap::new();
+    sources.insert(place.join("params.h"), params_header(params)?.into_bytes());
+    for folder in [place, Path::new("common")] {
+        for file in walk::files(&root.join(folder))? {
+            // Library Checker's own script leaves cases and executables among the sources.
+            let is_case = file.name.starts_with("in/") || file.name.starts_with("out/");
+            if is_case || matches!(extension(&file.path), "" | "exe" | "md" | "html") {
+                continue;
+            }
+            // Git may have checked the file out with CRLF, but the published hashes are of LF.
+            let content = files::with_lf(files::read(&file.path)?);
+            sources.entry(folder.join(file.name)).or_insert(content);
         }
-        Value::Number(_) | Value::String(_) => Ok(format!("#define {key} {value}\n")),
-        _ => bail!("params.{key} is neither a number nor text"),
-    };
-    params.iter().map(line).collect()
+    }
+    Ok(sources)
+}
+
+/// The text of `params.h`, from which its programs take the problem's constraints.
+fn params_header(params: &RawTable) -> Result<String> {
+    let mut header = String::new();
+    for (key, value) in params {
+        let cast = match value {
+            Value::Number(number) if !number.is_f64() => "(long long)",
+            Value::Number(_) | Value::String(_) => "",
+            _ => bail!("params.{key} is neither a number nor text"),
+        };
+        header.push_str(&format!("#define {key} {cast}{value}\n"));
+    }
+    Ok(header)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_integer_parameter_is_cast() {
+        let params = toml_edit::de::from_str("A = 5\nB = 0.5\nC = 'x'").unwrap();
+        let expected = "#define A (long long)5\n#define B 0.5\n#define C \"x\"\n";
+        assert_eq!(params_header(&params).unwrap(), expected);
+    }
 }

@@ -10,12 +10,13 @@ use cargo_metadata::{Package, Target};
 
 use super::case_files::{CaseFile, Part, is_likely_case, stray_pairs};
 use super::case_sources::CaseSource;
+use super::compete::ManifestEntry;
+use super::helpers::stray_helper_warnings;
 use super::levels::table_of;
 use super::loaded::Problem;
 use super::marks::Marks;
 use super::table::{JudgeTable, Layer, Preview};
 use super::warning::Warning;
-use super::{compete, helpers};
 use crate::workspace::{Workspace, folder_of, judge_table, main_binary};
 
 /// The folders that oj and atcoder-cli download samples to.
@@ -30,7 +31,7 @@ pub struct Listing<'a> {
     /// The names that select this binary and no other. The first is the one shown in reports.
     pub(super) names: Vec<String>,
     pub(super) marks: Option<Marks>,
-    /// Of its package's judge table. All binaries of the package share it.
+    /// A few unchecked keys of its package's judge table. All binaries of the package share them.
     pub(super) preview: Arc<Preview>,
 }
 
@@ -42,18 +43,30 @@ pub fn has_fixtures(workspace: &Workspace, name: &str) -> bool {
 
 /// Whether a folder has a `.in`, or both files of a case under other names.
 pub fn has_cases_directly_in(folder: &Path) -> bool {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let Ok(entries) = folder.read_dir() else { return false };
     let names: BTreeSet<String> =
-        entries.map(|it| it.file_name().to_string_lossy().into()).collect();
-    let files =
-        Vec::from_iter(names.iter().filter_map(|name| CaseFile::at(name, |it| names.contains(it))));
-    let mut numbered = Vec::from_iter(names.iter().map(String::as_str));
+        entries.flatten().map(|entry| entry.file_name().to_string_lossy().into()).collect();
+
+    let has_plain_input = names.iter().any(|name| matches!(Part::of(name), Some((Part::Input, _))));
+    has_plain_input || has_numbered_pair(&names) || has_input_and_answer(&names)
+}
+
+/// Whether two of the names are like `1.dat` and `1.sol`.
+fn has_numbered_pair(names: &BTreeSet<String>) -> bool {
+    let mut numbered: Vec<&str> = names.iter().map(String::as_str).collect();
     numbered.retain(|name| name.starts_with(|first: char| first.is_ascii_digit()));
-    names.iter().any(|name| matches!(Part::of(name), Some((Part::Input, _))))
-        || stray_pairs(&numbered).iter().any(|pair| is_likely_case(pair))
-        || [Part::Input, Part::Answer]
-            .iter()
-            .all(|&part| files.iter().any(|file| file.part == part))
+    stray_pairs(&numbered).iter().any(|pair| is_likely_case(pair))
+}
+
+/// Whether two of the names are like `input1.txt` and `output1.txt`.
+fn has_input_and_answer(names: &BTreeSet<String>) -> bool {
+    let mut parts = Vec::new();
+    for name in names {
+        if let Some(file) = CaseFile::at(name, |other| names.contains(other)) {
+            parts.push(file.part);
+        }
+    }
+    parts.contains(&Part::Input) && parts.contains(&Part::Answer)
 }
 
 impl Listing<'_> {
@@ -62,28 +75,36 @@ impl Listing<'_> {
     }
 
     pub fn answers_to(&self, name: &str) -> bool {
-        self.names.iter().any(|it| it == name)
+        self.names.iter().any(|own| own == name)
     }
 
     pub fn is_main(&self) -> bool {
         main_binary(self.package) == Some(self.binary)
     }
 
-    /// Whether this binary is one to judge. Beside a main binary it may be a mere tool, so it then
-    /// needs cases or an entry of its own: its package's judge table is not enough.
+    /// Whether this binary is one to judge.
     pub fn is_problem(&self) -> bool {
-        let is_in_table = || {
-            self.is_main()
-                || main_binary(self.package).is_none()
-                || self.preview.has_binary(&self.binary.name)
-        };
         has_fixtures(self.workspace, self.name())
-            || self.binary.is_bin()
-                && judge_table(&self.package.metadata).is_some()
-                && is_in_table()
+            || self.has_judge_table()
             || self.marks.is_some()
-            || compete::Entry::of(self.package, self.binary).is_some()
-            || self.sample_folders().iter().any(|folder| has_cases_directly_in(folder))
+            || self.compete_entry().is_some()
+            || self.has_samples()
+    }
+
+    /// Whether its package has a judge table that is meant for it. A binary beside the main one may
+    /// be a mere tool, so it needs an entry of its own in that table.
+    fn has_judge_table(&self) -> bool {
+        if !self.binary.is_bin() || judge_table(&self.package.metadata).is_none() {
+            return false;
+        }
+        match main_binary(self.package) {
+            Some(main) if main != self.binary => self.preview.has_binary(&self.binary.name),
+            _ => true,
+        }
+    }
+
+    pub(super) fn compete_entry(&self) -> Option<ManifestEntry<'_>> {
+        ManifestEntry::of(self.package, self.binary)
     }
 
     /// The folder that holds this binary's code and no other's, if there is one.
@@ -92,48 +113,67 @@ impl Listing<'_> {
         let is_own = self.binary.src_path.ends_with("main.rs")
             && !folder.ends_with("src")
             && folder != folder_of(self.package);
-        is_own.then_some(folder.as_std_path())
+        if is_own { Some(folder.as_std_path()) } else { None }
     }
 
     /// Where another tool would have downloaded its samples.
     fn sample_folders(&self) -> [PathBuf; 2] {
-        SAMPLE_FOLDERS.map(|name| {
-            let beside = self.own_folder().map(|own| own.join(name));
-            let shared = folder_of(self.package).join(name);
-            match beside {
-                Some(beside) if beside.is_dir() => beside,
-                _ if self.is_main() => shared,
-                _ => shared.join(&self.binary.name),
-            }
-        })
+        SAMPLE_FOLDERS.map(|name| self.sample_folder(name))
     }
 
-    /// Each folder that has some of its cases, or would have if it existed.
+    fn sample_folder(&self, name: &str) -> PathBuf {
+        if let Some(own_folder) = self.own_folder() {
+            let beside_code = own_folder.join(name);
+            if beside_code.is_dir() {
+                return beside_code;
+            }
+        }
+        let shared = folder_of(self.package).join(name);
+        if self.is_main() { shared } else { shared.join(&self.binary.name) }
+    }
+
+    fn has_samples(&self) -> bool {
+        self.sample_folders().iter().any(|folder| has_cases_directly_in(folder))
+    }
+
+    /// Each folder or file that has some of its cases, or would have if it existed.
     pub fn case_folders(&self) -> Vec<PathBuf> {
-        let fixtures = self.names.iter().map(|name| self.workspace.fixtures().join(name));
-        let suite = compete::Entry::of(self.package, self.binary)
-            .and_then(|it| it.suite_path(self.workspace.root()).ok());
-        let suite = suite.into_iter().flat_map(|path| [path.with_extension(""), path]);
-        let local = self.marks.as_ref().and_then(Marks::local_cases);
-        fixtures.chain(self.sample_folders()).chain(suite).chain(local).collect()
+        let fixtures = self.workspace.fixtures();
+        let mut paths: Vec<PathBuf> = self.names.iter().map(|name| fixtures.join(name)).collect();
+        paths.extend(self.sample_folders());
+        if let Some(entry) = self.compete_entry()
+            && let Ok(suite_path) = entry.suite_path(self.workspace.root())
+        {
+            // cargo-compete keeps the files of `a.yml` in the folder `a`.
+            paths.push(suite_path.with_extension(""));
+            paths.push(suite_path);
+        }
+        if let Some(folder) = self.marks.as_ref().and_then(Marks::local_cases) {
+            paths.push(folder);
+        }
+        paths
     }
 
     /// What the name of one of its helpers may start with.
     pub fn helper_prefixes(&self) -> Vec<String> {
-        let own = Some(&self.binary.name).filter(|it| !self.answers_to(it));
-        self.names.iter().chain(own).cloned().collect()
+        let mut prefixes = self.names.clone();
+        if !self.answers_to(&self.binary.name) {
+            prefixes.push(self.binary.name.clone());
+        }
+        prefixes
     }
 
+    /// Whether it has cases besides those that a mark names.
     fn has_own_cases(&self) -> bool {
         has_fixtures(self.workspace, self.name())
-            || compete::Entry::of(self.package, self.binary).is_some()
-            || self.sample_folders().iter().any(|folder| has_cases_directly_in(folder))
+            || self.compete_entry().is_some()
+            || self.has_samples()
     }
 
     /// The source of cases and the keys that its marks give.
     fn follow_marks(&self) -> (Option<CaseSource>, Layer) {
         let Some(marks) = &self.marks else { return (None, Layer::default()) };
-        match marks.meaning(self.workspace) {
+        match marks.source_and_layer(self.workspace) {
             Ok((CaseSource::Unavailable(_), layer)) if self.has_own_cases() => (None, layer),
             Ok((source, layer)) => (Some(source), layer),
             Err(error) => (Some(CaseSource::BrokenMark(format!("{error:#}"))), Layer::default()),
@@ -159,7 +199,7 @@ impl Listing<'_> {
 
     fn warnings(&self, table: &JudgeTable) -> Vec<Warning> {
         let mut warnings = table.warnings();
-        warnings.extend(helpers::strays(self.package).into_iter().map(Warning::Remark));
+        warnings.extend(stray_helper_warnings(self.package).into_iter().map(Warning::Remark));
 
         let name = &self.binary.name;
         let packages = &self.workspace.metadata.packages;
@@ -180,8 +220,8 @@ impl Listing<'_> {
         let Self { workspace, package, binary, .. } = *self;
         let mut compete_suite = None;
         let mut url = None;
-        if let Some(entry) = compete::Entry::of(package, binary) {
-            compete_suite = Some(entry.read(workspace.root())?);
+        if let Some(entry) = self.compete_entry() {
+            compete_suite = Some(entry.read_suite(workspace.root())?);
             url = entry.url;
         }
         if url.is_none() {
@@ -215,5 +255,5 @@ impl Listing<'_> {
 /// Whether `path` lies in `outer`. Cargo's paths may go through links while the current folder's
 /// has them resolved, so both forms of `outer` are tried.
 pub(super) fn is_within(path: &Path, outer: &Path) -> bool {
-    path.starts_with(outer) || outer.canonicalize().is_ok_and(|it| path.starts_with(it))
+    path.starts_with(outer) || outer.canonicalize().is_ok_and(|real| path.starts_with(real))
 }

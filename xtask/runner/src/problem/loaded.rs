@@ -22,15 +22,14 @@ pub struct Problem {
     pub package: Package,
     pub binary: Target,
     pub table: JudgeTable,
-    /// The address of its page.
+    /// The URL of its page.
     pub url: Option<String>,
     /// Where a new case goes. It need not exist.
     pub fixtures: PathBuf,
     /// Where its cases come from, in order.
     pub(super) sources: Vec<CaseSource>,
-    /// A folder under `target/` for what is known of its package.
+    /// A folder under `target/` for what the tool remembers about its package.
     pub(super) cache: PathBuf,
-
     /// What the name of a helper may start with.
     pub(super) helper_prefixes: Vec<String>,
     /// What looks like a mistake in how it is set up.
@@ -58,7 +57,8 @@ impl Problem {
         Ok(suite)
     }
 
-    /// Has a case with no answer run without being judged, unless a checker or an interactor can judge it.
+    /// Turns off the comparison for a case that has no answer, unless a checker or an interactor
+    /// can judge it.
     fn only_run_unless_checked(&self, case: &mut Case) {
         let table = case.table.as_deref().unwrap_or(&self.table);
         if table.shell_checker.is_none() && self.lacks(Role::Check) && self.lacks(Role::Interact) {
@@ -83,30 +83,33 @@ impl Problem {
         folder_of(&self.package)
     }
 
-    /// The package's folder of this name, or for any problem but its main one, a folder within that.
-    pub fn own_folder(&self, name: &str) -> PathBuf {
-        let is_main = main_binary(&self.package) == Some(&self.binary);
-        let shared = self.folder().join(name);
-        if is_main { shared } else { shared.join(&self.binary.name) }
+    fn is_main(&self) -> bool {
+        main_binary(&self.package) == Some(&self.binary)
     }
 
-    /// Where a key for this problem goes, as a message says it.
+    /// `<package>/<name>` for the package's main problem, and `<package>/<name>/<binary>` for another.
+    pub fn own_folder(&self, name: &str) -> PathBuf {
+        let shared = self.folder().join(name);
+        if self.is_main() { shared } else { shared.join(&self.binary.name) }
+    }
+
+    /// Where a key for this problem goes, in words for a message.
     pub fn place_of_table(&self) -> String {
-        let is_main = main_binary(&self.package) == Some(&self.binary);
-        let own = if is_main || !self.binary.is_bin() {
-            String::new()
+        let heading = if self.is_main() || !self.binary.is_bin() {
+            "package.metadata.judge".to_owned()
         } else {
-            format!(".bin.{}", self.binary.name)
+            format!("package.metadata.judge.bin.{}", self.binary.name)
         };
-        format!(
-            "under [package.metadata.judge{own}] in {}",
-            text::short(self.package.manifest_path.as_std_path())
-        )
+        let manifest = text::short(self.package.manifest_path.as_std_path());
+        format!("under [{heading}] in {manifest}")
     }
 
     /// What its table says, or else whether it has an interactor.
     pub fn is_interactive(&self) -> Result<bool> {
-        self.table.interactive.map_or_else(|| Ok(self.helper(Role::Interact)?.is_some()), Ok)
+        match self.table.interactive {
+            Some(is_interactive) => Ok(is_interactive),
+            None => Ok(self.helper(Role::Interact)?.is_some()),
+        }
     }
 
     /// Why it cannot be judged, if so.
@@ -118,6 +121,7 @@ impl Problem {
     }
 }
 
+/// The message for an interactive problem that has no interactor.
 pub fn lacks_interactor(name: &str) -> String {
     format!(
         "{name} is interactive, and cannot be tested yet: `xtask new {name} --interactive` starts an interactor"

@@ -2,19 +2,20 @@
 
 use super::table::JudgeTable;
 
-/// What a case can score. Where its groups differ, the greatest of these holds.
+/// The most that a case can score. If its groups differ, the later variant wins.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum MaxScore {
+    /// It has no part in any score.
     Nothing,
     /// It only passes or fails, and a group's points depend on that.
     Whole,
-    /// Whatever a helper gives.
+    /// It scores whatever a helper gives it, with no upper bound.
     Open,
     UpTo(f64),
 }
 
 impl MaxScore {
-    /// The worth of a case that is in no group with a score.
+    /// The maximum for a case that is in no group with a score.
     pub fn alone(table: &JudgeTable) -> Self {
         match table.scoring.points {
             Some(points) => Self::UpTo(points),
@@ -24,6 +25,9 @@ impl MaxScore {
     }
 
     pub(super) fn points(self) -> Option<f64> {
-        if let Self::UpTo(points) = self { Some(points) } else { None }
+        match self {
+            Self::UpTo(points) => Some(points),
+            Self::Nothing | Self::Whole | Self::Open => None,
+        }
     }
 }

@@ -12,31 +12,42 @@ use super::folder::STRESS_PREFIX;
 use super::loaded::Problem;
 use super::reference_answers::ReferenceAnswers;
 
-/// Letter case is ignored, as the file systems of Windows and macOS ignore it.
-pub fn free_case_name(problem: &Problem, wish: Option<&str>) -> Result<String> {
-    let entries = walk::files(&problem.fixtures)?;
-    let holder = |name: &str| {
-        let has_name = |stem: &str| stem.to_lowercase() == name.to_lowercase();
-        entries.iter().find(|it| matches!(Part::of(&it.name), Some((Part::Input | Part::Answer, stem)) if has_name(stem)))
-    };
-    let Some(name) = wish.map(|it| it.strip_suffix(".in").unwrap_or(it)) else {
+/// Checks that the `requested` name can be given to a new case, or else picks `case-<number>`.
+pub fn free_case_name(problem: &Problem, requested: Option<&str>) -> Result<String> {
+    let fixtures = walk::files(&problem.fixtures)?;
+    let Some(requested) = requested else {
         let mut names = (1_u32..).map(|number| format!("case-{number}"));
-        return names.find(|it| holder(it).is_none()).context("every name is taken");
+        let free_name = names.find(|name| file_of_case(&fixtures, name).is_none());
+        return free_name.context("every name is taken");
     };
-    let is_plain =
-        |part: &str| !part.is_empty() && !part.starts_with('.') && !part.contains(char::is_control);
+
+    let name = requested.strip_suffix(".in").unwrap_or(requested);
     ensure!(
-        files::usable_name(name)?.split('/').all(is_plain),
+        files::usable_name(name)?.split('/').all(is_plain_part),
         "{name:?} cannot name a case: it has to be a path within the fixtures, with no hidden part"
     );
-    if let Some(entry) = holder(name) {
-        bail!("{} exists already; give another name, or none", text::short(&entry.path));
+    if let Some(file) = file_of_case(&fixtures, name) {
+        bail!("{} exists already; give another name, or none", text::short(&file.path));
     }
     Ok(name.to_owned())
 }
 
-/// Writes the case, and returns the path of its input. Another case may have taken its name while it
-/// was being typed, and it is then numbered.
+/// The input or an answer of the case `name`. Letter case is ignored, as the file systems of Windows
+/// and macOS ignore it.
+fn file_of_case<'a>(fixtures: &'a [walk::Entry], name: &str) -> Option<&'a walk::Entry> {
+    let name = name.to_lowercase();
+    fixtures.iter().find(|file| match Part::of(&file.name) {
+        Some((Part::Input | Part::Answer, stem)) => stem.to_lowercase() == name,
+        _ => false,
+    })
+}
+
+fn is_plain_part(part: &str) -> bool {
+    !part.is_empty() && !part.starts_with('.') && !part.contains(char::is_control)
+}
+
+/// Writes the case, and returns the path of its input. If another case has taken the name while this
+/// one was being typed, this one gets a number.
 pub fn store_case(
     problem: &Problem,
     name: &str,
@@ -44,20 +55,42 @@ pub fn store_case(
     answer: Option<&[u8]>,
 ) -> Result<PathBuf> {
     let mut name = name.to_owned();
-    for copy in 2.. {
-        let path = |extension: &str| problem.fixtures.join(format!("{name}.{extension}"));
-        if files::write_new(&path("in"), input)? {
-            let is_whole = answer.map_or(Ok(true), |answer| files::write_new(&path("out"), answer));
-            if matches!(is_whole, Ok(true)) {
-                break;
-            }
-            _ = fs::remove_file(path("in"));
-            is_whole?;
+    let mut copy = 1;
+    loop {
+        let input_path = problem.fixtures.join(format!("{name}.in"));
+        let answer_path = problem.fixtures.join(format!("{name}.out"));
+        if write_new_case(&input_path, input, &answer_path, answer)? {
+            return Ok(input_path);
         }
-        let stem = name.rsplit_once('-').filter(|(_, end)| end.parse::<u32>().is_ok());
-        name = format!("{}-{copy}", stem.map_or(name.as_str(), |(stem, _)| stem));
+        copy += 1;
+        name = format!("{}-{copy}", without_number(&name));
     }
-    Ok(problem.fixtures.join(format!("{name}.in")))
+}
+
+/// Writes both files or neither. Returns false if one of them exists already.
+fn write_new_case(
+    input_path: &Path,
+    input: &[u8],
+    answer_path: &Path,
+    answer: Option<&[u8]>,
+) -> Result<bool> {
+    if !files::write_new(input_path, input)? {
+        return Ok(false);
+    }
+    let Some(answer) = answer else { return Ok(true) };
+    let is_written = files::write_new(answer_path, answer);
+    if !matches!(is_written, Ok(true)) {
+        _ = fs::remove_file(input_path);
+    }
+    is_written
+}
+
+/// `case` for `case-3`.
+fn without_number(name: &str) -> &str {
+    match name.rsplit_once('-') {
+        Some((stem, number)) if number.parse::<u32>().is_ok() => stem,
+        _ => name,
+    }
 }
 
 /// Writes a case that `stress` has found, and returns the path of its input. If the same case is there

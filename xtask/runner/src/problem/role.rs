@@ -15,10 +15,23 @@ impl Role {
 
     /// The end of the helper's name.
     pub fn suffix(self) -> &'static str {
-        ["generate", "reference", "check", "interact", "validate"][self as usize]
+        match self {
+            Self::Generate => "generate",
+            Self::Reference => "reference",
+            Self::Check => "check",
+            Self::Interact => "interact",
+            Self::Validate => "validate",
+        }
     }
 
+    /// What a message calls the helper.
     pub fn noun(self) -> &'static str {
-        ["generator", "reference", "checker", "interactor", "validator"][self as usize]
+        match self {
+            Self::Generate => "generator",
+            Self::Reference => "reference",
+            Self::Check => "checker",
+            Self::Interact => "interactor",
+            Self::Validate => "validator",
+        }
     }
 }

@@ -24,7 +24,17 @@ impl Expectation {
         [Self::Accepted, Self::WrongAnswer, Self::TimeLimit, Self::RuntimeError, Self::Rejected];
 
     pub fn folder(self) -> &'static str {
-        ["ac", "wa", "tle", "re", "rejected"][self as usize]
+        match self {
+            Self::Accepted => "ac",
+            Self::WrongAnswer => "wa",
+            Self::TimeLimit => "tle",
+            Self::RuntimeError => "re",
+            Self::Rejected => "rejected",
+        }
+    }
+
+    fn of_folder(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|expectation| name.eq_ignore_ascii_case(expectation.folder()))
     }
 }
 
@@ -36,54 +46,64 @@ pub struct Solution {
     pub program: Foreign,
 }
 
-/// Whether a file may lie among the solutions without being one.
-fn is_aside(path: &Path) -> bool {
-    is_included(path) || matches!(extension(path), "md" | "txt" | "bak" | "desc")
-}
-
 impl Problem {
     /// The solutions, and a warning for each thing among them that cannot be judged.
     pub fn solutions(&self) -> (Vec<Solution>, Vec<Warning>) {
-        let (mut solutions, mut warnings) = (Vec::new(), Vec::new());
-        let shown = |folder: &PathBuf| {
-            let mut paths = walk::entries(folder);
-            paths.retain(|path| {
-                let name = path.file_name().unwrap_or_default().to_string_lossy();
-                !name.starts_with('.') && !name.ends_with('~') && !is_aside(path)
-            });
-            paths
-        };
-        let mut warn = |path: &PathBuf, reason: &str| {
-            warnings.push(Warning::NotRun { name: text::short(path), reason: reason.to_owned() });
-        };
-        for folder in shown(&self.own_folder("solutions")) {
-            let name = folder.file_name().unwrap_or_default().to_string_lossy();
-            let is_named = |it: &Expectation| name.eq_ignore_ascii_case(it.folder());
-            let Some(expectation) = Expectation::ALL.into_iter().find(is_named) else {
-                if !self.package.targets.iter().any(|it| it.name == name)
-                    && !has_only_headers(&folder)
-                {
-                    warn(&folder, "a solution lies in ac/, wa/, tle/, re/ or rejected/");
+        let mut solutions = Vec::new();
+        let mut warnings = Vec::new();
+        for folder in candidates_in(&self.own_folder("solutions")) {
+            let folder_name = folder.file_name().unwrap_or_default().to_string_lossy();
+            let Some(expectation) = Expectation::of_folder(&folder_name) else {
+                // A folder that is named after a target has the solutions of that other problem.
+                let is_of_another_problem =
+                    self.package.targets.iter().any(|target| target.name == folder_name);
+                if !is_of_another_problem && !has_only_support_files(&folder) {
+                    let reason = "a solution lies in ac/, wa/, tle/, re/ or rejected/";
+                    warnings.push(not_run(&folder, reason));
                 }
                 continue;
             };
-            for path in shown(&folder) {
-                let Some(mut program) = Foreign::submission(&path, self.table.submission.edition)
-                else {
-                    warn(&path, "a solution is one file in Rust, C++, C or Python");
+
+            for path in candidates_in(&folder) {
+                let edition = self.table.submission.edition;
+                let Some(mut program) = Foreign::submission(&path, edition) else {
+                    warnings
+                        .push(not_run(&path, "a solution is one file in Rust, C++, C or Python"));
                     continue;
                 };
-                let name = format!("{name}/{}", program.sources[0]);
+                let name = format!("{folder_name}/{}", program.sources[0]);
                 program.set_cpp_standard(self.table.cpp_standard(&name));
                 solutions.push(Solution { name, expectation, program });
             }
         }
-        solutions.sort_by_key(|it| it.expectation as usize);
+        solutions.sort_by_key(|solution| solution.expectation as usize);
         (solutions, warnings)
     }
 }
 
-fn has_only_headers(path: &Path) -> bool {
-    path.is_dir()
-        && walk::files(path).is_ok_and(|files| files.iter().all(|file| is_aside(&file.path)))
+/// What lies directly in `folder`, apart from hidden files, backups and support files.
+fn candidates_in(folder: &Path) -> Vec<PathBuf> {
+    let mut paths = walk::entries(folder);
+    paths.retain(|path| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        !name.starts_with('.') && !name.ends_with('~') && !is_support_file(path)
+    });
+    paths
+}
+
+/// Whether a file may lie among the solutions without being one, as a header or a note does.
+fn is_support_file(path: &Path) -> bool {
+    is_included(path) || matches!(extension(path), "md" | "txt" | "bak" | "desc")
+}
+
+fn has_only_support_files(path: &Path) -> bool {
+    if !path.is_dir() {
+        return false;
+    }
+    let Ok(files) = walk::files(path) else { return false };
+    files.iter().all(|file| is_support_file(&file.path))
+}
+
+fn not_run(path: &Path, reason: &str) -> Warning {
+    Warning::NotRun { name: text::short(path), reason: reason.to_owned() }
 }

@@ -1,5 +1,7 @@
 //! Tells when a helper that `new` wrote has not been made to fit its problem.
 
+use std::path::Path;
+
 use anyhow::Result;
 use xtask_support::{files, text};
 
@@ -10,50 +12,88 @@ use super::role::Role;
 use super::templates;
 
 /// Longer cases are not read to see what the problem is about.
-const MOST_BYTES: u64 = 1 << 20;
+const MAX_CASE_BYTES: u64 = 1 << 20;
 
-/// Why what the helpers in `roles` make may belong to another problem: one of them is unedited, and
-/// the stored cases do not show that it happens to suit this one.
+/// A warning that the helpers in `roles` may be for another problem. It is given if one of them is
+/// still its template, and the stored cases do not show that the template happens to suit this problem.
 pub fn doubt(problem: &Problem, roles: &[Role]) -> Result<Option<String>> {
-    let is_interactive = problem.is_interactive()?;
+    let template_problem = if problem.is_interactive()? {
+        TemplateProblem::GuessTheNumber
+    } else {
+        TemplateProblem::Sum
+    };
     for &role in roles {
         let Some(Helper::Example(example)) = problem.helper(role)? else { continue };
         let path = example.src_path.as_std_path();
-        if templates::is_untouched(path, role) {
-            let cases = problem.suite()?.cases;
-            let signs =
-                Vec::from_iter(cases.iter().filter_map(|it| suits(role, is_interactive, it)));
-            if signs.is_empty() || signs.contains(&false) {
-                return Ok(Some(format!(
-                    "{} is still the example that `new` wrote; edit it for this problem",
-                    text::short(path)
-                )));
-            }
+        if !templates::is_untouched(path, role) {
+            continue;
+        }
+
+        let cases = problem.suite()?.cases;
+        let fits: Vec<bool> =
+            cases.iter().filter_map(|case| template_problem.fits(role, case)).collect();
+        if fits.is_empty() || fits.contains(&false) {
+            return Ok(Some(format!(
+                "{} is still the example that `new` wrote; edit it for this problem",
+                text::short(path)
+            )));
         }
     }
     Ok(None)
 }
 
-/// Whether the case could be one of the example's own problem. `None` if it tells nothing.
-fn suits(role: Role, is_interactive: bool, case: &Case) -> Option<bool> {
-    let read = |path| files::read_text_up_to(path, MOST_BYTES).ok();
-    let (input, answer) = match &case.source {
-        _ if case.is_from_stress || case.scope != Scope::Judged => return None,
-        Source::Stored { input, answers } => {
-            (read(input)?, answers.first().and_then(|it| read(it)))
+/// The problems that the templates of helpers are written for.
+#[derive(Clone, Copy, Debug)]
+enum TemplateProblem {
+    /// The input is a count and that many numbers. The answer is their sum.
+    Sum,
+    /// The input is an upper bound and a hidden number, which the solver has to guess.
+    GuessTheNumber,
+}
+
+impl TemplateProblem {
+    /// Whether `case` could be one of this problem, as far as the helper for `role` is concerned.
+    /// Returns `None` if the case tells nothing either way.
+    fn fits(self, role: Role, case: &Case) -> Option<bool> {
+        if case.is_from_stress || case.scope != Scope::Judged {
+            return None;
         }
-        Source::Inline { input, answer } => (input.clone().into(), answer.clone().map(Vec::from)),
-        Source::Generated(_) | Source::Broken(_) => return None,
-    };
-    let numbers = |text: &[u8]| -> Option<Vec<i64>> {
-        str::from_utf8(text).ok()?.split_whitespace().map(|it| it.parse().ok()).collect()
-    };
-    Some(match (role, numbers(&input).as_deref()) {
-        (Role::Reference, Some([_, terms @ ..])) => {
-            numbers(&answer?) == Some(vec![terms.iter().fold(0, |sum, &it| it.wrapping_add(sum))])
+        let input = numbers_in(&input_of(case)?);
+        let Some([first, rest @ ..]) = input.as_deref() else { return Some(false) };
+
+        if role == Role::Reference {
+            let sum = rest.iter().copied().fold(0, i64::wrapping_add);
+            return Some(numbers_in(&answer_of(case)?) == Some(vec![sum]));
         }
-        (_, Some([n, hidden])) if is_interactive => hidden <= n,
-        (_, Some([n, terms @ ..])) => !is_interactive && *n == terms.len() as i64,
-        _ => false,
-    })
+        Some(match self {
+            Self::Sum => *first == rest.len() as i64,
+            Self::GuessTheNumber => matches!(rest, [hidden] if hidden <= first),
+        })
+    }
+}
+
+fn input_of(case: &Case) -> Option<Vec<u8>> {
+    match &case.source {
+        Source::Stored { input, .. } => read_if_short(input),
+        Source::Inline { input, .. } => Some(input.clone().into_bytes()),
+        Source::Generated(_) | Source::Broken(_) => None,
+    }
+}
+
+fn answer_of(case: &Case) -> Option<Vec<u8>> {
+    match &case.source {
+        Source::Stored { answers, .. } => read_if_short(answers.first()?),
+        Source::Inline { answer, .. } => answer.clone().map(String::into_bytes),
+        Source::Generated(_) | Source::Broken(_) => None,
+    }
+}
+
+fn read_if_short(path: &Path) -> Option<Vec<u8>> {
+    files::read_text_up_to(path, MAX_CASE_BYTES).ok()
+}
+
+/// The integers in `text`, or `None` if it has anything else.
+fn numbers_in(text: &[u8]) -> Option<Vec<i64>> {
+    let words = str::from_utf8(text).ok()?.split_whitespace();
+    words.map(|word| word.parse().ok()).collect()
 }

@@ -1,4 +1,5 @@
-//! The files that `new` starts a problem with. The helpers work as they are, but on a problem of their own.
+//! The files that `new` starts a problem with. The helpers work unedited, but are
+//! written for a toy problem.
 
 use std::fs;
 use std::path::Path;
@@ -9,6 +10,7 @@ pub const MANIFEST: &str = include_str!("../../templates/manifest.toml");
 pub const SOLVER: &str = include_str!("../../templates/main.rs");
 pub const INTERACTIVE_SOLVER: &str = include_str!("../../templates/interactive/main.rs");
 
+/// The template of the helper for `role`.
 pub fn helper(role: Role, is_interactive: bool) -> &'static str {
     match role {
         Role::Generate if is_interactive => include_str!("../../templates/interactive/generate.rs"),
@@ -21,10 +23,12 @@ pub fn helper(role: Role, is_interactive: bool) -> &'static str {
 
 /// Whether the file is still as `new` wrote it. An editor may have formatted it.
 pub fn is_untouched(path: &Path, role: Role) -> bool {
-    let letters =
-        |code: &[u8]| Vec::from_iter(code.iter().copied().filter(u8::is_ascii_alphanumeric));
-    let code = letters(&fs::read(path).unwrap_or_default());
-    [false, true]
-        .iter()
-        .any(|&is_interactive| letters(helper(role, is_interactive).as_bytes()) == code)
+    let code = letters_and_digits(&fs::read(path).unwrap_or_default());
+    let templates = [helper(role, false), helper(role, true)];
+    templates.iter().any(|template| letters_and_digits(template.as_bytes()) == code)
+}
+
+/// The part of `code` that a formatter does not change.
+fn letters_and_digits(code: &[u8]) -> Vec<u8> {
+    code.iter().copied().filter(u8::is_ascii_alphanumeric).collect()
 }

@@ -1,58 +1,70 @@
 //! Finds the files that have a verification mark and are not judged as a problem.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use xtask_support::{text, walk};
 
 use super::catalog::Catalog;
-use super::marks::{Marks, are_wanted};
+use super::marks::{self, Marks};
 use crate::workspace::{Template, Workspace};
 
 impl Catalog<'_> {
     /// Each marked file that is not judged as a problem, by its path, and why.
     pub fn unjudged_marks(&self) -> Vec<(String, String)> {
-        let workspace = self.workspace;
-        let (mut sources, reason) = if are_wanted(workspace) {
-            (
-                rust_files(workspace),
-                "it has a mark, but Cargo does not take it for a binary or an example",
-            )
-        } else {
-            let roots = self.listings.iter().map(|listing| listing.binary.src_path.clone().into());
-            (
-                roots.collect(),
-                "marks are read only if the workspace's judge table has library-checker",
-            )
-        };
+        if marks::are_enabled(self.workspace) {
+            let reason = "it has a mark, but Cargo does not take it for a binary or an example";
+            return self.unjudged_among(rust_files(self.workspace), reason);
+        }
+        let sources = self.listings.iter().map(|listing| listing.binary.src_path.clone().into());
+        let reason = "marks are read only if the workspace's judge table has library-checker";
+        self.unjudged_among(sources.collect(), reason)
+    }
+
+    fn unjudged_among(&self, sources: Vec<PathBuf>, reason: &str) -> Vec<(String, String)> {
         let problems = self.problems();
-        sources.retain(|source| problems.iter().all(|problem| problem.binary.src_path != *source));
-        sources.retain(|source| Marks::read(source).is_some());
-        sources.iter().map(|source| (text::short(source), reason.to_owned())).collect()
+        let mut unjudged = Vec::new();
+        for source in sources {
+            let is_judged = problems.iter().any(|problem| problem.binary.src_path == source);
+            if !is_judged && Marks::read(&source).is_some() {
+                unjudged.push((text::short(&source), reason.to_owned()));
+            }
+        }
+        unjudged
     }
 }
 
 /// The Rust files in the workspace, apart from what is built, archived or hidden.
 fn rust_files(workspace: &Workspace) -> Vec<PathBuf> {
-    let template = match workspace.settings.template.get() {
-        Some(Template::ForAll(path)) => Some(workspace.root().join(path)),
-        _ => None,
-    };
+    let mut skipped_folders = vec![workspace.archive(), workspace.fixtures()];
+    if let Some(Template::ForAll(path)) = workspace.settings.template.get() {
+        skipped_folders.push(workspace.root().join(path));
+    }
+
     let mut found = Vec::new();
-    let mut waiting = walk::entries(workspace.root());
-    while let Some(path) = waiting.pop() {
-        let is_hidden =
-            path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        let is_set_aside = path == workspace.archive()
-            || path == workspace.fixtures()
-            || Some(&path) == template.as_ref();
-        if is_hidden || is_set_aside || path.is_symlink() || path.join("CACHEDIR.TAG").exists() {
+    let mut pending = walk::entries(workspace.root());
+    while let Some(path) = pending.pop() {
+        if is_hidden(&path)
+            || skipped_folders.contains(&path)
+            || path.is_symlink()
+            || is_cache(&path)
+        {
             continue;
-        } else if path.is_dir() {
-            waiting.extend(walk::entries(&path));
+        }
+        if path.is_dir() {
+            pending.extend(walk::entries(&path));
         } else if path.extension().is_some_and(|extension| extension == "rs") {
             found.push(path);
         }
     }
     found.sort();
     found
+}
+
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+/// Cargo puts this tag in every target folder, whatever its name.
+fn is_cache(folder: &Path) -> bool {
+    folder.join("CACHEDIR.TAG").exists()
 }

@@ -1,14 +1,15 @@
-//! What is amiss with a problem, short of an error.
+//! Warnings about how a problem is set up. None of them stops it from being judged.
 
 use std::fmt;
 
 #[derive(Clone, Debug)]
 pub enum Warning {
-    /// It can cost the user time, and nothing else.
+    /// Advice. To ignore it can cost the user time, but cannot change a verdict.
     Remark(String),
-    /// Something that the user may believe to be judged. A report gives it a row, and never AC.
+    /// Something that is not judged, though the user may believe it is. A report gives it a row,
+    /// which is never AC.
     NotRun { name: String, reason: String },
-    /// What an import has left out, and what may change a verdict or a total.
+    /// Something that an import has left out, and that may change a verdict or a total.
     Unsettled { topic: String, text: String },
 }
 
@@ -19,17 +20,17 @@ impl Warning {
 }
 
 impl fmt::Display for Warning {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Remark(text) => f.write_str(text),
-            Self::NotRun { name, reason } => write!(f, "{name} is not run: {reason}"),
-            // To set the key is to settle it.
+            Self::Remark(text) => formatter.write_str(text),
+            Self::NotRun { name, reason } => write!(formatter, "{name} is not run: {reason}"),
+            // This text already tells the user to set a key, which ends the warning.
             Self::Unsettled { topic, text } if text.contains(&format!("; set {topic} ")) => {
-                f.write_str(text)
+                formatter.write_str(text)
             }
             Self::Unsettled { topic, text } => {
                 write!(
-                    f,
+                    formatter,
                     "{text}; when that is settled, delete unsettled.{topic} from its judge table"
                 )
             }

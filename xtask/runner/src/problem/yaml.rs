@@ -12,11 +12,14 @@ use serde_json::Value;
 /// A map of a YAML file.
 pub type Map = serde_json::Map<String, Value>;
 
-pub const MOST_BYTES: u64 = 64 << 20;
-const MOST_VALUES: usize = 1_000_000;
-const MOST_LEVELS: usize = 64;
+pub const MAX_BYTES: u64 = 64 << 20;
+const MAX_VALUES: usize = 1_000_000;
+const MAX_DEPTH: usize = 64;
 
-/// The limits hold for all the files that one reader reads, together.
+/// The parser numbers anchors from 1, and gives this id to a value that has none.
+const NO_ANCHOR: usize = 0;
+
+/// Reads YAML files. The limits hold for all the files that one reader reads, together.
 #[derive(Debug, Default)]
 pub struct Reader {
     bytes: usize,
@@ -28,95 +31,123 @@ impl Reader {
     pub fn read(&mut self, text: &str) -> Result<Value> {
         self.count(text.len(), 0)?;
         let events = Parser::new_from_str(text);
-        let mut file = File { reader: self, events, anchors: HashMap::new() };
-        let document = file.node(0)?.unwrap_or_default();
-        ensure!(file.node(0)?.is_none_or(|it| it.is_null()), "it has several documents");
+        let mut builder = ValueBuilder { reader: self, events, anchors: HashMap::new() };
+
+        let document = builder.next_value(0)?.unwrap_or_default();
+        let second_document = builder.next_value(0)?.unwrap_or_default();
+        ensure!(second_document.is_null(), "it has several documents");
         Ok(document)
     }
 
-    fn count(&mut self, bytes: usize, level: usize) -> Result<()> {
+    /// Counts one more value of this size and depth against the limits.
+    fn count(&mut self, bytes: usize, depth: usize) -> Result<()> {
         self.bytes += bytes;
         self.values += 1;
-        ensure!(level <= MOST_LEVELS, "it is nested over {MOST_LEVELS} levels deep");
-        ensure!(self.values <= MOST_VALUES, "it takes the YAML past {MOST_VALUES} values");
-        ensure!(self.bytes as u64 <= MOST_BYTES, "it takes the YAML past {} MiB", MOST_BYTES >> 20);
+        ensure!(depth <= MAX_DEPTH, "it is nested over {MAX_DEPTH} levels deep");
+        ensure!(self.values <= MAX_VALUES, "it takes the YAML past {MAX_VALUES} values");
+        ensure!(self.bytes as u64 <= MAX_BYTES, "it takes the YAML past {} MiB", MAX_BYTES >> 20);
         Ok(())
     }
 
-    fn count_copy(&mut self, value: &Value, level: usize) -> Result<()> {
-        self.count(value.as_str().map_or(0, str::len), level)?;
+    /// Counts all that is in `value`. This is called before a copy of it is made.
+    fn count_copy(&mut self, value: &Value, depth: usize) -> Result<()> {
+        self.count(value.as_str().map_or(0, str::len), depth)?;
         match value {
-            Value::Array(list) => list.iter().try_for_each(|it| self.count_copy(it, level + 1)),
-            Value::Object(map) => map.iter().try_for_each(|(key, it)| {
-                self.count(key.len(), level)?;
-                self.count_copy(it, level + 1)
-            }),
-            _ => Ok(()),
+            Value::Array(items) => {
+                for item in items {
+                    self.count_copy(item, depth + 1)?;
+                }
+            }
+            Value::Object(map) => {
+                for (key, item) in map {
+                    self.count(key.len(), depth)?;
+                    self.count_copy(item, depth + 1)?;
+                }
+            }
+            _ => {}
         }
+        Ok(())
     }
 }
 
-struct File<'a> {
+/// Builds the values of one file from the parser's events.
+struct ValueBuilder<'a> {
     reader: &'a mut Reader,
     events: Parser<'a, StrInput<'a>>,
+    /// The values that an alias can refer to, by the ids of their anchors.
     anchors: HashMap<usize, Value>,
 }
 
-impl File<'_> {
+impl ValueBuilder<'_> {
     /// The next value, or `None` at the end of a list, a map or the file.
-    fn node(&mut self, level: usize) -> Result<Option<Value>> {
-        let (value, anchor) = loop {
-            let Some((event, _)) = self.events.next().transpose()? else { return Ok(None) };
-            self.reader.count(0, level)?;
-            match event {
+    fn next_value(&mut self, depth: usize) -> Result<Option<Value>> {
+        while let Some((event, _)) = self.events.next().transpose()? {
+            self.reader.count(0, depth)?;
+            let (value, anchor_id) = match event {
                 Event::Scalar { value: text, style, anchor_id, tag, .. } => {
                     let is_bare = matches!(style, ScalarStyle::Plain { .. }) && tag.is_none();
                     let is_null = is_bare && matches!(&*text, "" | "~" | "null" | "Null" | "NULL");
-                    break (if is_null { Value::Null } else { text.into() }, anchor_id);
+                    let value = if is_null { Value::Null } else { text.into() };
+                    (value, anchor_id)
                 }
-                Event::SequenceStart { anchor_id, .. } => {
-                    let items = std::iter::from_fn(|| self.node(level + 1).transpose());
-                    break (items.collect::<Result<_>>()?, anchor_id);
-                }
-                Event::MappingStart { anchor_id, .. } => {
-                    break (self.map(level + 1)?.into(), anchor_id);
-                }
+                Event::SequenceStart { anchor_id, .. } => (self.list(depth + 1)?.into(), anchor_id),
+                Event::MappingStart { anchor_id, .. } => (self.map(depth + 1)?.into(), anchor_id),
                 Event::Alias { anchor_id, .. } => {
+                    // An anchor is stored only once its value has ended.
                     let value = self.anchors.get(&anchor_id).context("an alias holds itself")?;
-                    self.reader.count_copy(value, level)?;
+                    self.reader.count_copy(value, depth)?;
                     return Ok(Some(value.clone()));
                 }
                 Event::SequenceEnd { .. } | Event::MappingEnd { .. } => return Ok(None),
-                _ => {}
+                _ => continue,
+            };
+
+            if anchor_id != NO_ANCHOR {
+                self.reader.count_copy(&value, depth)?;
+                self.anchors.insert(anchor_id, value.clone());
             }
-        };
-        // The parser numbers anchors from 1.
-        if anchor != 0 {
-            self.reader.count_copy(&value, level)?;
-            self.anchors.insert(anchor, value.clone());
+            return Ok(Some(value));
         }
-        Ok(Some(value))
+        Ok(None)
     }
 
-    fn map(&mut self, level: usize) -> Result<Map> {
+    fn list(&mut self, depth: usize) -> Result<Vec<Value>> {
+        let mut items = Vec::new();
+        while let Some(item) = self.next_value(depth)? {
+            items.push(item);
+        }
+        Ok(items)
+    }
+
+    fn map(&mut self, depth: usize) -> Result<Map> {
         let mut map = Map::new();
-        while let Some(key) = self.node(level)? {
+        while let Some(key) = self.next_value(depth)? {
             let Value::String(key) = key else { bail!("it has a key that is not text") };
-            let value = self.node(level)?.unwrap_or_default();
-            ensure!(map.get(&key).is_none_or(|it| *it == value), "it gives {key:.80} two values");
+            let value = self.next_value(depth)?.unwrap_or_default();
+            if let Some(earlier) = map.get(&key) {
+                ensure!(*earlier == value, "it gives {key:.80} two values");
+            }
             map.insert(key, value);
         }
-        // The key `<<` names a map, or a list of maps, to take missing keys from.
-        let bases = match map.remove("<<") {
-            Some(Value::Array(list)) => list,
-            base => Vec::from_iter(base),
-        };
-        for base in bases {
-            let Value::Object(base) = base else { bail!("its << is not a map") };
-            base.into_iter().for_each(|(key, value)| _ = map.entry(key).or_insert(value));
-        }
+        apply_merge_key(&mut map)?;
         Ok(map)
     }
+}
+
+/// The key `<<` names a map, or a list of maps, to take missing keys from.
+fn apply_merge_key(map: &mut Map) -> Result<()> {
+    let bases = match map.remove("<<") {
+        None => return Ok(()),
+        Some(Value::Array(bases)) => bases,
+        Some(base) => vec![base],
+    };
+    for base in bases {
+        let Value::Object(base) = base else { bail!("its << is not a map") };
+        for (key, value) in base {
+            map.entry(key).or_insert(value);
+        }
+    }
+    Ok(())
 }
 
 #[cfg(test)]
@@ -139,12 +170,26 @@ mod tests {
         assert!(Reader::default().read("# nothing").unwrap().is_null());
     }
 
+    /// A list of 100 anchors, each of which has `copies` aliases of the one before it.
+    fn chain(copies: usize) -> String {
+        let mut text = "- &a0 x\n".to_owned();
+        for index in 0..99 {
+            let aliases = format!("*a{index},").repeat(copies);
+            text.push_str(&format!("- &a{} [{aliases}]\n", index + 1));
+        }
+        text
+    }
+
+    #[test]
+    fn the_limits_hold_for_all_files_together() {
+        let text = format!("[&a {}, {}]", "x".repeat(1 << 16), "*a,".repeat(600));
+        let mut reader = Reader::default();
+        assert!(reader.read(&text).is_ok());
+        assert!(reader.read(&text).unwrap_err().to_string().contains("MiB"));
+    }
+
     #[test]
     fn what_is_too_much_or_would_lose_a_value_is_refused() {
-        let chain = |copies: usize| -> String {
-            let link = |it| format!("- &a{} [{}]\n", it + 1, format!("*a{it},").repeat(copies));
-            ["- &a0 x\n".to_owned()].into_iter().chain((0..99).map(link)).collect()
-        };
         for (text, cause) in [
             ("[".repeat(99) + &"]".repeat(99), "levels"),
             ("- ".repeat(99), "levels"),

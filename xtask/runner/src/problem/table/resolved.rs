@@ -238,3 +238,51 @@ impl JudgeTable {
 fn to_bytes(mebibytes: NonZeroU32) -> u64 {
     u64::from(mebibytes.get()) << 20
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The table of these layers, of which each overrides the one before it.
+    fn table(layers: &[&str]) -> Result<JudgeTable> {
+        let mut table = JudgeTable::default();
+        for toml in layers {
+            table = table.overridden_by(&Layer::parse(&toml_edit::de::from_str(toml)?)?)?;
+        }
+        Ok(table)
+    }
+
+    #[test]
+    fn the_default_stack_follows_the_memory_limit_of_the_narrowest_layer() {
+        let small = table(&["memory-limit-mib = 1024", "memory-limit-mib = 64"]).unwrap();
+        assert_eq!(small.limits.stack, 60 << 20);
+        let large = table(&["memory-limit-mib = 1024"]).unwrap();
+        assert_eq!(large.limits.stack, 256 << 20);
+    }
+
+    #[test]
+    fn float_tolerance_fills_in_only_what_no_layer_sets() {
+        let table = table(&["absolute-tolerance = 0.5", "float-tolerance = 1e-6"]).unwrap();
+        assert_eq!(table.comparison.absolute_tolerance, Some(0.5));
+        assert_eq!(table.comparison.relative_tolerance, Some(1e-6));
+    }
+
+    #[test]
+    fn a_key_is_checked_against_those_of_wider_layers() {
+        assert!(table(&["interactive-passes = 1"]).is_ok());
+        assert!(table(&["protocol = 'kattis'", "interactive-passes = 1"]).is_err());
+    }
+
+    #[test]
+    fn a_value_that_makes_no_sense_is_refused() {
+        for (toml, words) in [
+            ("float-tolerance = 1.0", "lets almost any number pass"),
+            ("absolute-tolerance = -1.0", "absolute-tolerance is negative"),
+            ("points = -1.0", "points is negative"),
+            ("input-file = 'data/in.txt'", "must be a file's name"),
+        ] {
+            let message = table(&[toml]).unwrap_err().to_string();
+            assert!(message.contains(words), "{message}");
+        }
+    }
+}

@@ -5,6 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+/// How an output is compared with the answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Compare {
@@ -12,11 +13,11 @@ pub enum Compare {
     Tokens,
     Lines,
     Exact,
-    /// Tokens, which a vertical tab parts too.
+    /// Like `Tokens`, but a vertical tab separates tokens too.
     Kattis,
-    /// Every byte of spacing, with the last line end.
+    /// Every byte of spacing counts, even the last line end.
     Bytes,
-    /// As `Exact`, with any blank lines after the last.
+    /// Like `Exact`, but any blank lines may follow the last line.
     Fcmp,
     None,
 }
@@ -63,11 +64,12 @@ pub struct Group {
     pub points: Option<f64>,
     #[serde(default, skip_serializing_if = "Scoring::is_all")]
     pub scoring: Scoring,
-    /// The groups that must pass whole for this one to earn anything.
+    /// The groups that must get full marks for this one to earn anything.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub needs: Vec<String>,
 }
 
+/// How the results of a group's cases become the group's score.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Scoring {

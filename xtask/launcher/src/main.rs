@@ -9,43 +9,71 @@ use std::process::{Command, ExitCode};
 /// The commands of `xtask-quick`. It builds in half of the time, with no bundler and no importers.
 const QUICK_COMMANDS: &[&str] = &["test", "run", "case", "stress", "score"];
 
+/// Flags that need the full tool even with a quick command.
+const FULL_TOOL_FLAGS: &[&str] = &["--bundled", "--watch"];
+
+/// Cargo's own exit code for a build that has failed.
+const BUILD_FAILED: u8 = 101;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Tool {
+    Quick,
+    Full,
+}
+
+impl Tool {
+    fn needed_for(arguments: &[OsString]) -> Self {
+        let command = arguments.first().and_then(|word| word.to_str());
+        let is_quick_command = command.is_some_and(|command| QUICK_COMMANDS.contains(&command));
+        let mut words = arguments.iter().filter_map(|word| word.to_str());
+        let has_full_tool_flag = words.any(|word| FULL_TOOL_FLAGS.contains(&word));
+        if is_quick_command && !has_full_tool_flag { Self::Quick } else { Self::Full }
+    }
+
+    fn binary_name(self) -> &'static str {
+        match self {
+            Self::Quick => "xtask-quick",
+            Self::Full => "xtask",
+        }
+    }
+}
+
 fn main() -> io::Result<ExitCode> {
     let arguments: Vec<OsString> = env::args_os().skip(1).collect();
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-    cargo.args(["build", "--quiet", "--package", "xtask"]);
-    let binary = if needs_full_tool(&arguments) {
-        "xtask"
-    } else {
-        cargo.args(["--no-default-features", "--features", "quick"]);
-        "xtask-quick"
-    };
-    cargo.args(["--bin", binary]);
-    // `--quiet` would hide the progress bar too. Cargo shows it only while there is work to do.
-    if io::stderr().is_terminal() {
-        cargo.args(["--config=term.progress.when='always'", "--config=term.progress.width=72"]);
+    let tool = Tool::needed_for(&arguments);
+    if !build_command(tool).status()?.success() {
+        return Ok(ExitCode::from(BUILD_FAILED));
     }
-    if !cargo.status()?.success() {
-        return Ok(ExitCode::from(101));
-    }
-    let program = env::current_exe()?.with_file_name(binary);
+
+    // Cargo has put the tool beside the launcher.
+    let program = env::current_exe()?.with_file_name(tool.binary_name());
     let program = program.with_extension(env::consts::EXE_EXTENSION);
     become_program(Command::new(program).args(arguments))
 }
 
-fn needs_full_tool(arguments: &[OsString]) -> bool {
-    let Some(command) = arguments.first().and_then(|word| word.to_str()) else {
-        return true;
-    };
-    !QUICK_COMMANDS.contains(&command)
-        || arguments.iter().any(|flag| flag == "--bundled" || flag == "--watch")
+fn build_command(tool: Tool) -> Command {
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    cargo.args(["build", "--quiet", "--package", "xtask"]);
+    if tool == Tool::Quick {
+        cargo.args(["--no-default-features", "--features", "quick"]);
+    }
+    cargo.args(["--bin", tool.binary_name()]);
+    // `--quiet` would hide the progress bar too. Cargo shows it only while there is work to do.
+    if io::stderr().is_terminal() {
+        cargo.args(["--config=term.progress.when='always'", "--config=term.progress.width=72"]);
+    }
+    cargo
 }
 
+/// Replaces this process with the program. It returns only if that fails.
 #[cfg(unix)]
 fn become_program(command: &mut Command) -> io::Result<ExitCode> {
     Err(std::os::unix::process::CommandExt::exec(command))
 }
 
+/// Runs the program and ends with its exit code, since only Unix can replace a process.
 #[cfg(not(unix))]
 fn become_program(command: &mut Command) -> io::Result<ExitCode> {
-    std::process::exit(command.status()?.code().unwrap_or(2))
+    let status = command.status()?;
+    std::process::exit(status.code().unwrap_or(2))
 }

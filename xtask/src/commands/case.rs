@@ -3,12 +3,13 @@
 use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
+use std::slice;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use xtask_runner::build::Profile;
-use xtask_runner::isolation::Suspect;
-use xtask_runner::judging::{Event, Solver};
+use xtask_runner::isolation::{FailingTest, Suspect};
+use xtask_runner::judging::{Jury, Solver};
 use xtask_runner::problem::{
     Case, Catalog, Problem, ReferenceAnswers, Role, Scope, Source, find_case, free_case_name,
     is_path, starting_points, store_case,
@@ -17,16 +18,16 @@ use xtask_runner::process::Runner;
 use xtask_runner::workspace::Workspace;
 use xtask_support::{files, text};
 
-use super::{failing_test, output, pick, shared};
+use super::{building, failing_test, output, pick};
 
-const MOST_BYTES: u64 = 512 << 20;
-/// A terminal of Linux drops the rest of a longer line.
-const TERMINAL_LINE_BYTES: usize = 4095;
+const MAX_TEXT_BYTES: u64 = 512 << 20;
+/// A terminal on Linux drops the rest of a longer line.
+const MAX_TERMINAL_LINE_BYTES: usize = 4095;
 const STDIN: &str = "-";
-const TIME_TO_ISOLATE: Duration = Duration::from_secs(300);
+const ISOLATION_TIMEOUT: Duration = Duration::from_secs(300);
 
 /// Add a case to a problem; no file is overwritten
-#[derive(clap::Args)]
+#[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  cargo xtask case gosu tricky --input table.txt")]
 pub struct Options {
     /// [default: the one whose folder this is]
@@ -45,80 +46,139 @@ pub struct Options {
 }
 
 pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
-    let (problem, wish) = select(workspace, options)?;
-    let problem = &problem;
-    if let Some(name) = wish.filter(|_| options.input == Path::new(STDIN)) {
+    let (problem, requested_name) = select(workspace, options)?;
+    if let Some(name) = requested_name
+        && is_stdin(&options.input)
+    {
         ensure!(
             !Path::new(name).is_file(),
             "{name} would be the case's name; to read that file, write --input {name}"
         );
     }
-    let name = free_case_name(problem, wish)?;
-    if let Some(case) = &options.isolate {
-        return store_failing_test(workspace, problem, &name, case).context("no case was added");
-    }
-    let (input, given) = read_texts(options)?;
-    let is_given = given.is_some();
-    let answer =
-        examine(workspace, problem, &name, &input, given).context("the case was not added")?;
+    let name = free_case_name(&problem, requested_name)?;
 
-    if let (false, Some(answer)) = (is_given, &answer) {
-        ReferenceAnswers::of(problem).add(&input, answer)?;
+    match &options.isolate {
+        Some(original) => {
+            add_failing_test(workspace, &problem, &name, original).context("no case was added")
+        }
+        None => add_case(workspace, &problem, &name, read_texts(options)?),
     }
-    let input_path = store_case(problem, &name, &input, answer.as_deref())?;
-    let more = match (is_given, answer) {
-        (true, _) => " and its .out",
-        (false, Some(_)) => " and the reference's answer",
-        (false, None) => "",
+}
+
+/// Returns the problem, and the name that the user has asked for the case to have.
+fn select<'o>(workspace: &Workspace, options: &'o Options) -> Result<(Problem, Option<&'o str>)> {
+    let catalog = Catalog::of(workspace);
+    // In a problem's folder, a lone word that names no problem is the case's name.
+    if let Some(word) = &options.problem
+        && options.name.is_none()
+        && let Some(listing) = pick::here_unless_named(&catalog, word)
+    {
+        // A letter that cannot be resolved was still meant for a problem, so it is an error.
+        if !is_path(word) {
+            catalog.find_unless_new(word)?;
+        }
+        return Ok((listing.load()?, Some(word)));
+    }
+    let problem = pick::one(&catalog, options.problem.as_deref())?;
+    Ok((problem, options.name.as_deref()))
+}
+
+/// What the user has given for the new case.
+#[derive(Debug)]
+struct CaseTexts {
+    input: Vec<u8>,
+    answer: Option<Vec<u8>>,
+}
+
+fn add_case(workspace: &Workspace, problem: &Problem, name: &str, texts: CaseTexts) -> Result<()> {
+    let reference_answer =
+        validate_and_solve(workspace, problem, name, &texts).context("the case was not added")?;
+    if let Some(answer) = &reference_answer {
+        ReferenceAnswers::of(problem).add(&texts.input, answer)?;
+    }
+
+    let answer = texts.answer.as_deref().or(reference_answer.as_deref());
+    let path = store_case(problem, name, &texts.input, answer)?;
+    let and_answer = if texts.answer.is_some() {
+        " and its .out"
+    } else if reference_answer.is_some() {
+        " and the reference's answer"
+    } else {
+        ""
     };
-    outln!("added {}{more}", text::short(&input_path));
+    outln!("added {}{and_answer}", text::short(&path));
     Ok(())
 }
 
-/// The input, and the answer if the user gives one.
-fn read_texts(options: &Options) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
-    let is_stdin = |path: &Path| path == Path::new(STDIN);
-    let is_typed = is_stdin(&options.input) && io::stdin().is_terminal();
-    if is_typed && options.answer.as_deref().is_none_or(is_stdin) {
-        let input = read(&options.input, "input")?;
-        shared::prompt_for("answer, if you have it");
-        let answer = read_stdin("answer")?;
-        return Ok((input, if answer.trim_ascii().is_empty() { None } else { Some(answer) }));
-    }
-    ensure!(
-        !is_stdin(&options.input) || !options.answer.as_deref().is_some_and(is_stdin),
-        "standard input cannot be both the input and the answer"
-    );
-    let answer = options.answer.as_deref().map(|path| read(path, "answer")).transpose()?;
-    Ok((read(&options.input, "input")?, answer))
-}
-
-fn store_failing_test(
+/// Runs the validator on the input. Returns the reference's answer, if the case needs an answer
+/// that the user has not given and the reference can be trusted.
+fn validate_and_solve(
     workspace: &Workspace,
     problem: &Problem,
     name: &str,
-    case: &str,
+    texts: &CaseTexts,
+) -> Result<Option<Vec<u8>>> {
+    let mut runner = Runner::new()?;
+    let source = Source::Stored { input: runner.store("new", &texts.input)?, answers: Vec::new() };
+    let case = Case::new(name.to_owned(), source);
+    let jury = building::jury_for(workspace, problem, slice::from_ref(&case))?;
+    let input = jury.input(&mut runner, &case)?;
+    jury.validate(&mut runner, &case, &input)?;
+    if texts.answer.is_some() || case.scope == Scope::Refused {
+        return Ok(None);
+    }
+
+    let why_no_answer = if jury.has(Role::Reference) {
+        starting_points::doubt(problem, &[Role::Reference])?
+    } else {
+        Some(format!("there is no --answer and no {}-reference", problem.name))
+    };
+    let Some(reason) = why_no_answer else {
+        return jury.answer(&mut runner, &case, &input);
+    };
+    if jury.needs_answer(&problem.table) {
+        output::warning(&format!(
+            "{reason}\n`test` will show the solver's output, and fail until {name}.out is there"
+        ));
+    }
+    Ok(None)
+}
+
+/// Cuts the failing test out of the case `original`, and stores it as the case `name`.
+fn add_failing_test(
+    workspace: &Workspace,
+    problem: &Problem,
+    name: &str,
+    original: &str,
 ) -> Result<()> {
-    let case = &find_case(problem, case)?.context("--isolate takes a case or a file")?;
-    // An unanswered case has the reference built, which then has a say in the test's answer.
+    let case = find_case(problem, original)?.context("--isolate takes a case or a file")?;
+    // A case with no answer gets the reference built, which then helps to answer the test.
     let unanswered = Case::of_file(Path::new(""));
-    let mut jury = shared::jury_for(workspace, problem, &[case.clone(), unanswered])?;
-    if starting_points::doubt(problem, &[Role::Reference])?.is_some() {
+    let mut jury = building::jury_for(workspace, problem, &[case.clone(), unanswered])?;
+    let reference_is_template = starting_points::doubt(problem, &[Role::Reference])?.is_some();
+    if reference_is_template {
         jury.programs.remove(&Role::Reference);
     }
-    let program = &shared::builder(workspace).solver(problem, Profile::Release)?;
-    let solver = Solver { program, is_submission: false, wants_backtrace: false };
+    let program = building::builder(workspace).solver(problem, Profile::Release)?;
+    let solver = Solver { program: &program, is_submission: false, wants_backtrace: false };
 
+    let test = find_failing_test(&jury, solver, &case)
+        .with_context(|| format!("cannot cut a test out of {}", case.name))?;
+    store_failing_test(&jury, name, &test)
+}
+
+fn find_failing_test(jury: &Jury, solver: Solver, case: &Case) -> Result<FailingTest> {
     let bar = output::progress(0);
     output::show_activity(&bar, format!("looking for the failing test of {}", case.name));
-    let suspect = jury.judge_case(solver, case, |Event { ruling, trial, .. }| {
-        Suspect::of(&jury, case, trial.context(ruling.detail)?, ruling.verdict)
-    });
-    let deadline = Instant::now() + TIME_TO_ISOLATE;
-    let test = suspect.and_then(|suspect| suspect.isolate(&jury, solver, case, deadline));
-    drop(bar);
-    let test = test.with_context(|| format!("cannot cut a test out of {}", case.name))?;
+    let suspect = jury.judge_case(solver, case, |event| {
+        let trial = event.trial.context(event.ruling.detail)?;
+        Suspect::of(jury, case, trial, event.ruling.verdict)
+    })?;
+    suspect.isolate(jury, solver, case, Instant::now() + ISOLATION_TIMEOUT)
+}
 
+fn store_failing_test(jury: &Jury, name: &str, test: &FailingTest) -> Result<()> {
+    let problem = jury.problem;
     let tests = test.reproduction();
     if let Some(answer) = &tests.answer
         && jury.has(Role::Reference)
@@ -126,8 +186,10 @@ fn store_failing_test(
         ReferenceAnswers::of(problem).add(&tests.input, answer)?;
     }
     let path = store_case(problem, name, &tests.input, tests.answer.as_deref())?;
-    let more = if tests.answer.is_some() { " and its .out" } else { "" };
-    outln!("added {}{more}: {}", text::short(&path), failing_test::describe_reproduction(&test));
+
+    let and_answer = if tests.answer.is_some() { " and its .out" } else { "" };
+    let which_tests = failing_test::describe_reproduction(test);
+    outln!("added {}{and_answer}: {which_tests}", text::short(&path));
     if tests.answer.is_none() && jury.needs_answer(&problem.table) {
         output::warning(
             "its part of the answer cannot be told; `test` fails until you write its .out",
@@ -136,28 +198,44 @@ fn store_failing_test(
     Ok(())
 }
 
-/// The problem, and the name that the case is to have.
-fn select<'o>(workspace: &Workspace, options: &'o Options) -> Result<(Problem, Option<&'o str>)> {
-    let catalog = Catalog::of(workspace);
-    if let (Some(word), None) = (&options.problem, &options.name)
-        && let Some(listing) = pick::here_unless_named(&catalog, word)
-    {
-        // A letter that cannot be resolved was still meant for a problem.
-        if !is_path(word) {
-            catalog.find_unless_new(word)?;
-        }
-        return Ok((listing.load()?, Some(word)));
-    }
-    Ok((pick::one(&catalog, options.problem.as_deref())?, options.name.as_deref()))
+fn is_stdin(path: &Path) -> bool {
+    path == Path::new(STDIN)
 }
 
-fn read(path: &Path, noun: &str) -> Result<Vec<u8>> {
-    if path != Path::new(STDIN) {
-        let bytes =
-            File::open(path).map_err(Into::into).and_then(|it| files::read_up_to(it, MOST_BYTES));
-        return bytes.with_context(|| format!("cannot read {}", text::short(path)));
+fn read_texts(options: &Options) -> Result<CaseTexts> {
+    let answer_path = options.answer.as_deref();
+    if is_stdin(&options.input) {
+        if io::stdin().is_terminal() && answer_path.is_none_or(is_stdin) {
+            return read_typed_texts();
+        }
+        ensure!(
+            !answer_path.is_some_and(is_stdin),
+            "standard input cannot be both the input and the answer"
+        );
     }
-    shared::prompt_for(noun);
+    let answer = match answer_path {
+        Some(path) => Some(read_text(path, "answer")?),
+        None => None,
+    };
+    let input = read_text(&options.input, "input")?;
+    Ok(CaseTexts { input, answer })
+}
+
+/// Unlike a pipe, a terminal can be read again after its end, so it can give both texts.
+fn read_typed_texts() -> Result<CaseTexts> {
+    let input = read_text(Path::new(STDIN), "input")?;
+    output::prompt_for("answer, if you have it");
+    let answer = read_stdin("answer")?;
+    let answer = if answer.trim_ascii().is_empty() { None } else { Some(answer) };
+    Ok(CaseTexts { input, answer })
+}
+
+/// Reads a file or standard input. `noun` is "input" or "answer", which is also its flag's name.
+fn read_text(path: &Path, noun: &str) -> Result<Vec<u8>> {
+    if !is_stdin(path) {
+        return read_file(path).with_context(|| format!("cannot read {}", text::short(path)));
+    }
+    output::prompt_for(noun);
     let bytes = read_stdin(noun)?;
     ensure!(
         !bytes.is_empty(),
@@ -166,47 +244,25 @@ fn read(path: &Path, noun: &str) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+fn read_file(path: &Path) -> Result<Vec<u8>> {
+    files::read_up_to(File::open(path)?, MAX_TEXT_BYTES)
+}
+
 fn read_stdin(noun: &str) -> Result<Vec<u8>> {
-    let bytes = files::read_up_to(io::stdin(), MOST_BYTES).context("cannot read standard input")?;
+    let bytes =
+        files::read_up_to(io::stdin(), MAX_TEXT_BYTES).context("cannot read standard input")?;
     if !io::stdin().is_terminal() {
         return Ok(bytes);
     }
+
+    // The next message must not start on the line that the user has typed.
     if !bytes.is_empty() && !bytes.ends_with(b"\n") {
         errln!("");
     }
+    let mut lines = bytes.split(|&byte| byte == b'\n');
     ensure!(
-        bytes.split(|&byte| byte == b'\n').all(|line| line.len() != TERMINAL_LINE_BYTES),
+        lines.all(|line| line.len() != MAX_TERMINAL_LINE_BYTES),
         "the terminal has cut a long line of the {noun}, so no case was added; save it in a file, and name that with --{noun}"
     );
     Ok(bytes)
-}
-
-/// Has the validator look at the input, and returns the answer to store.
-fn examine(
-    workspace: &Workspace,
-    problem: &Problem,
-    name: &str,
-    input: &[u8],
-    given: Option<Vec<u8>>,
-) -> Result<Option<Vec<u8>>> {
-    let runner = &mut Runner::new()?;
-    let source = Source::Stored { input: runner.store("new", input)?, answers: Vec::new() };
-    let case = &Case::new(name.to_owned(), source);
-    let jury = shared::jury_for(workspace, problem, std::slice::from_ref(case))?;
-    let input = jury.input(runner, case)?;
-    jury.validate(runner, case, &input)?;
-    if given.is_some() || case.scope == Scope::Refused {
-        return Ok(given);
-    }
-    let lack = match jury.has(Role::Reference) {
-        true => starting_points::doubt(problem, &[Role::Reference])?,
-        false => Some(format!("there is no --answer and no {}-reference", problem.name)),
-    };
-    let Some(lack) = lack else { return jury.answer(runner, case, &input) };
-    if jury.needs_answer(&problem.table) {
-        output::warning(&format!(
-            "{lack}\n`test` will show the solver's output, and fail until {name}.out is there"
-        ));
-    }
-    Ok(None)
 }

@@ -11,9 +11,10 @@ use xtask_runner::process::{stand_in, supervisor};
 use super::workspace_option::WorkspaceOption;
 #[cfg(feature = "full")]
 use super::{
-    archive, bench, bundle, completions, init, judges, list, moves, new, submit, use_contest, watch,
+    archive, bench, bundle, completions, init, judges, list, moves, new, pick, submit, use_contest,
+    watch,
 };
-use super::{case, output, run, score, shared, stress, test};
+use super::{case, output, run, score, stress, test};
 
 /// Tests, stresses, times and bundles the online-judge solutions of a Cargo workspace
 #[derive(Parser)]
@@ -81,10 +82,11 @@ pub fn main() -> ExitCode {
 /// Returns `None` if this process is none of these.
 fn serve_another_process() -> Option<Result<ExitCode>> {
     let arguments: Vec<OsString> = env::args_os().collect();
-    if let [_, word, scratch] = arguments.as_slice()
-        && word == supervisor::ARGUMENT
+    if let [_, first_argument, scratch_folder] = arguments.as_slice()
+        && first_argument == supervisor::ARGUMENT
     {
-        return Some(supervisor::serve(scratch.as_ref()).map(|()| ExitCode::SUCCESS));
+        let result = supervisor::serve(scratch_folder.as_ref());
+        return Some(result.map(|()| ExitCode::SUCCESS));
     }
     if let Ok(job) = env::var(stand_in::VARIABLE) {
         return Some(stand_in::serve(&job));
@@ -96,14 +98,17 @@ fn serve_another_process() -> Option<Result<ExitCode>> {
     None
 }
 
-fn dispatch(Cli { command, workspace }: Cli) -> Result<ExitCode> {
+fn dispatch(cli: Cli) -> Result<ExitCode> {
+    let Cli { command, workspace } = cli;
     let passed = match command {
+        // `run` passes on the solver's own exit code.
         Command::Run(options) => return run::run(&workspace.open()?, &options),
         #[cfg(feature = "full")]
         Command::Test(options) if options.watch => {
             let workspace = workspace.open()?;
             let catalog = xtask_runner::problem::Catalog::of(&workspace);
-            watch::run(&catalog, &super::pick::named(&catalog, &options.problems)?)?
+            let named = pick::named(&catalog, &options.problems)?;
+            watch::run(&catalog, &named)?
         }
         Command::Test(options) => test::run(&workspace.open()?, options)?,
         Command::Case(options) => {
@@ -124,8 +129,10 @@ fn dispatch(Cli { command, workspace }: Cli) -> Result<ExitCode> {
         Command::Bench(options) => bench::run(&workspace.open()?, &options)?,
         #[cfg(feature = "full")]
         Command::Bundle(options) => {
-            let manifest_path = workspace.manifest_path.or_else(|| options.manifest());
-            bundle::run(&WorkspaceOption { manifest_path }.open()?, options)?
+            let manifest_path =
+                workspace.manifest_path.or_else(|| options.manifest_of_named_file());
+            let workspace = WorkspaceOption { manifest_path }.open()?;
+            bundle::run(&workspace, options)?
         }
         #[cfg(feature = "full")]
         Command::Submit(options) => submit::run(&workspace.open()?, &options)?,
@@ -140,5 +147,5 @@ fn dispatch(Cli { command, workspace }: Cli) -> Result<ExitCode> {
             completions::run(&options, <Cli as clap::CommandFactory>::command())?
         }
     };
-    Ok(shared::exit_code(passed))
+    Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -8,40 +8,59 @@ use std::sync::{Arc, LazyLock};
 use signal_hook::consts::TERM_SIGNALS;
 use signal_hook::{flag, low_level};
 
+/// The flags that the signal handlers share with us.
+#[derive(Debug)]
 struct Signals {
+    /// Whether a signal ends the tool at once.
     are_fatal: Arc<AtomicBool>,
-    /// The number of the signal that has come, or 0.
+    /// The number of the signal that has come, or `NO_SIGNAL`.
     caught: Arc<AtomicUsize>,
 }
 
+const NO_SIGNAL: usize = 0;
+
 /// A handler cannot be taken away again, so it acts as the default one while nothing is put off.
 static SIGNALS: LazyLock<Signals> = LazyLock::new(|| {
-    let signals = Signals { are_fatal: Arc::new(true.into()), caught: Arc::default() };
+    let signals = Signals {
+        are_fatal: Arc::new(AtomicBool::new(true)),
+        caught: Arc::new(AtomicUsize::new(NO_SIGNAL)),
+    };
     for &signal in TERM_SIGNALS {
         // Without a handler the command still works, and the next one clears up after it.
-        let _ = flag::register_conditional_default(signal, signals.are_fatal.clone())
-            .and_then(|_| flag::register_usize(signal, signals.caught.clone(), signal as usize));
+        _ = signals.register(signal);
     }
     signals
 });
+
+impl Signals {
+    fn register(&self, signal: i32) -> io::Result<()> {
+        flag::register_conditional_default(signal, Arc::clone(&self.are_fatal))?;
+        flag::register_usize(signal, Arc::clone(&self.caught), signal as usize)?;
+        Ok(())
+    }
+}
 
 /// A signal that comes during `work` makes each `Stoppable` fail, and ends the tool after `work`.
 pub fn put_off<T>(work: impl FnOnce() -> T) -> T {
     SIGNALS.are_fatal.store(false, SeqCst);
     let result = work();
     SIGNALS.are_fatal.store(true, SeqCst);
-    if let signal @ 1.. = SIGNALS.caught.load(SeqCst) {
-        let _ = low_level::emulate_default_handler(signal as i32);
+
+    let signal = SIGNALS.caught.load(SeqCst);
+    if signal != NO_SIGNAL {
+        _ = low_level::emulate_default_handler(signal as i32);
     }
     result
 }
 
+/// A writer that fails once a signal has been put off, so that a long copy ends early.
+#[derive(Debug)]
 pub struct Stoppable<W>(pub W);
 
 impl<W: Write> Write for Stoppable<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match SIGNALS.caught.load(SeqCst) {
-            0 => self.0.write(bytes),
+            NO_SIGNAL => self.0.write(bytes),
             _ => Err(io::Error::other("interrupted")),
         }
     }

@@ -72,7 +72,7 @@ struct FailingTestJson {
     fails_with: Option<NeighboursJson>,
 }
 
-/// The run of tests that a test fails in, if it passes alone.
+/// The consecutive tests that fail together, though the last of them passes alone.
 #[derive(Debug, Serialize)]
 struct NeighboursJson {
     first: usize,
@@ -123,9 +123,9 @@ impl<'a> CaseJson<'a> {
             detail: None,
             note: None,
             dialogue: case.dialogue.as_deref(),
-            cpu_ms: case.time().map(milliseconds),
+            cpu_ms: case.cpu_time().map(milliseconds),
             wall_ms: case.usage.map(|usage| milliseconds(usage.wall)),
-            memory_bytes: case.usage.and_then(|usage| usage.memory),
+            memory_bytes: case.memory(),
             test: case.failing_test.as_ref().map(FailingTestJson::of),
             score: None,
         };
@@ -135,10 +135,10 @@ impl<'a> CaseJson<'a> {
             json.note = Some(&case.ruling.detail);
         }
         if problem.total().is_some() || case.ruling.score.is_some() {
-            let score = match case.ruling.score {
-                None if !case.passed() => Some(0.0),
-                score => score,
-            };
+            let mut score = case.ruling.score;
+            if score.is_none() && !case.passed() {
+                score = Some(0.0);
+            }
             json.score = Some(ScoreField { score: score.map(Rounded) });
         }
         json

@@ -1,78 +1,96 @@
-//! `xtask judges`: lists the profiles, or shows one whole.
+//! `xtask judges`: lists the judges' profiles, or shows all of one.
 
 use anyhow::Result;
 use xtask_support::judges::{self, Judge, SizeUnit};
 use xtask_support::text;
 
+const UNKNOWN: &str = "unknown";
+
 /// List the judges that a bundle can be made for
-#[derive(clap::Args)]
+#[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:\n  cargo xtask judges\n  cargo xtask judges atcoder")]
 pub struct Options {
     /// Show all of this judge's profile
     name: Option<String>,
 }
 
-const UNKNOWN: &str = "unknown";
-
 pub fn run(options: &Options) -> Result<bool> {
     match &options.name {
-        Some(name) => show(&judges::named(name)?),
-        None => list(judges::all()),
+        Some(name) => print_profile(&judges::named(name)?),
+        None => print_list(judges::all()),
     }
     Ok(true)
+}
+
+fn print_list(judges: &[Judge]) {
+    print_list_row(["judge", "rustc", "edition", "size limit", "notes"]);
+    for judge in judges {
+        let size_limit = match judge.size_limit {
+            Some(limit) => limit.to_string(),
+            None => UNKNOWN.to_owned(),
+        };
+        print_list_row([
+            &judge.name,
+            judge.release(),
+            &editions(judge),
+            &size_limit,
+            &notes(judge),
+        ]);
+    }
+}
+
+fn print_list_row([name, rustc, editions, size_limit, notes]: [&str; 5]) {
+    let line = format!("{name:16} {rustc:7} {editions:11} {size_limit:>10}  {notes}");
+    outln!("{}", line.trim_end());
+}
+
+fn notes(judge: &Judge) -> String {
+    let mut notes = judge.flags.clone().unwrap_or_default();
+    notes.extend(judge.cfg_flags());
+    if judge.size_unit == SizeUnit::Characters {
+        notes.push("the limit counts characters".to_owned());
+    }
+    if !judge.crates.is_empty() {
+        notes.push(format!("({})", text::count(judge.crates.len(), "crate")));
+    }
+    notes.join(" ")
+}
+
+fn print_profile(judge: &Judge) {
+    let system = match judge.system {
+        Some(system) => format!("{system:?}"),
+        None => UNKNOWN.to_owned(),
+    };
+    let size_limit = match judge.size_limit {
+        Some(limit) => format!("{limit} {}", judge.size_unit),
+        None => UNKNOWN.to_owned(),
+    };
+    let cfgs = if judge.cfgs.is_empty() { "none".to_owned() } else { judge.cfgs.join(", ") };
+
+    print_field("judge", &judge.name);
+    print_field("hosts", &judge.hosts.join(", "));
+    print_field("system", &system);
+    print_field("rustc", judge.release());
+    print_field("editions", &editions(judge));
+    print_field("size limit", &size_limit);
+    print_field("flags", &judge.optimisation().join(" "));
+    print_field("cfgs", &cfgs);
+    print_field("crates", &judge.crates.len().to_string());
+
+    for installed in &judge.crates {
+        let mut line = format!("  {} {}", installed.name, installed.version);
+        if !installed.features.is_empty() {
+            line += &format!(", with {}", installed.features.join(", "));
+        }
+        outln!("{line}");
+    }
+}
+
+fn print_field(key: &str, value: &str) {
+    outln!("{key:11} {value}");
 }
 
 fn editions(judge: &Judge) -> String {
     let editions: Vec<String> = judge.editions.iter().map(ToString::to_string).collect();
     if editions.is_empty() { UNKNOWN.to_owned() } else { editions.join(", ") }
-}
-
-fn size_limit(judge: &Judge) -> String {
-    judge.size_limit.map_or(UNKNOWN.to_owned(), |bytes| bytes.to_string())
-}
-
-fn list(judges: &[Judge]) {
-    outln!("{:16} {:7} {:11} {:>10}  notes", "judge", "rustc", "edition", "size limit");
-    for judge in judges {
-        let mut notes = judge.flags.clone().unwrap_or_default();
-        notes.extend(judge.cfg_flags());
-        if judge.size_unit == SizeUnit::Characters {
-            notes.push("the limit counts characters".to_owned());
-        }
-        if !judge.crates.is_empty() {
-            notes.push(format!("({})", text::count(judge.crates.len(), "crate")));
-        }
-        let name = &judge.name;
-        let rustc = judge.release();
-        let (editions, limit, notes) = (editions(judge), size_limit(judge), notes.join(" "));
-        outln!("{}", format!("{name:16} {rustc:7} {editions:11} {limit:>10}  {notes}").trim_end());
-    }
-}
-
-fn show(judge: &Judge) {
-    let system = judge.system.map_or(UNKNOWN.to_owned(), |it| format!("{it:?}"));
-    let cfgs = if judge.cfgs.is_empty() { "none".to_owned() } else { judge.cfgs.join(", ") };
-    for (key, value) in [
-        ("judge", judge.name.clone()),
-        ("hosts", judge.hosts.join(", ")),
-        ("system", system),
-        ("rustc", judge.release().to_owned()),
-        ("editions", editions(judge)),
-        (
-            "size limit",
-            judge.size_limit.map_or(UNKNOWN.to_owned(), |it| format!("{it} {}", judge.size_unit)),
-        ),
-        ("flags", judge.optimisation().join(" ")),
-        ("cfgs", cfgs),
-        ("crates", judge.crates.len().to_string()),
-    ] {
-        outln!("{key:11} {value}");
-    }
-    for installed in &judge.crates {
-        let features = match installed.features.join(", ") {
-            list if list.is_empty() => list,
-            list => format!(", with {list}"),
-        };
-        outln!("  {} {}{features}", installed.name, installed.version);
-    }
 }

@@ -3,19 +3,21 @@
 #[macro_use]
 mod output;
 
+mod building;
 mod case;
+mod case_filter;
 mod cli;
 mod excerpts;
 mod failing_test;
 mod json;
+mod parallel;
 mod pick;
 mod report;
 mod run;
 mod score;
-mod shared;
 mod stress;
 mod test;
-mod timed_run;
+mod text_report;
 mod workspace_option;
 
 #[cfg(feature = "full")]
@@ -40,6 +42,8 @@ mod list;
 mod moves;
 #[cfg(feature = "full")]
 mod new;
+#[cfg(feature = "full")]
+mod shared;
 #[cfg(feature = "full")]
 mod shelves;
 #[cfg(feature = "full")]

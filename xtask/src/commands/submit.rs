@@ -1,25 +1,25 @@
-//! `xtask submit`: hands a tested bundle to the user's own command, or to the user. It logs in nowhere.
+//! `xtask submit`: hands a tested bundle to the user's own command, or to the user. It logs in
+//! nowhere.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use xtask_bundler::Bundle;
 use xtask_runner::problem::{Catalog, Problem, Scope};
 use xtask_runner::workspace::Workspace;
 use xtask_support::judges::{self, Edition};
 use xtask_support::{files, text, walk};
 
-use super::{bundle, clipboard, user_command};
-use crate::commands::output;
-use crate::commands::pick;
+use super::bundle::{self, SUBMIT_ANYWAY};
+use super::{clipboard, output, pick, user_command};
 
-const COPY_IS_KEPT_FOR: Duration = Duration::from_secs(24 * 3600);
+const MAX_AGE_OF_COPY: Duration = Duration::from_secs(24 * 3600);
 
 /// Bundle and test a problem, then run your submit command, or else copy the file and open the problem's page
-#[derive(clap::Args)]
+#[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  cargo xtask submit gosu")]
 pub struct Options {
     /// [default: the one whose folder this is]
@@ -28,110 +28,153 @@ pub struct Options {
     skips: bundle::Skips,
 }
 
+/// Returns whether the bundle was submitted or copied.
 pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
-    let problem = &pick::one(&Catalog::of(workspace), options.problem.as_deref())?;
-    // A fault in the command shows before the long work does.
-    command(workspace, problem, Path::new(""), Edition::E2021).context("the key submit")?;
+    let problem = pick::one(&Catalog::of(workspace), options.problem.as_deref())?;
+    // Filling in the command with dummy values shows any mistake in it before the long work.
+    submit_command(workspace, &problem, Path::new(""), Edition::E2021).context("the key submit")?;
     if !options.skips.no_test {
-        let has_case = problem.suite()?.cases.iter().any(|it| it.scope == Scope::Judged);
-        if let Some(reason) =
-            problem.obstacle().or((!has_case).then(|| format!("{} has no cases", problem.name)))
-        {
-            bail!("{reason}\n{}", bundle::SUBMIT_ANYWAY);
-        }
+        ensure_testable(&problem)?;
     }
-    let Some(bundle) = bundle::write_for_submitting(workspace, problem, options.skips)? else {
+
+    let Some(bundle) = bundle::write_for_submitting(workspace, &problem, options.skips)? else {
         errln!("nothing was submitted or copied");
         return Ok(false);
     };
-    let file = &keep_tested_copy(workspace, problem, &bundle)?;
-    let Some(mut command) = command(workspace, problem, file, bundle.edition)? else {
-        return hand_to_user(problem, &bundle, file);
-    };
-    let program = command.get_program().display().to_string();
-    log::debug!("running {command:?}");
-    let status =
-        command.status().with_context(|| format!("cannot run the submit command {program}"))?;
-    if !status.success() {
-        output::error(&anyhow::anyhow!("the submit command {program} ended with {status}"));
+    let file = keep_tested_copy(workspace, &problem, &bundle)?;
+    match submit_command(workspace, &problem, &file, bundle.edition)? {
+        Some(command) => run_submit_command(command),
+        None => hand_to_user(&problem, &bundle, &file),
     }
-    Ok(status.success())
+}
+
+fn ensure_testable(problem: &Problem) -> Result<()> {
+    let has_case = problem.suite()?.cases.iter().any(|case| case.scope == Scope::Judged);
+    if let Some(reason) = problem.obstacle() {
+        bail!("{reason}\n{SUBMIT_ANYWAY}");
+    }
+    ensure!(has_case, "{} has no cases\n{SUBMIT_ANYWAY}", problem.name);
+    Ok(())
 }
 
 /// Writes the bundle where no other can replace it, since the user's command may read it much later.
 fn keep_tested_copy(workspace: &Workspace, problem: &Problem, bundle: &Bundle) -> Result<PathBuf> {
-    let usual = bundle::usual_path(workspace, problem);
-    let copies = usual.with_file_name("submitted");
-    for folder in walk::entries(&copies) {
-        let age = files::stamp(&folder).and_then(|(_, changed)| changed.elapsed().ok());
-        if age > Some(COPY_IS_KEPT_FOR) {
-            _ = fs::remove_dir_all(folder);
-        }
-    }
-    let folder = copies.join(&files::sha256(bundle.source.as_bytes())[..12]);
-    let file = folder.join(usual.file_name().unwrap_or_default());
+    let default_path = bundle::default_path(workspace, problem);
+    let copies_folder = default_path.with_file_name("submitted");
+    remove_old_copies(&copies_folder);
+
+    let digest = files::sha256(bundle.source.as_bytes());
+    let file_name = default_path.file_name().unwrap_or_default();
+    let file = copies_folder.join(&digest[..12]).join(file_name);
     files::write(&file, bundle.source.as_bytes())?;
     Ok(file)
 }
 
-/// The user's command, if there is one.
-fn command(
+fn remove_old_copies(copies_folder: &Path) {
+    for folder in walk::entries(copies_folder) {
+        if let Some((_, modified)) = files::stamp(&folder)
+            && modified.elapsed().is_ok_and(|age| age > MAX_AGE_OF_COPY)
+        {
+            _ = fs::remove_dir_all(folder);
+        }
+    }
+}
+
+/// The command of the key `submit` with its placeholders filled in, if there is one.
+fn submit_command(
     workspace: &Workspace,
     problem: &Problem,
     file: &Path,
     edition: Edition,
 ) -> Result<Option<Command>> {
-    let value = |name: &str| match name {
+    const PLACEHOLDERS: &str = "{{file}}, {{url}}, {{name}} and {{edition}}";
+
+    let value_of = |placeholder: &str| match placeholder {
         "file" => Ok(file.display().to_string()),
-        "url" => page(problem).map(str::to_owned),
+        "url" => web_url(problem).map(str::to_owned),
         "name" => Ok(problem.name.clone()),
         "edition" => Ok(edition.to_string()),
-        _ => bail!(
-            "{{{{{name}}}}} is none of {{{{file}}}}, {{{{url}}}}, {{{{name}}}} and {{{{edition}}}}"
-        ),
+        _ => bail!("{{{{{placeholder}}}}} is none of {PLACEHOLDERS}"),
     };
-    user_command::of(&problem.table.submission.command, workspace.root(), value)
+    user_command::of(&problem.table.submission.command, workspace.root(), value_of)
 }
 
-/// The problem's address may come from an import, so one that could be taken for a file, a program
-/// or an option is refused. The crate url is not worth its Unicode tables in the build for this one check.
-fn page(problem: &Problem) -> Result<&str> {
-    let url = problem
-        .url
-        .as_deref()
-        .with_context(|| format!("{} has no url in its judge table", problem.name))?;
-    let is_web = url
-        .split_once("://")
-        .is_some_and(|(scheme, _)| matches!(&*scheme.to_lowercase(), "http" | "https"));
-    ensure!(
-        is_web && !url.contains(char::is_control),
-        "the url {url:?} is not an http or https address"
-    );
+fn run_submit_command(mut command: Command) -> Result<bool> {
+    let program = command.get_program().display().to_string();
+    log::debug!("running {command:?}");
+    let status =
+        command.status().with_context(|| format!("cannot run the submit command {program}"))?;
+    if !status.success() {
+        output::error(&anyhow!("the submit command {program} ended with {status}"));
+    }
+    Ok(status.success())
+}
+
+/// The problem's URL may come from an import, so one that could be taken for a file, a program or
+/// an option is refused.
+fn web_url(problem: &Problem) -> Result<&str> {
+    let Some(url) = &problem.url else {
+        bail!("{} has no url in its judge table", problem.name);
+    };
+    ensure!(is_web_url(url), "the url {url:?} is not an http or https address");
     Ok(url)
 }
 
+/// The crate url is not worth its Unicode tables in the build for this one check.
+fn is_web_url(url: &str) -> bool {
+    let Some((scheme, _)) = url.split_once("://") else {
+        return false;
+    };
+    matches!(scheme.to_lowercase().as_str(), "http" | "https") && !url.contains(char::is_control)
+}
+
+/// Copies the bundle, opens the problem's page, and says what to do there. Returns whether the
+/// bundle was copied.
 fn hand_to_user(problem: &Problem, bundle: &Bundle, file: &Path) -> Result<bool> {
-    let copied =
-        clipboard::copy(&bundle.source).context("nothing was copied").inspect_err(output::error);
-    let open = |url| {
-        log::debug!("opening {url}");
-        open::that_detached(url).with_context(|| format!("cannot open {url}"))?;
-        Ok(url)
-    };
-    match page(problem).and_then(open) {
-        Ok(url) => outln!("opened {url}"),
-        Err(error) => output::warning(&format!("no page was opened: {error:#}")),
+    let copied = clipboard::copy(&bundle.source).context("nothing was copied");
+    if let Err(error) = &copied {
+        output::error(error);
     }
-    let judge = problem.table.judge.as_deref().map(judges::named).transpose()?;
-    let release = judge
-        .and_then(|judge| judge.rustc)
-        .map(|release| format!(" {release}"))
-        .unwrap_or_default();
-    let what = if copied.is_ok() {
-        "paste the file".to_owned()
-    } else {
-        format!("upload {}", text::short(file))
+    if let Err(error) = open_page(problem) {
+        output::warning(&format!("no page was opened: {error:#}"));
+    }
+
+    let action = match copied {
+        Ok(()) => "paste the file".to_owned(),
+        Err(_) => format!("upload {}", text::short(file)),
     };
-    outln!("{what}, and pick the language Rust{release}, edition {}", bundle.edition);
+    let language = language_on_judge(problem)?;
+    outln!("{action}, and pick the language {language}, edition {}", bundle.edition);
     Ok(copied.is_ok())
+}
+
+fn open_page(problem: &Problem) -> Result<()> {
+    let url = web_url(problem)?;
+    log::debug!("opening {url}");
+    open::that_detached(url).with_context(|| format!("cannot open {url}"))?;
+    outln!("opened {url}");
+    Ok(())
+}
+
+/// Such as `Rust 1.75`, or only `Rust` if the judge's version is not known.
+fn language_on_judge(problem: &Problem) -> Result<String> {
+    if let Some(name) = &problem.table.judge
+        && let Some(release) = judges::named(name)?.rustc
+    {
+        return Ok(format!("Rust {release}"));
+    }
+    Ok("Rust".to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_http_and_https_are_web_urls() {
+        assert!(is_web_url("HTTPS://example.com/a"));
+        assert!(!is_web_url("file:///notes.txt"));
+        assert!(!is_web_url("--help"));
+        assert!(!is_web_url("http://example.com/\n"));
+    }
 }

@@ -1,4 +1,5 @@
-//! A command that the user has set in a judge table. It runs in the workspace's root, and no shell reads it.
+//! Prepares a command that the user has set in a judge table. It runs in the workspace's root, and
+//! no shell reads it.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -6,13 +7,15 @@ use std::process::Command;
 use anyhow::Result;
 use xtask_support::text;
 
-/// `value` fills in a placeholder. `None` if there are no words.
+/// Fills in each placeholder, such as `{{file}}`, with `value_of` its name. Returns `None` if there
+/// are no words.
 pub fn of(
     words: &[String],
     root: &Path,
-    value: impl Fn(&str) -> Result<String>,
+    value_of: impl Fn(&str) -> Result<String>,
 ) -> Result<Option<Command>> {
-    let words = words.iter().map(|word| text::fill(word, &value)).collect::<Result<Vec<_>>>()?;
+    let words: Vec<String> =
+        words.iter().map(|word| text::fill(word, &value_of)).collect::<Result<_>>()?;
     let Some((program, arguments)) = words.split_first() else { return Ok(None) };
     let mut command = Command::new(locate(program, root));
     command.args(arguments).current_dir(root);
@@ -26,5 +29,6 @@ fn locate(program: &str, root: &Path) -> PathBuf {
     if let Ok(path) = which::which_in(program, std::env::var_os("PATH"), root) {
         return path;
     }
-    if Path::new(program).components().count() > 1 { root.join(program) } else { program.into() }
+    let has_folder = Path::new(program).components().count() > 1;
+    if has_folder { root.join(program) } else { program.into() }
 }

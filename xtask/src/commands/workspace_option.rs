@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use xtask_runner::workspace::{Members, Workspace};
 use xtask_support::text;
 
-#[derive(clap::Args)]
+#[derive(Debug, clap::Args)]
 pub struct WorkspaceOption {
     /// A Cargo.toml of the workspace [default: the one around the current folder]
     #[arg(long, global = true, value_name = "PATH", display_order = 100)]
@@ -15,31 +15,34 @@ pub struct WorkspaceOption {
 
 impl WorkspaceOption {
     pub fn open(&self) -> Result<Workspace> {
-        Workspace::open(self.manifest_path.as_deref()).or_else(|error| {
-            if let Some(root) = self.root() {
-                ensure_members_are_there(&root)?;
-            }
-            Err(error)
-        })
+        let opened = Workspace::open(self.manifest_path.as_deref());
+        if opened.is_err()
+            && let Some(root) = self.root()
+        {
+            ensure_members_are_there(&root)?;
+        }
+        opened
     }
 
     /// The workspace's root, found without Cargo.
     pub fn root(&self) -> Option<PathBuf> {
-        let start = self.manifest_path.as_deref().unwrap_or(".".as_ref()).canonicalize().ok()?;
-        let is_root = |folder: &&Path| {
-            Members::read(folder).is_ok_and(|it| it.manifest.contains_key("workspace"))
-        };
-        start.ancestors().find(is_root).map(Path::to_owned)
+        let start = self.manifest_path.as_deref().unwrap_or(Path::new("."));
+        let start = start.canonicalize().ok()?;
+        start.ancestors().find(|folder| is_workspace_root(folder)).map(Path::to_owned)
     }
 }
 
-/// Cargo refuses a whole workspace for one member that is not there. It may only be away for a
-/// moment, as in a stash, so the list is left to the user.
+fn is_workspace_root(folder: &Path) -> bool {
+    Members::read(folder).is_ok_and(|members| members.manifest.contains_key("workspace"))
+}
+
+/// Cargo refuses a whole workspace if one member is missing, and this explains how to mend that.
+/// The list of members is not edited, since the member may be away only for a moment, as in a stash.
 fn ensure_members_are_there(root: &Path) -> Result<()> {
     let members = Members::read(root)?;
-    if let Some((key, entry)) = members.missing().first() {
+    if let Some((key, member)) = members.missing().first() {
         bail!(
-            "{entry} is among the workspace's {key}, but is not there; bring it back, or take it out of {key} in {}",
+            "{member} is among the workspace's {key}, but is not there; bring it back, or take it out of {key} in {}",
             text::short(&root.join("Cargo.toml"))
         );
     }

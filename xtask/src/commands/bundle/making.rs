@@ -12,39 +12,45 @@ use xtask_support::executable::TemporaryExecutable;
 
 use super::progress::Progress;
 use super::settings::Overrides;
-use crate::commands::shared;
+use crate::commands::building;
 
-pub fn usual_path(workspace: &Workspace, problem: &Problem) -> PathBuf {
+pub fn default_path(workspace: &Workspace, problem: &Problem) -> PathBuf {
     workspace.target().join("bundle").join(format!("{}.rs", problem.name))
 }
 
-/// The problem's bundle as its judge table describes it, compiled but not yet run.
-pub fn submission(
+/// Makes and compiles the problem's bundle as its judge table describes it. No case is run.
+pub fn compile_submission(
     workspace: &Workspace,
     problem: &Problem,
     profile: Profile,
 ) -> Result<TemporaryExecutable, Fault> {
-    let (settings, progress) =
-        (Overrides::default().settings(problem)?, Progress::new(&problem.name));
+    let settings = Overrides::default().settings(problem)?;
+    let progress = Progress::new(&problem.name);
     let proof =
         if profile == Profile::Checked { Proof::CheckedExecutable } else { Proof::Executable };
-    Ok(make(workspace, &request(workspace, problem, &settings, proof, &progress), &progress)?
-        .executable)
+    let request = request(workspace, problem, &settings, proof, &progress);
+    let bundle = make(workspace, &request, &progress)?;
+    Ok(bundle.executable)
 }
 
+/// Calls the bundler, and records for `--watch` the files that it has read.
 pub(super) fn make(
     workspace: &Workspace,
     request: &Request,
     progress: &Progress,
 ) -> Result<Bundle> {
-    let bundle = xtask_bundler::make(request).or_else(|error| {
-        shared::builder(workspace)
-            .ensure_disk_is_sound(&format!("{}{error:#}", progress.cargos_words()))?;
-        Err(error)
-    })?;
+    let bundle = match xtask_bundler::make(request) {
+        Ok(bundle) => bundle,
+        Err(error) => {
+            // A full disk must not be blamed on the user's code.
+            let messages = format!("{}{error:#}", progress.cargo_output());
+            building::builder(workspace).ensure_disk_is_sound(&messages)?;
+            return Err(error);
+        }
+    };
     let Binary { package, target, .. } = request.binary;
-    ProgramFolder::of(workspace, package, &target.name, "bundle")
-        .note_sources(bundle.files.clone())?;
+    let folder = ProgramFolder::of(workspace, package, &target.name, "bundle");
+    folder.note_sources(bundle.files.clone())?;
     Ok(bundle)
 }
 

@@ -15,46 +15,32 @@ use xtask_runner::workspace::Workspace;
 use xtask_support::disk::Fault;
 
 pub use self::fixtures::SUBMIT_ANYWAY;
-pub use self::making::{submission, usual_path};
+pub use self::making::{compile_submission, default_path};
 pub use self::options::{Options, Skips};
 use self::progress::Progress;
-use super::{output, pick, shared, watch};
+use super::{output, pick, watch};
 
-pub fn run(workspace: &Workspace, options: Options) -> Result<bool> {
-    let options = &Options { problems: pick::watched_or(options.problems), ..options };
+/// Returns whether every problem could be bundled.
+pub fn run(workspace: &Workspace, mut options: Options) -> Result<bool> {
+    options.problems = pick::watched_or(options.problems);
     if options.watch {
         let catalog = Catalog::of(workspace);
-        return watch::run(&catalog, &selection::named(&catalog, options)?);
+        return watch::run(&catalog, &selection::named(&catalog, &options)?);
     }
-    let problems = selection::problems(workspace, options)?;
-    let names: Vec<&str> = problems.iter().map(|problem| problem.name.as_str()).collect();
-    for (flag, is_given) in [
-        ("-o", options.output.is_some()),
-        ("--why", options.why.is_some()),
-        ("--copy", options.copy),
-    ] {
-        ensure!(
-            !is_given || names.len() == 1,
-            "{flag} takes one bundle; name one of {}",
-            names.join(", ")
-        );
-    }
+
+    let problems = selection::problems(workspace, &options)?;
+    ensure_flags_fit(&problems, &options)?;
     let mut passed = true;
     for problem in &problems {
         passed &= match &options.why {
-            Some(name) => attempt(workspace, problem, options, |request, progress| {
-                let chain = xtask_bundler::why(request, name)?;
-                progress.then(|| outln!("{chain}"));
-                Ok(())
-            })?
-            .is_some(),
-            None => write(workspace, problem, options)?.is_some(),
+            Some(item) => explain(workspace, problem, item, &options)?,
+            None => write(workspace, problem, &options)?.is_some(),
         };
     }
     Ok(passed)
 }
 
-/// Writes the bundle to its usual path, or says why it cannot and returns `None`.
+/// Writes the bundle to its default path, or says why it cannot and returns `None`.
 pub fn write_for_submitting(
     workspace: &Workspace,
     problem: &Problem,
@@ -63,36 +49,71 @@ pub fn write_for_submitting(
     write(workspace, problem, &Options { skips, is_for_judge: true, ..Options::default() })
 }
 
+/// Fails if there are several problems, and a flag that makes sense only for one.
+fn ensure_flags_fit(problems: &[Problem], options: &Options) -> Result<()> {
+    let flag = if options.output.is_some() {
+        "-o"
+    } else if options.why.is_some() {
+        "--why"
+    } else if options.copy {
+        "--copy"
+    } else {
+        return Ok(());
+    };
+    let names: Vec<&str> = problems.iter().map(|problem| problem.name.as_str()).collect();
+    ensure!(names.len() == 1, "{flag} takes one bundle; name one of {}", names.join(", "));
+    Ok(())
+}
+
+/// Prints the chain from `main` that keeps `item` in the bundle. Returns whether it could.
+fn explain(
+    workspace: &Workspace,
+    problem: &Problem,
+    item: &str,
+    options: &Options,
+) -> Result<bool> {
+    let explained = with_request(workspace, problem, options, |request, progress| {
+        let chain = xtask_bundler::why(request, item)?;
+        progress.clear();
+        outln!("{chain}");
+        Ok(())
+    })?;
+    Ok(explained.is_some())
+}
+
 fn write(workspace: &Workspace, problem: &Problem, options: &Options) -> Result<Option<Bundle>> {
-    attempt(workspace, problem, options, |request, progress| {
+    with_request(workspace, problem, options, |request, progress| {
         delivery::deliver(workspace, problem, request, progress, options)
     })
 }
 
-/// Does `work` on the problem's request. A failure that is this problem's alone is printed, and gives `None`.
-fn attempt<T>(
+/// Makes the problem's request to the bundler, and gives it to `work`. A failure that concerns only
+/// this problem is printed, and gives `None`, so that the other problems are still bundled.
+fn with_request<T>(
     workspace: &Workspace,
     problem: &Problem,
     options: &Options,
     work: impl FnOnce(&Request, &Progress) -> Result<T, Fault>,
 ) -> Result<Option<T>> {
-    shared::print_warnings(problem, &problem.warnings);
-    let (settings, progress) = (options.overrides.settings(problem)?, Progress::new(&problem.name));
+    output::problem_warnings(problem, &problem.warnings);
+    let settings = options.overrides.settings(problem)?;
+    let progress = Progress::new(&problem.name);
     let proof = if options.skips.no_test { Proof::TypeCheck } else { Proof::Executable };
     let mut request = making::request(workspace, problem, &settings, proof, &progress);
     request.compares = !options.skips.no_compare;
+
     let result = work(&request, &progress);
-    let timings = progress.finish();
+    progress.clear();
     if options.timings {
-        errln!("{timings}");
+        errln!("{}", progress.timings());
     }
-    let in_context =
-        |error: anyhow::Error| error.context(format!("cannot bundle {}", problem.name));
+
+    let context = format!("cannot bundle {}", problem.name);
     match result {
         Ok(value) => Ok(Some(value)),
-        Err(Fault::System(error)) => Err(in_context(error)),
+        Err(Fault::System(error)) => Err(error.context(context)),
         Err(Fault::Problem(error)) => {
-            output::error(&in_context(error));
+            output::error(&error.context(context));
             Ok(None)
         }
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::settings::Overrides;
 
 /// Make one source file to paste into a judge
-#[derive(clap::Args, Default)]
+#[derive(Debug, Default, clap::Args)]
 #[command(
     after_help = "Examples:\n  cargo xtask bundle gosu --copy\n  cargo xtask bundle --manifest-path ../contest/Cargo.toml --bin a --judge codeforces -o -\n  cargo xtask bundle gosu --why Reader::fill"
 )]
@@ -44,7 +44,7 @@ pub struct Options {
 }
 
 /// The checks that a bundle is let off.
-#[derive(clap::Args, Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default, clap::Args)]
 pub struct Skips {
     /// Run no case, so that even a solver that fails is let through
     #[arg(long)]

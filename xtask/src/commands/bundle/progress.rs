@@ -8,66 +8,105 @@ use xtask_bundler::Observer;
 
 use crate::commands::output;
 
+#[derive(Debug)]
 pub struct Progress {
     bar: ProgressBar,
-    name: String,
+    problem_name: String,
     started: Instant,
-    /// Each step with the moment at which it began.
-    steps: Mutex<Vec<(&'static str, Instant)>>,
-    cargos_words: Mutex<String>,
+    steps: Mutex<Vec<Step>>,
+    cargo_output: Mutex<String>,
+}
+
+/// A step lasts until the next one starts.
+#[derive(Debug)]
+struct Step {
+    name: &'static str,
+    started: Instant,
 }
 
 impl Progress {
-    pub fn new(name: &str) -> Self {
-        let bar = output::progress(0);
-        let (steps, cargos_words) = Default::default();
-        Self { bar, name: name.to_owned(), started: Instant::now(), steps, cargos_words }
+    pub fn new(problem_name: &str) -> Self {
+        Self {
+            bar: output::progress(0),
+            problem_name: problem_name.to_owned(),
+            started: Instant::now(),
+            steps: Mutex::default(),
+            cargo_output: Mutex::default(),
+        }
     }
 
-    fn steps(&self) -> MutexGuard<'_, Vec<(&'static str, Instant)>> {
-        self.steps.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub fn cargos_words(&self) -> MutexGuard<'_, String> {
-        self.cargos_words.lock().unwrap_or_else(PoisonError::into_inner)
+    /// All that Cargo has printed so far.
+    pub fn cargo_output(&self) -> String {
+        lock(&self.cargo_output).clone()
     }
 
     pub fn elapsed(&self) -> Duration {
         self.started.elapsed()
     }
 
-    /// Takes the line off the terminal for good, and then does something that may print.
-    pub fn then<T>(&self, action: impl FnOnce() -> T) -> T {
+    /// Takes the line off the terminal for good, so that other text can be printed.
+    pub fn clear(&self) {
         self.bar.finish_and_clear();
-        action()
     }
 
-    /// Returns a table of the time that each step took, with a repeated step added up.
-    pub fn finish(&self) -> String {
-        self.bar.finish_and_clear();
-        let (steps, mut totals) = (self.steps(), Vec::<(&str, Duration)>::new());
-        let ends = steps.iter().skip(1).map(|&(_, start)| start).chain([Instant::now()]);
-        for (&(name, start), end) in steps.iter().zip(ends) {
-            match totals.iter_mut().find(|(known, _)| *known == name) {
-                Some((_, total)) => *total += end - start,
-                None => totals.push((name, end - start)),
-            }
-        }
+    /// A table of the time that each step took.
+    pub fn timings(&self) -> String {
+        let mut totals = time_per_step(&lock(&self.steps), Instant::now());
         totals.push(("in all", self.elapsed()));
-        let rows =
-            totals.iter().map(|(name, time)| format!("{:>8.2} s  {name}", time.as_secs_f64()));
-        rows.collect::<Vec<_>>().join("\n")
+        let rows: Vec<String> = totals
+            .iter()
+            .map(|(name, time)| format!("{:>8.2} s  {name}", time.as_secs_f64()))
+            .collect();
+        rows.join("\n")
     }
 }
 
 impl Observer for Progress {
-    fn step(&self, step: &'static str) {
-        self.steps().push((step, Instant::now()));
-        output::show_activity(&self.bar, format!("{}: {step}", self.name));
+    fn step(&self, name: &'static str) {
+        lock(&self.steps).push(Step { name, started: Instant::now() });
+        output::show_activity(&self.bar, format!("{}: {name}", self.problem_name));
     }
 
     fn cargo_says(&self, text: &str) {
-        self.cargos_words().push_str(text);
+        lock(&self.cargo_output).push_str(text);
         self.bar.suspend(|| errln!("{}", text.trim_end()));
+    }
+}
+
+/// Adds up the time of steps with the same name, in the order in which the names first came.
+fn time_per_step(steps: &[Step], end_of_last: Instant) -> Vec<(&'static str, Duration)> {
+    let mut totals: Vec<(&str, Duration)> = Vec::new();
+    for (index, step) in steps.iter().enumerate() {
+        let end = steps.get(index + 1).map_or(end_of_last, |next| next.started);
+        let time = end - step.started;
+        match totals.iter_mut().find(|(name, _)| *name == step.name) {
+            Some((_, total)) => *total += time,
+            None => totals.push((step.name, time)),
+        }
+    }
+    totals
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_repeated_step_is_added_up() {
+        let start = Instant::now();
+        let seconds = Duration::from_secs;
+        let steps = [
+            Step { name: "print", started: start },
+            Step { name: "compile", started: start + seconds(1) },
+            Step { name: "print", started: start + seconds(6) },
+        ];
+        assert_eq!(
+            time_per_step(&steps, start + seconds(8)),
+            [("print", seconds(3)), ("compile", seconds(5))]
+        );
     }
 }

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use xtask_bundler::Settings;
 use xtask_runner::problem::{JudgeTable, Layer, Problem};
-use xtask_support::judges::{self, Edition};
+use xtask_support::judges::{self, Edition, Judge};
 
-#[derive(clap::Args, Default)]
+#[derive(Debug, Default, clap::Args)]
 pub struct Overrides {
     /// The judge to bundle for; see `xtask judges`
     #[arg(long, value_name = "NAME")]
@@ -46,52 +46,73 @@ impl Overrides {
 
     pub fn settings(&self, problem: &Problem) -> Result<Settings> {
         let table = &problem.table;
-        let mut judge = table.judge.as_deref().map(judges::named).transpose()?;
-        if let Some(judge) = judge.as_mut().filter(|_| table.submission.exclude.is_some()) {
-            judge.crates.clear();
-        }
+        let judge = judge_of(table)?;
         let edition = self.edition.or(table.submission.edition);
         ensure!(edition != Some(Edition::E2015), "a bundle needs edition 2018 or later");
 
-        // A bare name is looked up on the PATH.
-        let rustc = match &self.rustc {
-            Some(path) if path.components().count() > 1 => Some(std::path::absolute(path)?),
-            path => path.clone().or(table.submission.rustc.clone()),
-        };
+        let mut size_limit = self.size_limit.or(table.submission.size_limit);
+        let mut system = table.submission.system;
+        if let Some(judge) = &judge {
+            size_limit = size_limit.or(judge.size_limit);
+            system = system.or(judge.system);
+        }
 
-        let listed =
-            table.submission.features.iter().flatten().filter(|_| !self.no_default_features);
-        let features = listed.chain(&self.features).map(|list| format!("--features={list}"));
-        let switches = [
-            ("--all-features", self.all_features),
-            (
-                "--no-default-features",
-                self.no_default_features || table.submission.features.is_some(),
-            ),
-        ];
-        let switches =
-            switches.into_iter().filter(|&(_, is_on)| is_on).map(|(flag, _)| flag.to_owned());
-        let feature_flags = features.chain(switches).collect();
+        let mut exclude = table.submission.exclude.clone().unwrap_or_default();
+        exclude.extend_from_slice(&self.exclude);
+
         Ok(Settings {
-            edition,
-            size_limit: self
-                .size_limit
-                .or(table.submission.size_limit)
-                .or(judge.as_ref().and_then(|it| it.size_limit)),
-            system: table.submission.system.or(judge.as_ref().and_then(|it| it.system)),
             judge,
-            exclude: table
-                .submission
-                .exclude
-                .iter()
-                .flatten()
-                .chain(&self.exclude)
-                .cloned()
-                .collect(),
+            edition,
+            size_limit,
+            system,
+            exclude,
             exclude_by_flag: self.exclude.clone(),
-            rustc,
+            rustc: self.rustc(table)?,
             minify: self.minify,
-            feature_flags,
+            feature_flags: self.feature_flags(table),
         })
     }
+
+    fn rustc(&self, table: &JudgeTable) -> Result<Option<PathBuf>> {
+        let Some(path) = &self.rustc else {
+            return Ok(table.submission.rustc.clone());
+        };
+        // A bare name is looked up on the PATH.
+        let has_folder = path.components().count() > 1;
+        Ok(Some(if has_folder { std::path::absolute(path)? } else { path.clone() }))
+    }
+
+    /// The flags for Cargo. Features in the judge table take the place of the default ones.
+    fn feature_flags(&self, table: &JudgeTable) -> Vec<String> {
+        let table_features = &table.submission.features;
+        let mut features = Vec::new();
+        if let Some(table_features) = table_features
+            && !self.no_default_features
+        {
+            features.extend(table_features);
+        }
+        features.extend(&self.features);
+
+        let mut flags: Vec<String> =
+            features.iter().map(|list| format!("--features={list}")).collect();
+        if self.all_features {
+            flags.push("--all-features".to_owned());
+        }
+        if self.no_default_features || table_features.is_some() {
+            flags.push("--no-default-features".to_owned());
+        }
+        flags
+    }
+}
+
+/// The profile of the table's judge. The key `exclude` takes the place of its list of crates.
+fn judge_of(table: &JudgeTable) -> Result<Option<Judge>> {
+    let Some(name) = &table.judge else {
+        return Ok(None);
+    };
+    let mut judge = judges::named(name)?;
+    if table.submission.exclude.is_some() {
+        judge.crates.clear();
+    }
+    Ok(Some(judge))
 }

@@ -2,8 +2,7 @@
 
 use anyhow::Result;
 use serde::Serialize;
-use xtask_runner::scores::Run;
-use xtask_runner::scores::{Duel, History};
+use xtask_runner::scores::{Duel, History, Run};
 
 use crate::commands::json::{self, ProblemJson, ReportJson, Rounded, ScoreField};
 use crate::commands::report::ProblemReport;
@@ -42,7 +41,7 @@ struct RunJson<'a> {
     against: Option<Duel>,
 }
 
-pub(super) fn print_run(
+pub fn print_run(
     report: &ProblemReport,
     run: Option<&Run>,
     history: &History,
@@ -62,8 +61,8 @@ pub(super) fn print_run(
     json::print(&ReportJson { passed: report.passed(), problems: vec![problem] })
 }
 
-/// `rival` is the index of the run that the others are compared with.
-pub(super) fn print_history(name: &str, history: &History, rival: Option<usize>) -> Result<()> {
+/// `rival_index` is the run that the others are compared with.
+pub fn print_history(name: &str, history: &History, rival_index: Option<usize>) -> Result<()> {
     let mut runs = Vec::new();
     for run in &history.runs {
         runs.push(RunJson {
@@ -75,7 +74,7 @@ pub(super) fn print_history(name: &str, history: &History, rival: Option<usize>)
             relative: history.relative(run).map(Rounded),
             cases: run.cases.len(),
             failed: run.failures(),
-            against: Duel::with_kept_run(run, rival, history),
+            against: Duel::with_kept_run(run, rival_index, history),
         });
     }
     json::print(&ListJson { problems: [HistoryJson { name, runs }] })

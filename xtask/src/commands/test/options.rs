@@ -2,8 +2,10 @@
 
 use std::num::NonZeroUsize;
 
+use crate::commands::excerpts::Verbosity;
+
 /// Run solvers on their fixtures
-#[derive(clap::Args)]
+#[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  cargo xtask test gosu --case 'sample-*'")]
 pub struct Options {
     /// Problems or contests [default: the problem whose folder this is, else all]
@@ -36,4 +38,15 @@ pub struct Options {
     /// Report as JSON
     #[arg(long)]
     pub(super) json: bool,
+}
+
+impl Options {
+    pub(super) fn verbosity(&self) -> Verbosity {
+        Verbosity::verbose_if(self.verbose)
+    }
+
+    /// Whether the whole workspace is tested, with no problem or case singled out.
+    pub(super) fn selects_everything(&self) -> bool {
+        self.problems.is_empty() && self.patterns.is_empty()
+    }
 }

@@ -1,64 +1,101 @@
-//! Which cases of which problems `xtask test` runs.
+//! Decides which cases of which problems `xtask test` runs.
 
 use anyhow::{Result, ensure};
-use xtask_runner::problem::{Catalog, Problem, Scope, Suite, case_matches};
+use xtask_runner::judging::Verdict;
+use xtask_runner::problem::{Catalog, Problem, Scope, Suite};
 
 use super::options::Options;
-use crate::commands::shared::print_warnings;
+use crate::commands::report::ProblemReport;
+use crate::commands::{case_filter, output};
 
+#[derive(Debug)]
 pub struct Selection<'a> {
-    /// Each suite has the problem's own warnings too.
+    /// Each suite has its problem's own warnings too.
     pub suites: Vec<(&'a Problem, Suite)>,
-    /// The problems and the marked files that cannot be judged, and why.
-    pub left_out: Vec<(String, String)>,
+    /// A SKIP report for each problem or marked file that cannot be judged.
+    pub left_out: Vec<ProblemReport>,
 }
 
+/// A problem that cannot be tested is left out, but that is an error if the user has named it.
 pub fn select<'a>(
     problems: &'a [Problem],
     catalog: &Catalog,
     options: &Options,
 ) -> Result<Selection<'a>> {
-    // A package's name may stand for several problems, and then names none of them in particular.
-    let found = options.problems.iter().filter_map(|it| catalog.find_all(it).ok());
-    let named =
-        Vec::from_iter(found.filter(|it| it.listings.len() == 1).map(|it| it.listings[0].name()));
+    let named = individually_named(catalog, &options.problems);
     let mut suites = Vec::new();
     let mut left_out = Vec::new();
     for problem in problems {
-        if let Some(reason) = problem.obstacle() {
-            ensure!(!named.contains(&problem.name.as_str()), reason);
-            left_out.push((problem.name.clone(), reason));
-            continue;
+        match problem.obstacle() {
+            Some(reason) => {
+                ensure!(!named.contains(&problem.name.as_str()), reason);
+                left_out.push(skipped(&problem.name, reason));
+            }
+            None => suites.push((problem, load_suite(problem, options)?)),
         }
-        let mut suite = problem.suite()?;
-        suite.warnings.splice(..0, problem.warnings.iter().cloned());
-        let without_row = suite.warnings.iter().filter(|it| !it.is_not_run());
-        print_warnings(problem, without_row);
-        if options.bundled || options.solutions {
-            suite.cases.retain(|case| matches!(case.scope, Scope::Judged | Scope::SelfTest));
-        }
-        if !options.patterns.is_empty() {
-            suite.warnings.retain(|warning| !warning.is_not_run());
-        }
-        suites.push((problem, suite));
     }
-    if options.problems.is_empty() && options.patterns.is_empty() && !options.solutions {
-        left_out.extend(catalog.unjudged_marks());
-    }
-    for pattern in &options.patterns {
-        let mut cases = suites.iter().flat_map(|(_, suite)| &suite.cases);
-        ensure!(cases.any(|case| case_matches(pattern, case)), "no case matches {pattern:?}");
+
+    if options.selects_everything() && !options.solutions {
+        for (name, reason) in catalog.unjudged_marks() {
+            left_out.push(skipped(&name, reason));
+        }
     }
     if !options.patterns.is_empty() {
-        for (problem, Suite { cases, .. }) in &mut suites {
-            cases.retain(|case| options.patterns.iter().any(|pattern| case_matches(pattern, case)));
-            ensure!(
-                !cases.is_empty() || !named.contains(&&*problem.name),
-                "no case of {} matches",
-                problem.name
-            );
-        }
-        suites.retain(|(_, suite)| !suite.cases.is_empty());
+        apply_patterns(&mut suites, &options.patterns, &named)?;
     }
     Ok(Selection { suites, left_out })
+}
+
+/// The full names of the problems that a word stands for alone. A package's name may stand for
+/// several problems, and then names none of them in particular.
+fn individually_named<'c>(catalog: &'c Catalog, words: &[String]) -> Vec<&'c str> {
+    let mut names = Vec::new();
+    for word in words {
+        if let Ok(found) = catalog.find_all(word)
+            && let [listing] = found.listings[..]
+        {
+            names.push(listing.name());
+        }
+    }
+    names
+}
+
+fn skipped(name: &str, reason: String) -> ProblemReport {
+    ProblemReport::untested(name, Verdict::Skipped.because(reason))
+}
+
+/// Loads the problem's cases, and prints the warnings that will get no row in its report.
+fn load_suite(problem: &Problem, options: &Options) -> Result<Suite> {
+    let mut suite = problem.suite()?;
+    let mut warnings = problem.warnings.clone();
+    warnings.append(&mut suite.warnings);
+    suite.warnings = warnings;
+
+    let without_row = suite.warnings.iter().filter(|warning| !warning.is_not_run());
+    output::problem_warnings(problem, without_row);
+
+    if options.bundled || options.solutions {
+        suite.cases.retain(|case| matches!(case.scope, Scope::Judged | Scope::SelfTest));
+    }
+    Ok(suite)
+}
+
+/// Keeps the cases that match `--case`, and the suites that have any. Each pattern must match
+/// somewhere, and each problem in `named` must have a match.
+fn apply_patterns(
+    suites: &mut Vec<(&Problem, Suite)>,
+    patterns: &[String],
+    named: &[&str],
+) -> Result<()> {
+    let all_cases = suites.iter().flat_map(|(_, suite)| &suite.cases);
+    case_filter::ensure_each_matches(patterns, all_cases)?;
+
+    for (problem, suite) in suites.iter_mut() {
+        case_filter::retain_matching(patterns, suite);
+        if named.contains(&problem.name.as_str()) {
+            ensure!(!suite.cases.is_empty(), "no case of {} matches", problem.name);
+        }
+    }
+    suites.retain(|(_, suite)| !suite.cases.is_empty());
+    Ok(())
 }

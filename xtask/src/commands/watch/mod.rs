@@ -2,124 +2,133 @@
 //!
 //! A child can be cancelled at any moment, and no fault of its own can end the watch.
 
-mod event;
+mod events;
+mod file_kinds;
 mod focus;
 mod paths;
 mod runs;
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::time::{Duration, Instant, SystemTime};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::time::SystemTime;
 
 use anyhow::{Context, Result};
-use notify::event::{AccessKind, AccessMode};
-use notify::{EventKind, RecursiveMode, Watcher};
+use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use xtask_runner::problem::{Catalog, Listing};
 use xtask_support::files;
 
-use self::event::Event;
+use self::events::Batch;
 use self::focus::Focus;
 use self::paths::WatchedPaths;
 use self::runs::Runs;
 use super::output;
 
-/// An editor's save is several events. It is over after this long without one.
-const SETTLING: Duration = Duration::from_millis(12);
-
-/// Never ends but by an error. `named` are the problems on the command line.
+/// Returns only with an error. `named` are the problems on the command line.
 pub fn run(catalog: &Catalog, named: &[&Listing]) -> Result<bool> {
-    let (sender, events) = mpsc::channel();
-    let mut watcher =
-        notify::recommended_watcher(forward_to(sender.clone())).context("cannot watch files")?;
-    let (mut watched, mut focus) =
-        (WatchedPaths::of(catalog.workspace.reopen()?), Focus::new(catalog, named));
-    let mut folders = BTreeSet::new();
-    // Watching comes before each run, so that no save can fall between its reading and the watch.
-    watch_new_folders(&watched, &mut folders, &mut watcher);
-    let mut runs = Runs::new(sender);
-    runs.restart_with(&focus.names, &Catalog::of(&watched.workspace))?;
+    let (sender, receiver) = mpsc::channel();
+    let watcher = notify::recommended_watcher(events::forward_to(sender.clone()))
+        .context("cannot watch files")?;
+    let mut watch = Watch {
+        watcher,
+        registered_folders: BTreeSet::new(),
+        paths: WatchedPaths::of(catalog.workspace.reopen()?),
+        focus: Focus::new(catalog, named),
+        runs: Runs::new(sender),
+    };
+
+    // Watching starts before each run, so that no save can be missed while the run reads files.
+    watch.register_new_folders();
+    watch.restart()?;
     loop {
-        let (mut paths, ended_run) = next_events(&events)?;
-        if let Some(start) = ended_run {
-            // The run may have read files that were not watched yet, and they may have been saved since.
-            let known = watched.outliers.clone();
-            watched.survey();
-            watch_new_folders(&watched, &mut folders, &mut watcher);
-            let found = watched.outliers.difference(&known);
-            paths.extend(found.filter(|it| files::has_changed_since(it, start)).cloned());
-        }
-        let links = watched.links.iter().filter(|(real, _)| paths.contains(real));
-        paths.extend(links.map(|(_, link)| link.clone()).collect::<Vec<_>>());
-        paths.retain(|it| watched.holds(it));
-        // A helper's own log must not start another run.
-        if ended_run.is_some() || runs.is_running() {
-            paths.retain(|it| !focus::is_helpers_data(it) || watched.outliers.contains(it));
-        }
-
-        // Surveying the workspace again is slow. Skip it for the usual save, of a target's root
-        // file, which cannot change what the workspace holds.
-        let targets = || watched.workspace.metadata.packages.iter().flat_map(|it| &it.targets);
-        let is_other_source =
-            |it: &PathBuf| focus::is_source(it) && targets().all(|target| target.src_path != *it);
-        if paths
-            .iter()
-            .any(|it| it.is_dir() || it.is_symlink() || folders.contains(it) || is_other_source(it))
-        {
-            // A folder that was removed or replaced has lost its watch.
-            folders.retain(|folder| !paths.iter().any(|it| folder.starts_with(it)));
-            watched.update();
-            watch_new_folders(&watched, &mut folders, &mut watcher);
-        }
-        if !paths.is_empty() && focus.shift(&watched, &paths) {
-            runs.restart_with(&focus.names, &Catalog::of(&watched.workspace))?;
-        } else if ended_run.is_some() {
-            runs.go_on(&Catalog::of(&watched.workspace))?;
-        }
+        watch.handle(events::next_batch(&receiver)?)?;
     }
 }
 
-fn watch_new_folders(
-    watched: &WatchedPaths,
-    folders: &mut BTreeSet<PathBuf>,
-    watcher: &mut impl Watcher,
-) {
-    for folder in watched.folders.iter().filter(|&it| it.exists() && folders.insert(it.clone())) {
-        if let Err(error) = watcher.watch(folder, RecursiveMode::NonRecursive)
-            && folder.exists()
-        {
-            output::warning(&format!("cannot watch {}: {error}", folder.display()));
-        }
-    }
+#[derive(Debug)]
+struct Watch {
+    watcher: RecommendedWatcher,
+    /// The folders that `watcher` has been given.
+    registered_folders: BTreeSet<PathBuf>,
+    paths: WatchedPaths,
+    focus: Focus,
+    runs: Runs,
 }
 
-fn forward_to(sender: Sender<Event>) -> impl Fn(notify::Result<notify::Event>) {
-    move |event| {
-        let is_change = |it: &notify::Event| match it.kind {
-            EventKind::Access(how) => how == AccessKind::Close(AccessMode::Write),
-            _ => true,
-        };
-        for path in event.ok().filter(is_change).into_iter().flat_map(|it| it.paths) {
-            let _ = sender.send(Event::Changed(path));
+impl Watch {
+    fn handle(&mut self, batch: Batch) -> Result<()> {
+        let mut changed = batch.changed_paths;
+        let has_run_ended = batch.ended_run.is_some();
+        if let Some(started) = batch.ended_run {
+            changed.extend(self.watch_what_run_has_read(started));
         }
-    }
-}
+        changed.extend(self.paths.links_to(&changed));
+        changed.retain(|path| self.paths.contains(path));
+        if has_run_ended || self.runs.is_running() {
+            changed.retain(|path| !self.may_be_helper_output(path));
+        }
 
-/// Sleeps until something happens, and returns the changed paths with the start of any run that has
-/// ended. A file that is written without end cannot hold up the others.
-fn next_events(events: &Receiver<Event>) -> Result<(Vec<PathBuf>, Option<SystemTime>)> {
-    let first = events.recv().context("the watch has ended")?;
-    let deadline = Instant::now() + 40 * SETTLING;
-    let later = std::iter::from_fn(|| events.recv_timeout(SETTLING).ok());
-    let (mut paths, mut ended_run) = (BTreeSet::new(), None);
-    for event in [first].into_iter().chain(later) {
-        match event {
-            Event::Changed(path) => _ = paths.insert(path),
-            Event::Ended(start) => ended_run = ended_run.or(Some(start)),
+        if changed.iter().any(|path| self.may_change_layout(path)) {
+            self.reload(&changed);
         }
-        if Instant::now() > deadline {
-            break;
+        if !changed.is_empty() && self.focus.follow_changes(&self.paths, &changed) {
+            self.restart()?;
+        } else if has_run_ended {
+            self.runs.start_next(&Catalog::of(&self.paths.workspace))?;
+        }
+        Ok(())
+    }
+
+    fn restart(&mut self) -> Result<()> {
+        self.runs.restart_with(&self.focus.names, &Catalog::of(&self.paths.workspace))
+    }
+
+    /// A run may have read files that were not watched yet. This starts to watch them, and returns
+    /// those that have been saved since the run started.
+    fn watch_what_run_has_read(&mut self, run_started: SystemTime) -> Vec<PathBuf> {
+        let known_files = self.paths.files_read.clone();
+        self.paths.scan();
+        self.register_new_folders();
+        let new_files = self.paths.files_read.difference(&known_files);
+        new_files.filter(|file| files::has_changed_since(file, run_started)).cloned().collect()
+    }
+
+    /// A log that a helper writes must not start another run.
+    fn may_be_helper_output(&self, path: &Path) -> bool {
+        file_kinds::is_helper_data(path) && !self.paths.files_read.contains(path)
+    }
+
+    /// Whether a change of `path` may have changed what the workspace holds. Reloading is slow, so
+    /// it is skipped for the usual save, which is that of a target's root file.
+    fn may_change_layout(&self, path: &Path) -> bool {
+        if path.is_dir() || path.is_symlink() || self.registered_folders.contains(path) {
+            return true;
+        }
+        let packages = &self.paths.workspace.metadata.packages;
+        let mut targets = packages.iter().flat_map(|package| &package.targets);
+        file_kinds::is_source(path) && !targets.any(|target| target.src_path == *path)
+    }
+
+    fn reload(&mut self, changed: &[PathBuf]) {
+        // A folder that was removed or replaced has lost its watch.
+        self.registered_folders
+            .retain(|folder| !changed.iter().any(|path| folder.starts_with(path)));
+        self.paths.reload();
+        self.register_new_folders();
+    }
+
+    fn register_new_folders(&mut self) {
+        for folder in &self.paths.folders {
+            if !folder.exists() || self.registered_folders.contains(folder) {
+                continue;
+            }
+            self.registered_folders.insert(folder.clone());
+            // A folder that has vanished meanwhile is not worth a warning.
+            if let Err(error) = self.watcher.watch(folder, RecursiveMode::NonRecursive)
+                && folder.exists()
+            {
+                output::warning(&format!("cannot watch {}: {error}", folder.display()));
+            }
         }
     }
-    Ok((paths.into_iter().collect(), ended_run))
 }

@@ -1,4 +1,4 @@
-//! The folders and files that a watch has to look at.
+//! Finds the folders and files that a watch has to look at.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
@@ -7,153 +7,224 @@ use xtask_runner::build;
 use xtask_runner::problem::{Catalog, Listing};
 use xtask_runner::workspace::{Workspace, folder_of};
 
+use super::file_kinds::is_ignored;
+
+/// The folder of each member and path dependency, with those of its own path dependencies.
+type PackageGraph = BTreeMap<PathBuf, Vec<PathBuf>>;
+
+/// A path that reaches its file through a symbolic link. Changes are reported for the target.
+#[derive(Debug)]
+struct Link {
+    path: PathBuf,
+    target: PathBuf,
+}
+
+#[derive(Debug)]
 pub struct WatchedPaths {
     /// The workspace as of the last time that its manifests could be read.
     pub workspace: Workspace,
-    /// The folder of each member and path dependency, with those of its own path dependencies.
-    packages: BTreeMap<PathBuf, Vec<PathBuf>>,
+    packages: PackageGraph,
+    /// Each folder that needs a watch of its own, since watches are not recursive.
     pub folders: BTreeSet<PathBuf>,
-    /// Each file that a watched link leads to, with that link.
-    pub links: Vec<(PathBuf, PathBuf)>,
+    links: Vec<Link>,
     /// The files that a build or a suite depends on, wherever they lie.
-    pub outliers: BTreeSet<PathBuf>,
+    pub files_read: BTreeSet<PathBuf>,
 }
 
 impl WatchedPaths {
     pub fn of(workspace: Workspace) -> Self {
-        let packages = packages_of(&workspace);
-        let (folders, links, outliers) = Default::default();
-        let mut watched = Self { workspace, packages, folders, links, outliers };
-        watched.survey();
+        let mut watched = Self {
+            packages: package_graph(&workspace),
+            workspace,
+            folders: BTreeSet::new(),
+            links: Vec::new(),
+            files_read: BTreeSet::new(),
+        };
+        watched.scan();
         watched
     }
 
-    /// If a manifest is broken, the last good state stays, and the run reports the fault.
-    pub fn update(&mut self) {
+    /// Reads the manifests again, and scans. If a manifest is broken, the last good workspace
+    /// stays, and the run reports the fault.
+    pub fn reload(&mut self) {
         if let Ok(workspace) = self.workspace.reopen() {
-            self.packages = packages_of(&workspace);
+            self.packages = package_graph(&workspace);
             self.workspace = workspace;
         }
-        self.survey();
+        self.scan();
     }
 
     /// Lists the folders and files again.
-    pub fn survey(&mut self) {
-        let (root, target) = (self.workspace.root(), self.workspace.target());
-        let mut waiting: Vec<PathBuf> =
-            self.packages.keys().cloned().chain([root.into()]).collect();
-        let mut seen = HashSet::new();
-        (self.folders, self.links) = Default::default();
-        while let Some(folder) = waiting.pop() {
-            // Build folders are large, and change with every run.
-            let is_built = folder == target || folder.join("CACHEDIR.TAG").exists();
-            if is_built || !folder.canonicalize().is_ok_and(|real| seen.insert(real)) {
-                continue;
-            }
-            for entry in folder.read_dir().into_iter().flatten().flatten() {
-                let (path, Ok(kind)) = (entry.path(), entry.file_type()) else { continue };
-                if is_noise(&path) {
-                    continue;
-                } else if kind.is_dir() || kind.is_symlink() && path.is_dir() {
-                    waiting.push(path);
-                } else if kind.is_symlink()
-                    && let Ok(real) = path.canonicalize()
-                {
-                    self.links.push((real, path));
-                }
-            }
-            self.folders.insert(folder);
-        }
-        let catalog = Catalog::of(&self.workspace);
-        let configs = root.ancestors().map(|it| it.join("compete.toml")).filter(|it| it.exists());
-        let read = Vec::from_iter(catalog.listings.iter().flat_map(|it| self.files_read_for(it)));
-        let real_paths = read
-            .iter()
-            .filter_map(|it| Some((it.canonicalize().ok().filter(|real| real != it)?, it.clone())));
-        self.links.extend(real_paths);
-        self.outliers =
-            read.into_iter().chain(configs).filter(|it| !it.starts_with(target)).collect();
-
-        // Also watch the parent of a library outside the workspace, to notice when the library's
-        // folder is removed and comes back.
-        let libraries = self.packages.keys().filter(|it| !it.starts_with(root));
-        let files =
-            self.outliers.iter().chain(self.links.iter().map(|(real, _)| real)).chain(libraries);
-        self.folders.extend(files.filter_map(|it| Some(it.parent()?.to_owned())));
+    pub fn scan(&mut self) {
+        self.folders.clear();
+        self.links.clear();
+        self.files_read.clear();
+        self.add_package_folders();
+        self.add_files_read();
+        self.add_parent_folders();
     }
 
-    pub fn holds(&self, path: &Path) -> bool {
+    /// Walks the workspace's root and every package, following links.
+    fn add_package_folders(&mut self) {
+        let mut pending: Vec<PathBuf> = self.packages.keys().cloned().collect();
+        pending.push(self.workspace.root().to_owned());
+        let mut visited = HashSet::new();
+        while let Some(folder) = pending.pop() {
+            // Build folders are large, and change with every run.
+            if folder == self.workspace.target() || folder.join("CACHEDIR.TAG").exists() {
+                continue;
+            }
+            let Ok(real_folder) = folder.canonicalize() else {
+                continue;
+            };
+            if visited.insert(real_folder) {
+                self.scan_folder(&folder, &mut pending);
+                self.folders.insert(folder);
+            }
+        }
+    }
+
+    /// Records the folder's links to files, and adds its subfolders to `pending`.
+    fn scan_folder(&mut self, folder: &Path, pending: &mut Vec<PathBuf>) {
+        let Ok(entries) = folder.read_dir() else {
+            return;
+        };
+        for entry in entries.flatten() {
+            let path = entry.path();
+            let Ok(file_type) = entry.file_type() else {
+                continue;
+            };
+            if is_ignored(&path) {
+                continue;
+            }
+            if file_type.is_dir() || (file_type.is_symlink() && path.is_dir()) {
+                pending.push(path);
+            } else if file_type.is_symlink()
+                && let Ok(target) = path.canonicalize()
+            {
+                self.links.push(Link { path, target });
+            }
+        }
+    }
+
+    fn add_files_read(&mut self) {
+        let mut files = Vec::new();
+        for listing in &Catalog::of(&self.workspace).listings {
+            files.extend(self.files_read_for(listing));
+        }
+        for file in &files {
+            if let Ok(target) = file.canonicalize()
+                && target != *file
+            {
+                self.links.push(Link { path: file.clone(), target });
+            }
+        }
+        for folder in self.workspace.root().ancestors() {
+            let compete_config = folder.join("compete.toml");
+            if compete_config.exists() {
+                files.push(compete_config);
+            }
+        }
+        files.retain(|file| !file.starts_with(self.workspace.target()));
+        self.files_read.extend(files);
+    }
+
+    /// A file is watched through its folder. So is a library outside the workspace, to notice when
+    /// the library's own folder is removed and comes back.
+    fn add_parent_folders(&mut self) {
+        let root = self.workspace.root();
+        let link_targets = self.links.iter().map(|link| &link.target);
+        let outside_libraries = self.packages.keys().filter(|folder| !folder.starts_with(root));
+        for path in self.files_read.iter().chain(link_targets).chain(outside_libraries) {
+            if let Some(parent) = path.parent() {
+                self.folders.insert(parent.to_owned());
+            }
+        }
+    }
+
+    /// Whether a change of `path` can matter. A watched folder may have other files too.
+    pub fn contains(&self, path: &Path) -> bool {
+        if self.files_read.contains(path) {
+            return true;
+        }
         let is_inside = path.starts_with(self.workspace.root()) || self.package_of(path).is_some();
-        self.outliers.contains(path)
-            || is_inside && !path.starts_with(self.workspace.target()) && !is_noise(path)
+        is_inside && !path.starts_with(self.workspace.target()) && !is_ignored(path)
+    }
+
+    /// The watched paths that lead to any of `targets` through a link.
+    pub fn links_to(&self, targets: &[PathBuf]) -> Vec<PathBuf> {
+        let links = self.links.iter().filter(|link| targets.contains(&link.target));
+        links.map(|link| link.path.clone()).collect()
+    }
+
+    /// Whether the code at `path` may be part of the problem, going by its package's dependencies.
+    /// The root's manifest and whatever lies in no package may concern any problem.
+    pub fn may_depend_on(&self, problem: &Listing, path: &Path) -> bool {
+        if path == self.workspace.root().join("Cargo.toml") {
+            return true;
+        }
+        match self.package_of(path) {
+            Some(package) => self.packages_used_by(problem).contains(package),
+            None => true,
+        }
     }
 
     /// The folder of the innermost member or library around `path`.
-    pub fn package_of(&self, path: &Path) -> Option<&Path> {
-        self.packages.keys().filter(|it| path.starts_with(it)).max().map(PathBuf::as_path)
+    fn package_of(&self, path: &Path) -> Option<&Path> {
+        self.packages.keys().filter(|folder| path.starts_with(folder)).max().map(PathBuf::as_path)
     }
 
-    /// Whether `package` is the problem's own, or one that it depends on by path.
-    pub fn is_used_by(&self, package: &Path, problem: &Listing) -> bool {
-        let (mut reached, mut next) = (vec![folder_of(problem.package)], 0);
-        while let Some(&folder) = reached.get(next) {
-            let dependencies =
-                self.packages.get(folder).into_iter().flatten().map(PathBuf::as_path);
-            let new: Vec<&Path> = dependencies.filter(|it| !reached.contains(it)).collect();
-            reached.extend(new);
-            next += 1;
+    /// The folders of the problem's own package, and of all that it depends on by path.
+    fn packages_used_by<'a>(&'a self, problem: &'a Listing) -> HashSet<&'a Path> {
+        let mut used = HashSet::new();
+        let mut pending = vec![folder_of(problem.package)];
+        while let Some(folder) = pending.pop() {
+            let is_new = used.insert(folder);
+            if is_new && let Some(dependencies) = self.packages.get(folder) {
+                pending.extend(dependencies.iter().map(PathBuf::as_path));
+            }
         }
-        reached.contains(&package)
+        used
     }
 
-    /// The files that builds of the problem and its helpers have read. Through `include_str!`, `#[path]`
-    /// and `#include` these may be of any kind, and lie anywhere.
+    /// The files that builds of the problem and its helpers have read. Through `include_str!`,
+    /// `#[path]` and `#include` these may be of any kind, and lie anywhere.
     pub fn files_read_for(&self, problem: &Listing) -> BTreeSet<PathBuf> {
         let prefixes = problem.helper_prefixes();
-        let is_its = |program: &str| {
-            program == problem.binary.name
-                || program
-                    .rsplit_once('-')
-                    .is_some_and(|(prefix, _)| prefixes.iter().any(|it| it == prefix))
+        let is_helper = |program: &str| match program.rsplit_once('-') {
+            Some((prefix, _role)) => prefixes.iter().any(|known| known == prefix),
+            None => false,
         };
-        build::sources_of_programs(&self.workspace, problem.package, is_its)
+        build::sources_of_programs(&self.workspace, problem.package, |program| {
+            program == problem.binary.name || is_helper(program)
+        })
     }
 }
 
-fn packages_of(workspace: &Workspace) -> BTreeMap<PathBuf, Vec<PathBuf>> {
-    let mut packages = BTreeMap::new();
-    let mut waiting = note_members(workspace, &mut packages);
-    while let Some(folder) = waiting.pop() {
-        if !packages.contains_key(&folder) {
-            if let Ok(other) = Workspace::open(Some(&folder.join("Cargo.toml"))) {
-                waiting.extend(note_members(&other, &mut packages));
-            }
-            packages.entry(folder).or_default();
+/// Follows path dependencies from the workspace's members, into other workspaces too.
+fn package_graph(workspace: &Workspace) -> PackageGraph {
+    let mut graph = PackageGraph::new();
+    let mut pending = add_members(workspace, &mut graph);
+    while let Some(folder) = pending.pop() {
+        if graph.contains_key(&folder) {
+            continue;
         }
+        if let Ok(other_workspace) = Workspace::open(Some(&folder.join("Cargo.toml"))) {
+            pending.extend(add_members(&other_workspace, &mut graph));
+        }
+        graph.entry(folder).or_default();
     }
-    packages
+    graph
 }
 
-/// Records the workspace's members in `packages`, and returns the folders of their path
-/// dependencies.
-fn note_members(
-    workspace: &Workspace,
-    packages: &mut BTreeMap<PathBuf, Vec<PathBuf>>,
-) -> Vec<PathBuf> {
-    let mut all = Vec::new();
+/// Adds the workspace's members to `graph`, and returns the folders of their path dependencies.
+fn add_members(workspace: &Workspace, graph: &mut PackageGraph) -> Vec<PathBuf> {
+    let mut all_dependencies = Vec::new();
     for package in &workspace.metadata.packages {
-        let folders: Vec<PathBuf> =
-            package.dependencies.iter().filter_map(|it| Some(it.path.clone()?.into())).collect();
-        all.extend(folders.iter().cloned());
-        packages.insert(folder_of(package).to_owned(), folders);
+        let paths = package.dependencies.iter().filter_map(|dependency| dependency.path.as_ref());
+        let dependencies: Vec<PathBuf> = paths.map(PathBuf::from).collect();
+        all_dependencies.extend_from_slice(&dependencies);
+        graph.insert(folder_of(package).to_owned(), dependencies);
     }
-    all
-}
-
-/// Hidden files, snapshots, and the backups and probes that editors make while they save.
-fn is_noise(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.starts_with(['.', '#']) && name != ".cargo"
-        || ["4913", "snapshots"].contains(&&*name)
-        || ["~", ".swp", ".tmp", "___"].iter().any(|it| name.ends_with(it))
+    all_dependencies
 }

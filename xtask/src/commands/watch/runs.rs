@@ -7,121 +7,150 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Sender;
 use std::thread::JoinHandle;
 use std::time::SystemTime;
+use std::{env, thread};
 
 use anyhow::{Context, Result};
 use console::{Term, style};
 use xtask_runner::problem::Catalog;
 use xtask_support::platform;
 
-use super::event::Event;
+use super::events::Event;
 use crate::commands::{output, pick};
 
 /// The rows below a run's report: what failed, that the watch goes on, and the cursor.
-const LAST_ROWS: u16 = 4;
+const RESERVED_ROWS: u16 = 4;
 
-/// Whether a person looks at the report, and has not asked for all of it.
-fn is_cut_to_screen() -> bool {
-    let wants_all = std::env::args_os()
-        .any(|argument| ["--verbose", "-v", "--json"].iter().any(|flag| argument == *flag));
-    is_on_screen() && !wants_all
-}
-
-fn is_on_screen() -> bool {
-    Term::stdout().is_term() && Term::stderr().is_term()
-}
-
+#[derive(Debug)]
 pub struct Runs {
     events: Sender<Event>,
     current: Option<Run>,
-    /// The full names of the problems of each run that is still due.
-    waiting: VecDeque<Vec<String>>,
+    /// For each run that is still due, the full names of its problems.
+    queue: VecDeque<Vec<String>>,
 }
 
 impl Runs {
     pub fn new(events: Sender<Event>) -> Self {
-        Self { events, current: None, waiting: VecDeque::new() }
+        Self { events, current: None, queue: VecDeque::new() }
     }
 
     pub fn is_running(&self) -> bool {
-        self.current.as_ref().is_some_and(|run| !run.has_ended.load(Ordering::SeqCst))
+        self.current.as_ref().is_some_and(Run::is_running)
     }
 
-    /// Cancels the present run, and has the problems `names` run. What was cancelled comes first, so
-    /// that the screen and the clipboard end with what was saved last.
+    /// Cancels the present run, and queues one for the problems `names`. What was cancelled comes
+    /// first, so that the screen and the clipboard end with what was saved last.
     pub fn restart_with(&mut self, names: &[String], catalog: &Catalog) -> Result<()> {
-        let was_running = self.is_running();
-        if let Some(run) = self.current.take() {
-            if was_running {
-                run.tree.kill();
-                errln!("{}", style("cancelled by a save").for_stderr().dim());
-                self.waiting.push_front(run.names);
-            }
-            _ = run.waiter.join();
-            errln!("");
-        }
-        if is_on_screen() {
+        self.stop_current();
+        if is_on_terminal() {
             _ = Term::stdout().clear_screen();
         }
-        for due in &mut self.waiting {
-            due.retain(|name| !names.contains(name));
+        for queued_names in &mut self.queue {
+            queued_names.retain(|name| !names.contains(name));
         }
-        self.waiting.push_back(names.to_vec());
-        self.go_on(catalog)
+        self.queue.push_back(names.to_vec());
+        self.start_next(catalog)
     }
 
     /// Starts the next run that is due, unless one is under way.
-    pub fn go_on(&mut self, catalog: &Catalog) -> Result<()> {
+    pub fn start_next(&mut self, catalog: &Catalog) -> Result<()> {
         if self.is_running() {
             return Ok(());
         }
-        while let Some(names) = self.waiting.pop_front() {
-            let listings =
-                catalog.listings.iter().filter(|it| names.iter().any(|name| it.answers_to(name)));
-            let words = Vec::from_iter(listings.map(|listing| listing.sure_name()));
-            if !words.is_empty() {
-                self.current = Some(Run::start(names, &words, self.events.clone())?);
+        while let Some(names) = self.queue.pop_front() {
+            let arguments = unambiguous_names(catalog, &names);
+            if !arguments.is_empty() {
+                let command = command_for(&arguments)?;
+                self.current = Some(Run::start(command, names, self.events.clone())?);
                 return Ok(());
             }
         }
         errln!("{}", style("watching for a save; Ctrl-C stops").for_stderr().dim());
         Ok(())
     }
+
+    /// If the present run has not ended yet, it is killed and goes to the front of the queue.
+    fn stop_current(&mut self) {
+        let Some(run) = self.current.take() else {
+            return;
+        };
+        if run.is_running() {
+            run.processes.kill();
+            errln!("{}", style("cancelled by a save").for_stderr().dim());
+            self.queue.push_front(run.names);
+        }
+        _ = run.waiter.join();
+        errln!("");
+    }
 }
 
+#[derive(Debug)]
 struct Run {
+    /// The full names of its problems.
     names: Vec<String>,
-    tree: platform::Tree,
+    processes: platform::Tree,
     has_ended: Arc<AtomicBool>,
+    /// The thread that waits for the child, and then sends `Event::RunEnded`.
     waiter: JoinHandle<()>,
 }
 
 impl Run {
-    /// Our own command line, without `--watch` and with `words` for the problems `names`.
-    fn start(names: Vec<String>, words: &[String], events: Sender<Event>) -> Result<Self> {
-        let mut command = Command::new(platform::own_executable()?);
-        command.args(std::env::args_os().skip(1).filter(|argument| argument != "--watch"));
-        command.env(pick::WATCHED, words.join("\n")).stdin(Stdio::null());
-        if is_cut_to_screen() {
-            let (rows, _) = Term::stdout().size();
-            command
-                .env(output::ROW_LIMIT, rows.saturating_sub(LAST_ROWS).max(LAST_ROWS).to_string());
-        }
+    fn start(mut command: Command, names: Vec<String>, events: Sender<Event>) -> Result<Self> {
         // A cancelled run cannot remove its temporary files itself.
-        let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
-        command.env(if cfg!(windows) { "TMP" } else { "TMPDIR" }, scratch.path());
+        let temporary_folder = tempfile::tempdir().context("cannot make a temporary folder")?;
+        command.env(if cfg!(windows) { "TMP" } else { "TMPDIR" }, temporary_folder.path());
 
         log::debug!("running {command:?}");
-        let start = SystemTime::now();
-        let (mut child, tree) =
+        let started = SystemTime::now();
+        let (mut child, processes) =
             platform::Tree::spawn(&mut command).context("cannot start a run")?;
+
         let has_ended = Arc::new(AtomicBool::new(false));
-        let flag = Arc::clone(&has_ended);
-        let waiter = std::thread::spawn(move || {
-            _ = child.wait();
-            drop(scratch);
-            flag.store(true, Ordering::SeqCst);
-            _ = events.send(Event::Ended(start));
+        let waiter = thread::spawn({
+            let has_ended = Arc::clone(&has_ended);
+            move || {
+                _ = child.wait();
+                drop(temporary_folder);
+                has_ended.store(true, Ordering::SeqCst);
+                _ = events.send(Event::RunEnded { started });
+            }
         });
-        Ok(Self { names, tree, has_ended, waiter })
+        Ok(Self { names, processes, has_ended, waiter })
     }
+
+    fn is_running(&self) -> bool {
+        !self.has_ended.load(Ordering::SeqCst)
+    }
+}
+
+/// Names by which a run is sure to find the problems `names`. Those that are gone are left out.
+fn unambiguous_names(catalog: &Catalog, names: &[String]) -> Vec<String> {
+    let mut unambiguous = Vec::new();
+    for listing in &catalog.listings {
+        if names.iter().any(|name| listing.answers_to(name)) {
+            unambiguous.push(listing.sure_name());
+        }
+    }
+    unambiguous
+}
+
+/// Our own command line without `--watch`, to be run on `problems`.
+fn command_for(problems: &[String]) -> Result<Command> {
+    let mut command = Command::new(platform::own_executable()?);
+    command.args(env::args_os().skip(1).filter(|argument| argument != "--watch"));
+    command.env(pick::WATCHED_VARIABLE, problems.join("\n"));
+    command.stdin(Stdio::null());
+    if is_on_terminal() && !wants_whole_report() {
+        let (rows, _) = Term::stdout().size();
+        let row_limit = rows.saturating_sub(RESERVED_ROWS).max(RESERVED_ROWS);
+        command.env(output::ROW_LIMIT_VARIABLE, row_limit.to_string());
+    }
+    Ok(command)
+}
+
+fn wants_whole_report() -> bool {
+    env::args_os().any(|argument| matches!(argument.to_str(), Some("--verbose" | "-v" | "--json")))
+}
+
+fn is_on_terminal() -> bool {
+    Term::stdout().is_term() && Term::stderr().is_term()
 }

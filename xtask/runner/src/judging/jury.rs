@@ -1,4 +1,4 @@
-//! A problem's helpers at work: where inputs and answers come from, and who judges an output.
+//! A problem's built helpers: where inputs and answers come from, and who judges an output.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -10,7 +10,7 @@ use xtask_support::files;
 
 use super::built::Built;
 use super::compare::Difference;
-use super::helper_run::{as_on_unix, output_of};
+use super::helper_run::{output_of, with_unix_line_ends};
 use super::limits::HELPER_LIMITS;
 use super::pass::Pass;
 use super::protocol::{convention_of, shell_program};
@@ -26,26 +26,27 @@ pub type Helpers = BTreeMap<Role, Built>;
 
 /// The problem's helpers that judging `cases` may call on.
 pub fn helpers_for(problem: &Problem, cases: &[Case]) -> Result<Vec<(Role, Helper)>> {
-    let generates = cases.iter().any(|case| matches!(case.source, Source::Generated(_)));
+    let has_generated_cases = cases.iter().any(|case| matches!(case.source, Source::Generated(_)));
     let mut helpers = Vec::new();
     for role in Role::ALL {
         let is_needed = match role {
-            Role::Generate => generates,
+            Role::Generate => has_generated_cases,
             Role::Reference => {
                 let saved = ReferenceAnswers::of(problem);
-                generates
+                has_generated_cases
                     || cases.iter().any(|case| case.lacks_answer() || saved.may_have_given(case))
             }
             Role::Interact => problem.is_interactive()?,
             Role::Check | Role::Validate => true,
         };
-        if is_needed {
-            helpers.extend(problem.helper(role)?.map(|it| (role, it)));
+        if is_needed && let Some(helper) = problem.helper(role)? {
+            helpers.push((role, helper));
         }
     }
     Ok(helpers)
 }
 
+/// A problem with its built helpers, which together can judge a solver.
 #[derive(Debug)]
 pub struct Jury<'a> {
     pub problem: &'a Problem,
@@ -66,16 +67,23 @@ impl Jury<'_> {
         !self.has_checker(table) && !self.has(Role::Interact) && !table.only_runs()
     }
 
+    /// Fails if there is no such helper, or if it does not compile.
     pub fn program(&self, role: Role) -> Result<&Program> {
-        let missing = || format!("there is no example {}-{}", self.problem.name, role.suffix());
-        self.programs.get(&role).with_context(missing)?.program()
+        let Some(built) = self.programs.get(&role) else {
+            bail!("there is no example {}-{}", self.problem.name, role.suffix());
+        };
+        built.program()
     }
 
     /// Fails if any helper does not compile.
     pub fn ensure_built(&self) -> Result<()> {
-        self.programs.keys().try_for_each(|&role| self.program(role).map(drop))
+        for built in self.programs.values() {
+            built.program()?;
+        }
+        Ok(())
     }
 
+    /// The case's own judge table, or else the problem's.
     pub fn table<'a>(&'a self, case: &'a Case) -> &'a JudgeTable {
         case.table.as_deref().unwrap_or(&self.problem.table)
     }
@@ -89,11 +97,13 @@ impl Jury<'_> {
                 let program = self.program(Role::Generate)?.with(recipe.arguments());
                 let call = Invocation::new("generator", program, HELPER_LIMITS);
                 let input = output_of(runner, Role::Generate, call)?;
-                as_on_unix(runner, "input", input)
+                with_unix_line_ends(runner, "input", input)
             }
             // Only judged cases are decoded. A case in `beyond/` or `refused/` may test how the
             // solver itself reads UTF-16, so it keeps its bytes.
-            Source::Stored { input, .. } if case.scope == Scope::Judged && is_marked(input) => {
+            Source::Stored { input, .. }
+                if case.scope == Scope::Judged && starts_with_byte_order_mark(input) =>
+            {
                 runner.store("input", &files::read_text(input)?)
             }
             Source::Stored { input, .. } => Ok(std::path::absolute(input)?),
@@ -124,11 +134,15 @@ impl Jury<'_> {
             }
             _ => {}
         }
+        if table.only_runs() {
+            return Ok(None);
+        }
+
         // What the reference prints in a first pass is no answer, and a contest's tools take none.
-        let takes_none = table.passes > 1 || !convention_of(table.protocol).features().takes_answer;
-        if table.only_runs()
-            || !self.needs_answer(table) && (takes_none || !self.has(Role::Reference))
-        {
+        let takes_answer =
+            table.passes <= 1 && convention_of(table.protocol).features().takes_answer;
+        let can_give_answer = takes_answer && self.has(Role::Reference);
+        if !self.needs_answer(table) && !can_give_answer {
             return Ok(None);
         }
         self.answer_of_reference(runner, self.first_pass(case, input))
@@ -136,34 +150,30 @@ impl Jury<'_> {
 
     /// A case's first pass, with no answer yet.
     pub fn first_pass<'a>(&'a self, case: &'a Case, input: &'a Path) -> Pass<'a> {
-        let (table, worth) = (self.table(case), case.worth(&self.problem.table));
+        let table = self.table(case);
+        let worth = case.worth(&self.problem.table);
         Pass { table, worth, input, answer: None, number: 1 }
     }
 
-    pub(super) fn answer_of_reference(
-        &self,
-        runner: &mut Runner,
-        pass: Pass,
-    ) -> Result<Option<Vec<u8>>> {
-        let call =
-            Invocation::new("reference", self.program(Role::Reference)?.clone(), HELPER_LIMITS);
-        if self.has(Role::Interact) {
-            let convention = convention_of(pass.table.protocol);
-            if !convention.features().interactor_writes_answer {
-                return Ok(None);
-            }
-            let interactor = self.program(Role::Interact)?;
-            return convention.answer_by_talking(
-                runner,
-                interactor,
-                &call,
-                Pass { answer: None, ..pass },
-            );
+    /// Runs the reference. `None` if it is interactive, and its interactor writes no answer.
+    fn answer_of_reference(&self, runner: &mut Runner, pass: Pass) -> Result<Option<Vec<u8>>> {
+        let reference = self.program(Role::Reference)?.clone();
+        let call = Invocation::new("reference", reference, HELPER_LIMITS);
+        if !self.has(Role::Interact) {
+            let output = output_of(runner, Role::Reference, call.reading(pass.input))?;
+            return Ok(Some(files::read(&output)?));
         }
-        files::read(&output_of(runner, Role::Reference, call.reading(pass.input))?).map(Some)
+
+        let convention = convention_of(pass.table.protocol);
+        if !convention.features().interactor_writes_answer {
+            return Ok(None);
+        }
+        let interactor = self.program(Role::Interact)?;
+        let pass = Pass { answer: None, ..pass };
+        convention.answer_by_talking(runner, interactor, &call, pass)
     }
 
-    /// Fails if the reference gave the case's answer, and no longer stands by it.
+    /// Fails if the case's answer was saved from the reference, and is wrong by today's reference.
     pub(super) fn ensure_answer_is_current(
         &self,
         runner: &mut Runner,
@@ -179,6 +189,7 @@ impl Jury<'_> {
         if !saved.gave(case, &input, answer) {
             return Ok(());
         }
+
         let cannot_confirm = "its answer came from the reference, which cannot confirm it now";
         let reference = self.program(Role::Reference).context(cannot_confirm)?;
         let state = (&reference.path, &reference.arguments, &input, answer);
@@ -186,11 +197,15 @@ impl Jury<'_> {
             return Ok(());
         }
 
-        let today = self.answer_of_reference(runner, pass).context(cannot_confirm)?;
-        if let Some(today) = today.filter(|today| today != answer) {
-            let out_of_date = "its answer is out of date: the reference gave it, and now gives another; mend or delete the case";
+        let new_answer = self.answer_of_reference(runner, pass).context(cannot_confirm)?;
+        if let Some(new_answer) = new_answer
+            && new_answer != answer
+        {
+            // A problem may have many right answers, so the saved one is judged as an output.
+            let out_of_date = "its answer is out of date: the reference gave it, and now gives \
+                               another; mend or delete the case";
             let output = runner.store("saved", answer)?;
-            let pass = Pass { answer: Some(&today), ..pass };
+            let pass = Pass { answer: Some(&new_answer), ..pass };
             let (ruling, _) = self.check(runner, pass, &output).context(out_of_date)?;
             ensure!(ruling.verdict.passes() && !ruling.is_awarded_zero(), out_of_date);
         }
@@ -229,6 +244,7 @@ impl Jury<'_> {
     }
 }
 
+/// Reads a case's answer. If it has several files, they must agree.
 fn read_answer(paths: &[PathBuf]) -> Result<Vec<u8>> {
     let answer = files::read_text(&paths[0])?;
     for other in &paths[1..] {
@@ -238,12 +254,13 @@ fn read_answer(paths: &[PathBuf]) -> Result<Vec<u8>> {
     Ok(answer)
 }
 
-fn is_marked(path: &Path) -> bool {
+fn starts_with_byte_order_mark(path: &Path) -> bool {
     // Peeking into a pipe would take the bytes from the solver.
     if !path.is_file() {
         return false;
     }
+    let Ok(mut file) = File::open(path) else { return false };
     let mut start = [0; 3];
-    let length = File::open(path).and_then(|mut file| file.read(&mut start));
-    files::has_byte_order_mark(&start[..length.unwrap_or(0)])
+    let length = file.read(&mut start).unwrap_or(0);
+    files::has_byte_order_mark(&start[..length])
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::process::Limits;
 
-/// Helpers may be slow and plain, but not endless.
+/// These are generous, since a helper may be a brute force. They only stop one that would never end.
 pub const HELPER_LIMITS: Limits =
     Limits { time: Duration::from_secs(20), memory: 4 << 30, output: 4 << 30, stack: 256 << 20 };
 

@@ -8,10 +8,13 @@ mod interactive;
 mod jury;
 mod limits;
 mod pass;
+mod passes;
 mod protocol;
 mod score;
 mod steps;
 pub mod streams;
+#[cfg(test)]
+mod test_support;
 mod trial;
 mod validator;
 mod verdict;

@@ -8,9 +8,10 @@ use crate::problem::{JudgeTable, MaxScore};
 #[derive(Clone, Copy, Debug)]
 pub struct Pass<'a> {
     pub table: &'a JudgeTable,
+    /// What the case can score.
     pub worth: MaxScore,
     pub input: &'a Path,
     pub answer: Option<&'a [u8]>,
-    /// From 1.
+    /// Which pass this is, counted from 1.
     pub number: u32,
 }

@@ -1,5 +1,7 @@
 //! Where a solver finds its input and leaves its output: in its streams, or in files of its folder.
 
+use std::fs::File;
+use std::io;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -24,12 +26,15 @@ pub fn feed(call: Invocation, table: &JudgeTable, input: &Path) -> Result<Invoca
     let (Some(folder), Some(name)) = (&call.folder, &table.input_file) else {
         return Ok(call.reading(input));
     };
-    let copy = || {
-        std::io::copy(
-            &mut std::fs::File::open(input)?,
-            &mut std::fs::File::create(folder.join(name))?,
-        )
-    };
-    copy().with_context(|| format!("cannot copy {} to {name}", text::short(input)))?;
+    copy_content(input, &folder.join(name))
+        .with_context(|| format!("cannot copy {} to {name}", text::short(input)))?;
     Ok(call)
+}
+
+/// Unlike `fs::copy`, this can read a pipe, and does not pass on a read-only file's permissions.
+fn copy_content(from: &Path, to: &Path) -> io::Result<()> {
+    let mut source = File::open(from)?;
+    let mut copy = File::create(to)?;
+    io::copy(&mut source, &mut copy)?;
+    Ok(())
 }

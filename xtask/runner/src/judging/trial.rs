@@ -1,11 +1,12 @@
 //! A solver, and what is left of its run on one case.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::compare::Difference;
 use super::streams;
+use super::verdict::Ruling;
 use crate::problem::JudgeTable;
 use crate::process::{Finished, Invocation, Program, Runner};
 
@@ -17,6 +18,7 @@ pub struct Solver<'a> {
     pub wants_backtrace: bool,
 }
 
+/// A solver's run on one case, with the input and the answer that it was judged by.
 #[derive(Debug)]
 pub struct Trial {
     pub input: PathBuf,
@@ -41,12 +43,38 @@ pub enum Output {
     Dialogue,
 }
 
+/// One pass of a solver, with its ruling.
+#[derive(Debug)]
+pub(super) struct JudgedRun {
+    pub run: Finished,
+    pub output: Output,
+    pub ruling: Ruling,
+}
+
 impl Solver<'_> {
+    /// The call of the solver in an empty folder of its own. It gets no input yet.
     pub fn call(self, runner: &Runner, table: &JudgeTable) -> Result<Invocation> {
-        let backtrace = self.wants_backtrace.then(|| ("RUST_BACKTRACE".into(), "1".into()));
-        Ok(Invocation {
-            variables: Vec::from_iter(backtrace),
-            ..streams::call(runner, self.program, table)?
-        })
+        let mut call = streams::call(runner, self.program, table)?;
+        if self.wants_backtrace {
+            call.variables.push(("RUST_BACKTRACE".to_owned(), "1".to_owned()));
+        }
+        Ok(call)
+    }
+
+    /// Runs the solver with no interactor. The result's `stdout` is its output, wherever the table has
+    /// that go.
+    pub(super) fn run_alone(
+        self,
+        runner: &mut Runner,
+        table: &JudgeTable,
+        input: &Path,
+    ) -> Result<Finished> {
+        let call = self.call(runner, table)?;
+        let call = streams::feed(call, table, input)?;
+        let mut run = runner.run(&call)?;
+        if let Some(output_file) = call.output_file {
+            run.stdout = output_file;
+        }
+        Ok(run)
     }
 }

@@ -5,39 +5,54 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use xtask_support::text;
 
-use super::helper_run::{as_on_unix, ending_of, failure, python_exception, start_of};
+use super::helper_run::{
+    MESSAGE_LINES, ending_of, failure, python_exception, start_of, with_unix_line_ends,
+};
 use super::limits::HELPER_LIMITS;
 use super::protocol::convention_of;
 use crate::problem::{JudgeTable, Role};
-use crate::process::{Ending, Invocation, Program, Runner};
+use crate::process::{Ending, Finished, Invocation, Program, Runner};
 
-/// Fails unless the validator takes the input.
+/// A Python validator may refuse an input with any exception but these, which show a bug of its own.
+const OWN_FAULTS: [&str; 3] = ["ModuleNotFoundError", "ImportError", "NameError"];
+
+/// Fails unless the validator accepts the input.
 pub fn validate(
     runner: &mut Runner,
-    program: &Program,
+    validator: &Program,
     table: &JudgeTable,
     input: &Path,
 ) -> Result<()> {
-    let (folder, program) = (program.folder.clone(), program.with(table.validator_args.clone()));
-    let input = as_on_unix(runner, "validated", input.to_owned())?;
-    let call = Invocation::new("validator", program, HELPER_LIMITS).reading(&input);
-    let run = runner.run(&Invocation { folder, ..call })?;
-    let valid = convention_of(table.protocol).features().valid_input_code;
-    let is_own_fault = |it: String| {
-        ["ModuleNotFoundError", "ImportError", "NameError"].iter().any(|name| it.starts_with(name))
-    };
+    let input = with_unix_line_ends(runner, "validated", input.to_owned())?;
+    let program = validator.with(table.validator_args.clone());
+    let mut call = Invocation::new("validator", program, HELPER_LIMITS).reading(&input);
+    call.folder = validator.folder.clone();
+    let run = runner.run(&call)?;
+
+    let valid_code = convention_of(table.protocol).features().valid_input_code;
     match ending_of(&run) {
-        Ending::Exited(code) if code == valid => Ok(()),
+        Ending::Exited(code) if code == valid_code => Ok(()),
         // A negative code is an exception on Windows.
-        Ending::Exited(code @ 0..) if !python_exception(&run).is_some_and(is_own_fault) => {
-            let said =
-                if run.stderr.is_empty() { start_of(&run.stdout) } else { run.stderr.clone() };
-            let said = python_exception(&run).unwrap_or(text::excerpt(&said, 6));
+        Ending::Exited(code @ 0..) if !has_own_fault(&run) => {
             let reason = format!(
-                "the validator refuses the input, with exit code {code} and not {valid}\n{said}"
+                "the validator refuses the input, with exit code {code} and not {valid_code}\n{}",
+                reason_for_refusal(&run)
             );
             bail!("{}", reason.trim_end())
         }
         _ => Err(failure(Role::Validate, &run, HELPER_LIMITS)),
     }
+}
+
+fn has_own_fault(run: &Finished) -> bool {
+    let Some(exception) = python_exception(run) else { return false };
+    OWN_FAULTS.iter().any(|name| exception.starts_with(name))
+}
+
+fn reason_for_refusal(run: &Finished) -> String {
+    if let Some(exception) = python_exception(run) {
+        return exception;
+    }
+    let printed = if run.stderr.is_empty() { &start_of(&run.stdout) } else { &run.stderr };
+    text::excerpt(printed, MESSAGE_LINES)
 }

@@ -1,4 +1,4 @@
-//! What can come of a case.
+//! What can come of a case: a verdict, and the ruling that adds its reason and its score.
 
 use std::path::PathBuf;
 
@@ -60,6 +60,7 @@ impl Verdict {
     }
 }
 
+/// A verdict, with its reason and its score.
 #[derive(Clone, Debug)]
 pub struct Ruling {
     pub verdict: Verdict,
@@ -92,57 +93,57 @@ impl From<anyhow::Error> for Ruling {
 impl Ruling {
     /// What went wrong with a program that should have exited normally.
     pub fn of_ending(run: &Finished, limits: Limits) -> Self {
-        let (time, memory, written) =
-            (limits.time.as_millis(), limits.memory >> 20, limits.output >> 20);
-        let is_refused_memory =
-            || String::from_utf8_lossy(&run.stderr).contains("memory allocation of");
         match run.ending {
             Ending::OutOfTime if run.usage.cpu < Some(limits.time) => {
                 let doing = if run.usage.cpu.is_some() { "waiting" } else { "running" };
                 Verdict::TimeLimit.because(format!("still {doing} after {:.1?}", run.usage.wall))
             }
-            Ending::OutOfTime => Verdict::TimeLimit.because(format!("over {time} ms of CPU time")),
+            Ending::OutOfTime => Verdict::TimeLimit
+                .because(format!("over {} ms of CPU time", limits.time.as_millis())),
             Ending::OutOfMemory => {
-                Verdict::MemoryLimit.because(format!("over {memory} MiB of memory"))
+                Verdict::MemoryLimit.because(format!("over {} MiB of memory", limits.memory >> 20))
             }
             Ending::TooMuchOutput => {
-                Verdict::OutputLimit.because(format!("over {written} MiB of output"))
+                Verdict::OutputLimit.because(format!("over {} MiB of output", limits.output >> 20))
             }
-            // Rust aborts then, which on Windows is an exception and so a negative exit code.
-            Ending::Signalled(_) | Ending::Exited(..0) if is_refused_memory() => {
+            // Rust aborts if an allocation fails. On Windows that is an exception, and so a negative exit code.
+            Ending::Signalled(_) | Ending::Exited(..0) if reports_failed_allocation(run) => {
                 Verdict::MemoryLimit.because("asked for more memory than there is")
             }
             ending => Verdict::RuntimeError.because(ending.describe()),
         }
     }
 
-    /// Has a pass say which limits the solver could not be held to.
+    /// If the verdict passes, adds a note for each limit that the solver could not be held to.
     pub fn noting_unchecked_limits(mut self, usage: Usage) -> Self {
-        for (limit, is_known) in [("time", usage.cpu.is_some()), ("memory", usage.memory.is_some())]
-        {
-            if self.verdict.passes() && !is_known {
-                self = self.and(format!(
-                    "the {limit} limit was not checked, since the system gave no figure"
-                ));
-            }
+        if !self.verdict.passes() {
+            return self;
+        }
+        if usage.cpu.is_none() {
+            self = self.and("the time limit was not checked, since the system gave no figure");
+        }
+        if usage.memory.is_none() {
+            self = self.and("the memory limit was not checked, since the system gave no figure");
         }
         self
     }
 
-    /// Adds advice that names a key of the judge table, unless it is empty.
-    pub fn suggesting(self, advice: &str) -> Self {
-        let suggests_key = self.suggests_key || !advice.is_empty();
-        Self { suggests_key, ..self.and(advice) }
+    /// Adds advice that names a key of the judge table.
+    pub(super) fn suggesting(mut self, advice: &str) -> Self {
+        self.suggests_key = true;
+        self.and(advice)
     }
 
-    /// Adds a sentence to the detail.
-    pub fn and(self, more: impl AsRef<str>) -> Self {
-        let parts = [self.detail.as_str(), more.as_ref()].into_iter().filter(|it| !it.is_empty());
-        Self { detail: parts.collect::<Vec<_>>().join("\n"), ..self }
+    /// Adds a line to the detail, unless that line is empty.
+    pub fn and(mut self, line: impl AsRef<str>) -> Self {
+        let line = line.as_ref();
+        if !self.detail.is_empty() && !line.is_empty() {
+            self.detail.push('\n');
+        }
+        self.detail.push_str(line);
+        self
     }
-}
 
-impl Ruling {
     /// Whether a helper has accepted the answer, and yet given it 0.
     pub fn is_awarded_zero(&self) -> bool {
         matches!(self.award, Some(Award::Points(0.0) | Award::Share(0.0)))
@@ -156,7 +157,9 @@ impl Ruling {
     /// Gives a right answer that no helper has scored all that its case is worth.
     pub(super) fn with_default_score(self, worth: MaxScore) -> Self {
         match (self.verdict, self.score, worth) {
-            (Verdict::Accepted, None, MaxScore::UpTo(most)) => Self { score: Some(most), ..self },
+            (Verdict::Accepted, None, MaxScore::UpTo(max_points)) => {
+                Self { score: Some(max_points), ..self }
+            }
             (Verdict::Accepted, None, MaxScore::Open) => Verdict::BrokenTest.because(
                 "it is right, but no helper gave it a score, and the table gives it no points",
             ),
@@ -165,9 +168,35 @@ impl Ruling {
     }
 }
 
+fn reports_failed_allocation(run: &Finished) -> bool {
+    String::from_utf8_lossy(&run.stderr).contains("memory allocation of")
+}
+
 #[cfg(test)]
 mod tests {
-    use super::{Ruling, Usage, Verdict};
+    use std::time::Duration;
+
+    use super::*;
+    use crate::judging::HELPER_LIMITS;
+    use crate::judging::test_support::finished;
+
+    #[test]
+    fn an_abort_for_lack_of_memory_is_mle() {
+        let verdict =
+            |ending, stderr| Ruling::of_ending(&finished(ending, stderr), HELPER_LIMITS).verdict;
+        let message = "memory allocation of 9 bytes failed";
+        assert_eq!(verdict(Ending::Signalled(6), message), Verdict::MemoryLimit);
+        assert_eq!(verdict(Ending::Signalled(6), ""), Verdict::RuntimeError);
+        assert_eq!(verdict(Ending::Exited(1), message), Verdict::RuntimeError);
+    }
+
+    #[test]
+    fn a_right_answer_with_no_score_gets_all_the_points() {
+        let scored = |verdict, worth| Ruling::from(verdict).with_default_score(worth);
+        assert_eq!(scored(Verdict::Accepted, MaxScore::UpTo(7.0)).score, Some(7.0));
+        assert_eq!(scored(Verdict::WrongAnswer, MaxScore::UpTo(7.0)).score, None);
+        assert_eq!(scored(Verdict::Accepted, MaxScore::Open).verdict, Verdict::BrokenTest);
+    }
 
     #[test]
     fn a_pass_names_each_limit_that_was_not_checked() {
@@ -175,11 +204,9 @@ mod tests {
             let usage = Usage { cpu, memory, ..Usage::default() };
             Ruling::from(Verdict::Accepted).noting_unchecked_limits(usage).detail
         };
-        assert_eq!(note(Some(Default::default()), Some(1)), "");
+        assert_eq!(note(Some(Duration::ZERO), Some(1)), "");
         assert!(note(None, Some(1)).starts_with("the time limit was not checked"));
-        assert!(
-            note(Some(Default::default()), None).starts_with("the memory limit was not checked")
-        );
+        assert!(note(Some(Duration::ZERO), None).starts_with("the memory limit was not checked"));
         assert_eq!(note(None, None).lines().count(), 2);
     }
 }

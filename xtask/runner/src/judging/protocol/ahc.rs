@@ -5,12 +5,11 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use xtask_support::{files, text};
 
-use super::common::MESSAGE_LINES;
 use super::convention::{Convention, Dialogue, Features};
-use crate::judging::helper_run::{ending_of, failure, python_exception};
+use crate::judging::helper_run::{MESSAGE_LINES, ending_of, failure, python_exception};
 use crate::judging::limits::HELPER_LIMITS;
 use crate::judging::pass::Pass;
-use crate::judging::score::{self, Award};
+use crate::judging::score::{Award, parse_score};
 use crate::judging::trial::Output;
 use crate::judging::verdict::{Ruling, Verdict};
 use crate::problem::Role;
@@ -47,7 +46,7 @@ impl Convention for Ahc {
         let mut printed = run.stderr.clone();
         printed.push(b'\n');
         printed.extend(files::read(&run.stdout)?);
-        ruling(Role::Check, &run, &printed, pass)
+        ruling_of(Role::Check, &run, &printed, pass)
     }
 
     /// The run's `stdout` is the tester's, which repeats what the solver wrote.
@@ -68,44 +67,80 @@ impl Convention for Ahc {
         let arguments =
             pass.table.checker_args.iter().map(|argument| argument.replace(INPUT, &input));
         let call = Invocation::new(Role::Interact.noun(), tester.with(arguments), limits);
-        let (testers_run, run) = runner.run_tester(&call.reading(pass.input), solver)?;
+        let (tester_run, run) = runner.run_tester(&call.reading(pass.input), solver)?;
 
-        let stderr = text::last_lines(&testers_run.stderr, MESSAGE_LINES);
+        let stderr = text::last_lines(&tester_run.stderr, MESSAGE_LINES);
         let mut run =
             run.with_context(|| format!("the interactor did not start the solver\n{stderr}"))?;
         let ruling = match run.ending {
             Ending::Exited(0) | Ending::Dismissed => {
-                ruling(Role::Interact, &testers_run, &testers_run.stderr, pass)?
+                ruling_of(Role::Interact, &tester_run, &tester_run.stderr, pass)?
             }
             _ => Ruling::of_ending(&run, solver.limits).and(stderr),
         };
-        run.stdout = testers_run.stdout;
+        run.stdout = tester_run.stdout;
         Ok(Dialogue { run, output: Output::Plain(None), ruling, left_to_check: None })
     }
 }
 
-/// The last score in `said` counts. The tools exit with 0 for a wrong output too, and may panic on one
-/// that they cannot parse.
-fn ruling(role: Role, run: &Finished, said: &[u8], pass: Pass) -> Result<Ruling> {
-    let (Ending::Exited(code @ 0..), None) = (ending_of(run), python_exception(run)) else {
-        return Err(failure(role, run, HELPER_LIMITS));
+/// Reads the score in what a tool has `printed`. The tools exit with 0 for a wrong output too, which they
+/// score 0, and may panic on one that they cannot parse.
+fn ruling_of(role: Role, run: &Finished, printed: &[u8], pass: Pass) -> Result<Ruling> {
+    let code = match ending_of(run) {
+        Ending::Exited(code @ 0..) if python_exception(run).is_none() => code,
+        _ => return Err(failure(role, run, HELPER_LIMITS)),
     };
-    let text = String::from_utf8_lossy(said);
-    let labelled = text.lines().rev().find_map(|line| line.trim().strip_prefix("Score = "));
-    // The earliest contests print the number alone.
-    let bare = text.trim().lines().next_back().filter(|line| line.trim().parse::<u64>().is_ok());
     let noun = role.noun();
-    let said = text::last_lines(said.trim_ascii(), 6);
+    let message = text::last_lines(printed.trim_ascii(), MESSAGE_LINES);
     if code != 0 {
-        return Ok(Verdict::WrongAnswer.because(format!("the {noun} gives no score")).and(said));
+        return Ok(Verdict::WrongAnswer.because(format!("the {noun} gives no score")).and(message));
     }
-    let score = labelled
-        .or(bare)
-        .with_context(|| format!("the {noun} prints no line `Score = N`\n{said}"))?;
-    Ok(match score::number(score)? {
-        0.0 => Verdict::WrongAnswer.because(format!("the {noun} says: {said}")),
-        points => {
-            Ruling { score: Award::Points(points).score(pass.worth)?, ..Verdict::Accepted.into() }
+
+    let printed = String::from_utf8_lossy(printed);
+    let score = last_score(&printed)
+        .with_context(|| format!("the {noun} prints no line `Score = N`\n{message}"))?;
+    let points = parse_score(score)?;
+    if points == 0.0 {
+        return Ok(Verdict::WrongAnswer.because(format!("the {noun} says: {message}")));
+    }
+    let mut ruling = Ruling::from(Verdict::Accepted);
+    ruling.score = Award::Points(points).score(pass.worth)?;
+    Ok(ruling)
+}
+
+/// The `N` of the last line `Score = N`.
+fn last_score(printed: &str) -> Option<&str> {
+    for line in printed.lines().rev() {
+        if let Some(score) = line.trim().strip_prefix("Score = ") {
+            return Some(score);
         }
-    })
+    }
+    // The earliest contests print the number alone.
+    let last_line = printed.trim().lines().next_back()?;
+    if last_line.trim().parse::<u64>().is_ok() { Some(last_line) } else { None }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judging::test_support::{exited, pass, table};
+    use crate::problem::MaxScore;
+
+    fn judge(code: i32, printed: &str) -> Result<Ruling> {
+        let run = exited(code, printed);
+        ruling_of(Role::Check, &run, &run.stderr, pass(&table(""), MaxScore::Open))
+    }
+
+    #[test]
+    fn the_last_score_counts() {
+        assert_eq!(judge(0, "Score = 1\nScore = 25\n7\n").unwrap().score, Some(25.0));
+        assert_eq!(judge(0, "done\n31\n").unwrap().score, Some(31.0));
+        assert!(judge(0, "done\n").is_err());
+    }
+
+    #[test]
+    fn a_zero_or_a_panic_is_a_wrong_answer() {
+        assert_eq!(judge(0, "Score = 0").unwrap().verdict, Verdict::WrongAnswer);
+        assert_eq!(judge(101, "Score = 5").unwrap().verdict, Verdict::WrongAnswer);
+    }
 }

@@ -73,3 +73,18 @@ fn ruling_of(run: &Finished) -> Result<Ruling> {
         _ => Err(failure(Role::Check, run, HELPER_LIMITS)),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judging::Verdict;
+    use crate::judging::test_support::exited;
+
+    #[test]
+    fn any_failure_rejects_unless_the_command_cannot_run() {
+        assert_eq!(ruling_of(&exited(0, "")).unwrap().verdict, Verdict::Accepted);
+        assert_eq!(ruling_of(&exited(5, "")).unwrap().verdict, Verdict::WrongAnswer);
+        assert!(ruling_of(&exited(126, "")).is_err());
+        assert!(ruling_of(&exited(127, "")).is_err());
+    }
+}

@@ -9,7 +9,7 @@ use crate::judging::trial::Output;
 use crate::judging::verdict::{Ruling, Verdict};
 use crate::process::{Conversation, Course, Ending, Finished, Invocation, Limits};
 
-/// Whether an interactor that crashes is let off.
+/// Whether an interactor's crash may be excused.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Leniency {
     /// Any crash is a fault of the tests.
@@ -18,24 +18,24 @@ pub(super) enum Leniency {
     AfterSolver,
 }
 
-/// Whoever fails first is to blame, since the other's failure may only follow from it. `own_ruling` is
+/// Whoever fails first is to blame, since the other's failure may only follow from it. `interactor_ruling` is
 /// what the interactor's exit means by its protocol.
 pub(super) fn blame(
-    talk: &Conversation,
+    conversation: &Conversation,
     solver: &Invocation,
-    own_ruling: Result<Ruling>,
+    interactor_ruling: Result<Ruling>,
     leniency: Leniency,
 ) -> Result<Ruling> {
-    if let Some(reason) = deadlock(talk.course) {
+    if let Some(reason) = deadlock(conversation.course) {
         return Ok(Verdict::TimeLimit.because(reason));
     }
-    let solver_was_first = talk.course == Course::SolverEndedFirst;
-    let is_excused = talk.interactor.ending == Ending::Dismissed
+    let solver_was_first = conversation.course == Course::SolverEndedFirst;
+    let is_excused = conversation.interactor.ending == Ending::Dismissed
         || (leniency == Leniency::AfterSolver && solver_was_first);
-    let met_end_of_input = python_exception(&talk.interactor)
+    let met_end_of_input = python_exception(&conversation.interactor)
         .is_some_and(|exception| exception.starts_with("EOFError"));
 
-    match (own_ruling, solvers_failure(&talk.solver, solver.limits)) {
+    match (interactor_ruling, solver_failure(&conversation.solver, solver.limits)) {
         (Err(_), Some(failure)) if is_excused => Ok(failure),
         (Err(_), None) if is_excused && met_end_of_input => {
             Ok(Verdict::WrongAnswer.because("the solver ended while the interactor expected more"))
@@ -44,20 +44,25 @@ pub(super) fn blame(
             bail!("{error}\nthe solver had ended before that")
         }
         (Ok(ruling), Some(failure)) if solver_was_first || ruling.has_merit() => Ok(failure),
-        (own_ruling, _) => own_ruling,
+        (interactor_ruling, _) => interactor_ruling,
     }
 }
 
 /// Makes a `Dialogue` of what `blame` has found. A fault of the interactor becomes a ruling here, so that
 /// the dialogue is shown with it.
-pub(super) fn dialogue_of(talk: Conversation, blamed: Result<Ruling>, pass: Pass) -> Dialogue {
+pub(super) fn dialogue_of(
+    conversation: Conversation,
+    blamed: Result<Ruling>,
+    pass: Pass,
+) -> Dialogue {
     let mut ruling = blamed.unwrap_or_else(Ruling::from);
     if ruling.next_input.is_none() && ruling.verdict.passes() && pass.table.only_runs() {
         ruling = Verdict::Ran.into();
     }
-    Dialogue { run: talk.solver, output: Output::Dialogue, ruling, left_to_check: None }
+    Dialogue { run: conversation.solver, output: Output::Dialogue, ruling, left_to_check: None }
 }
 
+/// The explanation for the user, if the conversation has ended in a deadlock.
 fn deadlock(course: Course) -> Option<&'static str> {
     match course {
         Course::BothRead => Some(
@@ -67,11 +72,11 @@ fn deadlock(course: Course) -> Option<&'static str> {
         Course::BothWrite => Some(
             "both sides wait to write, since their pipes are full; the solver must read the replies as they come",
         ),
-        _ => None,
+        Course::SolverEndedFirst | Course::InteractorEndedFirst => None,
     }
 }
 
-fn solvers_failure(run: &Finished, limits: Limits) -> Option<Ruling> {
+fn solver_failure(run: &Finished, limits: Limits) -> Option<Ruling> {
     if matches!(run.ending, Ending::Exited(0) | Ending::Dismissed) {
         return None;
     }
@@ -84,4 +89,44 @@ fn solvers_failure(run: &Finished, limits: Limits) -> Option<Ruling> {
         return Some(ruling.and(hint));
     }
     Some(ruling)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Course::{BothRead, InteractorEndedFirst, SolverEndedFirst};
+    use super::Leniency::{AfterSolver, Strict};
+    use super::Verdict::{Accepted, RuntimeError, TimeLimit, WrongAnswer};
+    use super::*;
+    use crate::judging::HELPER_LIMITS;
+    use crate::judging::test_support::exited;
+    use crate::process::Program;
+
+    /// The verdict when the solver crashes. `None` stands for a fault of the interactor.
+    fn after_crash(
+        course: Course,
+        interactor: Option<Verdict>,
+        leniency: Leniency,
+    ) -> Option<Verdict> {
+        let conversation =
+            Conversation { solver: exited(101, ""), interactor: exited(1, ""), course };
+        let solver = Invocation::new("solver", Program::at("solver"), HELPER_LIMITS);
+        let ruling = interactor.map(Ruling::from).ok_or(anyhow::anyhow!("it crashed"));
+        let blamed = blame(&conversation, &solver, ruling, leniency).ok()?;
+        Some(blamed.verdict)
+    }
+
+    #[test]
+    fn whoever_fails_first_is_to_blame() {
+        assert_eq!(after_crash(SolverEndedFirst, Some(WrongAnswer), Strict), Some(RuntimeError));
+        assert_eq!(after_crash(InteractorEndedFirst, Some(WrongAnswer), Strict), Some(WrongAnswer));
+        assert_eq!(after_crash(InteractorEndedFirst, Some(Accepted), Strict), Some(RuntimeError));
+        assert_eq!(after_crash(BothRead, None, Strict), Some(TimeLimit));
+    }
+
+    #[test]
+    fn only_a_lenient_protocol_excuses_a_crash_after_the_solvers() {
+        assert_eq!(after_crash(SolverEndedFirst, None, AfterSolver), Some(RuntimeError));
+        assert_eq!(after_crash(SolverEndedFirst, None, Strict), None);
+        assert_eq!(after_crash(InteractorEndedFirst, None, AfterSolver), None);
+    }
 }

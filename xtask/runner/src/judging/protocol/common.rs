@@ -5,15 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 use xtask_support::text;
 
-use crate::judging::helper_run::{failure, python_exception, start_of};
+use crate::judging::helper_run::{MESSAGE_LINES, failure, python_exception, start_of};
 use crate::judging::limits::HELPER_LIMITS;
 use crate::judging::pass::Pass;
 use crate::judging::verdict::{Ruling, Verdict};
 use crate::problem::Role;
 use crate::process::{Finished, Invocation, Program, Runner};
-
-/// How many lines of a helper's text a ruling shows.
-pub(super) const MESSAGE_LINES: usize = 6;
 
 /// The start of what the helper has printed. An interactor's stdout is the dialogue, and is left out.
 pub(super) fn message_of(role: Role, run: &Finished) -> String {

@@ -9,13 +9,13 @@ use xtask_support::text;
 
 use super::blame::{Leniency, blame, dialogue_of};
 use super::common::{
-    MESSAGE_LINES, accepted, answer_file, helper_call, message_of, noting_missing_answer, rejected,
+    accepted, answer_file, helper_call, message_of, noting_missing_answer, rejected,
 };
 use super::convention::{Convention, Dialogue, Features};
-use crate::judging::helper_run::{ending_of, failure};
+use crate::judging::helper_run::{MESSAGE_LINES, ending_of, failure};
 use crate::judging::limits::HELPER_LIMITS;
 use crate::judging::pass::Pass;
-use crate::judging::score::{self, Award};
+use crate::judging::score::{Award, parse_score};
 use crate::judging::verdict::Ruling;
 use crate::problem::{MaxScore, Role};
 use crate::process::{Ending, Finished, Invocation, Limits, Program, Runner};
@@ -67,9 +67,10 @@ impl Convention for Kattis {
     ) -> Result<Dialogue> {
         let feedback = Feedback::prepare(runner, Role::Interact, pass)?;
         let call = feedback.call(runner, interactor)?;
-        let talk = runner.converse([solver, &call], vec![ACCEPTED])?;
-        let blamed = blame(&talk, solver, feedback.ruling(&talk.interactor), Leniency::Strict);
-        Ok(dialogue_of(talk, blamed, pass))
+        let conversation = runner.converse([solver, &call], vec![ACCEPTED])?;
+        let interactor_ruling = feedback.ruling(&conversation.interactor);
+        let blamed = blame(&conversation, solver, interactor_ruling, Leniency::Strict);
+        Ok(dialogue_of(conversation, blamed, pass))
     }
 }
 
@@ -110,7 +111,7 @@ impl<'a> Feedback<'a> {
             }
             _ => {
                 let error = failure(self.role, run, HELPER_LIMITS);
-                let reason = format!("{error}\n{}", self.end_of(JUDGE_MESSAGE));
+                let reason = format!("{error}\n{}", self.last_lines_of(JUDGE_MESSAGE));
                 bail!("{}", reason.trim_end())
             }
         }
@@ -132,7 +133,7 @@ impl<'a> Feedback<'a> {
         } else if worth == MaxScore::Nothing {
             // A case that is not scored may be given any number, even one below 0.
             ruling.award = self.award().unwrap_or(None);
-            let points = self.end_of(SCORE);
+            let points = self.last_lines_of(SCORE);
             if !points.is_empty() {
                 ruling = ruling.and(format!("the {noun} gives {points} points"));
             }
@@ -164,7 +165,7 @@ impl<'a> Feedback<'a> {
     /// The first of these files that is not empty, or else what the helper has printed.
     fn message(&self, names: &[&str], run: &Finished) -> String {
         for name in names {
-            let message = self.end_of(name);
+            let message = self.last_lines_of(name);
             if !message.is_empty() {
                 return message;
             }
@@ -173,7 +174,7 @@ impl<'a> Feedback<'a> {
     }
 
     /// The last lines of a file, which is often a log with the reason at its end.
-    fn end_of(&self, name: &str) -> String {
+    fn last_lines_of(&self, name: &str) -> String {
         let bytes = fs::read(self.folder.join(name)).unwrap_or_default();
         text::last_lines(&bytes, MESSAGE_LINES)
     }
@@ -184,13 +185,52 @@ impl<'a> Feedback<'a> {
                 bail!("the {} wrote both {SCORE} and {SCORE_MULTIPLIER}", self.role.noun())
             }
             (Some(points), None) => Ok(Some(Award::Points(points))),
-            (None, share) => Ok(share.map(Award::Share)),
+            (None, Some(share)) => Ok(Some(Award::Share(share))),
+            (None, None) => Ok(None),
         }
     }
 
     fn number_in(&self, name: &'static str) -> Result<Option<f64>> {
         let Ok(bytes) = fs::read(self.folder.join(name)) else { return Ok(None) };
-        let number = score::number(&String::from_utf8_lossy(&bytes)).context(name)?;
+        let number = parse_score(&String::from_utf8_lossy(&bytes)).context(name)?;
         Ok(Some(number))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judging::Verdict;
+    use crate::judging::test_support::{exited, pass, table};
+
+    /// The ruling on a case of 10 points, when the checker has left these `files` in its folder.
+    fn judge(code: i32, files: &[(&str, &str)]) -> Result<Ruling> {
+        let folder = tempfile::tempdir()?;
+        for (name, content) in files {
+            fs::write(folder.path().join(name), content)?;
+        }
+        let table = table("");
+        let pass = pass(&table, MaxScore::UpTo(10.0));
+        let feedback = Feedback { folder: folder.path().to_owned(), role: Role::Check, pass };
+        feedback.ruling(&exited(code, ""))
+    }
+
+    #[test]
+    fn only_42_and_43_are_verdicts() {
+        assert_eq!(judge(42, &[]).unwrap().verdict, Verdict::Accepted);
+        let rejection = judge(43, &[("teammessage.txt", "too long")]).unwrap();
+        assert_eq!(rejection.detail, "the checker says: too long");
+        assert!(judge(0, &[]).is_err());
+        assert!(judge(1, &[]).is_err());
+    }
+
+    #[test]
+    fn a_score_is_points_or_a_share() {
+        let points = ("score.txt", "4");
+        let share = ("score_multiplier.txt", "0.5");
+        assert_eq!(judge(42, &[points]).unwrap().score, Some(4.0));
+        assert_eq!(judge(42, &[share]).unwrap().score, Some(5.0));
+        assert!(judge(42, &[points, share]).is_err());
+        assert!(judge(43, &[points]).is_err());
     }
 }

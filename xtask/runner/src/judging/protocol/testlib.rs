@@ -14,7 +14,7 @@ use super::convention::{Convention, Dialogue, Features};
 use crate::judging::helper_run::{ending_of, failure};
 use crate::judging::limits::HELPER_LIMITS;
 use crate::judging::pass::Pass;
-use crate::judging::score::{self, Award};
+use crate::judging::score::{Award, parse_score};
 use crate::judging::verdict::{Ruling, Verdict};
 use crate::problem::{MaxScore, Role};
 use crate::process::{Conversation, Ending, Finished, Invocation, Limits, Program, Runner};
@@ -23,7 +23,7 @@ const ACCEPTED: i32 = 0;
 const WRONG_ANSWER: i32 = 1;
 const PRESENTATION_ERROR: i32 = 2;
 /// The helper knows that the fault is the jury's.
-const JURYS_FAULT: i32 = 3;
+const JURY_FAULT: i32 = 3;
 /// The helper gives points, which its message starts with.
 const POINTS: i32 = 7;
 
@@ -64,9 +64,9 @@ impl Convention for Testlib {
         solver: &Invocation,
         pass: Pass,
     ) -> Result<Dialogue> {
-        let (talk, written) = converse(runner, interactor, solver, pass)?;
-        let blamed = rule_on_talk(&talk, solver, pass, &written);
-        let mut dialogue = dialogue_of(talk, blamed, pass);
+        let (conversation, written) = converse(runner, interactor, solver, pass)?;
+        let blamed = rule_on_conversation(&conversation, solver, pass, &written);
+        let mut dialogue = dialogue_of(conversation, blamed, pass);
         dialogue.left_to_check = Some(written);
         Ok(dialogue)
     }
@@ -78,9 +78,9 @@ impl Convention for Testlib {
         reference: &Invocation,
         pass: Pass,
     ) -> Result<Option<Vec<u8>>> {
-        let (talk, written) = converse(runner, interactor, reference, pass)?;
-        let ruling =
-            rule_on_talk(&talk, reference, pass, &written).context("with the reference")?;
+        let (conversation, written) = converse(runner, interactor, reference, pass)?;
+        let ruling = rule_on_conversation(&conversation, reference, pass, &written)
+            .context("with the reference")?;
         ensure!(
             ruling.verdict.passes(),
             "the reference gets {}: {}",
@@ -107,24 +107,24 @@ fn converse(
 
     let is_scored = pass.worth != MaxScore::Nothing || pass.table.scoring.points_in_percent;
     let accepting_codes = if is_scored { vec![POINTS, ACCEPTED] } else { vec![ACCEPTED] };
-    let talk = runner.converse([solver, &call], accepting_codes)?;
-    Ok((talk, written))
+    let conversation = runner.converse([solver, &call], accepting_codes)?;
+    Ok((conversation, written))
 }
 
-fn rule_on_talk(
-    talk: &Conversation,
+fn rule_on_conversation(
+    conversation: &Conversation,
     solver: &Invocation,
     pass: Pass,
     written: &Path,
 ) -> Result<Ruling> {
-    let own_ruling = ruling_of(Role::Interact, &talk.interactor, pass)
+    let interactor_ruling = ruling_of(Role::Interact, &conversation.interactor, pass)
         .map(|ruling| with_next_input(ruling, pass, written));
     // An interactor for testlib may well crash on a solver's sudden end.
-    let leniency = match talk.interactor.ending {
-        Ending::Exited(JURYS_FAULT) => Leniency::Strict,
+    let leniency = match conversation.interactor.ending {
+        Ending::Exited(JURY_FAULT) => Leniency::Strict,
         _ => Leniency::AfterSolver,
     };
-    blame(talk, solver, own_ruling, leniency)
+    blame(conversation, solver, interactor_ruling, leniency)
 }
 
 /// testlib has no way to end early: whatever the helper has written is the next pass's input.
@@ -167,23 +167,59 @@ fn ruling_of_points(role: Role, text: &str, pass: Pass) -> Result<Ruling> {
     let scoring = &pass.table.scoring;
     let (points, message) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
     let unit = if scoring.points_in_percent { "percent" } else { "points" };
-    let falls_short =
+    let partial_credit =
         Verdict::WrongAnswer.because(format!("the {noun} gives {points} {unit}")).and(message);
 
     let award = if scoring.points_in_percent {
-        Award::Share(score::number(points)? / 100.0)
+        Award::Share(parse_score(points)? / 100.0)
     } else if pass.worth == MaxScore::Nothing {
         ensure!(
             !scoring.has_scored_groups(),
             "the {noun} gives {points} points, but no group says what the case is worth; set `points`"
         );
-        return Ok(falls_short);
+        return Ok(partial_credit);
     } else {
-        Award::Points(score::number(points)?)
+        Award::Points(parse_score(points)?)
     };
 
     let is_full = award.is_full(pass.worth, scoring.minimises());
-    let mut ruling = if is_full { accepted(message) } else { falls_short };
+    let mut ruling = if is_full { accepted(message) } else { partial_credit };
     ruling.score = award.score(pass.worth)?;
     Ok(ruling)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judging::test_support::{exited, pass, table, traceback};
+
+    /// The ruling on a case of 10 points.
+    fn judge(code: i32, stderr: &str) -> Result<Ruling> {
+        ruling_of(Role::Check, &exited(code, stderr), pass(&table(""), MaxScore::UpTo(10.0)))
+    }
+
+    #[test]
+    fn each_exit_code_has_its_meaning() {
+        assert_eq!(judge(0, "ok").unwrap().remark.unwrap(), "ok");
+        assert_eq!(judge(1, "too long").unwrap().detail, "the checker says: too long");
+        assert_eq!(judge(2, "").unwrap().verdict, Verdict::WrongAnswer);
+        assert!(judge(3, "").is_err());
+        assert!(judge(42, "").unwrap_err().to_string().contains("protocol = \"kattis\""));
+        assert!(judge(0, "partially correct (0)").is_err());
+    }
+
+    #[test]
+    fn only_full_points_are_accepted() {
+        let partial = judge(7, "points 4 nearly").unwrap();
+        assert_eq!(partial.verdict, Verdict::WrongAnswer);
+        assert_eq!(partial.score, Some(4.0));
+        assert_eq!(judge(7, "points 10").unwrap().verdict, Verdict::Accepted);
+        assert!(judge(7, "points 11").is_err());
+    }
+
+    #[test]
+    fn a_python_exception_rejects_only_if_it_is_an_assertion() {
+        assert_eq!(judge(1, &traceback("AssertionError")).unwrap().verdict, Verdict::WrongAnswer);
+        assert!(judge(1, &traceback("KeyError: 3")).is_err());
+    }
 }

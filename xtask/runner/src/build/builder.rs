@@ -1,7 +1,8 @@
-//! What all builds share: the workspace, the listener, and the folder that they take turns in.
+//! What all builds share: the workspace, the listener, and the locks on their folders.
 
 use std::fmt;
 use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -10,7 +11,7 @@ use xtask_support::{platform, text};
 
 use crate::workspace::Workspace;
 
-const CACHE_MARK: &str = "Signature: 8a477f597d28d172789f06886806bc55\n";
+const CACHEDIR_TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55\n";
 
 pub struct Builder<'a> {
     pub workspace: &'a Workspace,
@@ -36,34 +37,37 @@ impl Builder<'_> {
     /// interrupted command leaves in it is removed later.
     pub fn store(&self) -> Result<PathBuf> {
         let folder = self.workspace.target().join("judge");
-        self.take_turn(&folder)?;
+        self.lock(&folder)?;
         Ok(folder)
     }
 
-    /// Makes a folder within the target folder, and waits until no other copy of the tool uses it.
-    pub(super) fn take_turn(&self, folder: &Path) -> Result<File> {
-        let take = || {
-            let target = self.workspace.target();
-            // Backup tools and `cargo clean` look for this mark. Cargo writes it only when it
-            // creates the target folder itself, so write it in Cargo's stead.
-            if !target.exists() {
-                fs::create_dir_all(target)?;
-                fs::write(target.join("CACHEDIR.TAG"), CACHE_MARK)?;
-            }
-            fs::create_dir_all(folder)?;
-            platform::lock(folder)
-        };
-        take()
+    /// Makes a folder within the target folder, and waits until no other copy of the tool uses it. The lock
+    /// lasts until the file is dropped.
+    pub(super) fn lock(&self, folder: &Path) -> Result<File> {
+        self.create_and_lock(folder)
             .with_context(|| SystemFailure::of(format!("cannot write in {}", text::short(folder))))
     }
 
+    fn create_and_lock(&self, folder: &Path) -> io::Result<File> {
+        let target = self.workspace.target();
+        // Backup tools and `cargo clean` look for this tag. Cargo writes it only when it creates the
+        // target folder itself, so write it in Cargo's stead.
+        if !target.exists() {
+            fs::create_dir_all(target)?;
+            fs::write(target.join("CACHEDIR.TAG"), CACHEDIR_TAG)?;
+        }
+        fs::create_dir_all(folder)?;
+        platform::lock(folder)
+    }
+
     /// Fails if a full or read-only disk may be why a build failed, so that the code is not blamed.
-    /// `said` is the compiler's output.
-    pub fn ensure_disk_is_sound(&self, said: &str) -> Result<()> {
-        disk::ensure_no_complaint(said)?;
+    pub fn ensure_disk_is_sound(&self, compiler_output: &str) -> Result<()> {
+        disk::ensure_no_complaint(compiler_output)?;
+
         // A linker that runs out of room may only crash, and it removes what it had written.
-        let is_linkers = ["linking with", "ld terminated"].iter().any(|it| said.contains(it));
-        let room = if is_linkers { disk::A_LOT } else { disk::A_LITTLE };
+        let has_linker_failed =
+            compiler_output.contains("linking with") || compiler_output.contains("ld terminated");
+        let room = if has_linker_failed { disk::A_LOT } else { disk::A_LITTLE };
         disk::ensure_room(self.workspace.target(), room)?;
         disk::ensure_room(&std::env::temp_dir(), room)
     }

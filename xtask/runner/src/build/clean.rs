@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -23,44 +23,70 @@ pub fn clean(
     for package in packages {
         command.args(["--package", &package_spec(package)]);
     }
-    let mut products = workspace.target().to_owned();
+    let mut output_folder = workspace.target().to_owned();
     // Before 1.97, `cargo clean` ignores a target that Cargo's configuration names.
-    if let Some(target) = artifacts.iter().find_map(|it| target_of(it, profile, workspace)) {
-        command.args(["--target", target]);
-        products.push(target);
+    let triple =
+        artifacts.iter().find_map(|artifact| target_triple_of(artifact, profile, workspace));
+    if let Some(triple) = triple {
+        command.args(["--target", triple]);
+        output_folder.push(triple);
     }
-    products.push(profile);
+    output_folder.push(profile);
 
     // Cargo removes all of a package's programs. It goes by its own records, so they can be put back.
-    let shelter = tempfile::tempdir_in(workspace.target().join("judge"))?;
-    let mut sheltered = Vec::new();
-    for path in [walk::entries(&products), walk::entries(&products.join("examples"))].concat() {
-        let link = shelter.path().join(sheltered.len().to_string());
-        if path.is_file() && (fs::hard_link(&path, &link).is_ok() || fs::copy(&path, &link).is_ok())
-        {
-            sheltered.push((path, link));
-        }
-    }
+    let backup_folder = tempfile::tempdir_in(workspace.target().join("judge"))?;
+    let backups = back_up_programs(&output_folder, backup_folder.path());
     log::debug!("running {command:?}");
     let output = command.output();
-    for (path, link) in sheltered {
-        if !path.exists() {
-            fs::rename(link, &path)
-                .with_context(|| format!("cannot put back {}", text::short(&path)))?;
+    for Backup { original, copy } in backups {
+        if !original.exists() {
+            fs::rename(copy, &original)
+                .with_context(|| format!("cannot put back {}", text::short(&original)))?;
         }
     }
+
     let output = output.context("cannot run cargo")?;
     ensure!(output.status.success(), "cargo clean failed: {}", text::excerpt(&output.stderr, 6));
     Ok(())
 }
 
-/// The name of the machine that an artifact was built for, if its path has one.
-fn target_of<'a>(artifact: &'a Artifact, profile: &str, workspace: &Workspace) -> Option<&'a str> {
+/// A second name for a program, which `cargo clean` does not know of.
+#[derive(Debug)]
+struct Backup {
+    original: PathBuf,
+    copy: PathBuf,
+}
+
+/// Links or copies the binaries and the examples in Cargo's `output_folder` into `backup_folder`.
+fn back_up_programs(output_folder: &Path, backup_folder: &Path) -> Vec<Backup> {
+    let mut paths = walk::entries(output_folder);
+    paths.extend(walk::entries(&output_folder.join("examples")));
+
+    let mut backups = Vec::new();
+    for original in paths {
+        if !original.is_file() {
+            continue;
+        }
+        let copy = backup_folder.join(backups.len().to_string());
+        if fs::hard_link(&original, &copy).is_ok() || fs::copy(&original, &copy).is_ok() {
+            backups.push(Backup { original, copy });
+        }
+    }
+    backups
+}
+
+/// The `TRIPLE` of an artifact whose path is `target/TRIPLE/PROFILE/…`.
+fn target_triple_of<'a>(
+    artifact: &'a Artifact,
+    profile: &str,
+    workspace: &Workspace,
+) -> Option<&'a str> {
     let path = artifact.filenames.first()?.as_std_path();
-    let build_folder = workspace.metadata.build_directory.as_ref().map(|it| it.as_std_path());
-    let mut roots = [workspace.target()].into_iter().chain(build_folder);
-    let inside: &Path = roots.find_map(|root| path.strip_prefix(root).ok())?;
-    let mut parts = inside.iter();
-    let target = parts.next()?.to_str()?;
-    (parts.next()? == profile).then_some(target)
+    let relative = match path.strip_prefix(workspace.target()) {
+        Ok(relative) => relative,
+        Err(_) => path.strip_prefix(workspace.metadata.build_directory.as_ref()?).ok()?,
+    };
+    let mut parts = relative.iter();
+    let triple = parts.next()?.to_str()?;
+    if parts.next()? == profile { Some(triple) } else { None }
 }

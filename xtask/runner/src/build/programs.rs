@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use xtask_support::disk::Fault;
 
 use super::builder::Builder;
-use super::order::{Order, Profile};
+use super::request::{BuildRequest, Profile};
 use super::store::ProgramFolder;
 use crate::judging::{Built, HELPER_LIMITS, Helpers, Jury, helpers_for};
 use crate::problem::{Helper, Problem, Role, Suite};
@@ -22,22 +22,22 @@ pub enum JuryBuild<'a> {
 
 /// A problem, and those of its helpers that are to be built.
 #[derive(Debug)]
-struct Wanted<'a> {
+struct JuryRequest<'a> {
     problem: &'a Problem,
     helpers: Vec<(Role, Helper)>,
 }
 
 impl Builder<'_> {
     pub fn solvers(&self, problems: &[&Problem], profile: Profile) -> Result<Vec<Built>> {
-        let mut orders = Vec::new();
+        let mut requests = Vec::new();
         for problem in problems {
-            orders.push(Order {
+            requests.push(BuildRequest {
                 package: &problem.package,
                 target: &problem.binary,
                 stack: problem.table.limits.stack,
             });
         }
-        self.build_with_cargo(&orders, profile)
+        self.build_with_cargo(&requests, profile)
     }
 
     /// Builds one solver. It is an error if that does not compile.
@@ -47,7 +47,7 @@ impl Builder<'_> {
 
     /// Builds these helpers of the problem, and makes its cases if they are Library Checker's.
     pub fn jury<'a>(&self, problem: &'a Problem, helpers: Vec<(Role, Helper)>) -> Result<Jury<'a>> {
-        match self.build_juries(&[Wanted { problem, helpers }])?.remove(0) {
+        match self.build_juries(&[JuryRequest { problem, helpers }])?.remove(0) {
             JuryBuild::Ready(jury) => Ok(jury),
             JuryBuild::Failed(fault) => Err(fault.into()),
         }
@@ -58,11 +58,14 @@ impl Builder<'_> {
         let mut wanted = Vec::new();
         let mut not_found = Vec::new();
         for (index, (problem, suite)) in suites.iter().enumerate() {
-            let helpers = helpers_for(problem, &suite.cases).unwrap_or_else(|error| {
-                not_found.push((index, error));
-                Vec::new()
-            });
-            wanted.push(Wanted { problem, helpers });
+            let helpers = match helpers_for(problem, &suite.cases) {
+                Ok(helpers) => helpers,
+                Err(error) => {
+                    not_found.push((index, error));
+                    Vec::new()
+                }
+            };
+            wanted.push(JuryRequest { problem, helpers });
         }
 
         let mut juries = self.build_juries(&wanted)?;
@@ -72,36 +75,39 @@ impl Builder<'_> {
         Ok(juries)
     }
 
-    fn build_juries<'a>(&self, wanted: &[Wanted<'a>]) -> Result<Vec<JuryBuild<'a>>> {
+    fn build_juries<'a>(&self, wanted: &[JuryRequest<'a>]) -> Result<Vec<JuryBuild<'a>>> {
         let examples = self.build_examples(wanted)?;
         // The cases of one problem already take all processors, so these are made one after another.
-        let cases: Vec<Result<()>> =
-            wanted.iter().map(|wanted| self.make_any_cases(wanted.problem)).collect();
-        let foreign: Vec<Result<Helpers>> =
-            wanted.par_iter().map(|wanted| self.build_foreign_helpers(wanted)).collect();
+        let mut case_results = Vec::new();
+        for request in wanted {
+            case_results.push(self.make_any_cases(request.problem));
+        }
+        let foreign_results: Vec<Result<Helpers>> =
+            wanted.par_iter().map(|request| self.build_foreign_helpers(request)).collect();
 
         let mut juries = Vec::new();
-        let outcomes = cases.into_iter().zip(foreign);
-        for ((wanted, mut programs), outcome) in wanted.iter().zip(examples).zip(outcomes) {
-            juries.push(match outcome {
+        let results = case_results.into_iter().zip(foreign_results);
+        for ((request, mut programs), result) in wanted.iter().zip(examples).zip(results) {
+            let jury = match result {
                 (Err(error), _) | (_, Err(error)) => JuryBuild::Failed(error.into()),
                 (Ok(()), Ok(foreign)) => {
                     programs.extend(foreign);
-                    JuryBuild::Ready(Jury { problem: wanted.problem, programs })
+                    JuryBuild::Ready(Jury { problem: request.problem, programs })
                 }
-            });
+            };
+            juries.push(jury);
         }
         Ok(juries)
     }
 
     /// Builds the helpers that are Cargo's examples, for all problems at once.
-    fn build_examples(&self, wanted: &[Wanted]) -> Result<Vec<Helpers>> {
-        let mut orders = Vec::new();
+    fn build_examples(&self, wanted: &[JuryRequest]) -> Result<Vec<Helpers>> {
+        let mut requests = Vec::new();
         let mut owners = Vec::new();
-        for (index, Wanted { problem, helpers }) in wanted.iter().enumerate() {
+        for (index, JuryRequest { problem, helpers }) in wanted.iter().enumerate() {
             for (role, helper) in helpers {
                 if let Helper::Example(target) = helper {
-                    orders.push(Order {
+                    requests.push(BuildRequest {
                         package: &problem.package,
                         target,
                         stack: HELPER_LIMITS.stack,
@@ -111,7 +117,7 @@ impl Builder<'_> {
             }
         }
 
-        let built = self.build_with_cargo(&orders, Profile::Release)?;
+        let built = self.build_with_cargo(&requests, Profile::Release)?;
         let mut examples = vec![Helpers::new(); wanted.len()];
         for ((index, role), program) in owners.into_iter().zip(built) {
             examples[index].insert(role, program);
@@ -126,15 +132,22 @@ impl Builder<'_> {
         }
     }
 
-    fn build_foreign_helpers(&self, Wanted { problem, helpers }: &Wanted) -> Result<Helpers> {
-        let build = |(role, helper): &(Role, Helper)| {
-            let Helper::Foreign(program) = helper else { return None };
+    fn build_foreign_helpers(&self, request: &JuryRequest) -> Result<Helpers> {
+        let problem = request.problem;
+        let mut programs = Vec::new();
+        for (role, helper) in &request.helpers {
+            if let Helper::Foreign(program) = helper {
+                programs.push((*role, program));
+            }
+        }
+
+        let builds = programs.into_par_iter().map(|(role, program)| {
             let name = format!("{}-{}", problem.binary.name, role.suffix());
-            let home = ProgramFolder::of(self.workspace, &problem.package, &name, "foreign");
-            Some(self.foreign(program, &home).map(|built| (*role, built)))
-        };
+            let folder = ProgramFolder::of(self.workspace, &problem.package, &name, "foreign");
+            Ok((role, self.foreign(program, &folder)?))
+        });
         // All builds finish before an error is picked, so that it is the same one on every run.
-        let built: Vec<_> = helpers.par_iter().filter_map(build).collect();
-        built.into_iter().collect()
+        let results: Vec<Result<(Role, Built)>> = builds.collect();
+        results.into_iter().collect()
     }
 }

@@ -14,23 +14,31 @@ use xtask_support::{files, text, walk};
 use crate::workspace::Workspace;
 
 /// A version that has been replaced stays for this long, since a run may still be using it.
-const GRACE: Duration = Duration::from_secs(3600);
+const GRACE_PERIOD: Duration = Duration::from_secs(3600);
 
 /// What belongs to no package stays for this long, since another workspace may share the folder.
-const ABANDONED: Duration = Duration::from_secs(24 * 3600);
+const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 3600);
 
 /// The folder of one program: a solver, a helper or a submission.
 #[derive(Debug)]
 pub struct ProgramFolder(PathBuf);
 
-fn homes_of(workspace: &Workspace, package: &Package) -> PathBuf {
+/// The folder of one version of a program. They sort from the newest to the oldest.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Version {
+    age: Option<Duration>,
+    path: PathBuf,
+}
+
+/// The folder that holds the `ProgramFolder`s of a package.
+fn package_folder(workspace: &Workspace, package: &Package) -> PathBuf {
     workspace.target().join("judge").join(package.name.as_str())
 }
 
 impl ProgramFolder {
-    /// `program` is the name of a binary or a helper, and `way` tells apart the ways of building it.
-    pub fn of(workspace: &Workspace, package: &Package, program: &str, way: &str) -> Self {
-        Self(homes_of(workspace, package).join(format!("{program}.{way}")))
+    /// `program` is the name of a binary or a helper, and `variant` tells apart the ways of building it.
+    pub fn of(workspace: &Workspace, package: &Package, program: &str, variant: &str) -> Self {
+        Self(package_folder(workspace, package).join(format!("{program}.{variant}")))
     }
 
     /// For a program that belongs to no package.
@@ -56,45 +64,63 @@ impl ProgramFolder {
             .with_context(|| SystemFailure::of(format!("cannot write in {}", text::short(&self.0))))
     }
 
-    /// The folders of its versions, each with its age, newest first.
-    fn versions(&self) -> Vec<(Option<Duration>, PathBuf)> {
-        let is_version = |path: &PathBuf| {
+    /// Its versions, newest first.
+    fn versions(&self) -> Vec<Version> {
+        let mut versions = Vec::new();
+        for path in walk::entries(&self.0) {
             let name = path.file_name().unwrap_or_default().as_encoded_bytes();
-            name.len() == 16 && name.iter().all(u8::is_ascii_hexdigit) && path.is_dir()
-        };
-        let paths = walk::entries(&self.0).into_iter().filter(is_version);
-        let mut versions = Vec::from_iter(paths.map(|path| (age(&path), path)));
+            let is_digest = name.len() == 16 && name.iter().all(u8::is_ascii_hexdigit);
+            if is_digest && path.is_dir() {
+                versions.push(Version { age: age(&path), path });
+            }
+        }
         versions.sort();
         versions
     }
 
     fn remove_replaced_versions(&self) {
-        let old = self.versions().into_iter().skip_while(|(age, _)| *age < Some(GRACE));
-        for (_, path) in old.skip(1) {
-            _ = fs::remove_dir_all(path);
+        let versions = self.versions();
+        let old_versions = versions.iter().skip_while(|version| version.age < Some(GRACE_PERIOD));
+        // The newest of the old versions is current, or has been replaced only lately.
+        for version in old_versions.skip(1) {
+            _ = fs::remove_dir_all(&version.path);
         }
     }
 
-    fn list(&self) -> PathBuf {
+    /// Whether it has versions, and even the newest is very old.
+    fn is_abandoned(&self) -> bool {
+        self.versions().first().is_some_and(|newest| newest.age > Some(ABANDONED_AFTER))
+    }
+
+    fn sources_file(&self) -> PathBuf {
         self.0.join("sources.json")
     }
 
     /// The files that builds of the program have read.
     pub fn sources(&self) -> BTreeSet<PathBuf> {
-        serde_json::from_slice(&fs::read(self.list()).unwrap_or_default()).unwrap_or_default()
+        let json = fs::read(self.sources_file()).unwrap_or_default();
+        serde_json::from_slice(&json).unwrap_or_default()
     }
 
     /// Adds to `sources`. A build that fails names only some, so none is ever taken off.
-    pub fn note_sources(&self, read: impl IntoIterator<Item = PathBuf>) -> Result<()> {
-        let mut read = read.into_iter().peekable();
-        let mut sources = read.peek().map(|_| self.sources()).unwrap_or_default();
-        let known = sources.len();
-        sources.extend(read.filter(|it| it.to_str().is_some()).map(|it| files::without_dots(&it)));
-        if sources.len() > known {
-            files::write(&self.list(), &serde_json::to_vec(&sources)?)
-        } else {
-            Ok(())
+    pub fn note_sources(&self, paths: impl IntoIterator<Item = PathBuf>) -> Result<()> {
+        let mut paths = paths.into_iter().peekable();
+        if paths.peek().is_none() {
+            return Ok(());
         }
+
+        let mut sources = self.sources();
+        let known_count = sources.len();
+        for path in paths {
+            // JSON cannot hold a path that is not UTF-8.
+            if path.to_str().is_some() {
+                sources.insert(files::without_dots(&path));
+            }
+        }
+        if sources.len() == known_count {
+            return Ok(());
+        }
+        files::write(&self.sources_file(), &serde_json::to_vec(&sources)?)
     }
 }
 
@@ -103,28 +129,30 @@ fn age(path: &Path) -> Option<Duration> {
 }
 
 /// Removes what no run will use again: replaced versions, the programs of packages that have left
-/// the workspace, and what an interrupted command has left. It does so at most once in `GRACE`.
+/// the workspace, and what an interrupted command has left. It does so at most once in `GRACE_PERIOD`.
 pub fn sweep(workspace: &Workspace) {
     let store = workspace.target().join("judge");
-    let mark = store.join(".swept");
-    if age(&mark).is_some_and(|age| age < GRACE) {
+    let last_sweep = store.join(".swept");
+    if age(&last_sweep).is_some_and(|age| age < GRACE_PERIOD) {
         return;
     }
-    _ = files::write(&mark, b"");
+    _ = files::write(&last_sweep, b"");
+
     for folder in walk::entries(&store) {
         let name = folder.file_name().unwrap_or_default().to_string_lossy();
-        if name.starts_with(".tmp") && age(&folder) > Some(ABANDONED) {
+        if name.starts_with(".tmp") && age(&folder) > Some(ABANDONED_AFTER) {
             _ = fs::remove_dir_all(&folder);
             continue;
         }
+
+        let is_member = workspace.metadata.packages.iter().any(|package| *package.name == name);
         // Library Checker's cases are slow to make, and their folder has a dot that no package has.
-        let is_wanted =
-            name.contains('.') || workspace.metadata.packages.iter().any(|it| *it.name == name);
-        for home in walk::entries(&folder).into_iter().map(ProgramFolder) {
-            home.remove_replaced_versions();
-            let versions = home.versions();
-            if !is_wanted && versions.first().is_some_and(|(age, _)| *age > Some(ABANDONED)) {
-                _ = fs::remove_dir_all(home.path());
+        let is_wanted = is_member || name.contains('.');
+        for path in walk::entries(&folder) {
+            let program_folder = ProgramFolder(path);
+            program_folder.remove_replaced_versions();
+            if !is_wanted && program_folder.is_abandoned() {
+                _ = fs::remove_dir_all(program_folder.path());
             }
         }
     }
@@ -136,8 +164,14 @@ pub fn sources_of_programs(
     package: &Package,
     wanted: impl Fn(&str) -> bool,
 ) -> BTreeSet<PathBuf> {
-    let homes =
-        homes_of(workspace, package).read_dir().into_iter().flatten().flatten().map(|it| it.path());
-    let homes = homes.filter(|it| it.file_stem().and_then(|it| it.to_str()).is_some_and(&wanted));
-    homes.flat_map(|it| ProgramFolder(it).sources()).collect()
+    let mut sources = BTreeSet::new();
+    let Ok(entries) = package_folder(workspace, package).read_dir() else { return sources };
+    for entry in entries.flatten() {
+        let path = entry.path();
+        let program = path.file_stem().and_then(|stem| stem.to_str());
+        if program.is_some_and(&wanted) {
+            sources.extend(ProgramFolder(path).sources());
+        }
+    }
+    sources
 }

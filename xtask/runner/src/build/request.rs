@@ -15,14 +15,18 @@ impl Profile {
     }
 
     pub(super) fn name(self) -> &'static str {
-        if self == Self::Checked { "checked" } else { "release" }
+        match self {
+            Self::Release => "release",
+            Self::Checked => "checked",
+        }
     }
 }
 
+/// One binary or example to build.
 #[derive(Debug)]
-pub struct Order<'a> {
+pub struct BuildRequest<'a> {
     pub package: &'a Package,
     pub target: &'a Target,
-    /// The size of its main thread's stack.
+    /// The size in bytes of its main thread's stack.
     pub stack: u64,
 }

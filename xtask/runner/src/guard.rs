@@ -1,4 +1,4 @@
-//! Keeps a slip in `-o` from replacing a file of the user's.
+//! Tells the user's own files from others, so that a slip in `-o` cannot replace one.
 
 use std::collections::HashSet;
 use std::fs;
@@ -34,17 +34,15 @@ const OTHER_CODE_EXTENSIONS: [&str; 15] = [
 
 /// Whether `path` leads to the same plain file as one of `others`.
 pub fn is_among(path: &Path, others: &[PathBuf]) -> bool {
-    plain_file(path)
-        .is_some_and(|real| others.iter().any(|it| plain_file(it).as_ref() == Some(&real)))
+    let Some(real) = plain_file(path) else { return false };
+    others.iter().any(|other| plain_file(other).as_ref() == Some(&real))
 }
 
 /// Whether `path` leads to code, a manifest, a case or a kept run.
 pub fn is_users_work(workspace: &Workspace, path: &Path) -> bool {
     let Some(real) = plain_file(path) else { return false };
     // A link counts where it lies, as well as where it leads.
-    let absolute = std::path::absolute(path).unwrap_or_default();
-    let link = absolute.parent().and_then(|folder| folder.canonicalize().ok());
-    let link = link.unwrap_or_default().join(path.file_name().unwrap_or_default());
+    let link = with_resolved_folder(path);
     is_code(&real)
         || is_source(workspace, &real)
         || (link != real && is_source(workspace, &link))
@@ -53,87 +51,122 @@ pub fn is_users_work(workspace: &Workspace, path: &Path) -> bool {
 
 /// Whether a file in `folder` would lie among the cases of some problem. The folder need not exist.
 pub fn is_among_cases(workspace: &Workspace, folder: &Path) -> bool {
-    let real = |path: &Path| {
-        let path = files::without_dots(&std::path::absolute(path).unwrap_or_default());
-        let existing = path.ancestors().find_map(|above| Some((above, above.canonicalize().ok()?)));
-        existing.map_or(path.clone(), |(above, real)| {
-            real.join(path.strip_prefix(above).unwrap_or(&path))
-        })
-    };
     let catalog = Catalog::of(workspace);
-    let mut places = vec![workspace.fixtures(), workspace.archive()];
-    places.extend(catalog.problems().into_iter().flat_map(|listing| listing.case_folders()));
-    places.iter().any(|place| real(folder).starts_with(real(place)))
+    let mut case_folders = vec![workspace.fixtures(), workspace.archive()];
+    for listing in catalog.problems() {
+        case_folders.extend(listing.case_folders());
+    }
+    let folder = resolve_existing_part(folder);
+    case_folders.iter().any(|case_folder| folder.starts_with(resolve_existing_part(case_folder)))
 }
 
 /// Whether `path` is named as one half of a case, and the other half lies beside it.
 pub fn is_half_of_a_case(path: &Path) -> bool {
     let Some(real) = plain_file(path) else { return false };
     let siblings = walk::entries(real.parent().unwrap_or(&real));
-    let name_of = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let names: HashSet<String> = siblings.iter().map(|sibling| name_of(sibling)).collect();
-    let case_file = |name: &str| CaseFile::at(name, |other| names.contains(other));
-    let Some(own) = case_file(&name_of(&real)) else { return false };
-    let mut others = names.iter().filter_map(|name| case_file(name));
+    let names: HashSet<String> = siblings.iter().map(|sibling| file_name(sibling)).collect();
+    let exists = |name: &str| names.contains(name);
+
+    let Some(own) = CaseFile::at(&file_name(&real), exists) else { return false };
+    let mut others = names.iter().filter_map(|name| CaseFile::at(name, exists));
     others.any(|other| other.name == own.name && other.part != own.part)
 }
 
 /// Whether `path` leads to a file that a package may include.
 pub fn is_mentioned(workspace: &Workspace, path: &Path) -> bool {
-    plain_file(path)
-        .is_some_and(|real| packages(workspace, &real).iter().any(|it| mentions(it, &real)))
+    let Some(real) = plain_file(path) else { return false };
+    package_folders(workspace, &real).iter().any(|package| mentions(package, &real))
 }
 
-/// A device or a pipe has nothing to lose, and must not be read.
+/// Where `path` leads, if that is a plain file. A device or a pipe has nothing to lose, and must not be read.
 fn plain_file(path: &Path) -> Option<PathBuf> {
-    path.canonicalize().ok().filter(|it| it.is_file())
+    let real = path.canonicalize().ok()?;
+    if real.is_file() { Some(real) } else { None }
 }
 
-/// Whether it is somebody's work, even if nothing builds it.
+/// The absolute path with all links resolved, except the file's own name.
+fn with_resolved_folder(path: &Path) -> PathBuf {
+    let absolute = std::path::absolute(path).unwrap_or_default();
+    let folder = absolute.parent().and_then(|folder| folder.canonicalize().ok());
+    folder.unwrap_or_default().join(path.file_name().unwrap_or_default())
+}
+
+/// The absolute path with links resolved as far as it exists.
+fn resolve_existing_part(path: &Path) -> PathBuf {
+    let path = files::without_dots(&std::path::absolute(path).unwrap_or_default());
+    for ancestor in path.ancestors() {
+        if let Ok(real) = ancestor.canonicalize() {
+            return real.join(path.strip_prefix(ancestor).unwrap_or(&path));
+        }
+    }
+    path
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Whether a file holds code, settings or a document by its name, even if nothing builds it.
 pub fn is_code(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let content = || String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned();
+    let name = file_name(path).to_lowercase();
     let language = Language::of(&name);
     if language == Some(Language::Rust) {
         // A file of this name may hold a mere placeholder for a bundle.
-        return content().contains(['{', ';']);
+        let content = fs::read(path).unwrap_or_default();
+        return content.contains(&b'{') || content.contains(&b';');
     }
-    let extension = name.rsplit_once('.').unwrap_or_default().1;
+
+    let (_, extension) = name.rsplit_once('.').unwrap_or_default();
     let has_name_of_code = name.starts_with('.')
         || language.is_some()
         || is_header(&name)
         || OTHER_CODE_EXTENSIONS.contains(&extension);
-    has_name_of_code && !content().is_empty()
+    has_name_of_code && fs::read(path).is_ok_and(|content| !content.is_empty())
 }
 
 /// The folders of the members, of their dependencies, and of the packages around `path`.
-fn packages<'a>(workspace: &'a Workspace, path: &'a Path) -> Vec<&'a Path> {
-    let members = &workspace.metadata.packages;
-    let dependencies = members.iter().flat_map(|it| &it.dependencies);
-    let mut packages: Vec<&Path> =
-        path.ancestors().filter(|it| it.join("Cargo.toml").is_file()).collect();
-    packages.extend(members.iter().map(folder_of));
-    packages.extend(dependencies.filter_map(|it| Some(it.path.as_ref()?.as_std_path())));
-    packages.sort();
-    packages.dedup();
-    packages
+fn package_folders<'a>(workspace: &'a Workspace, path: &'a Path) -> Vec<&'a Path> {
+    let mut folders: Vec<&Path> =
+        path.ancestors().filter(|folder| folder.join("Cargo.toml").is_file()).collect();
+    for member in &workspace.metadata.packages {
+        folders.push(folder_of(member));
+        for dependency in &member.dependencies {
+            if let Some(folder) = &dependency.path {
+                folders.push(folder.as_std_path());
+            }
+        }
+    }
+    folders.sort();
+    folders.dedup();
+    folders
 }
 
+/// Whether the file is a manifest, is read by a build, or lies in a folder of sources or of cases.
 fn is_source(workspace: &Workspace, path: &Path) -> bool {
-    let (members, packages) = (&workspace.metadata.packages, packages(workspace, path));
+    if ["Cargo.toml", "Cargo.lock", "build.rs"].iter().any(|name| path.ends_with(name)) {
+        return true;
+    }
 
-    let roots = members.iter().flat_map(|it| &it.targets).map(|it| it.src_path.clone().into());
-    let folders = packages.iter().flat_map(|package| SOURCE_FOLDERS.map(|it| package.join(it)));
-    let built_from =
-        members.iter().flat_map(|package| sources_of_programs(workspace, package, |_| true));
-    let library = workspace.settings.library_checker.get().map(|path| workspace.root().join(path));
-    let mut guarded = roots
-        .chain(folders)
-        .chain(built_from)
-        .chain(library)
-        .chain([workspace.fixtures(), workspace.archive()]);
-    ["Cargo.toml", "Cargo.lock", "build.rs"].iter().any(|name| path.ends_with(name))
-        || guarded.any(|it: PathBuf| it.canonicalize().is_ok_and(|it| path.starts_with(it)))
+    let mut guarded = vec![workspace.fixtures(), workspace.archive()];
+    if let Some(library) = workspace.settings.library_checker.get() {
+        guarded.push(workspace.root().join(library));
+    }
+    for package in package_folders(workspace, path) {
+        guarded.extend(SOURCE_FOLDERS.map(|name| package.join(name)));
+    }
+    for member in &workspace.metadata.packages {
+        for target in &member.targets {
+            guarded.push(target.src_path.clone().into());
+        }
+        guarded.extend(sources_of_programs(workspace, member, |_| true));
+    }
+    is_within_any(path, &guarded)
+}
+
+/// Whether `path`, which has no links, is what one of `places` leads to, or lies in that.
+fn is_within_any(path: &Path, places: &[PathBuf]) -> bool {
+    let mut resolved = places.iter().filter_map(|place| place.canonicalize().ok());
+    resolved.any(|place| path.starts_with(place))
 }
 
 /// Whether a file is among the cases of any problem. A link or another tool's suite may lead anywhere.
@@ -148,8 +181,7 @@ fn is_case(workspace: &Workspace, path: &Path) -> bool {
                 places.extend(answers);
             }
         }
-        if places.iter().any(|place| place.canonicalize().is_ok_and(|real| path.starts_with(real)))
-        {
+        if is_within_any(path, &places) {
             return true;
         }
     }
@@ -158,14 +190,19 @@ fn is_case(workspace: &Workspace, path: &Path) -> bool {
 
 /// Whether the package's code or manifest names a file like this one, as a module or in a string.
 fn mentions(package: &Path, path: &Path) -> bool {
-    let [name, stem] =
-        [path.file_name(), path.file_stem()].map(|it| it.unwrap_or_default().display());
-    let signs = [format!("/{name}\""), format!("\"{name}\""), format!("mod {stem};")];
-    let is_text = |it: &walk::Entry| {
-        (it.name.ends_with(".rs") || it.name == "Cargo.toml") && !it.name.starts_with("target/")
-    };
-    let entries = walk::files(package).unwrap_or_default().into_iter().filter(is_text);
-    let mut texts =
-        entries.filter(|it| it.fault.is_none()).filter_map(|it| fs::read_to_string(it.path).ok());
-    texts.any(|code| signs.iter().any(|sign| code.contains(sign)))
+    let name = path.file_name().unwrap_or_default().display();
+    let stem = path.file_stem().unwrap_or_default().display();
+    let patterns = [format!("/{name}\""), format!("\"{name}\""), format!("mod {stem};")];
+
+    for file in walk::files(package).unwrap_or_default() {
+        let is_code_or_manifest = file.name.ends_with(".rs") || file.name == "Cargo.toml";
+        if !is_code_or_manifest || file.name.starts_with("target/") || file.fault.is_some() {
+            continue;
+        }
+        let Ok(code) = fs::read_to_string(&file.path) else { continue };
+        if patterns.iter().any(|pattern| code.contains(pattern)) {
+            return true;
+        }
+    }
+    false
 }

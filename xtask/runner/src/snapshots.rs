@@ -16,33 +16,38 @@ use crate::problem::{Case, Problem, Source};
 use crate::process::{Ending, Finished};
 
 /// `--bless` starts no snapshot that is longer than this many bytes.
-const LONGEST_NEW: usize = 4096;
+const MAX_NEW_BYTES: usize = 4096;
 
 /// A snapshot has no more of stderr than this many bytes.
-const PINNED_STDERR: usize = 1 << 16;
+const MAX_STDERR_BYTES: usize = 1 << 16;
 
 #[derive(Debug)]
 pub struct Snapshots {
     folder: PathBuf,
     /// The subfolders that belong to the package's other binaries.
-    foreign: Vec<String>,
+    other_binaries_folders: Vec<String>,
     bless: bool,
     written: AtomicUsize,
 }
 
 impl Snapshots {
     pub fn of(problem: &Problem, bless: bool) -> Self {
-        let (mut folder, mut foreign) = (problem.folder().join("snapshots"), Vec::new());
+        let mut folder = problem.folder().join("snapshots");
+        let mut other_binaries_folders = Vec::new();
+        // The binary with the package's name has `snapshots/` itself, and each other has a subfolder.
         if problem.name == *problem.package.name {
-            let others =
-                problem.package.targets.iter().filter(|it| it.is_bin() && **it != problem.binary);
-            foreign.extend(others.map(|it| format!("{}/", it.name)));
+            for target in &problem.package.targets {
+                if target.is_bin() && *target != problem.binary {
+                    other_binaries_folders.push(format!("{}/", target.name));
+                }
+            }
         } else {
             folder.push(&problem.binary.name);
         }
-        Self { folder, foreign, bless, written: AtomicUsize::new(0) }
+        Self { folder, other_binaries_folders, bless, written: AtomicUsize::new(0) }
     }
 
+    /// How many snapshots `--bless` has written.
     pub fn written(&self) -> usize {
         self.written.load(Ordering::Relaxed)
     }
@@ -68,6 +73,7 @@ impl Snapshots {
         Ok(())
     }
 
+    /// A failing ruling if the run is unlike its snapshot. With `--bless` the snapshot is written instead.
     fn check(&self, case: &Case, run: &Finished) -> Result<Option<Ruling>, Fault> {
         let path = self.path(case, "snap");
         let is_pinned = path.exists();
@@ -77,10 +83,11 @@ impl Snapshots {
         }
         let found = render(run)?;
         let pinned = match read(&path) {
-            Err(error) if !self.bless => return Err(error.into()),
-            pinned => pinned.unwrap_or_default(),
+            Ok(pinned) => pinned,
+            Err(_) if self.bless => String::new(),
+            Err(error) => return Err(error.into()),
         };
-        if pinned == found || (!is_pinned && found.len() > LONGEST_NEW) {
+        if pinned == found || (!is_pinned && found.len() > MAX_NEW_BYTES) {
             return Ok(None);
         }
 
@@ -92,14 +99,7 @@ impl Snapshots {
             return Ok(None);
         }
         files::write(&self.path(case, "snap.new"), file.as_bytes())?;
-        let same = pinned.lines().zip(found.lines()).take_while(|(a, b)| a == b).count();
-        let line =
-            |text: &str| text::excerpt(text.lines().nth(same).unwrap_or("(nothing)").as_bytes(), 1);
-        Ok(Some(Verdict::Snapshot.because(format!(
-            "right, but unlike its snapshot; take it with --bless or `cargo insta review`\n- {}\n+ {}",
-            line(&pinned),
-            line(&found)
-        ))))
+        Ok(Some(mismatch(&pinned, &found)))
     }
 
     /// A failure for each snapshot whose case has gone, with that case's name.
@@ -108,7 +108,7 @@ impl Snapshots {
         for file in walk::files(&self.folder).unwrap_or_default() {
             let Some(name) = file.name.strip_suffix(".snap") else { continue };
             let is_claimed = cases.iter().any(|case| case.name == name)
-                || self.foreign.iter().any(|folder| name.starts_with(folder));
+                || self.other_binaries_folders.iter().any(|folder| name.starts_with(folder));
             if !is_claimed {
                 let fault = anyhow!("{} has no case: delete it", text::short(&file.path));
                 orphans.push((name.to_owned(), fault.into()));
@@ -118,19 +118,35 @@ impl Snapshots {
     }
 }
 
+/// The ruling that shows the first line in which the two texts differ.
+fn mismatch(pinned: &str, found: &str) -> Ruling {
+    let pairs = pinned.lines().zip(found.lines());
+    let index = pairs.take_while(|(old, new)| old == new).count();
+    Verdict::Snapshot
+        .because("right, but unlike its snapshot; take it with --bless or `cargo insta review`")
+        .and(format!("- {}", excerpt_of_line(pinned, index)))
+        .and(format!("+ {}", excerpt_of_line(found, index)))
+}
+
+fn excerpt_of_line(snapshot: &str, index: usize) -> String {
+    let line = snapshot.lines().nth(index).unwrap_or("(nothing)");
+    text::excerpt(line.as_bytes(), 1)
+}
+
 fn read(path: &Path) -> Result<String> {
     let unreadable = || format!("{} is not a snapshot; --bless replaces it", text::short(path));
     let snapshot = insta::Snapshot::from_file(path).ok().with_context(unreadable)?;
     Ok(snapshot.as_text().with_context(unreadable)?.to_string())
 }
 
-/// Quoted line by line, because insta ignores differences in line ends and trailing space.
+/// The text of a run's snapshot. Each line is quoted, because insta ignores differences in line ends and
+/// trailing space.
 fn render(run: &Finished) -> Result<String> {
     let code = if let Ending::Exited(code) = run.ending { code } else { -1 };
     let mut text = format!("exit code: {code}");
     // A refusal writes no output file.
     let stdout = if run.stdout.exists() { files::read(&run.stdout)? } else { Vec::new() };
-    let stderr = &run.stderr[..run.stderr.len().min(PINNED_STDERR)];
+    let stderr = &run.stderr[..run.stderr.len().min(MAX_STDERR_BYTES)];
     for (stream, bytes) in [("stdout", &stdout[..]), ("stderr", stderr)] {
         for line in bytes.split_inclusive(|&byte| byte == b'\n') {
             let quoted = match str::from_utf8(line) {

@@ -1,5 +1,6 @@
 //! Judges a solver on generated inputs, and makes a failure as small as it can.
 
+use std::fmt;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
@@ -17,6 +18,7 @@ use crate::process::{Invocation, Limits, Runner};
 
 /// How many seeds shrinking tries at one size before it concludes that the size does not fail.
 const SEEDS_PER_SIZE: u32 = 100;
+const SEEDS_PER_SIZE_TLE: u32 = 2;
 /// Shrinking tries every size up to this one, and bisects above it.
 const EVERY_SIZE_UP_TO: u64 = 32;
 /// Each run of a slow solver takes most of its time limit, so a TLE gets less time than other failures.
@@ -26,6 +28,7 @@ const TIME_TO_ISOLATE: Duration = Duration::from_secs(20);
 /// How long the reference gets for the answer to an input that the solver is too slow for.
 const TIME_TO_ANSWER_TLE: Duration = Duration::from_secs(3);
 
+/// A generated input on which the solver or a helper fails.
 #[derive(Debug)]
 pub struct Failure {
     pub recipe: Recipe,
@@ -40,6 +43,7 @@ impl Failure {
     }
 }
 
+/// What is kept of a failed trial, whose own files do not last.
 #[derive(Debug)]
 pub struct Evidence {
     /// What `StressObserver::describe` has made of the whole trial.
@@ -75,6 +79,7 @@ pub struct Coverage {
     pub note: Option<String>,
 }
 
+/// A search for a failing input.
 pub struct Stress<'a> {
     jury: Jury<'a>,
     /// Takes the place of the problem's table where nothing can judge an answer.
@@ -89,6 +94,15 @@ pub struct Stress<'a> {
     has_input: AtomicBool,
     has_unjudged: AtomicBool,
     has_points: AtomicBool,
+}
+
+impl fmt::Debug for Stress<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("Stress")
+            .field("solver", &self.solver)
+            .field("first_seed", &self.first_seed)
+            .finish_non_exhaustive()
+    }
 }
 
 impl<'a> Stress<'a> {
@@ -141,12 +155,13 @@ impl<'a> Stress<'a> {
         size: impl Fn(u32) -> u64 + Sync,
     ) -> Result<Option<Failure>> {
         let count_input = self.observer.start_batch(rounds);
-        let attempt = |round: u32| {
+        let rounds = (0..rounds).into_par_iter().by_exponential_blocks();
+        let failure_or_error = rounds.find_map_first(|round| {
             count_input();
             let seed = self.first_seed.wrapping_add(u64::from(round));
             self.attempt(Recipe { seed, size: size(round), shape: None }).transpose()
-        };
-        (0..rounds).into_par_iter().by_exponential_blocks().find_map_first(attempt).transpose()
+        });
+        failure_or_error.transpose()
     }
 
     fn case_for(&self, recipe: &Recipe) -> Case {
@@ -157,69 +172,85 @@ impl<'a> Stress<'a> {
         case
     }
 
+    /// Judges the solver on one input. `None` if it passes.
     fn attempt(&self, recipe: Recipe) -> Result<Option<Failure>> {
         let case = self.case_for(&recipe);
-        self.jury.judge_case(self.solver, &case, |Event { mut ruling, trial, .. }| {
-            if trial.is_some_and(|trial| trial.is_reference_too_slow) {
-                self.unanswered_from.fetch_min(recipe.size.max(1), Ordering::Relaxed);
-                if ruling.verdict == Verdict::BrokenTest {
-                    ruling = Verdict::Ran.into();
-                }
-            }
-            if ruling.award == Some(Award::Share(0.0)) {
-                ruling = Verdict::WrongAnswer.because("the output is accepted, but with no points");
-            }
-            if ruling.verdict.passes() {
-                self.has_unjudged.fetch_or(ruling.verdict == Verdict::Ran, Ordering::Relaxed);
-                self.has_points.fetch_or(!ruling.is_awarded_zero(), Ordering::Relaxed);
-                if trial.is_some_and(|it| it.input.metadata().is_ok_and(|it| it.len() > 0)) {
-                    self.has_input.store(true, Ordering::Relaxed);
-                }
-                if !ruling.detail.is_empty() {
-                    self.note.get_or_init(|| ruling.detail);
-                }
-                return Ok(None);
-            }
-            let mut evidence = None;
-            if let Some(trial) = trial {
-                let excerpts = self.observer.describe(trial);
-                evidence = Some(Evidence {
-                    excerpts,
-                    input: files::read(&trial.input)?,
-                    answer: trial.answer.clone(),
-                    suspect: Suspect::of(&self.jury, &case, trial, ruling.verdict).ok(),
-                    failing_test: None,
-                });
-            }
-            Ok(Some(Failure { recipe, ruling, evidence }))
-        })
+        self.jury.judge_case(self.solver, &case, |event| self.review(recipe, event))
     }
 
+    fn review(&self, recipe: Recipe, event: Event) -> Result<Option<Failure>> {
+        let Event { case, mut ruling, trial } = event;
+        if trial.is_some_and(|trial| trial.is_reference_too_slow) {
+            self.unanswered_from.fetch_min(recipe.size.max(1), Ordering::Relaxed);
+            if ruling.verdict == Verdict::BrokenTest {
+                ruling = Verdict::Ran.into();
+            }
+        }
+        if ruling.award == Some(Award::Share(0.0)) {
+            ruling = Verdict::WrongAnswer.because("the output is accepted, but with no points");
+        }
+        if ruling.verdict.passes() {
+            self.record_coverage(ruling, trial);
+            return Ok(None);
+        }
+
+        let mut evidence = None;
+        if let Some(trial) = trial {
+            evidence = Some(Evidence {
+                excerpts: self.observer.describe(trial),
+                input: files::read(&trial.input)?,
+                answer: trial.answer.clone(),
+                suspect: Suspect::of(&self.jury, case, trial, ruling.verdict).ok(),
+                failing_test: None,
+            });
+        }
+        Ok(Some(Failure { recipe, ruling, evidence }))
+    }
+
+    /// Notes what an input that has passed adds to the `Coverage`.
+    fn record_coverage(&self, ruling: Ruling, trial: Option<&Trial>) {
+        if ruling.verdict == Verdict::Ran {
+            self.has_unjudged.store(true, Ordering::Relaxed);
+        }
+        if !ruling.is_awarded_zero() {
+            self.has_points.store(true, Ordering::Relaxed);
+        }
+        if let Some(trial) = trial
+            && trial.input.metadata().is_ok_and(|file| file.len() > 0)
+        {
+            self.has_input.store(true, Ordering::Relaxed);
+        }
+        if !ruling.detail.is_empty() {
+            self.note.get_or_init(|| ruling.detail);
+        }
+    }
+
+    /// Looks for the least size at which the solver fails too.
     fn shrink(&self, mut failure: Failure) -> Result<Failure> {
         let is_slow = failure.ruling.verdict == Verdict::TimeLimit;
         let mut seeds = SEEDS_PER_SIZE;
         let mut deadline = Instant::now() + TIME_TO_SHRINK;
         if is_slow {
-            seeds = 2;
+            seeds = SEEDS_PER_SIZE_TLE;
             deadline = Instant::now() + TIME_TO_SHRINK_TLE;
             // The reference would take longer than the solver on the sizes that come close.
             self.unanswered_from.fetch_min(EVERY_SIZE_UP_TO + 1, Ordering::Relaxed);
         }
-        let mut sound = 0;
+        let mut largest_passing_size = 0;
         while failure.blames_solver()
-            && sound + 1 < failure.recipe.size
+            && largest_passing_size + 1 < failure.recipe.size
             && Instant::now() < deadline
         {
-            let size = if sound < EVERY_SIZE_UP_TO {
-                sound + 1
+            let size = if largest_passing_size < EVERY_SIZE_UP_TO {
+                largest_passing_size + 1
             } else {
-                sound.midpoint(failure.recipe.size)
+                largest_passing_size.midpoint(failure.recipe.size)
             };
             match self.first_failure(seeds, |_| size)? {
                 Some(smaller) if smaller.blames_solver() => failure = smaller,
-                _ => sound = size,
+                _ => largest_passing_size = size,
             }
-            // Small inputs are not on the clock, so that a busy machine finds the same one.
+            // The time for small inputs does not count, so that a busy machine finds the same one.
             if !is_slow && size <= EVERY_SIZE_UP_TO {
                 deadline = Instant::now() + TIME_TO_SHRINK;
             }
@@ -229,19 +260,18 @@ impl<'a> Stress<'a> {
 
     /// A TLE is found without the reference, but its case is of more use with an answer.
     fn answer_if_quick(&self, failure: &mut Failure) {
-        let (Verdict::TimeLimit, Some(evidence)) = (failure.ruling.verdict, &mut failure.evidence)
-        else {
-            return;
-        };
-        let Ok(reference) = self.jury.program(Role::Reference) else { return };
-        let table = &self.jury.problem.table;
-        if evidence.answer.is_some()
-            || self.jury.has(Role::Interact)
-            || table.passes > 1
-            || table.only_runs()
-        {
+        if failure.ruling.verdict != Verdict::TimeLimit {
             return;
         }
+        let Some(evidence) = &mut failure.evidence else { return };
+        let Ok(reference) = self.jury.program(Role::Reference) else { return };
+        let table = &self.jury.problem.table;
+        let has_no_plain_answer =
+            self.jury.has(Role::Interact) || table.passes > 1 || table.only_runs();
+        if evidence.answer.is_some() || has_no_plain_answer {
+            return;
+        }
+
         let answer = Runner::with(|runner| {
             let limits = Limits { time: TIME_TO_ANSWER_TLE, ..HELPER_LIMITS };
             let input = runner.store("input", &evidence.input)?;

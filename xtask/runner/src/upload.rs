@@ -13,7 +13,7 @@ use crate::workspace::Workspace;
 #[derive(Debug)]
 pub struct Upload<'a> {
     pub path: &'a Path,
-    /// Has the digest of what was last written to `path`.
+    /// The file that holds the digest of what was last written to `path`.
     record: PathBuf,
 }
 
@@ -28,8 +28,10 @@ impl<'a> Upload<'a> {
         };
         ensure!(!guard::is_among(path, &[input]), "{shown} is the input");
 
-        let name = files::digest(&files::without_dots(&std::path::absolute(path)?)).to_string();
-        let upload = Self { path, record: workspace.target().join("judge/.uploads").join(name) };
+        let absolute = files::without_dots(&std::path::absolute(path)?);
+        let records = workspace.target().join("judge/.uploads");
+        let upload = Self { path, record: records.join(files::digest(&absolute).to_string()) };
+
         // By its name alone, an earlier `full.out` cannot be told from the answer to `full.in`.
         let may_be_users = guard::is_half_of_a_case(path) || guard::is_mentioned(workspace, path);
         ensure!(
@@ -45,6 +47,7 @@ impl<'a> Upload<'a> {
         files::write(&self.record, files::sha256(output).as_bytes())
     }
 
+    /// Whether the file is empty, or holds what `write` last wrote to it.
     fn is_our_own(&self) -> bool {
         let Ok(content) = fs::read(self.path) else { return false };
         content.is_empty()

@@ -8,16 +8,16 @@ use std::ops::Range;
 use anyhow::{Result, ensure};
 
 use super::disguise::{self, OUT_OF_STEP};
+use super::prober::Run;
 use super::search::{CHECKED_TESTS, Cut, End, Fit, NEAR_LINES, NOT_A_COUNT, Search, UNCHECKED};
-use super::solver::Run;
-use super::words::Words;
 
 /// After this many tests of one length, in a case whose lines would all fit that, the next has it too.
 const REGULAR_TESTS: usize = 8;
-const FEWEST_LATER_TESTS: usize = 6;
+const MIN_LATER_TESTS: usize = 6;
 /// How many later tests are read one by one, where several of them crash.
-const MOST_WALKED_TESTS: usize = 30;
+const MAX_WALKED_TESTS: usize = 30;
 
+/// Fails unless the cut has passed every check.
 pub fn find(search: &mut Search) -> Result<Cut> {
     let line_count = search.input.line_count();
     let start = if search.number == 1 {
@@ -26,12 +26,13 @@ pub fn find(search: &mut Search) -> Result<Cut> {
         search.settle(search.start, NEAR_LINES, fit_of_start)?
     };
     let crash = search.prober.run(1, start..line_count)?;
-    ensure!(crash.has_crashed() && crash.ending == search.through.ending, UNCHECKED);
+    ensure!(crash.has_crashed() && crash.ending == search.failing_run.ending, UNCHECKED);
 
     let first_word = first_word_of_answer(search);
 
-    let has_whole_answer = |answer: &Words| answer.len() >= search.input.count;
-    ensure!(search.answer.as_ref().is_none_or(has_whole_answer), NOT_A_COUNT);
+    if let Some(answer) = &search.answer {
+        ensure!(answer.len() >= search.input.count, NOT_A_COUNT);
+    }
 
     // A solver that runs out of input may have been out of step since an earlier test.
     let may_lack_input = search.number > 1 && search.prober.run(1, start..start)?.is_like(&crash);
@@ -53,7 +54,7 @@ pub fn find(search: &mut Search) -> Result<Cut> {
 
     let answer = part_of_answer(search, first_word, end)?;
     ensure!(!starts_elsewhere(search, start..end, answer.clone())?, OUT_OF_STEP);
-    let output = alone.output.text_of(0..alone.output.len());
+    let output = alone.output.whole_text();
     Ok(Cut { count: 1, lines: start..end, answer, output, stderr: alone.stderr })
 }
 
@@ -63,17 +64,20 @@ fn fit_of_start(search: &mut Search, line: usize) -> Result<Fit> {
     let again = earlier.min(CHECKED_TESTS);
     let run =
         search.prober.run_on_parts(earlier + again, &[0..line, 0..search.input.line_count()])?;
-    let expected = search.before.iter().chain(search.before.iter());
-    let repeated = run.output.len().saturating_sub(search.before.len());
-    let is_whole =
-        if again == earlier { repeated == search.before.len() } else { repeated >= again };
-    Ok(if !run.ends_well() || !is_whole || !expected.take(run.output.len()).eq(run.output.iter()) {
-        Fit::Wrong
-    } else if search.before.is_telling(repeated) || search.input.lines_per_test() == Some(1) {
-        if line >= earlier { Fit::Sure } else { Fit::Wrong }
-    } else {
-        Fit::Possible
-    })
+    let once = &search.earlier_output;
+    let repeated = run.output.len().saturating_sub(once.len());
+    let is_complete = if again == earlier { repeated == once.len() } else { repeated >= again };
+    let expected = once.iter().chain(once.iter()).take(run.output.len());
+    if !run.has_succeeded() || !is_complete || !expected.eq(run.output.iter()) {
+        return Ok(Fit::Wrong);
+    }
+
+    let is_conclusive = once.is_distinctive(repeated) || search.input.lines_per_test() == Some(1);
+    if !is_conclusive {
+        return Ok(Fit::Possible);
+    }
+    // Each test has at least one line.
+    Ok(if line >= earlier { Fit::Sure } else { Fit::Wrong })
 }
 
 /// Where the failing test's answer starts, if that is known.
@@ -81,15 +85,15 @@ fn first_word_of_answer(search: &Search) -> Option<usize> {
     if let Some(line) = search.line_of_answer() {
         return Some(line.start);
     }
-    let is_right_so_far = search.plain_answer()?.goes_on_as(0, &search.before, search.comparison);
-    is_right_so_far.then_some(search.before.len())
+    if search.is_right_so_far() { Some(search.earlier_output.len()) } else { None }
 }
 
+/// The number of lines of the test at `start`, if the earlier tests show that all have the same.
 fn regular_length(search: &Search, start: usize) -> Option<usize> {
     let length = search.input.lines_per_test()?;
     let earlier = search.number - 1;
     let needed = if length == 1 { 1 } else { REGULAR_TESTS };
-    (earlier >= needed && start == earlier * length).then_some(length)
+    if earlier >= needed && start == earlier * length { Some(length) } else { None }
 }
 
 /// The solver's run on as many of the later tests as it survives, with their number.
@@ -98,16 +102,18 @@ fn run_later_tests(search: &mut Search, line: usize) -> Result<Option<(usize, Ru
     let mut count = later.min(CHECKED_TESTS);
     loop {
         let run = search.prober.run(count, line..search.input.line_count())?;
-        if run.ends_well() {
+        if run.has_succeeded() {
             return Ok(Some((count, run)));
         }
         count /= 2;
-        if count < FEWEST_LATER_TESTS {
+        if count < MIN_LATER_TESTS {
             return Ok(None);
         }
     }
 }
 
+/// The failing test ends at `line` if the later tests get their answers from there. `least` is the
+/// earliest line at which it can end.
 fn fit_of_end(
     search: &mut Search,
     first_word: Option<usize>,
@@ -118,24 +124,25 @@ fn fit_of_end(
     if line == least && later_tests_fill_the_case(search, first_word, line, crash)? {
         return Ok(Fit::Possible);
     }
-    let (Some(first_word), Some((count, run))) = (first_word, run_later_tests(search, line)?)
-    else {
-        return Ok(Fit::Wrong);
-    };
+    let Some((count, run)) = run_later_tests(search, line)? else { return Ok(Fit::Wrong) };
+    let Some(first_word) = first_word else { return Ok(Fit::Wrong) };
     let Some(answer) = search.plain_answer() else { return Ok(Fit::Wrong) };
+
+    // The answer to the later tests starts at the word `next`.
     let own_line = search.line_of_answer();
-    let Some(next) =
-        own_line.clone().map(|own| own.end).or(search.align(first_word, count, &run.output))
-    else {
-        return Ok(Fit::Wrong);
+    let next = match &own_line {
+        Some(own_line) => Some(own_line.end),
+        None => search.align(first_word, count, &run.output),
     };
+    let Some(next) = next else { return Ok(Fit::Wrong) };
+
     let agreement = answer.agreement(next, &run.output, search.comparison);
     let is_rest = search.number + count == search.input.count
         && agreement == run.output.len()
         && next + agreement == answer.len();
     // A later line could be the end of a later test, unless something counts the tests in between.
     let is_counted = own_line.is_some() || is_rest || line == least;
-    Ok(if is_counted && run.output.is_telling(agreement) {
+    Ok(if is_counted && run.output.is_distinctive(agreement) {
         Fit::Sure
     } else if is_rest {
         Fit::Possible
@@ -155,7 +162,7 @@ fn later_tests_fill_the_case(
     let later = search.input.count - search.number;
     let line_count = search.input.line_count();
     let Some(mut word) = first_word else { return Ok(false) };
-    if later > MOST_WALKED_TESTS || !search.start.is_exact {
+    if later > MAX_WALKED_TESTS || !search.start.is_exact {
         return Ok(false);
     }
     let mut has_passed = false;
@@ -164,11 +171,11 @@ fn later_tests_fill_the_case(
             return Ok(false);
         }
         let run = search.prober.run(1, line..line_count)?;
-        if run.ends_well() {
+        if run.has_succeeded() {
             let Some(answer) = search.plain_answer() else { return Ok(false) };
             let mut starts = answer.line_starts().into_iter().filter(|&start| start > word);
             let Some(start) =
-                starts.find(|&start| answer.goes_on_as(start, &run.output, search.comparison))
+                starts.find(|&start| answer.matches_at(start, &run.output, search.comparison))
             else {
                 return Ok(false);
             };
@@ -178,7 +185,7 @@ fn later_tests_fill_the_case(
             return Ok(false);
         }
         let end = search.end_of(line, 1, &run)?;
-        if run.ends_well() && !end.is_exact {
+        if run.has_succeeded() && !end.is_exact {
             return Ok(false);
         }
         line = end.line;
@@ -186,6 +193,7 @@ fn later_tests_fill_the_case(
     Ok(line == line_count && has_passed)
 }
 
+/// The words of the answer that belong to the failing test, which ends at the line `end`.
 fn part_of_answer(
     search: &mut Search,
     first_word: Option<usize>,

@@ -6,8 +6,8 @@ use std::ops::Range;
 
 use anyhow::Result;
 
+use super::prober::Run;
 use super::search::{CHECKED_TESTS, Search};
-use super::solver::Run;
 
 pub const OUT_OF_STEP: &str = "the solver may have left a part of an earlier test unread";
 
@@ -33,24 +33,29 @@ pub fn passes_from_any(
     starts: impl Iterator<Item = usize>,
     words: Range<usize>,
 ) -> Result<bool> {
-    let is_right = |search: &Search, run: &Run| {
-        let answer = search.plain_answer();
-        answer.is_some_and(|answer| answer.goes_on_as(words.start, &run.output, search.comparison))
-    };
     let tests_left = search.input.count - search.number + 1;
     for start in starts {
         let lines = start..search.input.line_count();
         let run = search.prober.run(1, lines.clone())?;
-        if !run.ends_well() || run.output.len() != words.len() || !is_right(search, &run) {
+        if !run.has_succeeded()
+            || run.output.len() != words.len()
+            || !is_right(search, words.start, &run)
+        {
             continue;
         }
         // One right word may be chance. If the solver then crashes, it may have tripped again.
         let run = search.prober.run(tests_left.min(2), lines)?;
-        if !run.ends_well() || is_right(search, &run) {
+        if !run.has_succeeded() || is_right(search, words.start, &run) {
             return Ok(true);
         }
     }
     Ok(false)
+}
+
+/// Whether the run's output stands in the answer from the word `first` on.
+fn is_right(search: &Search, first: usize, run: &Run) -> bool {
+    let Some(answer) = search.plain_answer() else { return false };
+    answer.matches_at(first, &run.output, search.comparison)
 }
 
 /// Whether tests of one line each are queries, whose outputs depend on their order.
@@ -83,7 +88,7 @@ pub fn has_queries(search: &mut Search) -> Result<bool> {
 fn sorted_output(search: &mut Search, lines: &[String]) -> Result<Option<Vec<Vec<u8>>>> {
     let input = format!("{}\n{}", lines.len(), lines.concat());
     let run = search.prober.run_on(input.as_bytes())?;
-    if !run.ends_well() {
+    if !run.has_succeeded() {
         return Ok(None);
     }
     let mut words: Vec<Vec<u8>> = run.output.iter().map(<[u8]>::to_vec).collect();

@@ -1,11 +1,12 @@
-//! What a search finds.
+//! What a search finds: the failing test of a case, as an input of its own.
 
 use crate::judging::Difference;
 
 #[derive(Debug)]
 pub struct FailingTest {
-    /// From 1.
+    /// Which of the case's tests it is, counted from 1.
     pub number: usize,
+    /// How many tests the case has.
     pub total: usize,
     /// The test as an input of its own, and what the solver printed for it among the others.
     pub alone: Tests,
@@ -28,7 +29,7 @@ pub struct Tests {
 }
 
 impl FailingTest {
-    /// The least that fails by itself.
+    /// The smallest input that was found to fail.
     pub fn reproduction(&self) -> &Tests {
         self.together.as_ref().unwrap_or(&self.alone)
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 /// An input whose first line is a number. Its other lines are counted from 0.
 #[derive(Debug)]
@@ -12,26 +12,33 @@ pub struct Input {
     /// Where each line starts, and where the last ends.
     starts: Vec<usize>,
     /// A blank line if those stand between the tests, and else no line.
-    seam: Range<usize>,
+    separator: Range<usize>,
 }
 
 impl Input {
     pub fn parse(mut text: Vec<u8>) -> Result<Self> {
         let first_line = text.split(|&byte| byte == b'\n').next().unwrap_or_default();
-        let count = String::from_utf8_lossy(first_line).trim().parse::<usize>();
-        let count = count.ok().context("its first line is not a count of tests")?;
+        let Ok(count) = String::from_utf8_lossy(first_line).trim().parse::<usize>() else {
+            bail!("its first line is not a count of tests");
+        };
+
         text.truncate(text.trim_ascii_end().len());
         text.push(b'\n');
-        let starts: Vec<usize> = (1..=text.len()).filter(|&at| text[at - 1] == b'\n').collect();
+        let starts: Vec<usize> =
+            (1..=text.len()).filter(|&offset| text[offset - 1] == b'\n').collect();
         ensure!(count >= 2, "it has only one test");
         ensure!(count < starts.len(), "it has fewer lines than its first number counts");
-        let is_blank = |&line: &usize| text[starts[line]..starts[line + 1]].trim_ascii().is_empty();
-        let blanks: Vec<usize> = (0..starts.len() - 1).filter(is_blank).collect();
-        let seam = match blanks[..] {
-            [first, ..] if first > 0 && blanks.len() == count - 1 => first..first + 1,
-            _ => 0..0,
-        };
-        Ok(Self { count, text, starts, seam })
+
+        let mut input = Self { count, text, starts, separator: 0..0 };
+        let blank_lines: Vec<usize> =
+            (0..input.line_count()).filter(|&line| input.is_blank(line..line + 1)).collect();
+        if let Some(&first) = blank_lines.first()
+            && first > 0
+            && blank_lines.len() == count - 1
+        {
+            input.separator = first..first + 1;
+        }
+        Ok(input)
     }
 
     pub fn size(&self) -> usize {
@@ -44,7 +51,10 @@ impl Input {
 
     /// How many lines each test has, if all could have the same number.
     pub fn lines_per_test(&self) -> Option<usize> {
-        self.line_count().is_multiple_of(self.count).then(|| self.line_count() / self.count)
+        if !self.line_count().is_multiple_of(self.count) {
+            return None;
+        }
+        Some(self.line_count() / self.count)
     }
 
     /// Whether any line could pass for the start of a test, since each has one word.
@@ -57,17 +67,40 @@ impl Input {
         &self.text[self.starts[lines.start]..self.starts[lines.end]]
     }
 
-    /// The lines from `start` to the end, and then those from the first to `end`. If blank lines part
-    /// the tests, one stands at the seam too.
-    pub fn round_trip(&self, start: usize, end: usize) -> [Range<usize>; 3] {
-        [start..self.line_count(), self.seam.clone(), 0..end]
+    pub fn is_blank(&self, lines: Range<usize>) -> bool {
+        self.lines(lines).trim_ascii().is_empty()
     }
 
+    /// The lines from `start` to the end, and then those from the first to `end`. If blank lines part
+    /// the tests, one stands between the two ranges too.
+    pub fn round_trip(&self, start: usize, end: usize) -> [Range<usize>; 3] {
+        [start..self.line_count(), self.separator.clone(), 0..end]
+    }
+
+    /// A new input, with `count` on its first line and then these ranges of lines.
     pub fn with_count(&self, count: usize, parts: &[Range<usize>]) -> Vec<u8> {
         let mut text = format!("{count}\n").into_bytes();
         for part in parts {
             text.extend_from_slice(self.lines(part.clone()));
         }
         text
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Input;
+
+    #[test]
+    fn the_first_line_must_be_able_to_count_tests() {
+        for text in ["2 3\na\nb\n", "1\na\n", "3\na\nb\n\n"] {
+            assert!(Input::parse(text.into()).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_round_trip_keeps_the_blank_line_between_tests() {
+        let input = Input::parse("2\na\n\nb".into()).unwrap();
+        assert_eq!(input.with_count(2, &input.round_trip(2, 1)), b"2\nb\n\na\n");
     }
 }

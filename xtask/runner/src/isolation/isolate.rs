@@ -1,13 +1,12 @@
 //! Runs the search that fits a failure, and has the helpers confirm its cut.
 
-use std::ops::Range;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
 use super::failing_test::{FailingTest, Tests};
+use super::prober::Prober;
 use super::search::{Cut, Search};
-use super::solver::Prober;
 use super::suspect::Suspect;
 use super::{crash, kept_state, wrong_answer};
 use crate::judging::{Jury, Solver};
@@ -24,49 +23,59 @@ impl Suspect {
         deadline: Instant,
     ) -> Result<FailingTest> {
         Runner::with(|runner| {
-            let mut search =
-                Search::start(Prober::new(runner, jury, solver, case, self, deadline), self)?;
-            let (alone, together) = match kept_state::find(&mut search)? {
-                Some((alone, together)) => (alone, Some(together)),
-                None if self.output.is_some() => (wrong_answer::find(&mut search)?, None),
-                None => (crash::find(&mut search)?, None),
+            let prober = Prober::new(runner, jury, solver, case, self, deadline);
+            let mut search = Search::start(prober, self)?;
+            let number = search.number;
+            let total = self.input.count;
+
+            if let Some(cuts) = kept_state::find(&mut search)? {
+                let alone = confirm(&mut search, cuts.alone)?;
+                let together = confirm(&mut search, cuts.together)?;
+                return Ok(FailingTest { number, total, alone, together: Some(together) });
+            }
+            let cut = if self.output.is_some() {
+                wrong_answer::find(&mut search)?
+            } else {
+                crash::find(&mut search)?
             };
-            Ok(FailingTest {
-                number: search.number,
-                total: self.input.count,
-                alone: confirm(&mut search, alone)?,
-                together: together.map(|cut| confirm(&mut search, cut)).transpose()?,
-            })
+            let alone = confirm(&mut search, cut)?;
+            Ok(FailingTest { number, total, alone, together: None })
         })
     }
 }
 
-/// Has the validator and the reference look at a cut, if there are such.
+/// Makes a case of a cut, and has the validator and the reference look at it, if there are such.
 fn confirm(search: &mut Search, cut: Cut) -> Result<Tests> {
-    let Cut { count, lines, answer, output, stderr } = cut;
+    let Cut { count, lines, answer: answer_words, output, stderr } = cut;
+    let prober = &mut search.prober;
     let input = search.input.with_count(count, std::slice::from_ref(&lines));
-    let part_of_answer = |words: Range<usize>| Some(search.answer.as_ref()?.text_of(words));
-    let mut answer = answer.and_then(part_of_answer).map(|text| search.prober.numbered(&text));
-    let output = search.prober.numbered(&output);
-
-    search.prober.validate(&input).context("the test is no valid input by itself")?;
-    if let Some(of_reference) = search.prober.ask_reference(&input)? {
-        let comparison = search.prober.table().comparison;
-        let differs = |cut: &Vec<u8>| comparison.first_difference(&of_reference, cut).is_some();
-        ensure!(
-            search.prober.has_checker() || !answer.as_ref().is_some_and(differs),
-            "alone the test has another answer, so the tests depend on each other"
-        );
-        answer = Some(of_reference);
+    let output = prober.numbered(&output);
+    let mut answer = None;
+    if let (Some(whole_answer), Some(words)) = (&search.answer, answer_words) {
+        answer = Some(prober.numbered(&whole_answer.text_of(words)));
     }
+
+    prober.validate(&input).context("the test is no valid input by itself")?;
+    if let Some(reference_answer) = prober.ask_reference(&input)? {
+        if let Some(answer) = &answer
+            && !prober.has_checker()
+        {
+            ensure!(
+                search.comparison.first_difference(&reference_answer, answer).is_none(),
+                "alone the test has another answer, so the tests depend on each other"
+            );
+        }
+        answer = Some(reference_answer);
+    }
+
     let mut difference = None;
     if let Some(answer) = &answer
-        && !search.prober.has_checker()
+        && !prober.has_checker()
         && !output.is_empty()
     {
-        difference = search.prober.table().comparison.first_difference(answer, &output);
+        difference = search.comparison.first_difference(answer, &output);
     }
-    // The count is on line 1.
+    // The user counts lines from 1, and the count is on line 1.
     let lines = [lines.start + 2, lines.end + 1];
     Ok(Tests { count, lines, input, answer, output, stderr, difference })
 }

@@ -5,8 +5,8 @@
 
 use anyhow::{Context, Result, ensure};
 
+use super::prober::Run;
 use super::search::{CHECKED_TESTS, Cut, End, Fit, NEAR_LINES, Search, UNCHECKED, first_true};
-use super::solver::Run;
 use super::words::Words;
 
 /// How many tests are run alone, at the start of the case and again from the failing test on.
@@ -22,10 +22,17 @@ struct Place {
     word: usize,
 }
 
-/// The test, and the shortest run of tests that fails. `None` if it is not known to pass alone.
-pub fn find(search: &mut Search) -> Result<Option<(Cut, Cut)>> {
-    let is_right_so_far = |answer: &Words| answer.goes_on_as(0, &search.before, search.comparison);
-    if search.number == 1 || !search.plain_answer().is_some_and(is_right_so_far) {
+/// What is found of a test that passes alone.
+#[derive(Debug)]
+pub struct Cuts {
+    pub alone: Cut,
+    /// The shortest run of tests that fails, of which it is the last.
+    pub together: Cut,
+}
+
+/// `None` if the failing test is not known to pass alone.
+pub fn find(search: &mut Search) -> Result<Option<Cuts>> {
+    if search.number == 1 || !search.is_right_so_far() {
         return Ok(None);
     }
     let mut places = by_walking(search)?;
@@ -34,26 +41,26 @@ pub fn find(search: &mut Search) -> Result<Option<(Cut, Cut)>> {
     }
     let Some([start, end]) = places else { return Ok(None) };
 
-    let printed = &search.through.output;
+    let run = &search.failing_run;
+    let word_count = run.output.len();
     let alone = Cut {
         count: 1,
         lines: start.line..end.line,
         answer: Some(start.word..end.word),
-        output: printed.text_of(start.word.min(printed.len())..printed.len()),
-        stderr: if search.through.has_crashed() {
-            search.through.stderr.clone()
-        } else {
-            Vec::new()
-        },
+        output: run.output.text_of(start.word.min(word_count)..word_count),
+        stderr: if run.has_crashed() { run.stderr.clone() } else { Vec::new() },
     };
-    Ok(Some((alone, shortest_run(search, start, end)?)))
+    let together = shortest_run(search, start, end)?;
+    Ok(Some(Cuts { alone, together }))
 }
 
 /// The places before and after the failing test, if it and the tests around it each pass alone.
 fn by_walking(search: &mut Search) -> Result<Option<[Place; 2]>> {
     let earlier = search.number - 1;
-    let start =
-        Place { line: likely_line(search, 0, earlier, search.start), word: search.before.len() };
+    let start = Place {
+        line: likely_line(search, 0, earlier, search.start),
+        word: search.earlier_output.len(),
+    };
     let Some(end) = pass_alone(search, start)? else { return Ok(None) };
     let finish = Place {
         line: search.input.line_count(),
@@ -61,13 +68,14 @@ fn by_walking(search: &mut Search) -> Result<Option<[Place; 2]>> {
     };
     let all_pass = walk(search, Place { line: 0, word: 0 }, earlier, start)?
         && walk(search, end, search.input.count - search.number, finish)?;
-    Ok(all_pass.then_some([start, end]))
+    Ok(if all_pass { Some([start, end]) } else { None })
 }
 
 /// The same places, if it passes alone and many tests can be read from each place.
 fn by_later_answers(search: &mut Search) -> Result<Option<[Place; 2]>> {
     let later = search.input.count - search.number;
-    let Some(start) = settle(search, search.start, search.before.len(), later + 1, NEAR_LINES)
+    let Some(start) =
+        settle(search, search.start, search.earlier_output.len(), later + 1, NEAR_LINES)
     else {
         return Ok(None);
     };
@@ -87,14 +95,15 @@ fn settle(
     least: End,
     word: usize,
     left: usize,
-    most_lines: usize,
+    max_lines: usize,
 ) -> Option<Place> {
     let fit = |search: &mut Search, line: usize| {
         let run = search.prober.run(left.min(CHECKED_TESTS), line..search.input.line_count())?;
-        let texts: Vec<&Words> = [&search.answer, &search.whole].into_iter().flatten().collect();
+        let texts: Vec<&Words> =
+            [&search.answer, &search.whole_output].into_iter().flatten().collect();
         Ok(if run.output.follows(&texts, word, search.comparison) { Fit::Sure } else { Fit::Wrong })
     };
-    let line = search.settle(least, most_lines, fit).ok()?;
+    let line = search.settle(least, max_lines, fit).ok()?;
     Some(Place { line, word })
 }
 
@@ -108,12 +117,12 @@ fn likely_line(search: &Search, start: usize, count: usize, end: End) -> usize {
     }
 }
 
+/// Whether the run has succeeded, and printed the part of the answer that starts at `word`.
 fn is_right(search: &Search, word: usize, run: &Run) -> bool {
-    let agrees = search
-        .answer
-        .as_ref()
-        .is_some_and(|answer| answer.goes_on_as(word, &run.output, search.comparison));
-    run.ends_well() && !run.output.is_empty() && agrees
+    let Some(answer) = &search.answer else { return false };
+    run.has_succeeded()
+        && !run.output.is_empty()
+        && answer.matches_at(word, &run.output, search.comparison)
 }
 
 /// The place after the test at `place`, if that test passes alone.
@@ -143,26 +152,30 @@ fn walk(search: &mut Search, mut place: Place, count: usize, goal: Place) -> Res
     Ok(count > WALKED_TESTS || (place.line == goal.line && place.word == goal.word))
 }
 
-/// The failing test lies between `start` and `end`.
+/// The fewest tests among which the failing one still fails. That lies between `start` and `end`.
 fn shortest_run(search: &mut Search, start: Place, end: Place) -> Result<Cut> {
-    let mut shortest = failing_run(search, search.number, start, end)?;
+    let mut shortest = cut_if_failing(search, search.number, start, end)?;
     // If time runs out, the shortest so far has still been checked.
     _ = first_true(2..search.number, 2, |count| {
-        let run = failing_run(search, count, start, end)?;
-        let fails = run.is_some();
-        shortest = run.or(shortest.take());
-        Ok(fails)
+        let Some(cut) = cut_if_failing(search, count, start, end)? else { return Ok(false) };
+        shortest = Some(cut);
+        Ok(true)
     });
     shortest.context(UNCHECKED)
 }
 
 /// The last `count` tests up to the failing one, if that one fails among them.
-fn failing_run(search: &mut Search, count: usize, start: Place, end: Place) -> Result<Option<Cut>> {
+fn cut_if_failing(
+    search: &mut Search,
+    count: usize,
+    start: Place,
+    end: Place,
+) -> Result<Option<Cut>> {
     let skipped = search.number - count;
     let mut first = Place { line: 0, word: 0 };
     if skipped > 0 {
         let run = search.prober.run(skipped, 0..start.line)?;
-        ensure!(run.ends_well(), UNCHECKED);
+        ensure!(run.has_succeeded(), UNCHECKED);
         let least = search.end_of(0, skipped, &run)?;
         let word = run.output.len();
         let Some(line) = start_of_run(search, least, skipped, word) else { return Ok(None) };
@@ -177,23 +190,23 @@ fn failing_run(search: &mut Search, count: usize, start: Place, end: Place) -> R
     }
     let run = search.prober.run(count, first.line..end.line)?;
     let passes = is_right(search, first.word, &run) && first.word + run.output.len() == end.word;
-    if passes || run.ending != search.through.ending {
+    if passes || run.ending != search.failing_run.ending {
         return Ok(None);
     }
     Ok(Some(Cut {
         count,
         lines: first.line..end.line,
         answer: Some(first.word..end.word),
-        output: run.output.text_of(0..run.output.len()),
+        output: run.output.whole_text(),
         stderr: run.stderr,
     }))
 }
 
 /// The line after the first `skipped` tests, whose output has `word` words.
 fn start_of_run(search: &mut Search, least: End, skipped: usize, word: usize) -> Option<usize> {
-    if least.is_exact
-        || search.input.lines_per_test().is_some_and(|length| length * skipped == least.line)
-    {
+    let is_regular =
+        search.input.lines_per_test().is_some_and(|length| length * skipped == least.line);
+    if least.is_exact || is_regular {
         return Some(least.line);
     }
     let left = search.input.count - skipped;

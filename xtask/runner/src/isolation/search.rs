@@ -5,7 +5,7 @@ use std::ops::Range;
 use anyhow::{Context, Result, ensure};
 
 use super::input::Input;
-use super::solver::{Prober, Run};
+use super::prober::{Prober, Run};
 use super::suspect::Suspect;
 use super::words::Words;
 use crate::problem::Comparison;
@@ -13,7 +13,7 @@ use crate::problem::Comparison;
 /// How many tests are run to check a cut.
 pub const CHECKED_TESTS: usize = 200;
 
-/// How many lines are tried for an end that is not exact, where other kinds of failure need time too.
+/// How many lines are tried for an end that is not exact. More would leave no time for other searches.
 pub const NEAR_LINES: usize = 100;
 /// A line just before the true one may fit as well, if the solver falls into step after one misread test.
 const RIVAL_LINES: usize = 6;
@@ -55,6 +55,7 @@ pub enum Fit {
     Sure,
 }
 
+/// What is known of a failed case once its first failing test has a number.
 #[derive(Debug)]
 pub struct Search<'a> {
     pub prober: Prober<'a>,
@@ -62,71 +63,56 @@ pub struct Search<'a> {
     pub comparison: Comparison,
     pub answer: Option<Words>,
     /// What the solver printed for the whole case, unless it crashed.
-    pub whole: Option<Words>,
+    pub whole_output: Option<Words>,
     /// The first failing test, from 1.
     pub number: usize,
     /// The solver's output for the tests before it.
-    pub before: Words,
+    pub earlier_output: Words,
     /// The solver's run on those tests and the failing one.
-    pub through: Run,
+    pub failing_run: Run,
     /// Where the tests before it end.
     pub start: End,
 }
 
 impl<'a> Search<'a> {
+    /// Finds the number of the first failing test, and where the tests before it seem to end.
     pub fn start(mut prober: Prober<'a>, suspect: &'a Suspect) -> Result<Self> {
         let input = &suspect.input;
-        let all = 0..input.line_count();
+        let all_lines = 0..input.line_count();
         let comparison = prober.table().comparison;
         let answer = suspect.answer.as_ref().map(|text| prober.words_of(text));
-        let whole = suspect.output.as_ref().map(|text| prober.words_of(text));
+        let whole_output = suspect.output.as_ref().map(|text| prober.words_of(text));
 
-        let mut guess = 1;
-        if let (Some(answer), Some(whole), false) = (&answer, &whole, prober.has_checker()) {
-            guess += input.count * answer.agreement(0, whole, comparison) / answer.len().max(1);
-        }
-        let mut answer_starts = answer.as_ref().map(Words::line_starts).unwrap_or_default();
-        if answer_starts.len() != input.count + 1 {
-            answer_starts.clear();
-        }
-        let number = first_true(1..input.count, guess, |count| {
-            let run = prober.run(count, all.clone())?;
-            if !run.ends_well() {
-                return Ok(true);
-            }
-            let Some(whole) = &whole else { return Ok(false) };
-            ensure!(whole.starts_with(&run.output), NOT_A_COUNT);
-            match &answer {
-                Some(answer) if !prober.has_checker() => {
-                    // Where each test has one line of the answer, a test that prints nothing shows too.
-                    let is_short =
-                        answer_starts.get(count).is_some_and(|&end| run.output.len() < end);
-                    Ok(is_short || !answer.goes_on_as(0, &run.output, comparison))
-                }
-                _ => Ok(!prober.checker_accepts(count, &run.output)?),
-            }
-        })?;
+        let number =
+            first_failing_test(&mut prober, input, answer.as_ref(), whole_output.as_ref())?;
+        let failing_run = prober.run(number, all_lines.clone())?;
+        ensure!(failing_run.has_crashed() == whole_output.is_none(), NOT_A_COUNT);
 
-        let through = prober.run(number, all.clone())?;
-        ensure!(through.has_crashed() == whole.is_none(), NOT_A_COUNT);
         let mut search = Self {
             prober,
             input,
             comparison,
             answer,
-            whole,
+            whole_output,
             number,
-            before: Words::default(),
-            through,
+            earlier_output: Words::default(),
+            failing_run,
             start: End { line: 0, is_exact: true },
         };
         if number > 1 {
-            let run = search.prober.run(number - 1, all)?;
-            ensure!(run.ends_well() && run.output.len() >= number - 1, NOT_A_COUNT);
-            search.start = search.end_of(0, number - 1, &run)?;
-            search.before = run.output;
+            let earlier = number - 1;
+            let run = search.prober.run(earlier, all_lines)?;
+            ensure!(run.has_succeeded() && run.output.len() >= earlier, NOT_A_COUNT);
+            search.start = search.end_of(0, earlier, &run)?;
+            search.earlier_output = run.output;
         }
         Ok(search)
+    }
+
+    /// Whether the answer starts with the solver's output for the tests before the failing one.
+    pub fn is_right_so_far(&self) -> bool {
+        self.plain_answer()
+            .is_some_and(|answer| answer.matches_at(0, &self.earlier_output, self.comparison))
     }
 
     /// Where `count` tests from the line `start` end. `run` has read them with all later lines there.
@@ -136,18 +122,18 @@ impl<'a> Search<'a> {
         let line = first_true(start + 1..line_count, guess, |end| {
             Ok(self.prober.run(count, start..end)?.is_like(run))
         })?;
-        let is_exact = run.ends_well()
+        let is_exact = run.has_succeeded()
             && self.prober.run(count, start..line - 1)?.has_crashed()
             && self.prober.run(count + 1, start..line)?.has_crashed();
         Ok(End { line, is_exact })
     }
 
     /// The true end of some tests: the only line from `end` on that fits. It fails rather than try more
-    /// than `most_lines`.
+    /// than `max_lines`.
     pub fn settle(
         &mut self,
         end: End,
-        most_lines: usize,
+        max_lines: usize,
         mut fit: impl FnMut(&mut Self, usize) -> Result<Fit>,
     ) -> Result<usize> {
         let mut found: Option<usize> = None;
@@ -156,21 +142,23 @@ impl<'a> Search<'a> {
             if line > last_line {
                 break;
             }
-            ensure!(line - end.line < most_lines.saturating_add(RIVAL_LINES), UNCHECKED);
-            if found.is_some_and(|first| self.input.lines(first..line).trim_ascii().is_empty()) {
+            ensure!(line - end.line < max_lines.saturating_add(RIVAL_LINES), UNCHECKED);
+            // A cut after some more blank lines is the same cut.
+            if found.is_some_and(|first| self.input.is_blank(first..line)) {
                 continue;
             }
             let fit = fit(self, line)?;
             if fit == Fit::Wrong {
                 // A solver may expect a blank line after a test, and not miss it at the end.
-                if end.is_exact && !self.input.lines(line..line + 1).trim_ascii().is_empty() {
+                if end.is_exact && !self.input.is_blank(line..line + 1) {
                     break;
                 }
                 continue;
             }
             ensure!(found.is_none(), UNCHECKED);
             found = Some(line);
-            if end.is_exact || self.input.lines_per_test() == Some(1) && fit == Fit::Sure {
+            let has_no_rival = fit == Fit::Sure && self.input.lines_per_test() == Some(1);
+            if end.is_exact || has_no_rival {
                 break;
             }
             if fit == Fit::Sure {
@@ -192,44 +180,89 @@ impl<'a> Search<'a> {
             Some(label) => answer.starts_of(label),
             None => answer.line_starts(),
         };
-        let has_line_each = starts.len() - 1 == self.input.count;
-        has_line_each.then(|| starts[self.number - 1]..starts[self.number])
+        let has_line_per_test = starts.len() - 1 == self.input.count;
+        if !has_line_per_test {
+            return None;
+        }
+        Some(starts[self.number - 1]..starts[self.number])
     }
 
     /// Where the answer to the tests after the failing one starts, given the `output` for `count` of
     /// them. It is not before the word `first`.
     pub fn align(&self, first: usize, count: usize, output: &Words) -> Option<usize> {
         let answer = self.plain_answer()?;
+
+        // If the output is for all later tests, it should be the end of the answer.
         if self.number + count == self.input.count
             && let Some(start) = answer.len().checked_sub(output.len())
             && start > first
             && answer.fills_lines(start)
-            && answer.goes_on_as(start, output, self.comparison)
+            && answer.matches_at(start, output, self.comparison)
         {
             return Some(start);
         }
-        let starts = (first + 1..answer.len()).filter(|&start| answer.fills_lines(start));
-        let agreement = |start: usize| answer.agreement(start, output, self.comparison);
-        if let Some(start) = starts
-            .clone()
-            .take(10 * CHECKED_TESTS)
-            .find(|&start| output.is_telling(agreement(start)))
-        {
-            return Some(start);
+
+        // A long and varied match is no chance, wherever it is.
+        let line_starts = (first + 1..answer.len()).filter(|&start| answer.fills_lines(start));
+        for start in line_starts.clone().take(10 * CHECKED_TESTS) {
+            if output.is_distinctive(answer.agreement(start, output, self.comparison)) {
+                return Some(start);
+            }
         }
-        let close = starts.take(CLOSE_LINES).filter(|&start| {
-            let agreed = agreement(start);
-            output.changes(agreed) >= CLOSE_CHANGES || output.variety(agreed) >= CLOSE_VARIETY
-        });
-        match close.collect::<Vec<_>>()[..] {
+
+        // A shorter match counts only if it is close by, and the only one.
+        let mut close_matches = Vec::new();
+        for start in line_starts.take(CLOSE_LINES) {
+            let agreed = answer.agreement(start, output, self.comparison);
+            if output.changes(agreed) >= CLOSE_CHANGES || output.variety(agreed) >= CLOSE_VARIETY {
+                close_matches.push(start);
+            }
+        }
+        match close_matches[..] {
             [start] => Some(start),
             _ => None,
         }
     }
 }
 
-/// The first number in `range` of which `holds`, or else the end of the range. It must hold of all
-/// later ones too. A good `guess` saves calls.
+/// The least count of tests with which the solver fails. `whole_output` is `None` if it has crashed.
+fn first_failing_test(
+    prober: &mut Prober,
+    input: &Input,
+    answer: Option<&Words>,
+    whole_output: Option<&Words>,
+) -> Result<usize> {
+    let comparison = prober.table().comparison;
+    let plain_answer = if prober.has_checker() { None } else { answer };
+
+    // The test is likely to be as far into the case as the first difference is into the answer.
+    let mut guess = 1;
+    if let (Some(answer), Some(whole_output)) = (plain_answer, whole_output) {
+        guess += input.count * answer.agreement(0, whole_output, comparison) / answer.len().max(1);
+    }
+
+    // Where each test has one line of the answer, a test that prints nothing shows too.
+    let line_starts = answer.map(Words::line_starts).unwrap_or_default();
+    let has_line_per_test = line_starts.len() == input.count + 1;
+
+    first_true(1..input.count, guess, |count| {
+        let run = prober.run(count, 0..input.line_count())?;
+        if !run.has_succeeded() {
+            return Ok(true);
+        }
+        let Some(whole_output) = whole_output else { return Ok(false) };
+        ensure!(whole_output.starts_with(&run.output), NOT_A_COUNT);
+
+        let Some(answer) = plain_answer else {
+            return Ok(!prober.checker_accepts(count, &run.output)?);
+        };
+        let is_short = has_line_per_test && run.output.len() < line_starts[count];
+        Ok(is_short || !answer.matches_at(0, &run.output, comparison))
+    })
+}
+
+/// The first number in `range` for which `holds` is true, or else the end of the range. It must be true
+/// for all later ones too. A good `guess` saves calls.
 pub fn first_true(
     range: Range<usize>,
     guess: usize,
@@ -252,10 +285,12 @@ pub fn first_true(
         if *first_result.get_or_insert(result) != result {
             step = usize::MAX;
         }
-        next = match step {
-            _ if step >= high - low => low.midpoint(high),
-            _ if result => high - step,
-            _ => low + step - 1,
+        next = if step >= high - low {
+            low.midpoint(high)
+        } else if result {
+            high - step
+        } else {
+            low + step - 1
         };
         step = step.saturating_mul(8);
     }
@@ -268,10 +303,8 @@ mod tests {
     fn any_guess_leads_to_the_first() {
         for first in 3..=40 {
             for guess in 0..50 {
-                assert_eq!(
-                    super::first_true(3..40, guess, |number| Ok(number >= first)).unwrap(),
-                    first
-                );
+                let found = super::first_true(3..40, guess, |number| Ok(number >= first));
+                assert_eq!(found.unwrap(), first);
             }
         }
     }

@@ -17,6 +17,7 @@ pub struct Suspect {
     pub(super) answer: Option<Vec<u8>>,
     /// `None` if the solver crashed.
     pub(super) output: Option<Vec<u8>>,
+    /// How long the solver took for the whole case.
     pub(super) time: Duration,
 }
 
@@ -29,13 +30,12 @@ impl Suspect {
             "it gets {}, and only a WA or an RE has a failing test",
             verdict.code()
         );
-        ensure!(
-            matches!(case.scope, Scope::Judged | Scope::Beyond)
-                && !jury.has(Role::Interact)
-                && table.passes == 1
-                && convention_of(table.protocol).features().takes_answer,
-            "it is not judged by one output to one input"
-        );
+        let has_one_output = matches!(case.scope, Scope::Judged | Scope::Beyond)
+            && !jury.has(Role::Interact)
+            && table.passes == 1;
+        let takes_answer = convention_of(table.protocol).features().takes_answer;
+        ensure!(has_one_output && takes_answer, "it is not judged by one output to one input");
+
         let input = Input::parse(files::read(&trial.input)?)?;
         let output = match trial.run.ending {
             Ending::Exited(0) => Some(files::read(&trial.run.stdout)?),
@@ -47,7 +47,8 @@ impl Suspect {
 
     /// How many bytes it holds.
     pub fn size(&self) -> usize {
-        let texts = [&self.answer, &self.output].into_iter().flatten();
-        self.input.size() + texts.map(Vec::len).sum::<usize>()
+        let answer_size = self.answer.as_ref().map_or(0, Vec::len);
+        let output_size = self.output.as_ref().map_or(0, Vec::len);
+        self.input.size() + answer_size + output_size
     }
 }

@@ -6,33 +6,34 @@ use std::ops::Range;
 use crate::problem::Comparison;
 
 /// A text that changes this often from line to line is not printed by chance.
-const TELLING_CHANGES: usize = 24;
+const DISTINCTIVE_CHANGES: usize = 24;
 
 #[derive(Debug, Default)]
 pub struct Words {
     text: Vec<u8>,
-    places: Vec<Range<usize>>,
+    /// The bytes of each word in `text`.
+    ranges: Vec<Range<usize>>,
 }
 
 impl Words {
     pub fn of(text: Vec<u8>) -> Self {
-        let mut places = Vec::new();
+        let mut ranges = Vec::new();
         let mut start = 0;
         for word in text.split(u8::is_ascii_whitespace) {
             if !word.is_empty() {
-                places.push(start..start + word.len());
+                ranges.push(start..start + word.len());
             }
             start += word.len() + 1;
         }
-        Self { text, places }
+        Self { text, ranges }
     }
 
     pub fn len(&self) -> usize {
-        self.places.len()
+        self.ranges.len()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.places.is_empty()
+        self.ranges.is_empty()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &[u8]> + Clone {
@@ -40,8 +41,8 @@ impl Words {
     }
 
     pub fn starting_at(&self, first: usize) -> impl Iterator<Item = &[u8]> + Clone {
-        let places = self.places.get(first..).unwrap_or_default();
-        places.iter().map(|place| &self.text[place.clone()])
+        let ranges = self.ranges.get(first..).unwrap_or_default();
+        ranges.iter().map(|range| &self.text[range.clone()])
     }
 
     pub fn starts_with(&self, start: &Self) -> bool {
@@ -53,7 +54,7 @@ impl Words {
         if count == 0 || count >= self.len() {
             return count <= self.len();
         }
-        self.text[self.places[count - 1].end..self.places[count].start].contains(&b'\n')
+        self.text[self.ranges[count - 1].end..self.ranges[count].start].contains(&b'\n')
     }
 
     /// The number of words before each line that has any, and then the number of all.
@@ -68,14 +69,14 @@ impl Words {
     }
 
     /// Whether all of `output` agrees with whole lines of ours from `first` on.
-    pub fn goes_on_as(&self, first: usize, output: &Self, comparison: Comparison) -> bool {
+    pub fn matches_at(&self, first: usize, output: &Self, comparison: Comparison) -> bool {
         self.agreement(first, output, comparison) == output.len()
             && self.fills_lines(first + output.len())
     }
 
     /// Whether its first `count` words vary so much that a misread input would not give them.
-    pub fn is_telling(&self, count: usize) -> bool {
-        self.changes(count) >= TELLING_CHANGES
+    pub fn is_distinctive(&self, count: usize) -> bool {
+        self.changes(count) >= DISTINCTIVE_CHANGES
     }
 
     /// How many lines within the first `count` words differ from the line before.
@@ -99,13 +100,10 @@ impl Words {
         for bounds in self.line_starts().windows(2) {
             let line: Vec<&[u8]> =
                 self.starting_at(bounds[0]).take(bounds[1] - bounds[0]).collect();
-            let has_line = |text: &&Self| {
-                let pairs = text.starting_at(first + bounds[0]).zip(&line);
-                pairs.filter(|(expected, found)| comparison.agree(expected, found)).count()
-                    == line.len()
-            };
-            if texts.iter().any(has_line) {
-                changes += usize::from(last_match.is_some_and(|last| last != line));
+            if texts.iter().any(|text| text.has_words_at(first + bounds[0], &line, comparison)) {
+                if last_match.is_some_and(|last| last != line) {
+                    changes += 1;
+                }
                 last_match = Some(line);
             } else if changes == 0 {
                 // A misread first test may take just so many lines that the rest fall into step.
@@ -115,18 +113,28 @@ impl Words {
                 last_match = None;
             }
         }
-        changes >= TELLING_CHANGES && changes >= 2 * misses
+        changes >= DISTINCTIVE_CHANGES && changes >= 2 * misses
+    }
+
+    fn has_words_at(&self, first: usize, words: &[&[u8]], comparison: Comparison) -> bool {
+        let pairs = self.starting_at(first).zip(words);
+        let agreeing = pairs.filter(|(expected, found)| comparison.agree(expected, found));
+        agreeing.count() == words.len()
     }
 
     /// The number of words before each line that starts with `label`, and then the number of all.
     pub fn starts_of(&self, label: &Label) -> Vec<usize> {
         let mut starts = self.line_starts();
-        starts.retain(|&word| {
-            self.places
-                .get(word)
-                .is_none_or(|place| label.after_number(&self.text[place.start..]).is_some())
+        starts.retain(|&word| match self.ranges.get(word) {
+            Some(range) => label.after_number(&self.text[range.start..]).is_some(),
+            None => true,
         });
         starts
+    }
+
+    /// The text of all the words, with a line end.
+    pub fn whole_text(&self) -> Vec<u8> {
+        self.text_of(0..self.len())
     }
 
     /// The text of these words, with a line end.
@@ -134,10 +142,16 @@ impl Words {
         if words.is_empty() {
             return Vec::new();
         }
-        let start = self.places[words.start].start;
-        let line_start =
-            self.text[..start].iter().rposition(|&byte| byte != b' ').map_or(0, |at| at + 1);
-        [&self.text[line_start..self.places[words.end - 1].end], b"\n"].concat()
+        let mut start = self.ranges[words.start].start;
+        let end = self.ranges[words.end - 1].end;
+        // The first line keeps its indentation.
+        while self.text[..start].ends_with(b" ") {
+            start -= 1;
+        }
+        let mut text = Vec::with_capacity(end - start + 1);
+        text.extend_from_slice(&self.text[start..end]);
+        text.push(b'\n');
+        text
     }
 }
 
@@ -146,14 +160,20 @@ impl Words {
 pub struct Label(Vec<u8>);
 
 impl Label {
+    /// `None` unless the answer has a label for each test, and their numbers count from 1.
     pub fn of(answer: &[u8], test_count: usize) -> Option<Self> {
         let answer = answer.trim_ascii_start();
         let length = answer.iter().position(|byte| byte.is_ascii_digit() || *byte == b'\n')?;
+        if length == 0 {
+            return None;
+        }
         let label = Self(answer[..length].to_vec());
         let lines = answer.split_inclusive(|&byte| byte == b'\n');
-        let is_on_each_test =
-            lines.filter(|line| label.after_number(line).is_some()).count() == test_count;
-        (length > 0 && is_on_each_test && label.renumber(answer, 1..) == answer).then_some(label)
+        let labelled_count = lines.filter(|line| label.after_number(line).is_some()).count();
+        if labelled_count != test_count || label.renumber(answer, 1..) != answer {
+            return None;
+        }
+        Some(label)
     }
 
     /// The text with these numbers after its labels.
@@ -172,10 +192,11 @@ impl Label {
         renumbered
     }
 
+    /// What follows the label and its number, if the line starts with those.
     fn after_number<'a>(&self, line: &'a [u8]) -> Option<&'a [u8]> {
         let rest = line.strip_prefix(&self.0[..])?;
         let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
-        (digits > 0).then(|| &rest[digits..])
+        if digits == 0 { None } else { Some(&rest[digits..]) }
     }
 }
 
@@ -196,8 +217,10 @@ mod tests {
         let answer = Words::of(b"YES\n1 2\n\nNO".to_vec());
         assert_eq!(answer.line_starts(), [0, 1, 3, 4]);
         assert_eq!(answer.text_of(1..3), b"1 2\n");
-        let goes_on =
-            |text: &[u8]| answer.goes_on_as(0, &Words::of(text.to_vec()), Comparison::default());
-        assert!(goes_on(b"YES 1 2") && !goes_on(b"YES 1") && !goes_on(b"NO"));
+        let matches =
+            |text: &[u8]| answer.matches_at(0, &Words::of(text.to_vec()), Comparison::default());
+        assert!(matches(b"YES 1 2"));
+        assert!(!matches(b"YES 1"));
+        assert!(!matches(b"NO"));
     }
 }

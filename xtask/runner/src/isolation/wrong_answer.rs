@@ -11,34 +11,15 @@ use super::disguise::{self, OUT_OF_STEP};
 use super::search::{CHECKED_TESTS, Cut, End, Fit, NEAR_LINES, NOT_A_COUNT, Search, UNCHECKED};
 use super::words::Words;
 
+/// Fails unless the cut has passed every check.
 pub fn find(search: &mut Search) -> Result<Cut> {
-    let total = search.input.count;
     let line_count = search.input.line_count();
-    let whole = search.whole.take().context(NOT_A_COUNT)?;
-    let own = search.before.len()..search.through.output.len();
-    let is_last = search.number == total;
-    ensure!(whole.starts_with(&search.through.output), NOT_A_COUNT);
-    ensure!(whole.len() - own.end >= fewest_words(search, total - search.number), NOT_A_COUNT);
-    // A test that prints nothing leaves no trace of where it is, but for a crash when it is cut short.
-    ensure!(!own.is_empty() || search.line_of_answer().is_some() && !whole.is_empty(), NOT_A_COUNT);
-    ensure!(!own.is_empty() || search.start.is_exact, UNCHECKED);
-    // A checker that wants all of the answer would blame the first test.
-    ensure!(
-        !search.prober.has_checker() || search.number > 1 || search.answer.is_none(),
-        UNCHECKED
-    );
-
-    // This fails if the tests depend on each other, or if the solver leaves some of their lines unread.
-    let again = total.min(CHECKED_TESTS);
-    let twice =
-        search.prober.run_on_parts(total + again, &search.input.round_trip(0, line_count))?;
-    ensure!(
-        twice.ends_well() && twice.output.len() >= whole.len() + fewest_words(search, again),
-        NOT_A_COUNT
-    );
-    ensure!(is_rotation(&whole, 0, &twice.output), NOT_A_COUNT);
-
-    ensure!(!disguise::has_queries(search)?, "its lines are queries that depend on each other");
+    let whole = search.whole_output.take().context(NOT_A_COUNT)?;
+    // These are the words of `whole` that the solver printed for the failing test.
+    let own = search.earlier_output.len()..search.failing_run.output.len();
+    let is_last = search.number == search.input.count;
+    ensure_test_can_be_located(search, &whole, own.clone())?;
+    ensure_tests_are_independent(search, &whole)?;
 
     let start = if search.number == 1 {
         0
@@ -57,7 +38,7 @@ pub fn find(search: &mut Search) -> Result<Cut> {
         end = settle(search, least, &whole, search.number, own.end)?;
     }
     let alone = search.prober.run(1, start..end)?;
-    ensure!(alone.ends_well() && alone.output.len() == own.len(), UNCHECKED);
+    ensure!(alone.has_succeeded() && alone.output.len() == own.len(), UNCHECKED);
 
     let mut answer = search.line_of_answer();
     if !search.prober.has_checker() {
@@ -78,9 +59,42 @@ pub fn find(search: &mut Search) -> Result<Cut> {
     })
 }
 
+fn ensure_test_can_be_located(search: &Search, whole: &Words, own: Range<usize>) -> Result<()> {
+    let later_tests = search.input.count - search.number;
+    ensure!(whole.starts_with(&search.failing_run.output), NOT_A_COUNT);
+    ensure!(whole.len() - own.end >= min_words(search, later_tests), NOT_A_COUNT);
+
+    // A test that prints nothing leaves no trace of where it is, but for a crash when it is cut short.
+    if own.is_empty() {
+        ensure!(search.line_of_answer().is_some() && !whole.is_empty(), NOT_A_COUNT);
+        ensure!(search.start.is_exact, UNCHECKED);
+    }
+
+    // A checker that wants all of the answer would blame the first test.
+    let may_be_blamed_wrongly =
+        search.number == 1 && search.prober.has_checker() && search.answer.is_some();
+    ensure!(!may_be_blamed_wrongly, UNCHECKED);
+    Ok(())
+}
+
+/// Has the solver read the case twice over. That fails if the tests depend on each other, or if the solver
+/// leaves some of their lines unread.
+fn ensure_tests_are_independent(search: &mut Search, whole: &Words) -> Result<()> {
+    let input = search.input;
+    let again = input.count.min(CHECKED_TESTS);
+    let parts = input.round_trip(0, input.line_count());
+    let twice = search.prober.run_on_parts(input.count + again, &parts)?;
+    ensure!(twice.has_succeeded(), NOT_A_COUNT);
+    ensure!(twice.output.len() >= whole.len() + min_words(search, again), NOT_A_COUNT);
+    ensure!(is_rotation(whole, 0, &twice.output), NOT_A_COUNT);
+
+    ensure!(!disguise::has_queries(search)?, "its lines are queries that depend on each other");
+    Ok(())
+}
+
 /// How many words so many tests must print. If the failing test prints none, others may do so too.
-fn fewest_words(search: &Search, tests: usize) -> usize {
-    if search.through.output.len() == search.before.len() { tests / 4 } else { tests }
+fn min_words(search: &Search, tests: usize) -> usize {
+    if search.failing_run.output.len() == search.earlier_output.len() { tests / 4 } else { tests }
 }
 
 /// Whether `output` repeats `whole` from its word `first` on, starting over at its end.
@@ -105,21 +119,16 @@ fn settle(
         let is_whole = if count == search.input.count {
             output.len() == whole.len()
         } else {
-            output.len() >= fewest_words(search, count)
+            output.len() >= min_words(search, count)
         };
-        Ok(
-            if !run.ends_well()
-                || !is_whole
-                || !is_rotation(whole, first, output)
-                || (!least.is_exact && !starts_over_at(search, line, whole, earlier, first)?)
-            {
-                Fit::Wrong
-            } else if output.is_telling(output.len()) || line_count == search.input.count {
-                Fit::Sure
-            } else {
-                Fit::Possible
-            },
-        )
+        if !run.has_succeeded() || !is_whole || !is_rotation(whole, first, output) {
+            return Ok(Fit::Wrong);
+        }
+        if !least.is_exact && !starts_over_at(search, line, whole, earlier, first)? {
+            return Ok(Fit::Wrong);
+        }
+        let is_conclusive = output.is_distinctive(output.len()) || line_count == search.input.count;
+        Ok(if is_conclusive { Fit::Sure } else { Fit::Possible })
     })
 }
 
@@ -135,7 +144,7 @@ fn starts_over_at(
     let run =
         search.prober.run_on_parts(earlier + again, &[0..line, 0..search.input.line_count()])?;
     let expected = whole.iter().take(first).chain(whole.iter());
-    Ok(run.ends_well() && expected.take(run.output.len()).eq(run.output.iter()))
+    Ok(run.has_succeeded() && expected.take(run.output.len()).eq(run.output.iter()))
 }
 
 /// The words of the answer that stand where the solver printed its words `own`.
@@ -176,7 +185,7 @@ fn starts_within(
     // The whole output has to fit after the lines that were left out.
     let mut starts = own.start + 1..=end.saturating_sub(own.len());
     starts.any(|start| {
-        answer.fills_lines(start) && answer.goes_on_as(start, &first_line, search.comparison)
+        answer.fills_lines(start) && answer.matches_at(start, &first_line, search.comparison)
     })
 }
 

@@ -1,4 +1,4 @@
-//! Two runs, case by case.
+//! Compares two runs case by case, and tells whether the difference is more than noise.
 
 use std::collections::HashMap;
 use std::fmt;
@@ -13,6 +13,7 @@ const SIGNIFICANCE: f64 = 0.05;
 /// How a run did against another, on the inputs that both had.
 #[derive(Debug, Serialize)]
 pub struct Duel {
+    /// The number of the other run.
     run: u32,
     won: u32,
     lost: u32,
@@ -32,14 +33,19 @@ impl Duel {
     }
 
     pub fn of(run: &Run, other: &Run, history: &History) -> Self {
-        let theirs: HashMap<_, _> = other.cases.values().map(|it| (&it.input, it.score)).collect();
-        let (mut won, mut lost, mut tied) = (0, 0, 0);
-        for entry in run.cases.values() {
-            match theirs.get(&entry.input) {
-                Some(&score) if history.is_better(entry.score, score) => won += 1,
-                Some(&score) if history.is_better(score, entry.score) => lost += 1,
-                Some(_) => tied += 1,
-                None => {}
+        let other_scores: HashMap<&String, Option<f64>> =
+            other.cases.values().map(|case| (&case.input, case.score)).collect();
+        let mut won = 0;
+        let mut lost = 0;
+        let mut tied = 0;
+        for case in run.cases.values() {
+            let Some(&other_score) = other_scores.get(&case.input) else { continue };
+            if history.is_better(case.score, other_score) {
+                won += 1;
+            } else if history.is_better(other_score, case.score) {
+                lost += 1;
+            } else {
+                tied += 1;
             }
         }
         let p_value = sign_test(won, lost);
@@ -69,10 +75,11 @@ impl fmt::Display for Duel {
 fn sign_test(won: u32, lost: u32) -> f64 {
     let tosses = f64::from(won + lost);
     // The terms are kept as logarithms, since 2 to the power of many tosses would overflow.
-    let (mut term, mut tail) = (-tosses * std::f64::consts::LN_2, 0.0);
+    let mut log_term = -tosses * std::f64::consts::LN_2;
+    let mut tail = 0.0;
     for heads in (0..=won.min(lost)).map(f64::from) {
-        tail += term.exp();
-        term += ((tosses - heads) / (heads + 1.0)).ln();
+        tail += log_term.exp();
+        log_term += ((tosses - heads) / (heads + 1.0)).ln();
     }
     (2.0 * tail).min(1.0)
 }
@@ -84,12 +91,11 @@ mod tests {
         for tosses in 0..=12_u32 {
             for won in 0..=tosses {
                 let gap = |heads: u32| heads.abs_diff(tosses - heads);
-                let as_uneven = (0..1_u32 << tosses).filter(|it| gap(it.count_ones()) >= gap(won));
+                let sequences = 0..1_u32 << tosses;
+                let as_uneven = sequences.filter(|sequence| gap(sequence.count_ones()) >= gap(won));
                 let chance = as_uneven.count() as f64 / f64::from(1 << tosses);
-                assert!(
-                    (super::sign_test(won, tosses - won) - chance).abs() < 1e-9,
-                    "{won} of {tosses}"
-                );
+                let p_value = super::sign_test(won, tosses - won);
+                assert!((p_value - chance).abs() < 1e-9, "{won} of {tosses}");
             }
         }
         // By the normal approximation, this split is 1.96 standard deviations out.

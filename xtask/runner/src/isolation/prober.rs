@@ -21,12 +21,12 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn ends_well(&self) -> bool {
+    pub fn has_succeeded(&self) -> bool {
         self.ending == Ending::Exited(0)
     }
 
     pub fn has_crashed(&self) -> bool {
-        matches!(self.ending, Ending::Exited(_) | Ending::Signalled(_)) && !self.ends_well()
+        matches!(self.ending, Ending::Exited(_) | Ending::Signalled(_)) && !self.has_succeeded()
     }
 
     /// Whether both print the same, or crash in the same way.
@@ -34,7 +34,7 @@ impl Run {
         if self.ending != other.ending {
             return false;
         }
-        if self.ends_well() {
+        if self.has_succeeded() {
             return self.output.iter().eq(other.output.iter());
         }
         words_of_crash(&self.stderr).eq(words_of_crash(&other.stderr))
@@ -42,20 +42,24 @@ impl Run {
 
     /// Whether both crash in one place of the code, which the first line of a panic names.
     pub fn crashes_where(&self, other: &Self) -> bool {
-        let [own, others] = [self, other].map(|run| {
-            let mut lines = run.stderr.trim_ascii().split(|&byte| byte == b'\n');
-            lines.next().unwrap_or_default()
-        });
-        self.ending == other.ending && words_of_crash(own).eq(words_of_crash(others))
+        let own_words = words_of_crash(self.first_line_of_stderr());
+        let other_words = words_of_crash(other.first_line_of_stderr());
+        self.ending == other.ending && own_words.eq(other_words)
+    }
+
+    fn first_line_of_stderr(&self) -> &[u8] {
+        let mut lines = self.stderr.trim_ascii().split(|&byte| byte == b'\n');
+        lines.next().unwrap_or_default()
     }
 }
 
-/// Rust's panic names its thread by a number that is new in each run.
+/// The words of a crash's message. They leave out the number of a panic's thread, which is new in each run.
 fn words_of_crash(stderr: &[u8]) -> impl Iterator<Item = &[u8]> {
     let is_thread = |word: &[u8]| word.starts_with(b"(") && word.ends_with(b")");
     stderr.split(u8::is_ascii_whitespace).filter(move |word| !is_thread(word))
 }
 
+/// Runs programs for a search, until its deadline.
 #[derive(Debug)]
 pub struct Prober<'a> {
     runner: &'a mut Runner,
@@ -89,6 +93,7 @@ impl<'a> Prober<'a> {
         self.jury.has_checker(self.table())
     }
 
+    /// The words of the text, with the number 1 in each label.
     pub fn words_of(&self, text: &[u8]) -> Words {
         Words::of(match &self.label {
             Some(label) => label.renumber(text, std::iter::repeat(1)),
@@ -98,7 +103,10 @@ impl<'a> Prober<'a> {
 
     /// The text with its labels counting from 1.
     pub fn numbered(&self, text: &[u8]) -> Vec<u8> {
-        self.label.as_ref().map_or_else(|| text.to_vec(), |label| label.renumber(text, 1..))
+        match &self.label {
+            Some(label) => label.renumber(text, 1..),
+            None => text.to_vec(),
+        }
     }
 
     /// Has the solver read `count` tests from these `lines`.
@@ -113,12 +121,15 @@ impl<'a> Prober<'a> {
     pub fn run_on(&mut self, input: &[u8]) -> Result<Run> {
         let table = self.jury.table(self.case);
         let input = self.runner.store("tests", input)?;
-        let mut call = streams::feed(self.solver.call(self.runner, table)?, table, &input)?;
+        let call = self.solver.call(self.runner, table)?;
+        let mut call = streams::feed(call, table, &input)?;
         // On a misread input a solver may never end. The most that it rightly reads is the case twice.
         let enough = 4 * self.suspect.time + Duration::from_millis(60);
         call.limits.time = enough.min(self.time_left()?);
         let run = self.runner.run(&call)?;
+        // A run that the deadline has cut short says nothing of the solver.
         self.time_left()?;
+
         let mut output = Vec::new();
         if matches!(run.ending, Ending::Exited(_) | Ending::Signalled(_)) {
             // A solver may have left no output file.
@@ -133,8 +144,8 @@ impl<'a> Prober<'a> {
         let input = &self.suspect.input;
         let all = 0..input.line_count();
         let input = self.runner.store("tests", &input.with_count(count, &[all]))?;
-        let output =
-            self.runner.store("printed", &self.numbered(&output.text_of(0..output.len())))?;
+        let output = self.numbered(&output.whole_text());
+        let output = self.runner.store("printed", &output)?;
         let pass = Pass {
             answer: self.suspect.answer.as_deref(),
             ..self.jury.first_pass(self.case, &input)
@@ -154,7 +165,8 @@ impl<'a> Prober<'a> {
         let Ok(reference) = self.jury.program(Role::Reference) else { return Ok(None) };
         let input = self.runner.store("tests", input)?;
         let call = Invocation::new("reference", reference.clone(), self.helper_limits()?);
-        files::read(&output_of(self.runner, Role::Reference, call.reading(&input))?).map(Some)
+        let output = output_of(self.runner, Role::Reference, call.reading(&input))?;
+        Ok(Some(files::read(&output)?))
     }
 
     fn helper_limits(&self) -> Result<Limits> {

@@ -13,10 +13,12 @@ use crate::process::Program;
 
 /// Runs `build` if there is one, and fails if `run` has only comments. It first makes all files
 /// executable, since neither a zip nor our copy keeps their modes.
-const BUILD_COMMAND: &str = r"chmod -R +x .
-if [ -f build ]; then ./build >&2 || exit; fi
-chmod +x run || exit
-grep -qv '^[[:space:]]*\(#.*\)*$' run || { echo 'its run script is empty' >&2; exit 1; }";
+const BUILD_COMMAND: &str = concat!(
+    "chmod -R +x .; ",
+    "if [ -f build ]; then ./build >&2 || exit; fi; ",
+    "chmod +x run || exit\n",
+    r"grep -qv '^[[:space:]]*\(#.*\)*$' run || { echo 'its run script is empty' >&2; exit 1; }",
+);
 
 /// Builds in a copy of `folder`. The program is that copy's `run`.
 pub fn build(folder: &Path, program_folder: &ProgramFolder) -> Result<Compiled> {

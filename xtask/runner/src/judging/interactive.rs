@@ -64,7 +64,7 @@ impl Jury<'_> {
         if written.metadata().is_ok_and(|file| file.len() > 0) {
             return Ok(Verdict::Ran.because(
                 "the interactor wrote a file that nothing judged; \
-             add a checker, a reference or a .out",
+                 add a checker, a reference or a .out",
             ));
         }
         Ok(Verdict::Accepted.into())

@@ -18,8 +18,8 @@ pub(super) enum Leniency {
     AfterSolver,
 }
 
-/// Whoever fails first is to blame, since the other's failure may only follow from it. `interactor_ruling` is
-/// what the interactor's exit means by its protocol.
+/// Whoever fails first is to blame, since the other's failure may only follow from it.
+/// `interactor_ruling` is what the interactor's exit means by its protocol.
 pub(super) fn blame(
     conversation: &Conversation,
     solver: &Invocation,

@@ -1,4 +1,4 @@
-//! The `tools` of an AtCoder heuristic contest: a Cargo package, with the inputs in `in/`.
+//! Imports the `tools` of an AtCoder heuristic contest: a Cargo package, with the inputs in `in/`.
 
 use std::num::NonZeroU32;
 
@@ -7,21 +7,17 @@ use xtask_runner::judging::INPUT;
 use xtask_runner::problem::table::key;
 use xtask_runner::problem::{Protocol, Role, SCORERS, TESTER};
 
-use super::archive::Archive;
-use super::draft::{Content, Draft, Place};
+use super::archive::{Archive, file_name};
+use super::draft::{Draft, Place};
 
 /// The path of the tools in the archive, if it has them.
 pub fn find(archive: &Archive) -> Result<Option<&'static str>> {
-    let has_scorer =
-        |root: &&str| SCORERS.iter().any(|scorer| archive.has(&format!("{root}{scorer}")));
-    if let Some(root) = ["", "tools/"].into_iter().find(has_scorer) {
-        return Ok(Some(root));
+    for root in ["", "tools/"] {
+        if SCORERS.iter().any(|scorer| archive.has(&format!("{root}{scorer}"))) {
+            return Ok(Some(root));
+        }
     }
-    let is_tool = |path: &&str| {
-        let name = path.rsplit('/').next().unwrap_or(path);
-        matches!(name.trim_end_matches(".exe"), "vis" | "tester") || name == "score.exe"
-    };
-    if let Some(path) = archive.files().find(is_tool) {
+    if let Some(path) = archive.files().find(|path| is_compiled_tool(path)) {
         bail!(
             "{path} is a heuristic contest's tool, already compiled; import the version with the Rust source"
         );
@@ -29,12 +25,18 @@ pub fn find(archive: &Archive) -> Result<Option<&'static str>> {
     Ok(None)
 }
 
+fn is_compiled_tool(path: &str) -> bool {
+    let name = file_name(path);
+    matches!(name.trim_end_matches(".exe"), "vis" | "tester") || name == "score.exe"
+}
+
 pub fn draft(archive: &mut Archive, root: &str) -> Result<Draft> {
-    // People add testers of their own, which the contest's instructions do not speak of.
     let instructions = archive.text(&format!("{root}README.md")).ok();
     let tester = archive.text(&format!("{root}{TESTER}")).ok();
-    let is_interactive =
-        tester.is_some() && instructions.as_ref().is_none_or(|it| it.contains("tester"));
+    // People add testers of their own, which the contest's instructions do not mention.
+    let is_tester_official = instructions.as_ref().is_none_or(|text| text.contains("tester"));
+    let is_interactive = tester.is_some() && is_tester_official;
+
     let mut draft = Draft { title: archive.name.clone(), ..Draft::default() };
     draft.table.judge = Some("atcoder".to_owned());
     draft.table.protocol = Some(Protocol::Ahc);
@@ -51,17 +53,12 @@ pub fn draft(archive: &mut Archive, root: &str) -> Result<Draft> {
     }
 
     let role = if is_interactive { Role::Interact } else { Role::Check };
-    for name in archive.files().filter_map(|it| it.strip_prefix(root)) {
-        let place = match name.strip_prefix("in/").and_then(|it| it.strip_suffix(".txt")) {
-            Some(case) => Place::Fixture(format!("{case}.in")),
-            None if name.starts_with("src/")
-                || ["Cargo.toml", "Cargo.lock", "build.rs"].contains(&name) =>
-            {
-                Place::Helper(role, format!("/{name}"))
-            }
-            None => continue,
-        };
-        draft.files.push((place, Content::Member(format!("{root}{name}"))));
+    for path in archive.files() {
+        if let Some(name) = path.strip_prefix(root)
+            && let Some(place) = place_of(name, role)
+        {
+            draft.add_member(place, path);
+        }
     }
     ensure!(
         draft.case_count() > 0,
@@ -70,11 +67,26 @@ pub fn draft(archive: &mut Archive, root: &str) -> Result<Draft> {
     Ok(draft)
 }
 
+/// Where a file of the tools goes, if it is an input or a part of their Cargo package.
+fn place_of(name: &str, role: Role) -> Option<Place> {
+    if let Some(input) = name.strip_prefix("in/")
+        && let Some(case) = input.strip_suffix(".txt")
+    {
+        return Some(Place::Fixture(format!("{case}.in")));
+    }
+    if name.starts_with("src/") || matches!(name, "Cargo.toml" | "Cargo.lock" | "build.rs") {
+        return Some(Place::Helper(role, format!("/{name}")));
+    }
+    None
+}
+
 /// Whether the tester is called as `tester INPUT COMMAND`, by its own usage or its instructions.
 fn takes_input_as_argument(source: &str, instructions: &str) -> bool {
-    let names_input_first = |line: &str| {
-        let mut words = line.split_whitespace().skip_while(|word| !word.ends_with("tester"));
-        words.nth(1).is_some_and(|word| word.ends_with(".txt"))
-    };
-    source.contains("<input> <command>") || instructions.lines().any(names_input_first)
+    source.contains("<input> <command>") || instructions.lines().any(has_input_after_tester)
+}
+
+/// Whether a line is like `cargo run --bin tester in.txt ./solver`.
+fn has_input_after_tester(line: &str) -> bool {
+    let mut from_tester = line.split_whitespace().skip_while(|word| !word.ends_with("tester"));
+    from_tester.nth(1).is_some_and(|argument| argument.ends_with(".txt"))
 }

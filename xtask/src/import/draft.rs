@@ -1,6 +1,7 @@
 //! An imported problem, as the files and the judge table that `new` is to write.
 
 use std::collections::BTreeMap;
+use std::mem;
 use std::num::NonZeroU32;
 
 use anyhow::Result;
@@ -11,19 +12,20 @@ use xtask_support::judges;
 
 use super::archive::Archive;
 
-pub const LONGEST_MESSAGE: usize = 1000;
+/// A message may quote a value of any length from the package, so it is cut to this length.
+pub const MAX_MESSAGE_LENGTH: usize = 1000;
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Draft {
     pub title: String,
-    /// What its setter calls it for short.
+    /// The setter's short name for the problem.
     pub short_name: Option<String>,
     /// The judge and the contest, as Competitive Companion gives them.
     pub group: String,
-    /// Its judge table.
+    /// The keys for the problem's judge table.
     pub table: Layer,
     pub files: Vec<(Place, Content)>,
-    /// The samples of a statement, which are not among the files until it is known what they are.
+    /// The samples of a statement. They become files once it is known whether the problem is interactive.
     pub(super) samples: Vec<Sample>,
     /// The package that has the files.
     pub archive: Option<Archive>,
@@ -33,6 +35,8 @@ pub struct Draft {
     pub unsettled: BTreeMap<String, String>,
 }
 
+/// Where an imported file goes.
+#[derive(Debug)]
 pub enum Place {
     /// A path in the fixtures folder.
     Fixture(String),
@@ -44,30 +48,49 @@ pub enum Place {
     Solution(String),
 }
 
+/// What an imported file holds.
+#[derive(Debug)]
 pub enum Content {
     Text(String),
     /// A path in the archive.
     Member(String),
-    /// The same, with CRLF to become LF.
+    /// A path in the archive, of a file whose CRLF line endings become LF.
     MemberWithLf(String),
 }
 
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 pub struct Sample {
     pub input: String,
     pub output: String,
 }
 
 impl Draft {
-    /// Has the problem repeat `text` on every run. If `topic` is a key, setting that ends it.
-    pub fn leave_unsettled(&mut self, topic: &str, text: impl Into<String>) {
-        let all = self.unsettled.entry(topic.to_owned()).or_default();
-        if !all.is_empty() {
-            all.push_str("; ");
-        }
-        all.push_str(&text.into());
+    /// Adds a file whose content is at `path` in the archive.
+    pub(super) fn add_member(&mut self, place: Place, path: impl Into<String>) {
+        self.files.push((place, Content::Member(path.into())));
     }
 
+    fn add_fixture(&mut self, name: String, text: String) {
+        self.files.push((Place::Fixture(name), Content::Text(text)));
+    }
+
+    /// Records a warning that every run of the problem repeats. If `topic` is a key of the judge
+    /// table, the warning ends once the user sets that key.
+    pub fn leave_unsettled(&mut self, topic: &str, message: impl Into<String>) {
+        let messages = self.unsettled.entry(topic.to_owned()).or_default();
+        if !messages.is_empty() {
+            messages.push_str("; ");
+        }
+        messages.push_str(&message.into());
+    }
+
+    /// Records that the package's scoring cannot be expressed as groups, and why.
+    pub(super) fn note_unsupported_scoring(&mut self, error: &anyhow::Error) {
+        let message = format!("its scoring is left out, so every case must pass: {error:#}");
+        self.leave_unsettled(key::GROUPS, message);
+    }
+
+    /// Asks the user for a time limit if `source`, such as "the package", has given none.
     pub(super) fn note_missing_time_limit(&mut self, source: &str) {
         if self.table.time_limit_ms.is_none() {
             self.leave_unsettled(
@@ -77,11 +100,12 @@ impl Draft {
         }
     }
 
-    /// For Kattis, whose stack has no limit but the memory's.
+    /// On Kattis, only the memory limit bounds the stack.
     pub(super) fn give_stack_all_memory(&mut self) {
         self.table.stack_limit_mib = self.table.memory_limit_mib;
     }
 
+    /// Sets the URL, and also the judge if the URL is that of a known one.
     pub(super) fn set_url(&mut self, url: &str) {
         if let Some(judge) = judges::at_url(url) {
             self.table.judge = Some(judge.name.clone());
@@ -96,53 +120,58 @@ impl Draft {
         for (_, layer) in cases {
             shared = shared.common_with(layer);
         }
+
         for (name, layer) in cases {
             let own = layer.without(&shared);
             if !own.is_empty() {
-                let text = Content::Text(toml_edit::ser::to_string(&own.to_raw()?)?);
-                self.files.push((Place::Fixture(format!("{name}.judge.toml")), text));
+                let toml = toml_edit::ser::to_string(&own.to_raw()?)?;
+                self.add_fixture(format!("{name}.judge.toml"), toml);
             }
         }
         self.table = self.table.merge(&shared);
         Ok(())
     }
 
-    /// Makes files of the samples. Those of an interactive problem are the two sides of a dialogue,
-    /// which no interactor could read, so they are kept only for the user to read.
-    pub fn place_samples(&mut self, is_interactive: bool) {
-        if is_interactive && !self.samples.is_empty() {
-            self.remarks.push("its samples are dialogues, kept as sample-N.dialogue and not run; a case is an input for the interactor".into());
-        }
-        for (number, Sample { input, output }) in (1..).zip(self.samples.drain(..)) {
-            let texts = match is_interactive {
-                true => vec![(
-                    "dialogue",
-                    format!("The solver reads:\n{input}\nThe solver writes:\n{output}"),
-                )],
-                false => vec![("in", input), ("out", output)],
-            };
-            for (extension, text) in texts {
-                self.files.push((
-                    Place::Fixture(format!("sample-{number}.{extension}")),
-                    Content::Text(text),
-                ));
-            }
+    /// Turns each sample into a case.
+    pub fn add_samples_as_cases(&mut self) {
+        for (number, Sample { input, output }) in (1..).zip(mem::take(&mut self.samples)) {
+            self.add_fixture(format!("sample-{number}.in"), input);
+            self.add_fixture(format!("sample-{number}.out"), output);
         }
     }
 
-    pub fn has_helper(&self, role: Role) -> bool {
-        self.files.iter().any(|(place, _)| matches!(*place, Place::Helper(it, _) if it == role))
+    /// The samples of an interactive problem are the two sides of a dialogue, which no interactor
+    /// could read. They are kept only for the user to read.
+    pub fn add_samples_as_dialogues(&mut self) {
+        if self.samples.is_empty() {
+            return;
+        }
+        let remark = "its samples are dialogues, kept as sample-N.dialogue and not run; \
+                      a case is an input for the interactor";
+        self.remarks.push(remark.to_owned());
+
+        for (number, Sample { input, output }) in (1..).zip(mem::take(&mut self.samples)) {
+            let dialogue = format!("The solver reads:\n{input}\nThe solver writes:\n{output}");
+            self.add_fixture(format!("sample-{number}.dialogue"), dialogue);
+        }
+    }
+
+    pub(super) fn places(&self) -> impl Iterator<Item = &Place> {
+        self.files.iter().map(|(place, _)| place)
+    }
+
+    pub fn has_helper(&self, wanted: Role) -> bool {
+        self.places().any(|place| matches!(place, Place::Helper(role, _) if *role == wanted))
     }
 
     pub fn case_count(&self) -> usize {
-        self.files
-            .iter()
-            .filter(|(place, _)| matches!(place, Place::Fixture(name) if name.ends_with(".in")))
+        self.places()
+            .filter(|place| matches!(place, Place::Fixture(name) if name.ends_with(".in")))
             .count()
     }
 }
 
-/// A limit as the judge table has it. One that a source gives as zero or nonsense keeps its default.
+/// Rounds a number to a limit for the judge table. Zero or nonsense gives `None`, so the default holds.
 pub(super) fn as_limit(number: f64) -> Option<NonZeroU32> {
     if number >= 1.0 { NonZeroU32::new(number.round() as u32) } else { None }
 }

@@ -1,5 +1,6 @@
 //! Tells which format a path is in, and hands it to that format's importer.
 
+use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
@@ -7,24 +8,24 @@ use anyhow::{Context, Result, anyhow};
 use xtask_support::{files, text};
 
 use super::archive::Archive;
-use super::draft::{Draft, LONGEST_MESSAGE};
+use super::draft::{Draft, MAX_MESSAGE_LENGTH};
 use super::generation::Generation;
 use super::marks::{DOMJUDGE_MARK, KATTIS_MARK, MARKS, POLYGON_MARK};
 use super::{companion, contest_tools, kattis, library_checker, polygon, samples};
 
-const MOST_JSON_BYTES: u64 = 64 << 20;
+const MAX_JSON_BYTES: u64 = 64 << 20;
 
 /// Reads a package or samples as a folder or a zip, or Competitive Companion's JSON. No code of the
 /// package is run unless there is a `generation`.
 pub fn read_draft(path: &Path, generation: Option<&dyn Generation>) -> Result<Draft> {
     if !path.is_dir() && !is_zip(path) {
-        let json = files::read_text_up_to(path, MOST_JSON_BYTES)?;
+        let json = files::read_text_up_to(path, MAX_JSON_BYTES)?;
         let draft = companion::Task::parse(&json).and_then(|task| task.draft());
         return draft.with_context(|| text::short(path));
     }
+
     read_package(path, generation).map_err(|error| {
-        // A reason may quote a value of any length.
-        let reason = text::clip(&format!("{error:#}"), LONGEST_MESSAGE);
+        let reason = text::clip(&format!("{error:#}"), MAX_MESSAGE_LENGTH);
         anyhow!("{}: {reason}", text::short(path))
     })
 }
@@ -32,8 +33,10 @@ pub fn read_draft(path: &Path, generation: Option<&dyn Generation>) -> Result<Dr
 fn read_package(path: &Path, generation: Option<&dyn Generation>) -> Result<Draft> {
     if path.join(library_checker::MARK).is_file() {
         let refusal = "its cases are made by its own code, which only --generate allows to run";
-        return library_checker::draft(path, generation.context(refusal)?);
+        let generation = generation.context(refusal)?;
+        return library_checker::draft(path, generation);
     }
+
     let mut archive = Archive::open(path, &MARKS)?;
     let mut draft = if archive.has(POLYGON_MARK) {
         polygon::draft(&mut archive, generation)?
@@ -49,8 +52,10 @@ fn read_package(path: &Path, generation: Option<&dyn Generation>) -> Result<Draf
 }
 
 fn is_zip(path: &Path) -> bool {
-    let mut start = [0; 2];
-    path.is_file()
-        && std::fs::File::open(path).and_then(|mut it| it.read_exact(&mut start)).is_ok()
-        && start == *b"PK"
+    if !path.is_file() {
+        return false;
+    }
+    let Ok(mut file) = File::open(path) else { return false };
+    let mut signature = [0; 2];
+    file.read_exact(&mut signature).is_ok() && signature == *b"PK"
 }

@@ -3,17 +3,17 @@
 use xtask_runner::build::Builder;
 use xtask_runner::workspace::Workspace;
 
-/// The command provides this only if the user allows the code to run. It shows what is going on, since
+/// The command provides this only if the user allows the code to run. It also shows the progress, since
 /// an importer prints nothing.
 pub trait Generation: Sync {
     fn workspace(&self) -> &Workspace;
 
     fn builder(&self) -> Builder<'_>;
 
-    /// A step that may take long starts.
+    /// Tells the user that a step starts which may take long.
     fn announce(&self, step: &str);
 
-    /// The making of files starts. The function that is returned is told how many more are done, and is
-    /// dropped at the end.
+    /// Starts to show the progress of generating files. Call the returned function with the number of
+    /// files that have just been finished, and drop it at the end.
     fn start_files(&self, file_count: usize) -> Box<dyn Fn(usize) + Sync>;
 }

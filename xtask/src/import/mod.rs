@@ -15,9 +15,8 @@ mod marks;
 mod polygon;
 mod samples;
 mod solutions;
-mod zip_directory;
 
 pub use self::archive::Archive;
-pub use self::draft::{Content, Draft, LONGEST_MESSAGE, Place};
+pub use self::draft::{Content, Draft, MAX_MESSAGE_LENGTH, Place};
 pub use self::formats::read_draft;
 pub use self::generation::Generation;

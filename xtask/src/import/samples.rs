@@ -1,4 +1,4 @@
-//! A plain folder or zip of samples, as judges hand them out.
+//! Imports a plain folder or zip of samples, as judges hand them out.
 
 use std::collections::BTreeSet;
 
@@ -7,62 +7,88 @@ use xtask_runner::problem::Part;
 use xtask_runner::problem::case_files::{CaseFile, is_lookalike, stray_pairs};
 use xtask_support::text;
 
-use super::archive::Archive;
-use super::draft::{Content, Draft, Place};
+use super::archive::{Archive, file_name};
+use super::draft::{Draft, Place};
 use super::marks::MARKS;
 
 pub fn draft(archive: &Archive) -> Result<Draft> {
-    let is_shown = |path: &&str| !path.split('/').any(|it| it.starts_with('.'));
-    let sample = |path: &str| CaseFile::at(path, |other| archive.has(other));
-    let files: Vec<_> = archive.files().filter(is_shown).map(|it| (it, sample(it))).collect();
-    let samples = files.iter().filter_map(|(_, sample)| sample.as_ref());
-    let inputs: BTreeSet<&str> =
-        samples.filter(|it| it.part == Part::Input).map(|it| it.name.as_str()).collect();
+    let mut files = Vec::new();
+    let mut case_names = BTreeSet::new();
+    for path in archive.files().filter(|path| !is_hidden(path)) {
+        let case_file = CaseFile::at(path, |other| archive.has(other));
+        if let Some(CaseFile { name, part: Part::Input }) = &case_file {
+            case_names.insert(name.clone());
+        }
+        files.push((path, case_file));
+    }
     ensure!(
-        !inputs.is_empty(),
+        !case_names.is_empty(),
         "it has no problem.yaml of Kattis, no problem.xml of Polygon, and no NAME.in"
     );
-    // The folders that all cases lie in are no part of their names.
-    let first = inputs.first().copied().unwrap_or_default();
-    let mut folders = first.rmatch_indices('/').map(|(end, _)| &first[..=end]);
-    let shared = folders.find(|it| inputs.iter().all(|name| name.starts_with(it)));
+    let shared_folder = shared_folder(&case_names);
 
     let mut draft = Draft { title: archive.name.clone(), ..Draft::default() };
     let mut left_out = Vec::new();
-    for (path, sample) in &files {
-        // Its cases alone would be judged without its checker and its limits.
-        let is_mark = path.rsplit('/').next().is_some_and(|it| MARKS.contains(&it));
+    for (path, case_file) in files {
+        // The cases of a package would be judged without its checker and its limits.
+        let is_mark = MARKS.contains(&file_name(path));
         ensure!(!is_mark, "{path} belongs to a package; import that folder");
-        match sample.as_ref().filter(|it| inputs.contains(it.name.as_str())) {
-            Some(CaseFile { name, part }) => {
-                let lower = path.to_lowercase();
-                let extension = match part {
-                    Part::Input => "in",
-                    _ if lower.ends_with(".a") || says_answer(&lower) => "ans",
-                    _ => "out",
-                };
-                let name = &name[shared.map_or(0, str::len)..];
-                let place = Place::Fixture(format!("{name}.{extension}"));
-                draft.files.push((place, Content::Member((*path).to_owned())));
+
+        match case_file {
+            Some(CaseFile { name, part }) if case_names.contains(&name) => {
+                let name = &name[shared_folder.len()..];
+                let extension = extension_for(path, part);
+                draft.add_member(Place::Fixture(format!("{name}.{extension}")), path);
             }
-            None => left_out.push(*path),
+            _ => left_out.push(path),
         }
     }
-    if let [first, others @ ..] = &left_out[..] {
-        let more = text::and_more(others.len());
-        let text = format!("left out: {first}{more}; a case is NAME.in with NAME.out");
-        let may_judge = |path: &&str| is_lookalike(path) || path.to_lowercase().contains("check");
-        if left_out.iter().any(may_judge) || !stray_pairs(&left_out).is_empty() {
-            draft.leave_unsettled("files", text);
-        } else {
-            draft.remarks.push(text);
-        }
-    }
+    note_left_out(&mut draft, &left_out);
     Ok(draft)
 }
 
-/// A case may have both an output and an answer, which have to stay two files.
-fn says_answer(path: &str) -> bool {
+fn is_hidden(path: &str) -> bool {
+    path.split('/').any(|part| part.starts_with('.'))
+}
+
+/// The deepest folder that all cases lie in, with its final slash. It is no part of their names.
+fn shared_folder(case_names: &BTreeSet<String>) -> &str {
+    let Some(first) = case_names.first() else { return "" };
+    for (slash, _) in first.rmatch_indices('/') {
+        let folder = &first[..=slash];
+        if case_names.iter().all(|name| name.starts_with(folder)) {
+            return folder;
+        }
+    }
+    ""
+}
+
+/// The extension that a file gets among the fixtures. A case may have both an output and an answer,
+/// which have to stay two files.
+fn extension_for(path: &str, part: Part) -> &'static str {
+    if part == Part::Input {
+        return "in";
+    }
+    let path = path.to_lowercase();
     let mut words = path.split(|character: char| !character.is_alphabetic());
-    words.any(|word| matches!(word, "ans" | "answer" | "answers"))
+    let says_answer = words.any(|word| matches!(word, "ans" | "answer" | "answers"));
+    if says_answer || path.ends_with(".a") { "ans" } else { "out" }
+}
+
+fn note_left_out(draft: &mut Draft, left_out: &[&str]) {
+    let [first, others @ ..] = left_out else { return };
+    let more = text::and_more(others.len());
+    let message = format!("left out: {first}{more}; a case is NAME.in with NAME.out");
+
+    let may_affect_verdicts = left_out.iter().any(|path| may_be_case_or_checker(path))
+        || !stray_pairs(left_out).is_empty();
+    if may_affect_verdicts {
+        draft.leave_unsettled("files", message);
+    } else {
+        draft.remarks.push(message);
+    }
+}
+
+fn may_be_case_or_checker(path: &str) -> bool {
+    is_lookalike(path) || path.to_lowercase().contains("check")
 }

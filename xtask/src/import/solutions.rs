@@ -5,72 +5,102 @@ use std::collections::HashSet;
 use xtask_runner::problem::{Expectation, Language};
 use xtask_support::text;
 
-use super::draft::{Content, Draft, Place};
+use super::archive::file_name;
+use super::draft::{Draft, Place};
+
+#[derive(Debug)]
+pub struct Solution {
+    /// The path in the package.
+    pub path: String,
+    /// This is `None` if the package asks for no verdict that can be checked here.
+    pub expectation: Option<Expectation>,
+}
 
 /// A set of verdicts, with a bit for each.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Verdicts(u8);
 
-impl Verdicts {
-    pub const ANY: Self = Self(0b1111);
-    const ACCEPTED: u8 = 1;
+const ACCEPTED: u8 = 0b0001;
+const WRONG_ANSWER: u8 = 0b0010;
+const TIME_LIMIT: u8 = 0b0100;
+const RUNTIME_ERROR: u8 = 0b1000;
 
-    /// Reads names as Kattis and Library Checker write them.
+impl Verdicts {
+    pub const ANY: Self = Self(ACCEPTED | WRONG_ANSWER | TIME_LIMIT | RUNTIME_ERROR);
+
+    /// Reads names as Kattis and Library Checker write them. An unknown name is ignored.
     pub fn named<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> Self {
-        let bit = |name: S| match &*name.as_ref().to_uppercase() {
-            "AC" => Self::ACCEPTED,
-            "WA" => 0b10,
-            "TLE" => 0b100,
-            "RTE" | "RE" => 0b1000,
-            _ => 0,
-        };
-        Self(names.into_iter().map(bit).fold(0, |a, b| a | b))
+        let mut bits = 0;
+        for name in names {
+            bits |= match name.as_ref().to_uppercase().as_str() {
+                "AC" => ACCEPTED,
+                "WA" => WRONG_ANSWER,
+                "TLE" => TIME_LIMIT,
+                "RTE" | "RE" => RUNTIME_ERROR,
+                _ => 0,
+            };
+        }
+        Self(bits)
     }
 
-    pub fn and(self, other: Self) -> Self {
+    pub fn intersection(self, other: Self) -> Self {
         Self(self.0 & other.0)
     }
 
+    fn has_accepted(self) -> bool {
+        self.0 & ACCEPTED != 0
+    }
+
     /// The folder for a solution that may get only these verdicts, and must get one of each set in
-    /// `required`. There is none for a solution that may as well pass as fail.
+    /// `required`. There is none for a solution that may either pass or fail, or that can do neither.
     pub fn expectation(self, required: &[Self]) -> Option<Expectation> {
-        let must_fail = required.iter().chain([&self]).any(|it| it.0 & Self::ACCEPTED == 0);
-        match self.0 & !Self::ACCEPTED {
-            0 => Some(Expectation::Accepted).filter(|_| !must_fail),
-            _ if !must_fail => None,
-            0b10 => Some(Expectation::WrongAnswer),
-            0b100 => Some(Expectation::TimeLimit),
-            0b1000 => Some(Expectation::RuntimeError),
+        let may_pass = self.has_accepted() && required.iter().all(|set| set.has_accepted());
+        let permitted_failures = self.0 & !ACCEPTED;
+        match permitted_failures {
+            0 if may_pass => Some(Expectation::Accepted),
+            0 => None,
+            _ if may_pass => None,
+            WRONG_ANSWER => Some(Expectation::WrongAnswer),
+            TIME_LIMIT => Some(Expectation::TimeLimit),
+            RUNTIME_ERROR => Some(Expectation::RuntimeError),
             _ => Some(Expectation::Rejected),
         }
     }
 }
 
-/// Each solution is given by its path in the package. Those that cannot be judged here are counted in a warning.
-pub fn add(draft: &mut Draft, solutions: Vec<(String, Option<Expectation>)>) {
-    let (mut taken, mut unrunnable, mut unsorted) = (HashSet::new(), Vec::new(), Vec::new());
-    for (path, expectation) in solutions {
-        let file = path.rsplit('/').next().unwrap_or_default();
-        match (Language::of(file), expectation) {
-            (None, _) => unrunnable.push(path),
-            (_, None) => unsorted.push(path),
-            (Some(_), Some(expectation)) => {
-                let mut place = format!("{}/{file}", expectation.folder());
-                while !taken.insert(place.to_lowercase()) {
-                    place = place.replacen('/', "/other-", 1);
-                }
-                draft.files.push((Place::Solution(place), Content::Member(path)));
-            }
+/// Adds the solutions that can be judged here, and lists the others in a remark.
+pub fn add(draft: &mut Draft, solutions: Vec<Solution>) {
+    let mut taken_places = HashSet::new();
+    let mut unrunnable = Vec::new();
+    let mut without_verdict = Vec::new();
+    for Solution { path, expectation } in solutions {
+        let file = file_name(&path);
+        if Language::of(file).is_none() {
+            unrunnable.push(path);
+            continue;
         }
+        let Some(expectation) = expectation else {
+            without_verdict.push(path);
+            continue;
+        };
+
+        // Some file systems ignore case, so two names must differ by more than that.
+        let mut place = format!("{}/{file}", expectation.folder());
+        while !taken_places.insert(place.to_lowercase()) {
+            place = place.replacen('/', "/other-", 1);
+        }
+        draft.add_member(Place::Solution(place), path);
     }
-    let reasons =
-        ["not one file in Rust, C++, C or Python 3", "without a verdict that can be checked here"];
-    for (paths, reason) in
-        [unrunnable, unsorted].iter().zip(reasons).filter(|(it, _)| !it.is_empty())
-    {
-        let count = text::count(paths.len(), "solution");
-        draft
-            .remarks
-            .push(format!("left out {count}, as {reason}: {}", text::clip(&paths.join(", "), 300)));
+
+    note_left_out(draft, &unrunnable, "not one file in Rust, C++, C or Python 3");
+    note_left_out(draft, &without_verdict, "without a verdict that can be checked here");
+}
+
+fn note_left_out(draft: &mut Draft, paths: &[String], reason: &str) {
+    if paths.is_empty() {
+        return;
     }
+    let count = text::count(paths.len(), "solution");
+    let list = text::clip(&paths.join(", "), 300);
+    draft.remarks.push(format!("left out {count}, as {reason}: {list}"));
 }

@@ -13,7 +13,7 @@ use xtask_support::judges::Edition;
 use xtask_support::{files, text};
 
 use super::origin::Origin;
-use crate::import::{Draft, LONGEST_MESSAGE};
+use crate::import::{Draft, MAX_MESSAGE_LENGTH};
 
 /// Our own manifest for a new crate. It inherits the lints and the judge keys that the workspace
 /// sets, `graph-core` if the workspace offers it, and its edition too if the judge has that.
@@ -138,7 +138,7 @@ pub fn fill(manifest: &mut DocumentMut, name: &str, draft: &Draft) -> Result<()>
         if !imported.contains_key(topic) {
             table.remove(topic);
         }
-        unsettled.insert(topic, value(text::clip(text, LONGEST_MESSAGE)));
+        unsettled.insert(topic, value(text::clip(text, MAX_MESSAGE_LENGTH)));
     }
     if !unsettled.is_empty() {
         table.insert(key::UNSETTLED, Item::Table(unsettled));

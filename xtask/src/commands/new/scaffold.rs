@@ -19,7 +19,7 @@ use super::{helpers, template};
 use crate::commands::interruption::Stoppable;
 use crate::commands::moves::{self, Move, STAGING};
 use crate::commands::output;
-use crate::import::{Archive, Content, Draft, LONGEST_MESSAGE, Place};
+use crate::import::{Archive, Content, Draft, MAX_MESSAGE_LENGTH, Place};
 
 pub fn create(
     workspace: &Workspace,
@@ -37,7 +37,11 @@ pub fn create(
     let table =
         JudgeTable::of(draft.table.clone()).context("it cannot be judged as it is described")?;
     let is_interactive = table.interactive == Some(true);
-    draft.place_samples(is_interactive);
+    if is_interactive {
+ draft.add_samples_as_dialogues();
+ } else {
+ draft.add_samples_as_cases();
+ }
     let member = origin.folder(name)?;
     let home = workspace.root().join(&member);
     ensure!(home.symlink_metadata().is_err(), "the name {name:?} is taken: {member} exists");
@@ -106,7 +110,7 @@ pub fn create(
     outln!("created {member} and fixtures/{name}, with {}", text::count(draft.case_count(), noun));
     let tolerance = table.warnings().into_iter().map(|warning| warning.to_string());
     for warning in draft.unsettled.values().chain(&draft.remarks).cloned().chain(tolerance) {
-        output::warning(&text::printable(text::clip(&warning, LONGEST_MESSAGE).as_bytes()));
+        output::warning(&text::printable(text::clip(&warning, MAX_MESSAGE_LENGTH).as_bytes()));
     }
     if is_interactive && !draft.has_helper(Role::Interact) && in_template(Role::Interact).is_none()
     {

@@ -1,107 +1,100 @@
-//! The cases of a Kattis package, each with the settings of its groups.
+//! Imports the cases of a Kattis package, each with the settings of its groups.
 
 use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, ensure};
-use serde_json::Value;
-use xtask_runner::problem::{Layer, yaml};
+use xtask_runner::problem::yaml;
 use xtask_support::text;
 
 use super::flags::Validators;
-use super::package_files::{is_ignored, read_yaml};
+use super::package_files::{settings_of, visible_files_in};
 use crate::import::archive::Archive;
-use crate::import::draft::{Content, Draft, Place};
+use crate::import::draft::{Draft, Place};
 
-/// Returns their names.
+/// Returns the names of the cases, such as `secret/g1/1`.
 pub fn add_cases(
     draft: &mut Draft,
     archive: &mut Archive,
     yaml: &mut yaml::Reader,
     validators: &Validators,
 ) -> Result<Vec<String>> {
-    let (mut cases, mut have_files, mut has_args) = (Vec::new(), None, None);
-    for group in ["data/sample", "data/secret"] {
-        ensure!(
-            !archive.has("data") && !archive.has(group),
-            "{group} is not a folder within the package"
-        );
-        archive.ensure_readable(group)?;
-        for file in archive.files_in(group).into_iter().filter(|it| !is_ignored(it)) {
+    let mut cases = Vec::new();
+    let mut first_extra_file = None;
+    let mut first_case_with_args = None;
+    for group in ["sample", "secret"] {
+        let folder = format!("data/{group}");
+        let is_file = archive.has("data") || archive.has(&folder);
+        ensure!(!is_file, "{folder} is not a folder within the package");
+        archive.ensure_readable(&folder)?;
+
+        for file in visible_files_in(archive, &folder) {
             if file.contains(".files/") {
-                have_files.get_or_insert(format!("{group}/{file}"));
+                first_extra_file.get_or_insert(format!("{folder}/{file}"));
                 continue;
             }
             let Some(stem) = file.strip_suffix(".in") else { continue };
-            let path = format!("{group}/{stem}");
-            let name = path["data/".len()..].to_owned();
-            for extension in ["in", "ans"] {
-                if archive.has(&format!("{path}.{extension}")) {
-                    draft.files.push((
-                        Place::Fixture(format!("{name}.{extension}")),
-                        Content::Member(format!("{path}.{extension}")),
-                    ));
-                } else if validators.output.is_none() {
-                    draft.remarks.push(format!("{path}.in has no .ans"));
-                }
-            }
+            let name = format!("{group}/{stem}");
+            add_case_files(draft, archive, &name, validators);
+
+            let path = format!("data/{name}");
             let settings = settings_of(archive, yaml, &path)?;
+            let layer = validators.layer(&settings).with_context(|| format!("the flags of {path}"))?;
+            cases.push((name, layer));
             if settings.contains_key("args") {
-                has_args.get_or_insert(path.clone());
+                first_case_with_args.get_or_insert(path);
             }
-            let layer = validators.layer(&settings);
-            cases.push((name, layer.with_context(|| format!("the flags of {path}"))?));
         }
     }
-    if let Some(file) = have_files {
-        let text =
+    let names: Vec<String> = cases.iter().map(|(name, _)| name.clone()).collect();
+
+    if let Some(file) = first_extra_file {
+        let message =
             format!("{file} and its like are left out: extra files for a case are not supported");
-        draft.leave_unsettled("files", text);
+        draft.leave_unsettled("files", message);
     }
-    if let Some(case) = has_args {
+    if let Some(case) = first_case_with_args {
         draft.leave_unsettled("args", format!("args, which {case} has, is not supported"));
     }
-    if let Some(text) = strays(archive, &cases) {
-        draft.leave_unsettled("cases", text);
-    }
+    note_stray_files(draft, archive, &names);
     if cases.is_empty() {
-        draft.remarks.push("the package has no cases in data/sample or data/secret".into());
+        draft.remarks.push("the package has no cases in data/sample or data/secret".to_owned());
     }
-    let names = cases.iter().map(|(name, _)| name.clone()).collect();
+
     draft.set_by_case(&cases)?;
     Ok(names)
 }
 
-/// Names the files in `data` that look like a case, and by the format are none.
-fn strays(archive: &Archive, cases: &[(String, Layer)]) -> Option<String> {
-    let names: BTreeSet<&str> = cases.iter().map(|(name, _)| name.as_str()).collect();
-    let is_stray = |file: &String| {
-        let tests_validators = file.starts_with("invalid_") || file.starts_with("valid_");
-        let (stem, extension) = file.rsplit_once('.').unwrap_or_default();
-        let is_taken = names.contains(stem) && ["in", "ans"].contains(&extension);
-        ["in", "ans"].contains(&&*extension.to_lowercase())
-            && !is_taken
-            && !tests_validators
-            && !is_ignored(file)
-    };
-    let strays: Vec<String> = archive.files_in("data").into_iter().filter(is_stray).collect();
-    let (first, more) = (strays.first()?, text::and_more(strays.len() - 1));
-    Some(format!("left out: data/{first}{more}; a case is a .in under data/sample or data/secret"))
-}
-
-/// The keys of the case's own file, over those of each group that it is in.
-pub fn settings_of(
-    archive: &mut Archive,
-    yaml: &mut yaml::Reader,
-    case: &str,
-) -> Result<yaml::Map> {
-    let folders = case.match_indices('/').map(|(end, _)| &case[..end]);
-    let groups = folders
-        .flat_map(|folder| ["testdata", "test_group"].map(|name| format!("{folder}/{name}.yaml")));
-    let mut settings = yaml::Map::new();
-    for name in groups.chain([format!("{case}.yaml")]) {
-        if let Value::Object(keys) = read_yaml(archive, yaml, &name)? {
-            settings.extend(keys);
+/// Adds the input and the answer of a case. Only a custom validator can do without an answer.
+fn add_case_files(draft: &mut Draft, archive: &Archive, name: &str, validators: &Validators) {
+    for extension in ["in", "ans"] {
+        let file = format!("{name}.{extension}");
+        let path = format!("data/{file}");
+        if archive.has(&path) {
+            draft.add_member(Place::Fixture(file), path);
+        } else if validators.output.is_none() {
+            draft.remarks.push(format!("data/{name}.in has no .ans"));
         }
     }
-    Ok(settings)
+}
+
+/// Warns of files in `data` that look like those of a case, but that the format does not take for one.
+fn note_stray_files(draft: &mut Draft, archive: &Archive, case_names: &[String]) {
+    let case_names: BTreeSet<&str> = case_names.iter().map(String::as_str).collect();
+    let mut strays = visible_files_in(archive, "data");
+    strays.retain(|file| is_stray(file, &case_names));
+
+    let [first, others @ ..] = strays.as_slice() else { return };
+    let more = text::and_more(others.len());
+    draft.leave_unsettled(
+        "cases",
+        format!("left out: data/{first}{more}; a case is a .in under data/sample or data/secret"),
+    );
+}
+
+fn is_stray(file: &str, case_names: &BTreeSet<&str>) -> bool {
+    let Some((stem, extension)) = file.rsplit_once('.') else { return false };
+    let looks_like_case = matches!(extension.to_lowercase().as_str(), "in" | "ans");
+    let is_imported = case_names.contains(stem) && matches!(extension, "in" | "ans");
+    let tests_validators = file.starts_with("invalid_") || file.starts_with("valid_");
+    looks_like_case && !is_imported && !tests_validators
 }

@@ -3,64 +3,87 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
+use serde_json::Value;
 use xtask_runner::problem::{Expectation, yaml};
 
 use super::flags::words;
-use super::package_files::{is_ignored, read_yaml};
+use super::package_files::{read_yaml, visible_files_in};
 use super::programs::programs_in;
 use crate::import::archive::Archive;
 use crate::import::draft::Draft;
-use crate::import::solutions::{self, Verdicts};
+use crate::import::solutions::{self, Solution, Verdicts};
 
-const RULES: &str = "submissions/submissions.yaml";
+const RULES_FILE: &str = "submissions/submissions.yaml";
+const MAX_PATTERN_BYTES: usize = 1000;
 /// Each pair of braces multiplies the patterns to try.
-const MOST_ALTERNATIVES: usize = 10_000;
-
-/// Each file or folder that is a submission, by its path in the package.
-pub fn all(archive: &Archive) -> Vec<String> {
-    programs_in(archive, "submissions").iter().flat_map(|it| programs_in(archive, it)).collect()
-}
-
-pub fn add(draft: &mut Draft, archive: &mut Archive, yaml: &mut yaml::Reader) -> Result<()> {
-    let mut rules = default_rules();
-    let own = read_yaml(archive, yaml, RULES)?;
-    for (pattern, rule) in own.as_object().into_iter().flatten() {
-        let choices = pattern.split('{').map(|it| it.matches(',').count() + 1);
-        ensure!(
-            pattern.len() <= 1000 && choices.fold(1, usize::saturating_mul) <= MOST_ALTERNATIVES,
-            "{RULES} has a pattern that is too large"
-        );
-
-        let known = rules.entry(pattern.clone()).or_default();
-        if let Some(names) = rule.get("permitted") {
-            known.permitted = Some(Verdicts::named(words(names)));
-        }
-        if let Some(names) = rule.get("required") {
-            known.required = Some(Verdicts::named(words(names)));
-        }
-    }
-    let judged = all(archive).into_iter().map(|path| {
-        let expectation = expectation(&rules, &path["submissions/".len()..]);
-        let mut files = archive.files_in(&path);
-        files.retain(|it| !is_ignored(it));
-        let file = if let [only] = &files[..] { format!("{path}/{only}") } else { path.clone() };
-        // The slash keeps a folder, or a link that leads nowhere, from passing for a source file.
-        let is_file = archive.has(&file) && archive.ensure_readable(&file).is_ok();
-        (if is_file { file } else { format!("{path}/") }, expectation)
-    });
-    solutions::add(draft, judged.collect());
-    Ok(())
-}
+const MAX_ALTERNATIVES: usize = 10_000;
 
 /// What a submission may get, and what it must get on some case.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Rule {
     permitted: Option<Verdicts>,
     required: Option<Verdicts>,
 }
 
+/// The rules by the patterns of the paths that they are for.
+type Rules = BTreeMap<String, Rule>;
+
+/// Each file or folder that is a submission, by its path in the package.
+pub fn all(archive: &Archive) -> Vec<String> {
+    let folders = programs_in(archive, "submissions");
+    folders.iter().flat_map(|folder| programs_in(archive, folder)).collect()
+}
+
+pub fn add(draft: &mut Draft, archive: &mut Archive, yaml: &mut yaml::Reader) -> Result<()> {
+    let rules = read_rules(archive, yaml)?;
+    let mut solutions = Vec::new();
+    for submission in all(archive) {
+        solutions.push(Solution {
+            path: source_path(archive, &submission),
+            expectation: expectation(&rules, &submission["submissions/".len()..]),
+        });
+    }
+    solutions::add(draft, solutions);
+    Ok(())
+}
+
+/// The path of a submission's only file. If it is not one readable file, the path gets a final slash,
+/// so that a folder or a broken link cannot pass for a source file.
+fn source_path(archive: &Archive, submission: &str) -> String {
+    let path = match visible_files_in(archive, submission).as_slice() {
+        [only_file] => format!("{submission}/{only_file}"),
+        _ => submission.to_owned(),
+    };
+    let is_readable_file = archive.has(&path) && archive.ensure_readable(&path).is_ok();
+    if is_readable_file { path } else { format!("{submission}/") }
+}
+
+/// The default rules, with the package's own changes and additions.
+fn read_rules(archive: &mut Archive, yaml: &mut yaml::Reader) -> Result<Rules> {
+    let mut rules = default_rules();
+    let Value::Object(own_rules) = read_yaml(archive, yaml, RULES_FILE)? else { return Ok(rules) };
+    for (pattern, keys) in own_rules {
+        ensure!(!is_too_large(&pattern), "{RULES_FILE} has a pattern that is too large");
+
+        let rule = rules.entry(pattern).or_default();
+        if let Some(names) = keys.get("permitted") {
+            rule.permitted = Some(Verdicts::named(words(names)));
+        }
+        if let Some(names) = keys.get("required") {
+            rule.required = Some(Verdicts::named(words(names)));
+        }
+    }
+    Ok(rules)
+}
+
+fn is_too_large(pattern: &str) -> bool {
+    let choice_counts = pattern.split('{').map(|part| part.matches(',').count() + 1);
+    let alternatives = choice_counts.fold(1, usize::saturating_mul);
+    pattern.len() > MAX_PATTERN_BYTES || alternatives > MAX_ALTERNATIVES
+}
+
 /// The rules that the format gives to its standard folders.
-fn default_rules() -> BTreeMap<String, Rule> {
+fn default_rules() -> Rules {
     let rule = |permitted: &[&str], required: Option<&[&str]>| Rule {
         permitted: Some(Verdicts::named(permitted)),
         required: required.map(Verdicts::named),
@@ -78,8 +101,8 @@ fn default_rules() -> BTreeMap<String, Rule> {
     rules.into_iter().map(|(folder, rule)| (folder.to_owned(), rule)).collect()
 }
 
-/// All rules that match the submission, or its folder, hold together.
-fn expectation(rules: &BTreeMap<String, Rule>, path: &str) -> Option<Expectation> {
+/// Applies every rule that matches a submission or its folder. `path` starts below `submissions/`.
+fn expectation(rules: &Rules, path: &str) -> Option<Expectation> {
     let folder = path.split('/').next()?;
     let mut permitted = Verdicts::ANY;
     let mut required = Vec::new();
@@ -88,7 +111,7 @@ fn expectation(rules: &BTreeMap<String, Rule>, path: &str) -> Option<Expectation
             continue;
         }
         if let Some(verdicts) = rule.permitted {
-            permitted = permitted.and(verdicts);
+            permitted = permitted.intersection(verdicts);
         }
         if let Some(verdicts) = rule.required {
             required.push(verdicts);
@@ -97,7 +120,7 @@ fn expectation(rules: &BTreeMap<String, Rule>, path: &str) -> Option<Expectation
     permitted.expectation(&required)
 }
 
-/// A pattern has `*`, which stays within one name, and `{a,b}`.
+/// A pattern may have `*`, which stays within one name, and `{a,b}`.
 ///
 /// The braces are expanded here because the crate globset, which knows them, would bring a whole regex
 /// engine into the build.
@@ -105,11 +128,37 @@ fn matches(pattern: &str, path: &str) -> bool {
     if let Some((before, rest)) = pattern.split_once('{')
         && let Some((choices, after)) = rest.split_once('}')
     {
-        return choices
-            .split(',')
-            .any(|it| matches(&format!("{before}{}{after}", it.trim()), path));
+        let mut choices = choices.split(',').map(str::trim);
+        return choices.any(|choice| matches(&format!("{before}{choice}{after}"), path));
     }
+
+    let Ok(pattern) = glob::Pattern::new(pattern) else { return false };
     let options =
         glob::MatchOptions { require_literal_separator: true, ..glob::MatchOptions::new() };
-    glob::Pattern::new(pattern).is_ok_and(|it| it.matches_with(path, options))
+    pattern.matches_with(path, options)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_standard_folder_tells_the_verdict() {
+        for (path, expected) in [
+            ("accepted/a.py", Some(Expectation::Accepted)),
+            ("wrong_answer/a.py", Some(Expectation::WrongAnswer)),
+            ("time_limit_exceeded/a.py", Some(Expectation::TimeLimit)),
+            ("brute_force/a.py", Some(Expectation::Rejected)),
+            ("other/a.py", None),
+        ] {
+            assert_eq!(expectation(&default_rules(), path), expected, "{path}");
+        }
+    }
+
+    #[test]
+    fn a_pattern_has_braces_and_stars() {
+        assert!(matches("{slow, wrong}/*.{c,py}", "wrong/a.py"));
+        assert!(!matches("*.py", "wrong/a.py"));
+        assert!(is_too_large(&"{a,b}".repeat(14)));
+    }
 }

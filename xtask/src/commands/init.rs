@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use xtask_support::files;
 
 /// Make an empty workspace; no file is overwritten
-#[derive(clap::Args)]
+#[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  xtask init contests && cd contests && xtask new --listen")]
 pub struct Options {
     #[arg(value_name = "DIR", default_value = ".")]
@@ -16,14 +16,12 @@ pub struct Options {
 /// Resolver 2 is the newest that Cargo 1.75 knows.
 const MANIFEST: &str = "[workspace]\nresolver = \"2\"\nmembers = []\n";
 
-pub fn run(Options { folder }: &Options) -> Result<bool> {
-    let (manifest, ignored) = (folder.join("Cargo.toml"), folder.join(".gitignore"));
-    ensure!(
-        files::write_new(&manifest, MANIFEST.as_bytes())?,
-        "{} exists already",
-        manifest.display()
-    );
-    files::write_new(&ignored, b"/target\n")?;
+pub fn run(options: &Options) -> Result<bool> {
+    let manifest = options.folder.join("Cargo.toml");
+    let is_created = files::write_new(&manifest, MANIFEST.as_bytes())?;
+    ensure!(is_created, "{} exists already", manifest.display());
+    files::write_new(&options.folder.join(".gitignore"), b"/target\n")?;
+
     outln!(
         "created {}; start a problem there with `xtask new NAME` or `xtask new --listen`",
         manifest.display()

@@ -6,7 +6,7 @@ use xtask_runner::workspace::{Members, Workspace};
 use xtask_support::text;
 
 /// Make a contest the current one, whose problems the letters mean
-#[derive(clap::Args)]
+#[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  cargo xtask use 2102")]
 pub struct Options {
     /// The contest's id, such as 2102 or abc168
@@ -18,9 +18,13 @@ pub struct Options {
 }
 
 pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
-    let _turn = workspace.lock()?;
+    let _lock = workspace.lock()?;
     let catalog = Catalog::of(workspace);
-    let id = options.contest.as_deref().map(|word| find(&catalog, word)).transpose()?;
+    let id = match &options.contest {
+        Some(word) => Some(find_contest(&catalog, word)?),
+        None => None,
+    };
+
     let mut members = Members::read(workspace.root())?;
     members.set_current_contest(id.as_deref())?;
     members.save()?;
@@ -35,11 +39,13 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
     Ok(true)
 }
 
-fn find(catalog: &Catalog, word: &str) -> Result<String> {
+/// The id of the contest that `word` names.
+fn find_contest(catalog: &Catalog, word: &str) -> Result<String> {
     if let Some(id) = catalog.contest_named(word) {
         return Ok(id);
     }
-    let contests = Vec::from_iter(catalog.contests());
+
+    let contests: Vec<String> = catalog.contests().into_iter().collect();
     ensure!(
         !contests.is_empty(),
         "no problem belongs to a contest; give each of them `contest = {word:?}` in its judge table"

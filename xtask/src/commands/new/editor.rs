@@ -2,7 +2,8 @@
 
 use std::io::{self, IsTerminal};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
+use std::thread;
 
 use anyhow::{Context, Result, bail};
 use xtask_runner::workspace::Workspace;
@@ -18,42 +19,53 @@ pub fn command(workspace: &Workspace, file: &Path) -> Result<Option<Command>> {
         .checked()
         .context("open in the judge table must be a list, as in [\"code\", \"{{file}}\"]")?;
     let Some(words) = words else { return Ok(None) };
-    let value = |name: &str| match name {
+
+    let value_of = |name: &str| match name {
         "file" => Ok(file.display().to_string()),
         _ => bail!(
             "open in the judge table has {{{{{name}}}}}, but its only placeholder is {{{{file}}}}"
         ),
     };
-    user_command::of(words, workspace.root(), value)
+    user_command::of(words, workspace.root(), value_of)
 }
 
-/// An editor such as Vim needs the terminal, and gets it if `may_wait`. The problem is there whatever
-/// happens, so a failure is only a warning.
-pub fn open(mut editor: Command, may_wait: bool) {
-    let program = editor.get_program().display().to_string();
-    let waits = may_wait && io::stdin().is_terminal() && io::stdout().is_terminal();
-    if !waits {
-        editor.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-        // Ctrl-C, which ends the listener, must not close the editor.
-        platform::detach(&mut editor);
+/// Gives the editor the terminal, which one such as Vim needs, and waits for it. Without a terminal,
+/// the editor runs in the background.
+pub fn open(mut editor: Command) {
+    if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
+        open_in_background(editor);
+    } else if let Some(child) = spawn(&mut editor) {
+        wait(child, &editor);
     }
+}
+
+pub fn open_in_background(mut editor: Command) {
+    editor.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    // Ctrl-C, which ends the listener, must not close the editor.
+    platform::detach(&mut editor);
+    if let Some(child) = spawn(&mut editor) {
+        thread::spawn(move || wait(child, &editor));
+    }
+}
+
+/// The problem has been created whatever happens here, so a failure is only a warning.
+fn spawn(editor: &mut Command) -> Option<Child> {
     log::debug!("running {editor:?}");
-    let mut child = match editor.spawn() {
-        Ok(child) => child,
+    match editor.spawn() {
+        Ok(child) => Some(child),
         Err(error) => {
-            return output::warning(&format!("cannot run {program}, which `open` names: {error}"));
+            let program = editor.get_program().display();
+            output::warning(&format!("cannot run {program}, which `open` names: {error}"));
+            None
         }
-    };
-    let mut wait = move || {
-        if let Ok(status) = child.wait()
-            && !status.success()
-        {
-            output::warning(&format!("{program}, which `open` names, ended with {status}"));
-        }
-    };
-    if waits {
-        wait();
-    } else {
-        std::thread::spawn(wait);
+    }
+}
+
+fn wait(mut child: Child, editor: &Command) {
+    if let Ok(status) = child.wait()
+        && !status.success()
+    {
+        let program = editor.get_program().display();
+        output::warning(&format!("{program}, which `open` names, ended with {status}"));
     }
 }

@@ -7,8 +7,8 @@ use xtask_support::{files, text};
 use super::options::Options;
 use crate::commands::output;
 
-/// Why the starting point will not work as it is, if so.
-pub fn mismatch(role: Role, protocol: Protocol) -> Option<String> {
+/// A warning, if the starting point for `role` does not work with the problem's protocol.
+pub fn protocol_warning(role: Role, protocol: Protocol) -> Option<String> {
     if protocol == Protocol::default() || !matches!(role, Role::Check | Role::Interact) {
         return None;
     }
@@ -24,10 +24,14 @@ pub fn add_missing(problem: &Problem, options: &Options) -> Result<()> {
             outln!("{} has its {} already", problem.name, role.noun());
             continue;
         }
+
         let path = problem.folder().join(format!("examples/{}-{}.rs", problem.name, role.suffix()));
         files::write(&path, templates::helper(role, is_interactive).as_bytes())?;
         outln!("created {}", text::short(&path));
-        mismatch(role, problem.table.protocol).iter().for_each(|it| output::warning(it));
+
+        if let Some(warning) = protocol_warning(role, problem.table.protocol) {
+            output::warning(&warning);
+        }
         let sample = problem.fixtures.join("sample-1.in");
         if role == Role::Interact && sample.exists() {
             output::warning(&format!(

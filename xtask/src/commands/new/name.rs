@@ -1,8 +1,11 @@
 //! Which names a new crate may have, and how a title becomes one.
 
 use std::fs;
+use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
+use cargo_metadata::Package;
+use ra_ap_parser::{Edition, SyntaxKind};
 use serde_json::Value;
 use xtask_runner::problem::Preview;
 use xtask_runner::workspace::Workspace;
@@ -10,51 +13,63 @@ use xtask_support::files;
 
 use super::origin::Origin;
 use super::slug::slug;
+use crate::commands::moves::is_taken;
 use crate::import::Draft;
 
-const LONGEST: usize = 64;
+const MAX_NAME_LENGTH: usize = 64;
+
+/// The highest number that is put after a name to make it free.
+const MAX_NUMBER: u32 = 99;
 
 /// Names that Rust or Cargo's build folder keeps for itself.
-const RESERVED: &str = "std core alloc test proc-macro gen build deps examples incremental";
-
-fn normal(name: &str) -> String {
-    name.to_ascii_lowercase().replace('_', "-")
-}
+const RESERVED: [&str; 10] =
+    ["std", "core", "alloc", "test", "proc-macro", "gen", "build", "deps", "examples", "incremental"];
 
 pub fn ensure_available(workspace: &Workspace, name: &str) -> Result<()> {
-    let is_allowed = |found: char| found.is_ascii_alphanumeric() || "-_".contains(found);
-    ensure!(
-        name.starts_with(|first: char| first.is_ascii_alphabetic())
-            && name.chars().all(is_allowed)
-            && name.len() <= LONGEST,
-        "{name:?} cannot name a crate: use up to {LONGEST} ASCII letters, digits, - and _, a letter first"
-    );
-    let spelling = normal(name);
-    let is_keyword = ra_ap_parser::SyntaxKind::from_keyword(
-        &name.replace('-', "_"),
-        ra_ap_parser::Edition::Edition2021,
-    )
-    .is_some();
-    ensure!(
-        files::suits_windows(name) && !is_keyword && RESERVED.split(' ').all(|it| it != spelling),
-        "the name {name:?} is reserved"
-    );
-
+    ensure_valid(name)?;
     for package in &workspace.metadata.packages {
-        let binaries =
-            package.targets.iter().filter(|target| target.is_bin()).map(|target| &target.name);
-        let joined: Vec<String> =
-            binaries.clone().map(|it| format!("{}-{it}", package.name)).collect();
-        let mut names = binaries.chain([&*package.name]).chain(&joined);
         ensure!(
-            names.all(|it| normal(it) != spelling),
+            !uses_name(package, name),
             "the name {name:?} is taken by the package {}",
             package.name
         );
     }
-    let has_fixtures = workspace.fixtures().join(name).symlink_metadata().is_ok();
+    let has_fixtures = is_taken(&workspace.fixtures().join(name));
     ensure!(!has_fixtures, "the name {name:?} is taken: fixtures/{name} exists");
     Ok(())
+}
+
+fn ensure_valid(name: &str) -> Result<()> {
+    let is_allowed = |character: char| character.is_ascii_alphanumeric() || "-_".contains(character);
+    ensure!(
+        starts_with_letter(name) && name.chars().all(is_allowed) && name.len() <= MAX_NAME_LENGTH,
+        "{name:?} cannot name a crate: use up to {MAX_NAME_LENGTH} ASCII letters, digits, - and _, a letter first"
+    );
+
+    let identifier = name.replace('-', "_");
+    let is_keyword = SyntaxKind::from_keyword(&identifier, Edition::Edition2021).is_some();
+    let is_reserved = RESERVED.contains(&normalized(name).as_str());
+    ensure!(
+        files::suits_windows(name) && !is_keyword && !is_reserved,
+        "the name {name:?} is reserved"
+    );
+    Ok(())
+}
+
+/// Whether `name` is that of the package or of one of its binaries, alone or as `PACKAGE-BINARY`.
+fn uses_name(package: &Package, name: &str) -> bool {
+    let mut used = vec![package.name.to_string()];
+    for binary in package.targets.iter().filter(|target| target.is_bin()) {
+        used.push(binary.name.clone());
+        used.push(format!("{}-{}", package.name, binary.name));
+    }
+    let name = normalized(name);
+    used.iter().any(|other| normalized(other) == name)
+}
+
+/// Names that differ only in case, or in `_` and `-`, count as the same.
+fn normalized(name: &str) -> String {
+    name.to_ascii_lowercase().replace('_', "-")
 }
 
 /// A free name made from `title`, numbered if another problem has the same.
@@ -65,40 +80,53 @@ pub fn choose(
     draft: &Draft,
 ) -> Result<String> {
     let stem = crate_name(title);
-    let numbered = (2..100).map(|number| format!("{stem}-{number}"));
-    for name in [stem.clone()].into_iter().chain(numbered) {
-        let folder = origin.folder(&name)?;
-        let home = workspace.root().join(&folder);
-        if ensure_available(workspace, &name).is_ok() && home.symlink_metadata().is_err() {
+    for number in 1..=MAX_NUMBER {
+        let name = if number == 1 { stem.clone() } else { format!("{stem}-{number}") };
+        let member = origin.folder(&name)?;
+        let crate_folder = workspace.root().join(&member);
+        if ensure_available(workspace, &name).is_ok() && !is_taken(&crate_folder) {
             return Ok(name);
         }
-        // The disk is asked and not Cargo, since another `new` may have just made it.
-        let manifest = fs::read(home.join("Cargo.toml")).ok();
-        let manifest: Option<Value> = manifest.and_then(|it| toml_edit::de::from_slice(&it).ok());
-        let is_same = |package: &Value| {
-            package["description"] == draft.title
-                && Preview::of(&package["metadata"]).url.get() == draft.table.url.as_ref()
-        };
         ensure!(
-            !manifest.is_some_and(|it| is_same(&it["package"])),
-            "{:?} is already imported: {folder} exists",
+            !is_import_of(draft, &crate_folder),
+            "{:?} is already imported: {member} exists",
             draft.title
         );
     }
     bail!("every name for {title:?} is taken; give one")
 }
 
+/// Whether the crate has the draft's title and URL. This reads the disk and not Cargo's metadata,
+/// since another `new` may have just made the crate.
+fn is_import_of(draft: &Draft, crate_folder: &Path) -> bool {
+    let Ok(bytes) = fs::read(crate_folder.join("Cargo.toml")) else { return false };
+    let Ok(manifest) = toml_edit::de::from_slice::<Value>(&bytes) else { return false };
+    let package = &manifest["package"];
+    package["description"] == draft.title
+        && Preview::of(&package["metadata"]).url.get() == draft.table.url.as_ref()
+}
+
 fn crate_name(title: &str) -> String {
     let name = slug(title);
-    if name.starts_with(|first: char| first.is_ascii_alphabetic()) {
-        name
-    } else {
-        slug(&format!("problem {name}"))
-    }
+    if starts_with_letter(&name) { name } else { slug(&format!("problem {name}")) }
+}
+
+fn starts_with_letter(name: &str) -> bool {
+    name.starts_with(|first: char| first.is_ascii_alphabetic())
 }
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_must_suit_rust_cargo_and_windows() {
+        assert!(ensure_valid("two_sum-2").is_ok());
+        for name in ["", "2sum", "a b", "match", "Proc_Macro", "con", &"a".repeat(65)] {
+            assert!(ensure_valid(name).is_err(), "{name}");
+        }
+    }
+
     #[test]
     fn titles_in_any_script_become_names() {
         for (title, name) in [
@@ -109,7 +137,7 @@ mod tests {
             ("../../Johnny's", "johnnys"),
             ("???", "problem"),
         ] {
-            assert_eq!(super::crate_name(title), name);
+            assert_eq!(crate_name(title), name);
         }
     }
 }

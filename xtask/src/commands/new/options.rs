@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use xtask_runner::problem::Role;
 
 /// Start a problem: empty, from Competitive Companion, or from a setter's package
-#[derive(clap::Args)]
+#[derive(Debug, clap::Args)]
 #[command(
     after_help = "Examples:\n  cargo xtask new two-sum --stress\n  cargo xtask new --listen\n  cargo xtask new --from hello.zip"
 )]
@@ -38,14 +38,28 @@ pub struct Options {
 }
 
 impl Options {
+    /// Whether the flags ask for helpers, and for nothing to be imported.
+    pub(super) fn wants_only_helpers(&self) -> bool {
+        let imports = self.from.is_some() || self.listen.is_some();
+        let wants_helpers = self.stress || self.checker || self.interactive;
+        wants_helpers && !imports
+    }
+
     /// The helpers that the flags ask for. An interactor takes the place of a reference.
     pub(super) fn roles(&self, is_interactive: bool) -> Vec<Role> {
-        let wishes = [
-            (Role::Generate, self.stress),
-            (Role::Reference, self.stress && !is_interactive),
-            (Role::Check, self.checker),
-            (Role::Interact, self.interactive),
-        ];
-        wishes.into_iter().filter(|&(_, is_wanted)| is_wanted).map(|(role, _)| role).collect()
+        let mut roles = Vec::new();
+        if self.stress {
+            roles.push(Role::Generate);
+            if !is_interactive {
+                roles.push(Role::Reference);
+            }
+        }
+        if self.checker {
+            roles.push(Role::Check);
+        }
+        if self.interactive {
+            roles.push(Role::Interact);
+        }
+        roles
     }
 }

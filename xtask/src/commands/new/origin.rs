@@ -14,14 +14,15 @@ use super::slug::{slug, words};
 use crate::import::Draft;
 
 /// The first Cargo that reads a manifest of edition 2024 is 1.85.
-const FIRST_WITH_2024: u32 = 85;
+const FIRST_MINOR_WITH_2024: u32 = 85;
 
-/// `judge` and `contest` are slugs, so a stranger's text cannot lead a path astray.
+/// `judge` and `contest` are slugs, so imported text cannot send a path out of the workspace.
+#[derive(Debug)]
 pub struct Origin<'a> {
     workspace: &'a Workspace,
     judge: String,
     contest: String,
-    /// Tells its contest from every other, which the short `contest` may not.
+    /// The id that tells the contest from every other, which the short `contest` may not.
     contest_id: Option<String>,
     /// The profile that its bundle will be made for.
     profile: Option<Judge>,
@@ -35,25 +36,14 @@ impl<'a> Origin<'a> {
         let url = draft.table.url.as_deref();
 
         // Competitive Companion's group is "Judge - Contest", or the judge alone.
-        let (site, contest) = draft.group.split_once(" - ").unwrap_or((&draft.group, ""));
-        let first = |names: &[Option<&str>]| {
-            names
-                .iter()
-                .flatten()
-                .map(|it| slug(it))
-                .find(|it| !it.is_empty())
-                .unwrap_or(UNKNOWN.into())
-        };
-        let judge = first(&[imported_judge, Some(site), shared_judge]);
-        let title = words(contest);
-        let id_by_title = (!title.is_empty()).then(|| format!("{judge}-{title}"));
-        Self {
-            workspace,
-            judge,
-            contest_id: url.and_then(judges::contest_id).or(id_by_title),
-            contest: first(&[url.and_then(judges::contest_at), Some(contest)]),
-            profile: imported_judge.or(shared_judge).and_then(|it| judges::named(it).ok()),
-        }
+        let (site, contest_title) = draft.group.split_once(" - ").unwrap_or((&draft.group, ""));
+        let judge = first_slug(&[imported_judge, Some(site), shared_judge]);
+        let contest = first_slug(&[url.and_then(judges::contest_at), Some(contest_title)]);
+        let contest_id = contest_id(url, &judge, contest_title);
+
+        let profile_name = imported_judge.or(shared_judge);
+        let profile = profile_name.and_then(|name| judges::named(name).ok());
+        Self { workspace, judge, contest, contest_id, profile }
     }
 
     /// The id of its contest, if that is known.
@@ -66,33 +56,45 @@ impl<'a> Origin<'a> {
         let setting = self.workspace.settings.folder.checked().ok();
         let setting = setting.context("folder in the judge table is not a path")?;
         let pattern = setting.map_or("crates/{{name}}", String::as_str);
-        let fill = |name: &str| {
-            text::fill(pattern.trim_start_matches("./").trim_end_matches('/'), |tag| match tag {
-                "judge" => Ok(self.judge.clone()),
-                "contest" => Ok(self.contest.clone()),
-                "name" => Ok(name.to_owned()),
-                _ => bail!(
-                    "{{{{{tag}}}}} is none of {{{{judge}}}}, {{{{contest}}}} and {{{{name}}}}"
-                ),
-            })
-        };
-        let checked = || {
-            let folder = fill(name)?.replace('\\', "/");
-            let path = Path::new(files::usable_name(&folder)?);
+        self.checked_folder(pattern, name)
+            .with_context(|| format!("folder = {pattern:?} in the judge table"))
+    }
+
+    fn checked_folder(&self, pattern: &str, name: &str) -> Result<String> {
+        let folder = self.fill(pattern, name)?.replace('\\', "/");
+        let path = Path::new(files::usable_name(&folder)?);
+
+        let without_name = self.fill(pattern, "")?;
+        ensure!(
+            path.file_name() != Path::new(&without_name).file_name(),
+            "its last part needs {{{{name}}}}"
+        );
+        ensure!(
+            path.components().all(|component| matches!(component, Component::Normal(_))),
+            "it must stay within the workspace"
+        );
+
+        let workspace = self.workspace;
+        let crate_folder = workspace.root().join(path);
+        for reserved in [workspace.fixtures(), workspace.archive(), workspace.target().into()] {
             ensure!(
-                path.file_name() != Path::new(&fill("")?).file_name(),
-                "its last part needs {{{{name}}}}"
+                !crate_folder.starts_with(&reserved),
+                "{} is not for crates",
+                text::short(&reserved)
             );
-            ensure!(
-                path.components().all(|it| matches!(it, Component::Normal(_))),
-                "it must stay within the workspace"
-            );
-            let (workspace, home) = (self.workspace, self.workspace.root().join(path));
-            let taken = [workspace.fixtures(), workspace.archive(), workspace.target().into()];
-            let taken = taken.iter().find(|it| home.starts_with(it));
-            taken.map_or(Ok(folder), |it| bail!("{} is not for crates", text::short(it)))
-        };
-        checked().with_context(|| format!("folder = {pattern:?} in the judge table"))
+        }
+        Ok(folder)
+    }
+
+    /// Fills the placeholders of a pattern such as `{{judge}}/{{contest}}/{{name}}`.
+    fn fill(&self, pattern: &str, name: &str) -> Result<String> {
+        let pattern = pattern.trim_start_matches("./").trim_end_matches('/');
+        text::fill(pattern, |tag| match tag {
+            "judge" => Ok(self.judge.clone()),
+            "contest" => Ok(self.contest.clone()),
+            "name" => Ok(name.to_owned()),
+            _ => bail!("{{{{{tag}}}}} is none of {{{{judge}}}}, {{{{contest}}}} and {{{{name}}}}"),
+        })
     }
 
     /// The folder of the user's template, if there is one for this judge.
@@ -118,21 +120,61 @@ impl<'a> Origin<'a> {
     /// The edition that the judge will compile the problem in: `usual`, if it offers that one.
     pub fn edition(&self, usual: Edition) -> Result<Edition> {
         let shared = Preview::of(&self.workspace.metadata.workspace_metadata);
-        let nearest = match shared.edition.checked()? {
-            Some(&edition) => Some(edition),
-            None => self.profile.as_ref().and_then(|judge| judge.edition_for(usual)),
+        let wanted = match (shared.edition.checked()?, &self.profile) {
+            (Some(&edition), _) => edition,
+            (None, Some(judge)) => judge.edition_for(usual).unwrap_or(usual),
+            (None, None) => usual,
         };
         // An older Cargo would refuse the whole workspace.
-        let is_too_new =
-            |edition| edition == Edition::E2024 && self.cargo_minor() < Some(FIRST_WITH_2024);
-        Ok(nearest.filter(|&it| it == usual || !is_too_new(it)).unwrap_or(usual))
+        if wanted == Edition::E2024 && wanted != usual && !self.cargo_reads_edition_2024() {
+            return Ok(usual);
+        }
+        Ok(wanted)
     }
 
-    fn cargo_minor(&self) -> Option<u32> {
+    fn cargo_reads_edition_2024(&self) -> bool {
+        self.cargo_minor_version().is_some_and(|minor| minor >= FIRST_MINOR_WITH_2024)
+    }
+
+    fn cargo_minor_version(&self) -> Option<u32> {
         let mut command = cargo::command(self.workspace.root());
         command.arg("--version");
         log::debug!("running {command:?}");
         let stdout = command.output().ok()?.stdout;
         judges::minor_version(str::from_utf8(&stdout).ok()?)
+    }
+}
+
+/// The slug of the first name that gives one.
+fn first_slug(names: &[Option<&str>]) -> String {
+    let mut slugs = names.iter().flatten().map(|name| slug(name));
+    slugs.find(|slug| !slug.is_empty()).unwrap_or_else(|| UNKNOWN.to_owned())
+}
+
+/// The id that the URL tells, or else one that is made of the judge and the contest's title.
+fn contest_id(url: Option<&str>, judge: &str, contest_title: &str) -> Option<String> {
+    if let Some(id) = url.and_then(judges::contest_id) {
+        return Some(id);
+    }
+    let title = words(contest_title);
+    if title.is_empty() { None } else { Some(format!("{judge}-{title}")) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_without_words_is_passed_over() {
+        assert_eq!(first_slug(&[None, Some("../"), Some("My Judge")]), "my-judge");
+        assert_eq!(first_slug(&[Some("")]), UNKNOWN);
+    }
+
+    #[test]
+    fn a_contest_is_known_by_its_url_before_its_title() {
+        let url = "https://atcoder.jp/contests/abc168/tasks/abc168_c";
+        assert!(contest_id(Some(url), "atcoder", "Round 1").unwrap().ends_with("abc168"));
+        assert_eq!(contest_id(None, "club", "Round #1").unwrap(), "club-round-1");
+        assert_eq!(contest_id(None, "club", ""), None);
     }
 }

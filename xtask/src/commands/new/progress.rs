@@ -6,6 +6,7 @@ use xtask_runner::workspace::Workspace;
 use crate::commands::{output, shared};
 use crate::import::Generation;
 
+#[derive(Debug)]
 pub(super) struct ShownGeneration<'a> {
     pub(super) workspace: &'a Workspace,
 }

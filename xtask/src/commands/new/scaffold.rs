@@ -1,10 +1,11 @@
 //! Writes a new problem's files: all of them or none.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
 use xtask_runner::problem::contest::UNKNOWN;
 use xtask_runner::problem::{
     Catalog, JudgeTable, Layer, Role, has_letter, lacks_interactor, templates,
@@ -13,11 +14,12 @@ use xtask_runner::workspace::{Members, Workspace};
 use xtask_support::files::{self, usable_name};
 use xtask_support::text;
 
+use super::line_endings::LfWriter;
 use super::options::Options;
 use super::origin::Origin;
 use super::{helpers, template};
 use crate::commands::interruption::Stoppable;
-use crate::commands::moves::{self, Move, STAGING};
+use crate::commands::moves::{self, Move, STAGING, is_taken};
 use crate::commands::output;
 use crate::import::{Archive, Content, Draft, MAX_MESSAGE_LENGTH, Place};
 
@@ -38,16 +40,16 @@ pub fn create(
         JudgeTable::of(draft.table.clone()).context("it cannot be judged as it is described")?;
     let is_interactive = table.interactive == Some(true);
     if is_interactive {
- draft.add_samples_as_dialogues();
- } else {
- draft.add_samples_as_cases();
- }
-    let member = origin.folder(name)?;
-    let home = workspace.root().join(&member);
-    ensure!(home.symlink_metadata().is_err(), "the name {name:?} is taken: {member} exists");
-    let mut members = Members::read(workspace.root())?;
-    members.add(&entry_for(&member, &members, workspace))?;
+        draft.add_samples_as_dialogues();
+    } else {
+        draft.add_samples_as_cases();
+    }
 
+    let member = origin.folder(name)?;
+    let crate_folder = workspace.root().join(&member);
+    ensure!(!is_taken(&crate_folder), "the name {name:?} is taken: {member} exists");
+    let mut members = Members::read(workspace.root())?;
+    members.add(&members_entry(&member, &members, workspace))?;
     if let Some(contest) = origin.contest() {
         members.set_current_contest(Some(contest))?;
     } else if has_letter(name, &draft.title) && has_contests(workspace) {
@@ -56,64 +58,31 @@ pub fn create(
     }
     note_inherited_keys(workspace, &mut draft)?;
 
-    let starters = template::files(workspace, origin, &members.manifest, &home, name, &draft)?;
-    let in_template = |role: Role| {
-        starters.keys().find(|it| it.starts_with(&format!("examples/{name}-{}.", role.suffix())))
-    };
+    let mut template =
+        template::files(workspace, origin, &members.manifest, &crate_folder, name, &draft)?;
     for role in options.roles(is_interactive) {
-        if !draft.has_helper(role) && in_template(role).is_none() {
-            let code = Content::Text(templates::helper(role, is_interactive).to_owned());
-            draft.files.push((Place::Helper(role, ".rs".into()), code));
-            draft.remarks.extend(helpers::mismatch(role, table.protocol));
+        if !draft.has_helper(role) && helper_in(&template, name, role).is_none() {
+            add_starting_point(&mut draft, role, &table);
         }
     }
+    remove_replaced_helpers(&mut template, name, &draft);
 
-    // An import that was killed outright leaves this folder. The workspace's lock keeps others out.
-    let _ = fs::remove_dir_all(workspace.root().join(STAGING));
-    let staging = tempfile::Builder::new()
-        .prefix(STAGING)
-        .rand_bytes(0)
-        .tempdir_in(workspace.root())
-        .context("cannot write in the workspace")?;
-    let (package, fixtures) = (staging.path().join("crate"), staging.path().join("fixtures"));
-    fs::create_dir(&fixtures)?;
-    for (place, content) in &draft.files {
-        let path = match place {
-            Place::Fixture(path) => fixtures.join(usable_name(path)?),
-            Place::Helper(role, rest) => {
-                package.join(format!("examples/{name}-{}{}", role.suffix(), usable_name(rest)?))
-            }
-            Place::BesideHelpers(file) => package.join("examples").join(usable_name(file)?),
-            Place::Solution(path) => package.join("solutions").join(usable_name(path)?),
-        };
-        write(&path, content, draft.archive.as_mut())?;
-    }
-    // An imported file wins over a template's file with the same path or the same helper role.
-    let replaced: Vec<_> =
-        Role::ALL.into_iter().filter(|&it| draft.has_helper(it)).filter_map(in_template).collect();
-    for (path, file) in starters.iter().filter(|(path, _)| !replaced.contains(path)) {
-        let path = package.join(path);
-        if !path.exists() {
-            files::write(&path, &file.content)?;
-            file.permissions.clone().map_or(Ok(()), |it| fs::set_permissions(&path, it))?;
-        }
-    }
-
+    let staging = Staging::create(workspace)?;
+    staging.write_draft(name, &mut draft)?;
+    staging.write_template(&template)?;
     let moves = [
-        Move { from: fixtures, to: workspace.fixtures().join(name) },
-        Move { from: package, to: home.clone() },
+        Move { from: staging.fixtures(), to: workspace.fixtures().join(name) },
+        Move { from: staging.crate_folder(), to: crate_folder.clone() },
     ];
     moves::make(workspace, &moves, members)?;
-    moves::keep_folders_of(&[&home])?;
+    moves::keep_folders_of(&[&crate_folder])?;
 
     let noun = if draft.archive.is_some() { "case" } else { "sample" };
     outln!("created {member} and fixtures/{name}, with {}", text::count(draft.case_count(), noun));
-    let tolerance = table.warnings().into_iter().map(|warning| warning.to_string());
-    for warning in draft.unsettled.values().chain(&draft.remarks).cloned().chain(tolerance) {
-        output::warning(&text::printable(text::clip(&warning, MAX_MESSAGE_LENGTH).as_bytes()));
-    }
-    if is_interactive && !draft.has_helper(Role::Interact) && in_template(Role::Interact).is_none()
-    {
+    print_warnings(&draft, &table);
+    let has_interactor =
+        draft.has_helper(Role::Interact) || helper_in(&template, name, Role::Interact).is_some();
+    if is_interactive && !has_interactor {
         output::warning(&lacks_interactor(name));
     }
     Ok(())
@@ -123,7 +92,8 @@ fn has_contests(workspace: &Workspace) -> bool {
     workspace.recorded_contest().is_some() || !Catalog::of(workspace).contests().is_empty()
 }
 
-/// A package says all about how it is judged, so a key of the workspace's may change a verdict.
+/// A package describes its judging in full, so a key that it inherits from the workspace may change a
+/// verdict. Only a package sets the protocol.
 fn note_inherited_keys(workspace: &Workspace, draft: &mut Draft) -> Result<()> {
     if draft.table.protocol.is_none() {
         return Ok(());
@@ -142,60 +112,143 @@ fn note_inherited_keys(workspace: &Workspace, draft: &mut Draft) -> Result<()> {
         validator_args: inherited.validator_args,
         ..Layer::default()
     };
+
     for key in about_verdicts.without(&draft.table).to_raw()?.keys() {
-        let text =
+        let message =
             format!("the workspace's {key} holds for it, though the package does not ask for that");
-        draft.leave_unsettled(key, text);
+        draft.leave_unsettled(key, message);
     }
     Ok(())
 }
 
 /// What to list among the members. A folder that holds nothing of the user's yet is listed by a
 /// pattern, so that Cargo itself goes on working when a problem in it is deleted.
-fn entry_for(member: &str, members: &Members, workspace: &Workspace) -> String {
-    let top = member.split('/').next().unwrap_or(member);
-    match workspace.root().join(top).exists() || members.covers(top) || members.covers(member) {
-        true => member.to_owned(),
-        false => top.to_owned() + &"/*".repeat(member.matches('/').count()),
+fn members_entry(member: &str, members: &Members, workspace: &Workspace) -> String {
+    let top_folder = member.split('/').next().unwrap_or(member);
+    let is_in_use = workspace.root().join(top_folder).exists()
+        || members.covers(top_folder)
+        || members.covers(member);
+    if is_in_use {
+        return member.to_owned();
+    }
+    let depth = member.matches('/').count();
+    format!("{top_folder}{}", "/*".repeat(depth))
+}
+
+/// The path of the template's file for the helper of the problem `name`, if it has one.
+fn helper_in<'t>(template: &'t template::Files, name: &str, role: Role) -> Option<&'t String> {
+    let prefix = format!("examples/{name}-{}.", role.suffix());
+    template.keys().find(|path| path.starts_with(&prefix))
+}
+
+fn add_starting_point(draft: &mut Draft, role: Role, table: &JudgeTable) {
+    let code = templates::helper(role, table.interactive == Some(true));
+    draft.files.push((Place::Helper(role, ".rs".to_owned()), Content::Text(code.to_owned())));
+    if let Some(warning) = helpers::protocol_warning(role, table.protocol) {
+        draft.remarks.push(warning);
     }
 }
 
-fn write(path: &Path, content: &Content, archive: Option<&mut Archive>) -> Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    let name = path.file_name().unwrap_or_default().display();
-    let file = File::create_new(path).with_context(|| format!("cannot create {name}"))?;
+/// An imported helper wins over the template's helper in the same role.
+fn remove_replaced_helpers(template: &mut template::Files, name: &str, draft: &Draft) {
+    for role in Role::ALL {
+        if draft.has_helper(role)
+            && let Some(path) = helper_in(template, name, role).cloned()
+        {
+            template.remove(&path);
+        }
+    }
+}
+
+fn print_warnings(draft: &Draft, table: &JudgeTable) {
+    let mut warnings: Vec<String> = draft.unsettled.values().cloned().collect();
+    warnings.extend_from_slice(&draft.remarks);
+    warnings.extend(table.warnings().iter().map(ToString::to_string));
+    for warning in warnings {
+        let clipped = text::clip(&warning, MAX_MESSAGE_LENGTH);
+        output::warning(&text::printable(clipped.as_bytes()));
+    }
+}
+
+/// The folder where the files are written before they move into place. It is deleted when dropped.
+#[derive(Debug)]
+struct Staging(TempDir);
+
+impl Staging {
+    fn create(workspace: &Workspace) -> Result<Self> {
+        // An import that was killed outright leaves this folder. The workspace's lock keeps others out.
+        _ = fs::remove_dir_all(workspace.root().join(STAGING));
+        let folder = tempfile::Builder::new()
+            .prefix(STAGING)
+            .rand_bytes(0)
+            .tempdir_in(workspace.root())
+            .context("cannot write in the workspace")?;
+        let staging = Self(folder);
+        fs::create_dir(staging.fixtures())?;
+        Ok(staging)
+    }
+
+    fn crate_folder(&self) -> PathBuf {
+        self.0.path().join("crate")
+    }
+
+    fn fixtures(&self) -> PathBuf {
+        self.0.path().join("fixtures")
+    }
+
+    fn path_of(&self, name: &str, place: &Place) -> Result<PathBuf> {
+        let path = match place {
+            Place::Fixture(path) => self.fixtures().join(usable_name(path)?),
+            Place::Helper(role, ending) => {
+                let path = format!("examples/{name}-{}{}", role.suffix(), usable_name(ending)?);
+                self.crate_folder().join(path)
+            }
+            Place::BesideHelpers(file) => self.crate_folder().join("examples").join(usable_name(file)?),
+            Place::Solution(path) => self.crate_folder().join("solutions").join(usable_name(path)?),
+        };
+        Ok(path)
+    }
+
+    fn write_draft(&self, name: &str, draft: &mut Draft) -> Result<()> {
+        for (place, content) in &draft.files {
+            write_new_file(&self.path_of(name, place)?, content, draft.archive.as_mut())?;
+        }
+        Ok(())
+    }
+
+    /// This comes after `write_draft`, since an imported file wins over the template's at the same path.
+    fn write_template(&self, template: &template::Files) -> Result<()> {
+        for (path, file) in template {
+            let path = self.crate_folder().join(path);
+            if path.exists() {
+                continue;
+            }
+            files::write(&path, &file.content)?;
+            if let Some(permissions) = &file.permissions {
+                fs::set_permissions(&path, permissions.clone())?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn write_new_file(path: &Path, content: &Content, archive: Option<&mut Archive>) -> Result<()> {
+    if let Some(parent) = path.parent() {
+        fs::create_dir_all(parent)?;
+    }
+    let file_name = path.file_name().unwrap_or_default().display();
+    let file = File::create_new(path).with_context(|| format!("cannot create {file_name}"))?;
     let mut file = BufWriter::new(Stoppable(file));
+
     match content {
         Content::Text(text) => file.write_all(text.as_bytes())?,
         Content::Member(name) => archive.context("there is no package")?.copy(name, &mut file)?,
         Content::MemberWithLf(name) => {
-            let mut sink = WithLf { file: &mut file, holds_return: false };
-            archive.context("there is no package")?.copy(name, &mut sink)?;
-            sink.flush()?;
+            let mut writer = LfWriter::new(&mut file);
+            archive.context("there is no package")?.copy(name, &mut writer)?;
+            writer.finish()?;
         }
     }
-    Ok(file.flush()?)
-}
-
-/// Turns CRLF into LF.
-struct WithLf<'a> {
-    file: &'a mut dyn Write,
-    holds_return: bool,
-}
-
-impl Write for WithLf<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        for piece in bytes.split_inclusive(|&byte| byte == b'\r') {
-            if self.holds_return && piece[0] != b'\n' {
-                self.file.write_all(b"\r")?;
-            }
-            self.holds_return = piece.ends_with(b"\r");
-            self.file.write_all(piece.strip_suffix(b"\r").unwrap_or(piece))?;
-        }
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.file.write_all(if std::mem::take(&mut self.holds_return) { b"\r" } else { b"" })
-    }
+    file.flush()?;
+    Ok(())
 }

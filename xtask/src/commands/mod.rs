@@ -45,8 +45,6 @@ mod new;
 #[cfg(feature = "full")]
 mod shared;
 #[cfg(feature = "full")]
-mod shelves;
-#[cfg(feature = "full")]
 mod submit;
 #[cfg(feature = "full")]
 mod use_contest;

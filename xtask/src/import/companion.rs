@@ -154,7 +154,8 @@ mod tests {
         let draft = import(json!({ "input": { "type": "stdin" }, "output": file }));
         assert_eq!(draft.table.output_file.as_deref(), Some("sum.txt"));
 
-        let draft = import(json!({ "input": { "type": "regex", "pattern": ".*" }, "output": file }));
+        let draft =
+            import(json!({ "input": { "type": "regex", "pattern": ".*" }, "output": file }));
         assert_eq!(draft.table.output_file, None);
         assert_eq!(draft.remarks.len(), 1);
     }

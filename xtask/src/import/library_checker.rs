@@ -78,7 +78,12 @@ fn add_headers(draft: &mut Draft, archive: &Archive, problem_folder: &str) {
 }
 
 /// `described` has the `[[solutions]]` tables of `info.toml`.
-fn add_solutions(draft: &mut Draft, archive: &Archive, problem_folder: &str, described: &[RawTable]) {
+fn add_solutions(
+    draft: &mut Draft,
+    archive: &Archive,
+    problem_folder: &str,
+    described: &[RawTable],
+) {
     let mut listed = vec![(MAIN_SOLUTION, Some(Expectation::Accepted))];
     for keys in described {
         if let Some(name) = keys.get("name").and_then(Value::as_str)

@@ -38,7 +38,8 @@ pub fn contest_folder(archive: &Path, contest: &str) -> PathBuf {
 /// A contest's id may come from an imported URL, so it can hold any character.
 fn safe_folder_name(contest: &str) -> String {
     let is_unsafe = |character: char| !character.is_alphanumeric() && !"_.".contains(character);
-    let name: String = contest.replace(is_unsafe, "-").chars().take(MAX_FOLDER_NAME_CHARS).collect();
+    let name: String =
+        contest.replace(is_unsafe, "-").chars().take(MAX_FOLDER_NAME_CHARS).collect();
     name.trim_matches('.').to_owned()
 }
 

@@ -28,7 +28,11 @@ pub fn run(workspace: &Workspace, names: &[String]) -> Result<()> {
 }
 
 /// The moves that bring back the `selected` packages. Their crates are added to `members`.
-fn plan_moves(workspace: &Workspace, selected: &[PathBuf], members: &mut Members) -> Result<Vec<Move>> {
+fn plan_moves(
+    workspace: &Workspace,
+    selected: &[PathBuf],
+    members: &mut Members,
+) -> Result<Vec<Move>> {
     let mut package_names: Vec<String> =
         workspace.metadata.packages.iter().map(|package| package.name.to_string()).collect();
     let mut moves: Vec<Move> = Vec::new();

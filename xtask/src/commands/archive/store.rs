@@ -119,7 +119,8 @@ fn packages_named<'c>(catalog: &'c Catalog, names: &[String]) -> Result<Vec<&'c 
     for name in names {
         named.extend(pick::announce(catalog.find_all(name)?));
     }
-    let is_named = |package: &&Package| named.iter().any(|listing| listing.package.id == package.id);
+    let is_named =
+        |package: &&Package| named.iter().any(|listing| listing.package.id == package.id);
     let (leaving, staying): (Vec<_>, Vec<_>) =
         catalog.workspace.metadata.packages.iter().partition(is_named);
 
@@ -154,7 +155,8 @@ fn ensure_wholly_named(
     named: &[&Listing],
     names: &[String],
 ) -> Result<()> {
-    let is_named = |problem: &&Listing| named.iter().any(|listing| listing.binary == problem.binary);
+    let is_named =
+        |problem: &&Listing| named.iter().any(|listing| listing.binary == problem.binary);
     ensure!(
         names.contains(&package.name) || problems.iter().all(is_named),
         "{} are one package; to archive them all, name {}",

@@ -1,4 +1,6 @@
 //! Just enough HTTP to take one POST from a browser extension, within limits, and to reply to it.
+//!
+//! httparse reads the head. The rest is too little to be worth the build time of a server crate.
 
 use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -74,7 +76,10 @@ fn check_origin_and_method(request: &httparse::Request) -> Result<(), Refusal> {
     if let Some(origin) = header(request, "origin")
         && !EXTENSION_SCHEMES.iter().any(|scheme| origin.starts_with(scheme))
     {
-        return Err(Refusal::new("403 Forbidden", format!("it comes from the web page {origin:?}")));
+        return Err(Refusal::new(
+            "403 Forbidden",
+            format!("it comes from the web page {origin:?}"),
+        ));
     }
     if request.method != Some("POST") {
         return Err(Refusal::new("405 Method Not Allowed", "it is not a POST"));

@@ -88,7 +88,12 @@ fn remove_unless_placeholder(table: &mut dyn TableLike, key: &str) {
 
 /// Makes a template's manifest fit to be that of a member in `crate_folder`. What it lacks comes
 /// from `built_in`.
-pub fn adapt(manifest: &mut DocumentMut, built_in: &DocumentMut, template: &Path, crate_folder: &Path) {
+pub fn adapt(
+    manifest: &mut DocumentMut,
+    built_in: &DocumentMut,
+    template: &Path,
+    crate_folder: &Path,
+) {
     // A template may be a package of its own, so that an editor understands it.
     manifest.remove("workspace");
     if !manifest.contains_key("package") {
@@ -251,7 +256,8 @@ mod tests {
     #[test]
     fn an_unsettled_key_loses_the_templates_value() {
         let mut manifest = "[package.metadata.judge]\ntime-limit-ms = 1000".parse().unwrap();
-        let mut draft = Draft { title: "A. Sum".to_owned(), ..Draft::default() };
+        let mut draft = Draft::default();
+        draft.title = "A. Sum".to_owned();
         draft.leave_unsettled(key::TIME_LIMIT_MS, "unknown");
         fill(&mut manifest, "sum", &draft).unwrap();
 

@@ -22,8 +22,18 @@ const MAX_NAME_LENGTH: usize = 64;
 const MAX_NUMBER: u32 = 99;
 
 /// Names that Rust or Cargo's build folder keeps for itself.
-const RESERVED: [&str; 10] =
-    ["std", "core", "alloc", "test", "proc-macro", "gen", "build", "deps", "examples", "incremental"];
+const RESERVED: [&str; 10] = [
+    "std",
+    "core",
+    "alloc",
+    "test",
+    "proc-macro",
+    "gen",
+    "build",
+    "deps",
+    "examples",
+    "incremental",
+];
 
 pub fn ensure_available(workspace: &Workspace, name: &str) -> Result<()> {
     ensure_valid(name)?;
@@ -40,7 +50,8 @@ pub fn ensure_available(workspace: &Workspace, name: &str) -> Result<()> {
 }
 
 fn ensure_valid(name: &str) -> Result<()> {
-    let is_allowed = |character: char| character.is_ascii_alphanumeric() || "-_".contains(character);
+    let is_allowed =
+        |character: char| character.is_ascii_alphanumeric() || "-_".contains(character);
     ensure!(
         starts_with_letter(name) && name.chars().all(is_allowed) && name.len() <= MAX_NAME_LENGTH,
         "{name:?} cannot name a crate: use up to {MAX_NAME_LENGTH} ASCII letters, digits, - and _, a letter first"

@@ -104,7 +104,8 @@ impl VisitMut for StringFiller<'_> {
 
 /// Keeps only the characters that cannot end a string or start a command in a script.
 fn escape_for_any_language(value: &str) -> String {
-    let is_unsafe = |character: char| !character.is_alphanumeric() && !" .,:/+-".contains(character);
+    let is_unsafe =
+        |character: char| !character.is_alphanumeric() && !" .,:/+-".contains(character);
     value.replace(is_unsafe, "_")
 }
 
@@ -126,7 +127,8 @@ fn escape_for_rust(code: &str, tokens: &LexedStr, offset: usize, value: &str) ->
         }
         SyntaxKind::STRING => with_safe_braces(tokens, index, value).escape_debug().to_string(),
         SyntaxKind::BYTE_STRING | SyntaxKind::C_STRING => {
-            let is_unsafe = |character: char| !character.is_ascii() || matches!(character, '"' | '\\');
+            let is_unsafe =
+                |character: char| !character.is_ascii() || matches!(character, '"' | '\\');
             line.replace(is_unsafe, "_")
         }
         _ => format!("{:?}", with_safe_braces(tokens, index, value)),
@@ -136,7 +138,9 @@ fn escape_for_rust(code: &str, tokens: &LexedStr, offset: usize, value: &str) ->
 /// Makes the braces in `value` harmless for the string at token `index`, since a formatting macro
 /// would take them for placeholders.
 fn with_safe_braces(tokens: &LexedStr, index: usize, value: &str) -> String {
-    let Some((macro_name, position)) = macro_argument(tokens, index) else { return value.to_owned() };
+    let Some((macro_name, position)) = macro_argument(tokens, index) else {
+        return value.to_owned();
+    };
     match format_string_at(macro_name) {
         Some(format_position) if format_position == position => {
             value.replace('{', "{{").replace('}', "}}")
@@ -175,7 +179,8 @@ fn macro_argument<'a>(tokens: &'a LexedStr, index: usize) -> Option<(&'a str, us
 /// marks that rustc refuses in a comment.
 fn one_line(text: &str) -> String {
     let is_unsafe = |character: char| {
-        character.is_control() || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+        character.is_control()
+            || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
     };
     text.replace(is_unsafe, " ")
 }

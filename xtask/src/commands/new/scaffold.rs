@@ -203,7 +203,9 @@ impl Staging {
                 let path = format!("examples/{name}-{}{}", role.suffix(), usable_name(ending)?);
                 self.crate_folder().join(path)
             }
-            Place::BesideHelpers(file) => self.crate_folder().join("examples").join(usable_name(file)?),
+            Place::BesideHelpers(file) => {
+                self.crate_folder().join("examples").join(usable_name(file)?)
+            }
             Place::Solution(path) => self.crate_folder().join("solutions").join(usable_name(path)?),
         };
         Ok(path)

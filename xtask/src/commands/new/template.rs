@@ -103,7 +103,8 @@ fn read_template(
             manifest::adapt(&mut own_manifest, manifest, template, crate_folder);
             *manifest = own_manifest;
         } else {
-            let content = values.in_file(&file.name, files::read(&file.path)?).context(short_path)?;
+            let content =
+                values.in_file(&file.name, files::read(&file.path)?).context(short_path)?;
             let permissions = permissions_to_copy(&file.path)?;
             files.insert(values.in_path(&file.name), File { content, permissions });
         }

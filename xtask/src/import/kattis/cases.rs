@@ -38,7 +38,8 @@ pub fn add_cases(
 
             let path = format!("data/{name}");
             let settings = settings_of(archive, yaml, &path)?;
-            let layer = validators.layer(&settings).with_context(|| format!("the flags of {path}"))?;
+            let layer =
+                validators.layer(&settings).with_context(|| format!("the flags of {path}"))?;
             cases.push((name, layer));
             if settings.contains_key("args") {
                 first_case_with_args.get_or_insert(path);

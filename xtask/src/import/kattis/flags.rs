@@ -47,7 +47,8 @@ impl Validators {
         output_flags.extend(case_flags(settings, "output_validator", self.output.as_deref()));
         let input_flags = case_flags(settings, "input_validator", self.input.as_deref());
 
-        let length: usize = output_flags.iter().chain(&input_flags).map(|flag| flag.len() + 1).sum();
+        let length: usize =
+            output_flags.iter().chain(&input_flags).map(|flag| flag.len() + 1).sum();
         ensure!(length <= MAX_FLAG_BYTES, "they are over {MAX_FLAG_BYTES} bytes long");
 
         let mut layer = Layer::default();

@@ -124,7 +124,11 @@ fn note_unsupported_keys(
     Ok(())
 }
 
-fn add_validators(draft: &mut Draft, archive: &Archive, problem: &ProblemYaml) -> Result<Validators> {
+fn add_validators(
+    draft: &mut Draft,
+    archive: &Archive,
+    problem: &ProblemYaml,
+) -> Result<Validators> {
     let role = if problem.has_type("interactive") { Role::Interact } else { Role::Check };
     let validation = match problem.version {
         Version::Legacy if problem.has_type("custom") => Validation::Custom,

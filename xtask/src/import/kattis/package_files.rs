@@ -19,7 +19,11 @@ pub fn read_yaml(archive: &mut Archive, yaml: &mut yaml::Reader, name: &str) -> 
 
 /// The settings of a case such as `data/secret/g1/1`, or of a folder if `path` ends with a slash.
 /// The keys of a case's own file win over those of its folder, and those over the folders above.
-pub fn settings_of(archive: &mut Archive, yaml: &mut yaml::Reader, path: &str) -> Result<yaml::Map> {
+pub fn settings_of(
+    archive: &mut Archive,
+    yaml: &mut yaml::Reader,
+    path: &str,
+) -> Result<yaml::Map> {
     let mut files = Vec::new();
     for (slash, _) in path.match_indices('/') {
         let folder = &path[..slash];

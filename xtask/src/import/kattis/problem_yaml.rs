@@ -92,13 +92,17 @@ impl ProblemYaml {
             ("validation_memory", HELPER_LIMITS.memory >> 20),
         ] {
             if self.limit(key)?.is_some_and(|limit| limit > our_limit as f64) {
-                draft.remarks.push(format!("limits.{key} is not supported: here it is {our_limit}"));
+                draft
+                    .remarks
+                    .push(format!("limits.{key} is not supported: here it is {our_limit}"));
             }
         }
 
-        draft.table.memory_limit_mib = as_limit(self.limit("memory")?.unwrap_or(DEFAULT_MEMORY_MIB));
+        draft.table.memory_limit_mib =
+            as_limit(self.limit("memory")?.unwrap_or(DEFAULT_MEMORY_MIB));
         draft.give_stack_all_memory();
-        draft.table.output_limit_mib = as_limit(self.limit("output")?.unwrap_or(DEFAULT_OUTPUT_MIB));
+        draft.table.output_limit_mib =
+            as_limit(self.limit("output")?.unwrap_or(DEFAULT_OUTPUT_MIB));
         if let Some(kibibytes) = self.limit("code")? {
             draft.table.size_limit = as_limit(kibibytes * 1024.0).map(|bytes| bytes.get() as usize);
         }

@@ -123,8 +123,9 @@ pub fn add_output_validator(
         }
         ([], _) => Ok(None),
         ([program, ..], Validation::Default) => {
-            let message =
-                format!("{program} is left out, since problem.yaml does not say `validation: custom`");
+            let message = format!(
+                "{program} is left out, since problem.yaml does not say `validation: custom`"
+            );
             draft.leave_unsettled("checker", message);
             Ok(None)
         }

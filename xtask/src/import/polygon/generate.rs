@@ -103,7 +103,11 @@ impl<'a> Plan<'a> {
     }
 
     /// The sources of the programs that have to run.
-    fn sources(&self, problem: Node, table: &JudgeTable) -> Result<BTreeMap<ProgramId<'a>, Source>> {
+    fn sources(
+        &self,
+        problem: Node,
+        table: &JudgeTable,
+    ) -> Result<BTreeMap<ProgramId<'a>, Source>> {
         let mut sources = BTreeMap::new();
         for command in self.by_command.keys() {
             let name = generator_name(command);

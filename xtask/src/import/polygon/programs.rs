@@ -76,8 +76,9 @@ fn add_resources(draft: &mut Draft, archive: &Archive, problem: Node) -> Result<
         let path = package_path(resource.attribute("path").unwrap_or_default())?;
         let is_grader = element_with(resource, "assets/asset", "name", "solution").is_some();
         if is_grader {
-            let message =
-                format!("{path} is left out: a grader that is added to a solution is not supported");
+            let message = format!(
+                "{path} is left out: a grader that is added to a solution is not supported"
+            );
             draft.leave_unsettled("grader", message);
             continue;
         }

@@ -18,7 +18,11 @@ use super::problem_yaml::Version;
 /// The keys by which only the legacy format describes scoring.
 const LEGACY_KEYS: [&str; 4] = ["grader_flags", "accept_score", "on_reject", "range"];
 
-pub fn groups(data: &mut TestData, version: Version, scores: ValidatorScores) -> Result<Vec<Group>> {
+pub fn groups(
+    data: &mut TestData,
+    version: Version,
+    scores: ValidatorScores,
+) -> Result<Vec<Group>> {
     // A package in a draft version of the newer format may have either kind of keys.
     let mut has_legacy_keys = false;
     for case in data.cases {

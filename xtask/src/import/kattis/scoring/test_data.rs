@@ -34,7 +34,8 @@ impl TestData<'_> {
             }
         }
 
-        let mut children: Vec<String> = names.iter().map(|name| format!("{folder}{name}")).collect();
+        let mut children: Vec<String> =
+            names.iter().map(|name| format!("{folder}{name}")).collect();
         children.sort_by(|left, right| left.trim_end_matches('/').cmp(right.trim_end_matches('/')));
         children
     }

@@ -10,6 +10,7 @@ mod bundle;
 mod commands;
 mod import;
 mod judging;
+mod manual;
 mod solvers;
 #[path = "../support/mod.rs"]
 mod support;

@@ -42,7 +42,7 @@ pub fn with_program<T>(
         // Any other error is reported when the crates are read below.
         Err(_) => Ok(()),
     };
-    let host = tools.rustc.about("host")?;
+    let host = tools.rustc.version_field("host")?;
     let project =
         Project::discover(binary, settings, (&tools.config, host), *observer, &find_hang)?;
 

@@ -67,7 +67,7 @@ pub trait Observer: Sync {
     /// Reports that the previous step has ended and the step `name` begins.
     fn step(&self, name: &'static str);
     /// Passes on an error of Cargo's, or a warning about the binary's own code.
-    fn cargo_says(&self, text: &str);
+    fn cargo_message(&self, text: &str);
 }
 
 impl Settings {

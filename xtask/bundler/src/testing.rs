@@ -2,7 +2,7 @@
 
 use xtask_support::judges::Edition;
 
-use crate::emit::{Allowed, Layout, Linker, Minified, Plan};
+use crate::emit::{AllowedLints, Layout, Linker, Minified, Plan};
 use crate::expand;
 use crate::index::{ItemId, ItemKind};
 use crate::procedural::{Batch, Expander, Failure, Hygiene, Output, Piece};
@@ -54,7 +54,7 @@ impl Example {
     pub fn print(&self, edition: Edition, edits: &Edits, minified: Minified) -> String {
         let linker = &Linker::new(self.graph);
         let settings = &Settings::default();
-        let layout = Layout { name: "app", settings, linker, allowed: Allowed::default() };
+        let layout = Layout { name: "app", settings, linker, allowed: AllowedLints::default() };
         let plan = Plan::shortest(linker, &self.live, edition, edits);
 
         let file = layout.render(&plan, minified);

@@ -63,7 +63,7 @@ pub fn is_among_cases(workspace: &Workspace, folder: &Path) -> bool {
 /// Whether `path` is named as one half of a case, and the other half lies beside it.
 pub fn is_half_of_a_case(path: &Path) -> bool {
     let Some(real) = plain_file(path) else { return false };
-    let siblings = walk::entries(real.parent().unwrap_or(&real));
+    let siblings = walk::children(real.parent().unwrap_or(&real));
     let names: HashSet<String> = siblings.iter().map(|sibling| file_name(sibling)).collect();
     let exists = |name: &str| names.contains(name);
 
@@ -93,7 +93,7 @@ fn with_resolved_folder(path: &Path) -> PathBuf {
 
 /// The absolute path with links resolved as far as it exists.
 fn resolve_existing_part(path: &Path) -> PathBuf {
-    let path = files::without_dots(&std::path::absolute(path).unwrap_or_default());
+    let path = files::normalize(&std::path::absolute(path).unwrap_or_default());
     for ancestor in path.ancestors() {
         if let Ok(real) = ancestor.canonicalize() {
             return real.join(path.strip_prefix(ancestor).unwrap_or(&path));

@@ -110,7 +110,7 @@ impl Snapshots {
             let is_claimed = cases.iter().any(|case| case.name == name)
                 || self.other_binaries_folders.iter().any(|folder| name.starts_with(folder));
             if !is_claimed {
-                let fault = anyhow!("{} has no case: delete it", text::short(&file.path));
+                let fault = anyhow!("{} has no case: delete it", text::display_path(&file.path));
                 orphans.push((name.to_owned(), fault.into()));
             }
         }
@@ -134,7 +134,8 @@ fn excerpt_of_line(snapshot: &str, index: usize) -> String {
 }
 
 fn read(path: &Path) -> Result<String> {
-    let unreadable = || format!("{} is not a snapshot; --bless replaces it", text::short(path));
+    let unreadable =
+        || format!("{} is not a snapshot; --bless replaces it", text::display_path(path));
     let snapshot = insta::Snapshot::from_file(path).ok().with_context(unreadable)?;
     Ok(snapshot.as_text().with_context(unreadable)?.to_string())
 }

@@ -275,7 +275,7 @@ impl<'a> Stress<'a> {
         let answer = Runner::with(|runner| {
             let limits = Limits { time: TIME_TO_ANSWER_TLE, ..HELPER_LIMITS };
             let input = runner.store("input", &evidence.input)?;
-            let call = Invocation::new("reference", reference.clone(), limits).reading(&input);
+            let call = Invocation::new("reference", reference.clone(), limits).with_stdin(&input);
             files::read(&output_of(runner, Role::Reference, call)?)
         });
         evidence.answer = answer.ok();

@@ -20,7 +20,7 @@ pub struct Upload<'a> {
 impl<'a> Upload<'a> {
     /// Fails if work would be lost by writing the output for `case` to `path`.
     pub fn to(path: &'a Path, workspace: &Workspace, case: Option<&Case>) -> Result<Self> {
-        let shown = text::short(path);
+        let shown = text::display_path(path);
         ensure!(!path.is_dir(), "{shown} is a folder; -o takes a file");
         let input = match case.map(|case| &case.source) {
             Some(Source::Stored { input, .. }) => input.clone(),
@@ -28,7 +28,7 @@ impl<'a> Upload<'a> {
         };
         ensure!(!guard::is_among(path, &[input]), "{shown} is the input");
 
-        let absolute = files::without_dots(&std::path::absolute(path)?);
+        let absolute = files::normalize(&std::path::absolute(path)?);
         let records = workspace.target().join("judge/.uploads");
         let upload = Self { path, record: records.join(files::digest(&absolute).to_string()) };
 

@@ -12,7 +12,7 @@ use xtask_runner::isolation::{FailingTest, Suspect};
 use xtask_runner::judging::{Jury, Solver};
 use xtask_runner::problem::{
     Case, Catalog, Problem, ReferenceAnswers, Role, Scope, Source, find_case, free_case_name,
-    is_path, starting_points, store_case,
+    is_path, store_case, unedited_helpers,
 };
 use xtask_runner::process::Runner;
 use xtask_runner::workspace::Workspace;
@@ -106,7 +106,7 @@ fn add_case(workspace: &Workspace, problem: &Problem, name: &str, texts: CaseTex
     } else {
         ""
     };
-    outln!("added {}{and_answer}", text::short(&path));
+    outln!("added {}{and_answer}", text::display_path(&path));
     Ok(())
 }
 
@@ -129,7 +129,7 @@ fn validate_and_solve(
     }
 
     let why_no_answer = if jury.has(Role::Reference) {
-        starting_points::doubt(problem, &[Role::Reference])?
+        unedited_helpers::warning(problem, &[Role::Reference])?
     } else {
         Some(format!("there is no --answer and no {}-reference", problem.name))
     };
@@ -155,7 +155,7 @@ fn add_failing_test(
     // A case with no answer gets the reference built, which then helps to answer the test.
     let unanswered = Case::of_file(Path::new(""));
     let mut jury = building::jury_for(workspace, problem, &[case.clone(), unanswered])?;
-    let reference_is_template = starting_points::doubt(problem, &[Role::Reference])?.is_some();
+    let reference_is_template = unedited_helpers::warning(problem, &[Role::Reference])?.is_some();
     if reference_is_template {
         jury.programs.remove(&Role::Reference);
     }
@@ -189,7 +189,7 @@ fn store_failing_test(jury: &Jury, name: &str, test: &FailingTest) -> Result<()>
 
     let and_answer = if tests.answer.is_some() { " and its .out" } else { "" };
     let which_tests = failing_test::describe_reproduction(test);
-    outln!("added {}{and_answer}: {which_tests}", text::short(&path));
+    outln!("added {}{and_answer}: {which_tests}", text::display_path(&path));
     if tests.answer.is_none() && jury.needs_answer(&problem.table) {
         output::warning(
             "its part of the answer cannot be told; `test` fails until you write its .out",
@@ -233,7 +233,8 @@ fn read_typed_texts() -> Result<CaseTexts> {
 /// Reads a file or standard input. `noun` is "input" or "answer", which is also its flag's name.
 fn read_text(path: &Path, noun: &str) -> Result<Vec<u8>> {
     if !is_stdin(path) {
-        return read_file(path).with_context(|| format!("cannot read {}", text::short(path)));
+        return read_file(path)
+            .with_context(|| format!("cannot read {}", text::display_path(path)));
     }
     output::prompt_for(noun);
     let bytes = read_stdin(noun)?;

@@ -120,7 +120,7 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
         #[cfg(feature = "full")]
         Command::Init(options) => init::run(&options)?,
         #[cfg(feature = "full")]
-        Command::New(options) => new::run(&moves::open_after_any_cut(&workspace)?, &options)?,
+        Command::New(options) => new::run(&moves::open_and_repair(&workspace)?, &options)?,
         #[cfg(feature = "full")]
         Command::Use(options) => use_contest::run(&workspace.open()?, &options)?,
         #[cfg(feature = "full")]
@@ -137,9 +137,7 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
         #[cfg(feature = "full")]
         Command::Submit(options) => submit::run(&workspace.open()?, &options)?,
         #[cfg(feature = "full")]
-        Command::Archive(options) => {
-            archive::run(&moves::open_after_any_cut(&workspace)?, &options)?
-        }
+        Command::Archive(options) => archive::run(&moves::open_and_repair(&workspace)?, &options)?,
         #[cfg(feature = "full")]
         Command::Judges(options) => judges::run(&options)?,
         #[cfg(feature = "full")]

@@ -40,8 +40,8 @@ impl Signals {
     }
 }
 
-/// A signal that comes during `work` makes each `Stoppable` fail, and ends the tool after `work`.
-pub fn put_off<T>(work: impl FnOnce() -> T) -> T {
+/// A signal that comes during `work` makes each `InterruptibleWriter` fail, and ends the tool after `work`.
+pub fn defer<T>(work: impl FnOnce() -> T) -> T {
     SIGNALS.are_fatal.store(false, SeqCst);
     let result = work();
     SIGNALS.are_fatal.store(true, SeqCst);
@@ -55,9 +55,9 @@ pub fn put_off<T>(work: impl FnOnce() -> T) -> T {
 
 /// A writer that fails once a signal has been put off, so that a long copy ends early.
 #[derive(Debug)]
-pub struct Stoppable<W>(pub W);
+pub struct InterruptibleWriter<W>(pub W);
 
-impl<W: Write> Write for Stoppable<W> {
+impl<W: Write> Write for InterruptibleWriter<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match SIGNALS.caught.load(SeqCst) {
             NO_SIGNAL => self.0.write(bytes),

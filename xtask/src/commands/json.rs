@@ -91,7 +91,7 @@ pub struct Rounded(pub f64);
 
 impl Serialize for Rounded {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let number: Option<serde_json::Number> = text::number(self.0).parse().ok();
+        let number: Option<serde_json::Number> = text::score(self.0).parse().ok();
         number.serialize(serializer)
     }
 }

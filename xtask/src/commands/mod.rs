@@ -43,8 +43,6 @@ mod moves;
 #[cfg(feature = "full")]
 mod new;
 #[cfg(feature = "full")]
-mod shared;
-#[cfg(feature = "full")]
 mod submit;
 #[cfg(feature = "full")]
 mod use_contest;

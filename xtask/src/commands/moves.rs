@@ -39,7 +39,7 @@ impl Move {
 
 /// Opens the workspace for a command that moves problems. If an earlier one was killed between a move
 /// and its change to the list of members, the list is repaired first.
-pub fn open_after_any_cut(option: &WorkspaceOption) -> Result<Workspace> {
+pub fn open_and_repair(option: &WorkspaceOption) -> Result<Workspace> {
     let error = match option.open() {
         Ok(workspace) => return Ok(workspace),
         Err(error) => error,
@@ -86,7 +86,7 @@ pub fn make(workspace: &Workspace, moves: &[Move], mut members: Members) -> Resu
 /// Makes the moves and then calls `finish`. After an error, the moves are undone in reverse order.
 fn all_or_none(moves: &[Move], finish: impl FnOnce() -> Result<()>) -> Result<()> {
     let Some((first, rest)) = moves.split_first() else { return finish() };
-    first.apply().with_context(|| format!("cannot create {}", text::short(&first.to)))?;
+    first.apply().with_context(|| format!("cannot create {}", text::display_path(&first.to)))?;
     let result = all_or_none(rest, finish);
     if result.is_err() {
         first.undo();
@@ -115,7 +115,7 @@ pub fn remove_empty_folders_above(path: &Path) {
 /// such as `crates/*` if it matches nothing, as it would once they are gone.
 pub fn keep_folders_of(crates: &[&Path]) -> Result<()> {
     for parent in crates.iter().filter_map(|folder| folder.parent()) {
-        let entries = walk::entries(parent);
+        let entries = walk::children(parent);
         if entries.iter().all(|entry| crates.contains(&entry.as_path())) {
             files::write_new(&parent.join(GITKEEP), b"")?;
         }

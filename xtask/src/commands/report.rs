@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use xtask_runner::isolation::FailingTest;
 use xtask_runner::judging::{Event, Ruling, Solver, Verdict};
-use xtask_runner::problem::{Mark, Points, Scheme, Scores, Warning};
+use xtask_runner::problem::{CaseResult, Points, Scores, ScoringScheme, Warning};
 use xtask_runner::process::{Ending, Usage};
 use xtask_support::text;
 
@@ -89,13 +89,13 @@ impl CaseReport {
     }
 
     /// What the case adds to the problem's score. `None` if the solver's answer was not judged.
-    fn mark(&self) -> Option<Mark> {
+    fn mark(&self) -> Option<CaseResult> {
         let is_right = match self.ruling.verdict {
             Verdict::Ran | Verdict::Skipped | Verdict::BrokenTest => return None,
             Verdict::Accepted | Verdict::Snapshot => true,
             _ => false,
         };
-        Some(Mark { is_right, score: self.ruling.score.unwrap_or(0.0) })
+        Some(CaseResult { is_right, score: self.ruling.score.unwrap_or(0.0) })
     }
 }
 
@@ -113,7 +113,7 @@ pub struct ProblemReport {
 
 impl ProblemReport {
     /// The report of a problem whose cases were judged. `scheme` adds up their scores.
-    pub fn tested(name: &str, cases: Vec<CaseReport>, scheme: &Scheme) -> Self {
+    pub fn tested(name: &str, cases: Vec<CaseReport>, scheme: &ScoringScheme) -> Self {
         let marks = cases.iter().filter_map(|case| Some((case.name.as_str(), case.mark()?)));
         let scores = scheme.add_up(&marks.collect());
         Self {
@@ -128,7 +128,7 @@ impl ProblemReport {
 
     /// The report of a problem of which no case could run.
     pub fn untested(name: &str, obstacle: Ruling) -> Self {
-        let mut report = Self::tested(name, Vec::new(), &Scheme::default());
+        let mut report = Self::tested(name, Vec::new(), &ScoringScheme::default());
         report.obstacle = Some(obstacle);
         report
     }
@@ -205,7 +205,9 @@ mod tests {
 
     fn verdict_of(verdicts: &[Verdict]) -> &'static str {
         let cases = verdicts.iter().map(|verdict| CaseReport::new("case", verdict.because("")));
-        ProblemReport::tested("problem", cases.collect(), &Scheme::default()).verdict().code()
+        ProblemReport::tested("problem", cases.collect(), &ScoringScheme::default())
+            .verdict()
+            .code()
     }
 
     #[test]

@@ -4,7 +4,7 @@ use anyhow::{Result, bail, ensure};
 use xtask_runner::build::Profile;
 use xtask_runner::judging::{Jury, Solver, Trial, Verdict};
 use xtask_runner::problem::{
-    Case, Catalog, Listing, Problem, Recipe, Role, starting_points, store_stress_case,
+    Case, Catalog, Listing, Problem, Recipe, Role, store_stress_case, unedited_helpers,
 };
 use xtask_runner::stress::{Coverage, Evidence, Failure, Stress, StressObserver};
 use xtask_runner::workspace::Workspace;
@@ -60,7 +60,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
     let stress = Stress::new(jury, solver, options.seed, &observer);
     // A helper that is still as `new` wrote it is about another problem, so it proves nothing.
     let template_warning =
-        starting_points::doubt(&problem, &[Role::Generate, Role::Reference, Role::Interact])?;
+        unedited_helpers::warning(&problem, &[Role::Generate, Role::Reference, Role::Interact])?;
 
     let size_of_round = |round| input_size(round, options.count, options.max_size);
     let Some(failure) = stress.first_failure(options.count, size_of_round)? else {
@@ -99,7 +99,7 @@ impl StressObserver for TerminalObserver {
 
 /// Builds the helpers that generated cases need. It is an error if there is no generator.
 fn build_jury<'a>(workspace: &Workspace, problem: &'a Problem) -> Result<Jury<'a>> {
-    if let Some(reason) = problem.obstacle() {
+    if let Some(reason) = problem.why_not_judgeable() {
         bail!(reason);
     }
     let any_generated_case = Case::generated(Recipe { seed: 1, size: 1, shape: None });
@@ -179,7 +179,11 @@ fn save_case(problem: &Problem, failure: &Failure, evidence: &Evidence) -> Resul
     let answer = evidence.answer.as_deref();
     let path = store_stress_case(problem, &failure.recipe, &evidence.input, answer)?;
     let and_answer = if answer.is_some() { " and its .out" } else { "" };
-    outln!("{}, saved as {}{and_answer}", styled(failure.ruling.verdict), text::short(&path));
+    outln!(
+        "{}, saved as {}{and_answer}",
+        styled(failure.ruling.verdict),
+        text::display_path(&path)
+    );
     Ok(())
 }
 
@@ -187,7 +191,7 @@ fn command_to_repeat(workspace: &Workspace, listing: &Listing, options: &Options
     let has_cargo_alias =
         workspace.metadata.packages.iter().any(|package| *package.name == "xtask");
     let tool = if has_cargo_alias { "cargo xtask" } else { "xtask" };
-    let name = listing.sure_name();
+    let name = listing.unambiguous_name();
     let Options { seed, count, max_size, .. } = options;
     let debug = if options.debug { " --debug" } else { "" };
     format!("{tool} stress {name} --seed {seed} --count {count} --max-size {max_size}{debug}")

@@ -50,7 +50,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
 
 fn ensure_testable(problem: &Problem) -> Result<()> {
     let has_case = problem.suite()?.cases.iter().any(|case| case.scope == Scope::Judged);
-    if let Some(reason) = problem.obstacle() {
+    if let Some(reason) = problem.why_not_judgeable() {
         bail!("{reason}\n{SUBMIT_ANYWAY}");
     }
     ensure!(has_case, "{} has no cases\n{SUBMIT_ANYWAY}", problem.name);
@@ -71,7 +71,7 @@ fn keep_tested_copy(workspace: &Workspace, problem: &Problem, bundle: &Bundle) -
 }
 
 fn remove_old_copies(copies_folder: &Path) {
-    for folder in walk::entries(copies_folder) {
+    for folder in walk::children(copies_folder) {
         if let Some((_, modified)) = files::stamp(&folder)
             && modified.elapsed().is_ok_and(|age| age > MAX_AGE_OF_COPY)
         {
@@ -141,7 +141,7 @@ fn hand_to_user(problem: &Problem, bundle: &Bundle, file: &Path) -> Result<bool>
 
     let action = match copied {
         Ok(()) => "paste the file".to_owned(),
-        Err(_) => format!("upload {}", text::short(file)),
+        Err(_) => format!("upload {}", text::display_path(file)),
     };
     let language = language_on_judge(problem)?;
     outln!("{action}, and pick the language {language}, edition {}", bundle.edition);

@@ -64,9 +64,9 @@ pub fn print_row(label: impl Display, text: &str) {
 
 /// Such as `30 of 100`, or only `30` if there is no maximum.
 pub fn format_points(points: Points) -> String {
-    let earned = text::number(points.earned);
+    let earned = text::score(points.earned);
     match points.most {
-        Some(maximum) => format!("{earned} of {}", text::number(maximum)),
+        Some(maximum) => format!("{earned} of {}", text::score(maximum)),
         None => earned,
     }
 }

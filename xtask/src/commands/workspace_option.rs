@@ -43,13 +43,13 @@ fn ensure_members_are_there(root: &Path) -> Result<()> {
     if let Some((key, member)) = members.missing().first() {
         bail!(
             "{member} is among the workspace's {key}, but is not there; bring it back, or take it out of {key} in {}",
-            text::short(&root.join("Cargo.toml"))
+            text::display_path(&root.join("Cargo.toml"))
         );
     }
     if let Some(folder) = members.folder_without_manifest() {
         bail!(
             "{} has no Cargo.toml, but the workspace's members include it; delete the folder, or list it under exclude",
-            text::short(&folder)
+            text::display_path(&folder)
         );
     }
     Ok(())

@@ -21,12 +21,12 @@ pub fn read_draft(path: &Path, generation: Option<&dyn Generation>) -> Result<Dr
     if !path.is_dir() && !is_zip(path) {
         let json = files::read_text_up_to(path, MAX_JSON_BYTES)?;
         let draft = companion::Task::parse(&json).and_then(|task| task.draft());
-        return draft.with_context(|| text::short(path));
+        return draft.with_context(|| text::display_path(path));
     }
 
     read_package(path, generation).map_err(|error| {
         let reason = text::clip(&format!("{error:#}"), MAX_MESSAGE_LENGTH);
-        anyhow!("{}: {reason}", text::short(path))
+        anyhow!("{}: {reason}", text::display_path(path))
     })
 }
 

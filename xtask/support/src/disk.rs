@@ -9,9 +9,9 @@ use anyhow::{Context, Result, bail};
 use crate::text;
 
 /// With less room than this, a disk counts as full.
-pub const A_LITTLE: usize = 1 << 16;
+pub const MIN_FREE_BYTES: usize = 1 << 16;
 /// With this much room, a full disk is not why a program failed to write.
-pub const A_LOT: usize = 16 << 20;
+pub const AMPLE_FREE_BYTES: usize = 16 << 20;
 
 /// No operating system has a higher error code for a full or read-only disk.
 const LAST_ERROR_CODE: i32 = 2000;
@@ -85,7 +85,7 @@ fn is_disk_error(error: &io::Error) -> bool {
 ///
 /// Testing the disk would not be enough. A compiler that runs out of room deletes its half-written files,
 /// so the room is free again by now, and sound code would get CE.
-pub fn ensure_no_complaint(output: &str) -> Result<()> {
+pub fn ensure_no_disk_error(output: &str) -> Result<()> {
     let messages = disk_error_messages();
     for line in output.lines() {
         // Skip the lines where a compiler quotes the user's code, which could contain these words.
@@ -119,7 +119,7 @@ fn disk_error_messages() -> Vec<String> {
 /// Fails unless `bytes` can be written in `folder`, which is made if need be.
 pub fn ensure_room(folder: &Path, bytes: usize) -> Result<()> {
     write_temporary_file(folder, bytes)
-        .with_context(|| SystemFailure(format!("cannot write in {}", text::short(folder))))
+        .with_context(|| SystemFailure(format!("cannot write in {}", text::display_path(folder))))
 }
 
 fn write_temporary_file(folder: &Path, bytes: usize) -> io::Result<()> {
@@ -151,7 +151,7 @@ mod tests {
     #[test]
     #[cfg(unix)]
     fn quoted_code_is_no_complaint() {
-        assert!(ensure_no_complaint("ld: No space left on device").is_err());
-        assert!(ensure_no_complaint("7 | panic!(\"No space left on device\")").is_ok());
+        assert!(ensure_no_disk_error("ld: No space left on device").is_err());
+        assert!(ensure_no_disk_error("7 | panic!(\"No space left on device\")").is_ok());
     }
 }

@@ -15,7 +15,7 @@ const MAX_CHAR_BYTES: usize = 4;
 const MEBIBYTE: f64 = 1024.0 * 1024.0;
 
 /// A path for a message. It is relative to the current folder if it lies below that folder.
-pub fn short(path: &Path) -> String {
+pub fn display_path(path: &Path) -> String {
     let current_folder = env::current_dir().unwrap_or_default();
     let relative = path.strip_prefix(current_folder).unwrap_or(path);
 
@@ -121,7 +121,7 @@ pub fn count(number: usize, noun: &str) -> String {
 }
 
 /// A score, rounded to six decimal places and without trailing zeros.
-pub fn number(number: f64) -> String {
+pub fn score(number: f64) -> String {
     let rounded = format!("{number:.6}");
     rounded.trim_end_matches('0').trim_end_matches('.').to_owned()
 }
@@ -182,9 +182,9 @@ mod tests {
 
     #[test]
     fn a_score_loses_only_the_zeros_after_its_point() {
-        assert_eq!(number(100.0), "100");
-        assert_eq!(number(0.5), "0.5");
-        assert_eq!(number(2.0 / 3.0), "0.666667");
+        assert_eq!(score(100.0), "100");
+        assert_eq!(score(0.5), "0.5");
+        assert_eq!(score(2.0 / 3.0), "0.666667");
     }
 
     #[test]

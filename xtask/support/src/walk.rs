@@ -19,7 +19,7 @@ const NOT_A_FILE: &str = "is not a plain file";
 
 /// A file that a walk has found, or something in its place that cannot be read.
 #[derive(Debug)]
-pub struct Entry {
+pub struct FoundFile {
     /// The path from the walked folder, with `/` between its parts.
     pub name: String,
     pub path: PathBuf,
@@ -46,7 +46,7 @@ struct Visit {
 
 /// The files and folders that lie directly in `folder`, sorted by name. A folder that cannot be
 /// read counts as empty.
-pub fn entries(folder: &Path) -> Vec<PathBuf> {
+pub fn children(folder: &Path) -> Vec<PathBuf> {
     let Ok(listing) = folder.read_dir() else {
         return Vec::new();
     };
@@ -57,13 +57,13 @@ pub fn entries(folder: &Path) -> Vec<PathBuf> {
 
 /// [`Walk::files`] with the usual options: it skips hidden files, and follows links even out of
 /// the folder.
-pub fn files(folder: &Path) -> Result<Vec<Entry>> {
+pub fn files(folder: &Path) -> Result<Vec<FoundFile>> {
     Walk::default().files(folder)
 }
 
 impl Walk {
     /// The files at any depth below `folder`, sorted by name. A missing folder counts as empty.
-    pub fn files(self, folder: &Path) -> Result<Vec<Entry>> {
+    pub fn files(self, folder: &Path) -> Result<Vec<FoundFile>> {
         if !folder.exists() {
             return Ok(Vec::new());
         }
@@ -79,7 +79,7 @@ impl Walk {
             ensure!(
                 entry_count <= MAX_ENTRIES,
                 "{} has over {MAX_ENTRIES} entries",
-                text::short(folder)
+                text::display_path(folder)
             );
 
             let Visit { path, is_folder, fault } = match step {
@@ -93,7 +93,7 @@ impl Walk {
                 ensure!(
                     linked_folder_count <= MAX_LINKED_FOLDERS,
                     "{} has over {MAX_LINKED_FOLDERS} links to folders",
-                    text::short(folder)
+                    text::display_path(folder)
                 );
             }
 
@@ -103,7 +103,7 @@ impl Walk {
                 walker.skip_current_dir();
             }
             if is_shown && (has_fault || !is_folder) {
-                files.push(Entry { name: text::slashed(relative), path, fault });
+                files.push(FoundFile { name: text::slashed(relative), path, fault });
             }
         }
 
@@ -136,7 +136,7 @@ impl Walk {
 }
 
 fn cannot_list(folder: &Path) -> String {
-    format!("cannot list {}", text::short(folder))
+    format!("cannot list {}", text::display_path(folder))
 }
 
 fn is_hidden(relative: &Path) -> bool {
@@ -218,7 +218,7 @@ mod tests {
         let folder = folder_with(&[]);
         let missing = folder.path().join("missing");
         assert!(files(&missing).unwrap().is_empty());
-        assert!(entries(&missing).is_empty());
+        assert!(children(&missing).is_empty());
     }
 
     #[cfg(unix)]

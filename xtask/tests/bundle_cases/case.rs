@@ -23,7 +23,7 @@ use crate::support::archive;
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Settings {
     /// Why the case is left out of a plain `cargo test`.
-    pub slow: Option<String>,
+    pub not_quick: Option<String>,
     /// Whether the case uses registry crates, and so needs a lock file.
     pub registry: bool,
     pub max_minified_bytes: Option<usize>,

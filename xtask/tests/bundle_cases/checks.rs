@@ -23,7 +23,8 @@ enum Style {
 }
 
 pub fn quick(case: &Case) {
-    check_bundle(case, &unpack(case), Style::Plain);
+    let style = if case.name.starts_with("minify_") { Style::Minified } else { Style::Plain };
+    check_bundle(case, &unpack(case), style);
 }
 
 pub fn full(case: &Case) {
@@ -35,15 +36,13 @@ pub fn full(case: &Case) {
     check_bundle(case, &scratch, Style::Minified);
 }
 
-/// Small cases are built as a user's would be. Registry crates take too long to optimise.
+/// The profile is a user's, since the bundler tells a crate's two builds apart by their optimisation.
 fn unpack(case: &Case) -> Scratch {
-    let scratch = Scratch::unpack(&case.archive);
+    let scratch = Scratch::unpack(&case.archive).optimised();
     if case.settings.registry {
         scratch.use_lock(&case.name);
-        scratch
-    } else {
-        scratch.optimised()
     }
+    scratch
 }
 
 fn check_bundle(case: &Case, scratch: &Scratch, style: Style) {

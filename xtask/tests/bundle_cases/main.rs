@@ -2,7 +2,8 @@
 //!
 //! A case `NAME` gives up to two tests:
 //!
-//! - `NAME::quick` checks the plain bundle. A case that is marked as slow has no such test.
+//! - `NAME::quick` checks the plain bundle, or the minified one if NAME starts with `minify_`.
+//!   A case with the setting `not-quick` has no such test.
 //! - `NAME::full` also checks the minified bundle, and Cargo's own build. It takes twice as long, so
 //!   it is ignored unless the tests are run with `--include-ignored`.
 
@@ -23,7 +24,7 @@ fn main() -> ExitCode {
     let mut trials = Vec::new();
     for case in Case::load_all() {
         // The full test repeats all that the quick one does, so there is no need to run both.
-        if case.settings.slow.is_none() && !arguments.include_ignored {
+        if case.settings.not_quick.is_none() && !arguments.include_ignored {
             trials.push(trial(case.clone(), "quick", checks::quick));
         }
         trials.push(trial(case, "full", checks::full).with_ignored_flag(true));

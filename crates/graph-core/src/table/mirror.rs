@@ -119,6 +119,7 @@ impl Mirror {
         // The earlier cell is no longer stored as it was read. Recover what it requires here by
         // flipping each bit of the found cell that is at fault.
         let expected_forward = found_forward != (forward_fault == Some(fault));
+        // A cell that is not forward must be backward, even where no plane stores that.
         let expected_backward =
             !expected_forward || found_backward != (backward_fault == Some(fault));
         Err(ReadError::Contradiction {

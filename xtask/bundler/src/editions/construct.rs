@@ -60,7 +60,7 @@ impl Construct {
     }
 
     /// How the user can write the construct so that it means the same in all editions.
-    pub fn cure(self) -> &'static str {
+    pub fn advice(self) -> &'static str {
         match self {
             Self::Iteration => "write `.iter()` or `IntoIterator::into_iter(…)`",
             Self::Panic => "give the message as an argument of `\"{}\"`",
@@ -72,7 +72,7 @@ impl Construct {
     }
 
     /// Whether the edition may change the order in which values are dropped.
-    pub fn bears_on_drops(self) -> bool {
+    pub fn affects_drop_order(self) -> bool {
         matches!(self, Self::IfLet | Self::Closure | Self::Tail | Self::Temporary)
     }
 }

@@ -27,7 +27,7 @@ fn uses_part_of_variable(closure: Node) -> bool {
     let patterns = closure.children_of(PARAM_LIST).flat_map(|list| list.find_all(IDENT_PAT));
     let parameters: Vec<&str> = patterns.filter_map(Node::name).collect();
     let mut paths = closure.find_all(PATH_EXPR).into_iter();
-    paths.any(|path| may_be_used_in_part(path) && !parameters.contains(&path.first().name()))
+    paths.any(|path| may_be_used_in_part(path) && !parameters.contains(&path.first_token().name()))
 }
 
 /// Whether the code around an expression may take a field of it, or match it with a pattern.

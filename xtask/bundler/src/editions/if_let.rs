@@ -61,7 +61,7 @@ fn respell_child(parent: Node, kind: SyntaxKind, text: &str, edits: &mut Edits) 
 
 /// Puts braces around a rewritten `else if`, since only an `if` or a block may follow `else`.
 fn add_braces_after_else(node: Node, edits: &mut Edits) {
-    if node.is_in(IF_EXPR) {
+    if node.has_parent(IF_EXPR) {
         edits.wrap(node.id, "{ ", " }");
     }
 }
@@ -70,7 +70,7 @@ fn add_braces_after_else(node: Node, edits: &mut Edits) {
 fn label_jumps(block: Node, labelled: &mut BTreeSet<NodeId>, edits: &mut Edits) {
     let Some(target_loop) = block.ancestors().find(|&node| is_loop(node)) else { return };
     let label = match target_loop.child(LABEL) {
-        Some(label) => label.first().text.to_owned(),
+        Some(label) => label.first_token().text.to_owned(),
         None => {
             let depth = target_loop.ancestors().filter(|&node| is_loop(node)).count();
             format!("'loop_{depth}")

@@ -60,7 +60,7 @@ fn captures_before_2024(opaque: Node, parameters: &[Node]) -> Vec<&'static str> 
         captures.push("'_");
     }
     for name in parameters.iter().filter_map(|parameter| parameter.name_leaf()) {
-        captures.push(name.first().text);
+        captures.push(name.first_token().text);
     }
     captures
 }
@@ -119,15 +119,16 @@ fn declare_lifetimes(item: Node, lifetimes: &[String], edits: &mut Edits) {
     } else if !lifetimes.is_empty()
         && let Some(word) = item.name_leaf().or_else(|| item.child(IMPL_KW))
     {
-        edits.replace(&[word], format!("{}<{declarations}>", word.first().text));
+        edits.replace(&[word], format!("{}<{declarations}>", word.first_token().text));
     }
 }
 
 /// Appends bounds to an `impl Trait`, with parentheses where a `+` would be ambiguous.
 fn add_bounds(opaque: Node, bounds: &str, edits: &mut Edits) {
     edits.wrap(opaque.id, "", bounds);
-    let is_delimited =
-        opaque.is_in(RET_TYPE) || opaque.is_in(TYPE_ARG) || opaque.is_in(ASSOC_TYPE_ARG);
+    let is_delimited = opaque.has_parent(RET_TYPE)
+        || opaque.has_parent(TYPE_ARG)
+        || opaque.has_parent(ASSOC_TYPE_ARG);
     if !is_delimited {
         edits.wrap(opaque.id, "(", ")");
     }
@@ -161,7 +162,7 @@ fn generic_parameters(function: Node<'_>) -> Vec<Node<'_>> {
 
 fn lifetime_names(parameters: &[Node]) -> impl Iterator<Item = &'static str> {
     let lifetimes = parameters.iter().filter(|parameter| parameter.kind() == LIFETIME_PARAM);
-    lifetimes.map(|lifetime| lifetime.first().text)
+    lifetimes.map(|lifetime| lifetime.first_token().text)
 }
 
 /// The `&` and `'_` in a node that stand for a lifetime of the function or the impl around it.
@@ -173,7 +174,7 @@ fn elided_lifetimes(node: Node<'_>) -> Vec<Node<'_>> {
 
 fn is_elided_lifetime(leaf: Node) -> bool {
     if leaf.kind() != AMP {
-        return leaf.first().text == "'_";
+        return leaf.first_token().text == "'_";
     }
     let Some(parent) = leaf.parent() else { return false };
     matches!(parent.kind(), REF_TYPE | SELF_PARAM) && !parent.has(LIFETIME)

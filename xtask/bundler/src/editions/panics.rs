@@ -30,7 +30,7 @@ struct LoneMessage<'a> {
 
 pub fn keep_message(call: Node, program: &Program, payload: Payload, edits: &mut Edits) {
     let Some(message) = LoneMessage::of(call, program, payload) else { return };
-    if call.first().edition >= Edition::E2021 {
+    if call.first_token().edition >= Edition::E2021 {
         message.move_before_2021(edits);
     } else {
         message.move_to_2021(edits);
@@ -48,7 +48,7 @@ impl<'a> LoneMessage<'a> {
         let is_in_const = call.ancestors().any(is_const_item);
         Some(Self {
             node,
-            literal: node.child(STRING).and_then(|leaf| string_value(leaf.first().text)),
+            literal: node.child(STRING).and_then(|leaf| string_value(leaf.first_token().text)),
             is_unreachable,
             is_in_const,
             shows_payload_type: is_unreachable && payload == Payload::Visible && !is_in_const,

@@ -40,7 +40,7 @@ impl NewTrait {
         }
         let mut is_named = false;
         graph.program.walk_own(id, &mut |node| {
-            is_named |= node.kind() == NAME_REF && node.first().text == self.name;
+            is_named |= node.kind() == NAME_REF && node.first_token().text == self.name;
         });
         is_named
     }
@@ -106,7 +106,7 @@ fn collides_with_prelude(name: &str, graph: &Graph, target: Edition) -> bool {
     };
     let index = &graph.program.index;
     for &member in graph.members_named(name) {
-        if let Some(holder) = index.holder(member)
+        if let Some(holder) = index.trait_or_impl_of(member)
             && index[holder].kind == ItemKind::Trait
             && new_trait.was_added_between(index.project[index[member].krate].edition, target)
         {

@@ -109,7 +109,7 @@ fn call_branch_helper_for_if(node: Node, helpers: &str, edits: &mut Edits) {
     edits.wrap(node.id, "", "}");
 
     // A macro call cannot follow `else`, nor end an arm without a comma.
-    if node.is_in(IF_EXPR) || node.is_in(MATCH_ARM) {
+    if node.has_parent(IF_EXPR) || node.has_parent(MATCH_ARM) {
         edits.wrap(node.id, "{", "}");
     }
 }

@@ -74,7 +74,7 @@ fn state_return_type(closure: Node, return_type: &str, edits: &mut Edits) {
     let Some(body) = closure.parts().last() else { return };
     edits.wrap(inputs.id, "", &format!(" -> {return_type}"));
     // Only a block can follow a return type.
-    if body.first().kind != L_CURLY {
+    if body.first_token().kind != L_CURLY {
         edits.wrap(body.id, "{ ", " }");
     }
 }
@@ -110,7 +110,7 @@ fn captured_variables(closure: Node) -> Vec<&'static str> {
 /// The name of a node that looks like a variable. A name that is called or passed to a call may be
 /// a function, and is used whole in any case.
 fn variable_name(node: Node) -> Option<&'static str> {
-    if node.kind() != PATH_EXPR || node.is_in(CALL_EXPR) || node.is_in(ARG_LIST) {
+    if node.kind() != PATH_EXPR || node.has_parent(CALL_EXPR) || node.has_parent(ARG_LIST) {
         return None;
     }
     let name = Path::of(node.child(PATH)?).bare_name()?.text;

@@ -80,7 +80,7 @@ impl SiteFinder<'_> {
             let edition = match construct {
                 // rustc turns a `while` into an `if` of the crate's edition, whoever wrote it.
                 Construct::WhileLet => index.project[index[owner].krate].edition,
-                _ => part.first().edition,
+                _ => part.first_token().edition,
             };
             if !construct.differs_between(edition, self.target) {
                 continue;
@@ -159,7 +159,7 @@ fn may_diverge(expression: Node) -> bool {
         }
         MACRO_CALL | CALL_EXPR => {
             let name = expression.parts().next().and_then(|callee| callee.leaves().pop());
-            name.is_some_and(|name| DIVERGING_CALLS.contains(&name.first().text))
+            name.is_some_and(|name| DIVERGING_CALLS.contains(&name.first_token().text))
         }
         _ => false,
     }

@@ -55,7 +55,7 @@ pub fn syntax_edits(graph: &Graph, live: &Live, choices: &Choices, target: Editi
 /// Whether a node was written before the edition `change`, and the bundle is of that or a later
 /// one.
 fn moves_up_to(change: Edition, node: Node, target: Edition) -> bool {
-    node.first().edition < change && change <= target
+    node.first_token().edition < change && change <= target
 }
 
 fn respell_node(node: Node, target: Edition, edits: &mut Edits) {
@@ -77,7 +77,7 @@ fn respell_node(node: Node, target: Edition, edits: &mut Edits) {
         }
         // Judges of older editions may lack the 2024 spellings.
         EXTERN_BLOCK | META
-            if node.first().edition == Edition::E2024 && target != Edition::E2024 =>
+            if node.first_token().edition == Edition::E2024 && target != Edition::E2024 =>
         {
             remove_unsafe(node, edits);
         }
@@ -92,7 +92,7 @@ fn opens_safe_extern_block(abi: Node) -> bool {
 
 /// These attributes have to be marked `unsafe` since 2024.
 fn is_unsafe_attribute(meta: Node) -> bool {
-    matches!(meta.first().text, "export_name" | "link_section" | "no_mangle")
+    matches!(meta.first_token().text, "export_name" | "link_section" | "no_mangle")
 }
 
 /// These two functions became unsafe to call in 2024.

@@ -84,7 +84,7 @@ fn has_own_drop_scope(node: Node) -> bool {
         && parent.kind() == IF_EXPR
         && let Some(keyword) = parent.child(IF_KW)
     {
-        return node.kind() != LET_EXPR || keyword.first().edition >= Edition::E2024;
+        return node.kind() != LET_EXPR || keyword.first_token().edition >= Edition::E2024;
     }
     false
 }
@@ -93,7 +93,7 @@ fn has_own_drop_scope(node: Node) -> bool {
 /// do not.
 fn makes_value(node: Node) -> bool {
     match node.kind() {
-        PATH_EXPR => !node.is_in(CALL_EXPR) && looks_like_constant(node),
+        PATH_EXPR => !node.has_parent(CALL_EXPR) && looks_like_constant(node),
         PREFIX_EXPR => !node.has(STAR),
         FIELD_EXPR | INDEX_EXPR | LET_EXPR | LITERAL | PAREN_EXPR | REF_EXPR => false,
         _ => node.is_expression(),

@@ -88,7 +88,7 @@ impl Suspects {
     fn occur_in(&self, code: Node) -> bool {
         code.descendants().into_iter().any(|node| match node.kind() {
             ARRAY_EXPR | ARRAY_TYPE => self.affected == Affected::Arrays,
-            IDENT => self.names.contains(node.first().name()),
+            IDENT => self.names.contains(node.first_token().name()),
             _ => false,
         })
     }
@@ -151,5 +151,5 @@ fn names_given_by(item: Node) -> Vec<&'static str> {
     } else {
         item.find_all(NAME)
     };
-    nodes.iter().map(|node| node.first().name()).collect()
+    nodes.iter().map(|node| node.first_token().name()).collect()
 }

@@ -13,7 +13,7 @@ pub fn catches_panics(graph: &Graph, live: &Live) -> bool {
     let mut catches = false;
     for id in graph.items(live) {
         graph.program.walk_own(id, &mut |node| {
-            if node.kind() == NAME_REF && reads_panic_payload(node.first().text) {
+            if node.kind() == NAME_REF && reads_panic_payload(node.first_token().text) {
                 catches = true;
             }
         });

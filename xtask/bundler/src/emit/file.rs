@@ -25,7 +25,7 @@ pub fn is_bundle(path: &Path) -> bool {
 /// The lints that rustc has reported and that are to be allowed, in the whole file and in the
 /// libraries alone.
 #[derive(Debug, Default)]
-pub struct Allowed {
+pub struct AllowedLints {
     pub everywhere: BTreeSet<String>,
     pub in_libraries: BTreeSet<String>,
 }
@@ -71,7 +71,7 @@ pub struct Layout<'a> {
     pub name: &'a str,
     pub settings: &'a Settings,
     pub linker: &'a Linker<'a>,
-    pub allowed: Allowed,
+    pub allowed: AllowedLints,
 }
 
 impl Layout<'_> {

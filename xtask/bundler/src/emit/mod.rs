@@ -16,7 +16,7 @@ mod visibility;
 mod writer;
 
 pub use assertions::{assertion_messages, catches_panics};
-pub use file::{Allowed, Layout, Minified, inlined_crates, is_bundle, root_attributes};
+pub use file::{AllowedLints, Layout, Minified, inlined_crates, is_bundle, root_attributes};
 pub use link::Linker;
 pub use plan::{Plan, adoptable};
 pub use print::{Printer, Shape};

@@ -90,7 +90,7 @@ fn scan_live_code<'a>(graph: &Graph<'a>, live: &Live) -> (Occurrences, Vec<Visib
                     occurrences.add(&token.text[range], module, index);
                 }
             }
-            (VISIBILITY, _) if is_in_library && !node.is_expanded() => {
+            (VISIBILITY, _) if is_in_library && !node.is_in_expansion() => {
                 visibilities.push(Visibility { node, module });
             }
             _ => {}

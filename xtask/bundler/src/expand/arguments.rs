@@ -82,7 +82,7 @@ fn declare_likely_names(program: &mut Program, call: NodeId, item: ItemId, conte
 pub fn parse_attribute(program: &mut Program, meta: NodeId) {
     let meta = program.tree.node(meta);
     if let Some(list) = meta.child(TOKEN_TREE)
-        && !standard::is_known_attribute(meta.first().text)
+        && !standard::is_known_attribute(meta.first_token().text)
     {
         parse_parts(program, list.id, argument_syntax::split_paths);
     }
@@ -148,7 +148,7 @@ fn settle_loose_predicates(program: &mut Program, list: NodeId, context: &Contex
         }
         let open = index + 1;
         let group = &leaves[open..open + tree_len(&tokens[open..])];
-        let arguments = split_at_commas(contents_of(group), |leaf| *leaf.first());
+        let arguments = split_at_commas(contents_of(group), |leaf| *leaf.first_token());
         if let Some(predicate) = arguments.first() {
             predicates.push(Node::ids(predicate));
         }

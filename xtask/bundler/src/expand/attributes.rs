@@ -72,7 +72,7 @@ fn target_of_attributes(node: Node) -> NodeId {
 /// The comma-separated arguments of an attribute, whose `meta` is `name(…)`.
 pub fn attribute_arguments<'a, 'tree>(meta: &'a [Node<'tree>]) -> Vec<&'a [Node<'tree>]> {
     let group = meta.get(1..).unwrap_or_default();
-    split_at_commas(contents_of(group), |leaf| *leaf.first())
+    split_at_commas(contents_of(group), |leaf| *leaf.first_token())
 }
 
 /// Returns the condition that the attribute puts on its node.
@@ -89,8 +89,8 @@ fn settle_attribute(program: &mut Program, id: NodeId, context: &Context) -> Pre
         ("cfg_attr", [predicate, arguments @ ..]) => {
             let mut inner = Vec::new();
             for leaves in arguments {
-                if !is_dropped(leaves[0].first().text, attribute, context) {
-                    inner.push(leaves.iter().map(|leaf| *leaf.first()).collect());
+                if !is_dropped(leaves[0].first_token().text, attribute, context) {
+                    inner.push(leaves.iter().map(|leaf| *leaf.first_token()).collect());
                 }
             }
             let predicate = Node::ids(predicate);
@@ -103,7 +103,7 @@ fn settle_attribute(program: &mut Program, id: NodeId, context: &Context) -> Pre
             Predicate::TRUE
         }
         _ if is_dropped(name, attribute, context) => {
-            if attribute.is_expanded() {
+            if attribute.is_in_expansion() {
                 erase_where_written(attribute, &mut program.edits);
             }
             program.tree.remove(id);
@@ -117,7 +117,7 @@ fn settle_attribute(program: &mut Program, id: NodeId, context: &Context) -> Pre
 fn is_dropped(name: &str, attribute: Node, context: &Context) -> bool {
     let is_library = context.krate != CrateId::BINARY;
     DROPPED_EVERYWHERE.contains(&name)
-        || (name == "doc" && attribute.is_expanded())
+        || (name == "doc" && attribute.is_in_expansion())
         || (is_library && DROPPED_IN_LIBRARIES.contains(&name))
 }
 
@@ -131,7 +131,7 @@ fn settle_cfg(
     let attribute = program.tree.node(id);
     if condition == Predicate::TRUE {
         program.tree.remove(id);
-    } else if attribute.is_expanded() && !attribute.has(BANG) {
+    } else if attribute.is_in_expansion() && !attribute.has(BANG) {
         program.predicates.insert(id, condition.clone());
     }
     condition
@@ -157,7 +157,7 @@ fn expand_cfg_attr(
             return Predicate::any([!condition, settle_predicate(program, &predicate, context)]);
         }
         (_, [only]) if only[0].text == "cfg_attr" => {
-            let merged = merge_cfg_attr(&condition, only, program.tree.node(id).first());
+            let merged = merge_cfg_attr(&condition, only, program.tree.node(id).first_token());
             program.edits.force_expansion(id);
             replace_attribute(program, id, vec![merged], None);
         }
@@ -174,7 +174,7 @@ fn merge_cfg_attr(outer: &Predicate, inner: &[Token], place: &Token) -> Vec<Toke
     let predicate = arguments.first().copied().unwrap_or_default();
     let rest = &inner[2 + predicate.len()..];
 
-    let mut merged = own_tokens(&format!("cfg_attr(all({outer},"), place);
+    let mut merged = synthetic_tokens(&format!("cfg_attr(all({outer},"), place);
     merged.extend(predicate);
     merged.push(place.beside(R_PAREN, ")"));
     merged.extend(rest);
@@ -189,7 +189,7 @@ fn replace_attribute(
     condition: Option<&Predicate>,
 ) {
     let attribute = program.tree.node(id);
-    let place = *attribute.first();
+    let place = *attribute.first_token();
     let bang = if attribute.has(BANG) { "!" } else { "" };
     let (before, after) = match condition {
         Some(condition) => (format!("#{bang}[cfg_attr({condition},"), ")]"),
@@ -198,11 +198,11 @@ fn replace_attribute(
 
     // Each goes right after the old attribute, so the last has to go first.
     for meta in metas.into_iter().rev() {
-        let mut tokens = own_tokens(&before, &place);
+        let mut tokens = synthetic_tokens(&before, &place);
         tokens[0].gap = place.gap;
         tokens.extend(meta);
         // The parser takes an attribute only with an item after it.
-        tokens.extend(own_tokens(&format!("{after} mod m;"), &place));
+        tokens.extend(synthetic_tokens(&format!("{after} mod m;"), &place));
 
         let parsed = program.tree.parse(&tokens, Position::Items);
         if let Some(&item) = parsed.nodes.first()
@@ -235,5 +235,5 @@ fn erase_where_written(attribute: Node, edits: &mut Edits) {
 }
 
 fn reads_file_or_variable(value: &[Node]) -> bool {
-    value.iter().any(|leaf| matches!(leaf.first().text, "include_str" | "env"))
+    value.iter().any(|leaf| matches!(leaf.first_token().text, "include_str" | "env"))
 }

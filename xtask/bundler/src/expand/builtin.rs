@@ -26,7 +26,7 @@ pub fn keep_spelling(program: &mut Program, call: NodeId) {
         leaves.push(leaf);
 
         if is_argument && has_spacing {
-            program.spelled.insert(token.origin);
+            program.stringified.insert(token.origin);
         }
         // Elsewhere a new keyword gets an `r#` and `$crate` becomes a path. Here that would change
         // the string.

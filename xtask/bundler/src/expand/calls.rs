@@ -35,7 +35,7 @@ fn position_of_expression(call: Node, expression: Node) -> Position {
         EXPR_STMT => Position::Statements,
         // A call that ends a block is an expression, unless it has braces.
         STMT_LIST => match call.child(TOKEN_TREE) {
-            Some(arguments) if arguments.first().kind != L_CURLY => Position::Expression,
+            Some(arguments) if arguments.first_token().kind != L_CURLY => Position::Expression,
             _ => Position::Statements,
         },
         // A call that ends an expansion has the position of the call that was expanded.
@@ -150,7 +150,7 @@ pub fn expand_by_rules(
     arguments: &[Token],
     context: &Context,
 ) -> Option<Expansion> {
-    let first_token = *program.tree.node(call).child(PATH)?.first();
+    let first_token = *program.tree.node(call).child(PATH)?.first_token();
 
     // Tokens that have one mark in the rules get one fresh mark in the expansion.
     let mut fresh_marks = FxHashMap::default();

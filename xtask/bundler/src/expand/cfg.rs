@@ -16,7 +16,7 @@ pub fn settle_predicate(program: &mut Program, leaves: &[NodeId], context: &Cont
         project: program.index.project,
         krate: context.krate,
         edits: &mut program.edits,
-        asked: &mut program.asked,
+        asked: &mut program.cfg_options,
     };
     settler.settle(&leaves)
 }
@@ -41,9 +41,9 @@ impl Settler<'_> {
 
     /// Settles `all(…)`, `any(…)` or `not(…)`.
     fn settle_combination(&mut self, leaves: &[Node]) -> Predicate {
-        let operator = leaves[0].first().name();
+        let operator = leaves[0].first_token().name();
         let group = &leaves[1..];
-        let operands = split_at_commas(contents_of(group), |leaf| *leaf.first());
+        let operands = split_at_commas(contents_of(group), |leaf| *leaf.first_token());
         let operands = operands.into_iter().map(|operand| self.settle(operand));
         let combination = match operator {
             "any" => Predicate::any(operands),
@@ -52,7 +52,7 @@ impl Settler<'_> {
         };
 
         // A macro might match the simpler form by another rule, so its input stays as it is.
-        let is_in_macro = group[0].is_expanded();
+        let is_in_macro = group[0].is_in_expansion();
         if !is_in_macro && leaves.iter().any(|leaf| self.edits.changes(leaf.id)) {
             self.edits.replace(leaves, combination.to_string());
         }
@@ -61,9 +61,9 @@ impl Settler<'_> {
 
     /// Settles `name` or `name = "value"`.
     fn settle_option(&mut self, leaves: &[Node]) -> Predicate {
-        let first = leaves[0].first();
+        let first = leaves[0].first_token();
         let name = first.name();
-        let option = match leaves.get(2).and_then(|leaf| string_value(leaf.first().text)) {
+        let option = match leaves.get(2).and_then(|leaf| string_value(leaf.first_token().text)) {
             Some(value) => format!("{name}={value:?}"),
             None => name.to_owned(),
         };

@@ -94,7 +94,7 @@ pub fn derive_lists(item: Node) -> Vec<NodeId> {
     let mut lists = Vec::new();
     for attribute in item.children_of(ATTR) {
         if let Some(meta) = attribute.child(META)
-            && meta.first().text == "derive"
+            && meta.first_token().text == "derive"
             && let Some(list) = meta.child(TOKEN_TREE)
         {
             lists.push(list.id);
@@ -132,7 +132,7 @@ pub fn declare_extern_crate(program: &mut Program, id: NodeId, context: &Context
 
 /// The words of an attribute after its name: `a`, `b` and `c` for `#[name(a, b(c))]`.
 pub fn words_in_arguments(attribute: Node) -> Vec<&'static str> {
-    let tokens = attribute.meta().into_iter().skip(1).map(Node::first);
+    let tokens = attribute.meta().into_iter().skip(1).map(Node::first_token);
     tokens.filter(|token| token.is_word()).map(Token::name).collect()
 }
 

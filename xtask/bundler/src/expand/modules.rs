@@ -54,7 +54,7 @@ pub fn open_crate(program: &mut Program, id: CrateId) -> Result<OpenModule> {
     };
     let body = read_body(program, &context, braces)?;
     let mut children = Vec::new();
-    for token in own_tokens(&header, program.tree.node(body).first()) {
+    for token in synthetic_tokens(&header, program.tree.node(body).first_token()) {
         children.push(program.tree.add_leaf(token));
     }
     children.push(body);
@@ -223,7 +223,7 @@ pub fn copy_for_each_path(
     let module = program.tree.node(id).tokens();
     let mut copies = Vec::new();
     for (condition, attribute) in Predicate::first_of(conditions).iter().zip(path_attributes) {
-        let mut tokens = own_tokens(&format!("\n#[cfg({condition})]{attribute}"), &module[0]);
+        let mut tokens = synthetic_tokens(&format!("\n#[cfg({condition})]{attribute}"), &module[0]);
         tokens.extend(&module);
         copies.extend(program.tree.parse(&tokens, Position::Items).nodes);
     }
@@ -234,7 +234,9 @@ pub fn copy_for_each_path(
 /// The value of `path = "…"`.
 fn path_value(leaves: &[Node]) -> Option<String> {
     match leaves {
-        [key, _equals, value] if key.first().text == "path" => string_value(value.first().text),
+        [key, _equals, value] if key.first_token().text == "path" => {
+            string_value(value.first_token().text)
+        }
         _ => None,
     }
 }

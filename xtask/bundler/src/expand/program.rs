@@ -27,7 +27,7 @@ pub struct Program<'a> {
     /// The simplest form of each `#[cfg]` that a macro has put together, and of each settled `cfg!`.
     pub predicates: FxHashMap<NodeId, Predicate>,
     /// Each `cfg` option that the code asks about, with the first place that does.
-    pub asked: BTreeMap<String, Origin>,
+    pub cfg_options: BTreeMap<String, Origin>,
     /// The calls of `cfg!` and `option_env!` whose value is decided on the judge.
     pub queries: FxHashMap<NodeId, Query>,
     /// The variables of the user's shell that an `env!` reads, so that its crate does not compile
@@ -40,7 +40,7 @@ pub struct Program<'a> {
     /// The files that `include_str!` and `include_bytes!` read.
     pub included: Vec<PathBuf>,
     /// The tokens that `stringify!` prints, whose spacing is therefore part of the program.
-    pub spelled: FxHashSet<Origin>,
+    pub stringified: FxHashSet<Origin>,
     /// Crate-level attributes such as `#![recursion_limit]`, which have to move to the top of the
     /// bundle because they have no effect on a module.
     pub root_attributes: Vec<(CrateId, String)>,
@@ -131,7 +131,7 @@ impl Program<'_> {
 
     /// The innermost item that a node is part of.
     pub fn owner(&self, node: Node) -> Option<ItemId> {
-        node.ancestors().find_map(|ancestor| self.index.at(ancestor.id))
+        node.ancestors().find_map(|ancestor| self.index.item_at(ancestor.id))
     }
 
     /// The conditions of a node and of all around it.
@@ -144,7 +144,7 @@ impl Program<'_> {
     pub fn settings_for(&self, text: &str) -> Vec<Vec<String>> {
         let mut settings = vec![Vec::new()];
         for switch in &self.index.project.switches {
-            if !self.asked.contains_key(switch) || !text.contains(switch) {
+            if !self.cfg_options.contains_key(switch) || !text.contains(switch) {
                 continue;
             }
             for mut setting in settings.clone() {
@@ -179,8 +179,9 @@ impl Program<'_> {
     pub fn walk_own<'a>(&'a self, item: ItemId, visit: &mut impl FnMut(Node<'a>)) {
         let top = self.node(item);
         top.walk(&mut |node| {
-            let is_inner_item =
-                node.id != top.id && node.token().is_none() && self.index.at(node.id).is_some();
+            let is_inner_item = node.id != top.id
+                && node.token().is_none()
+                && self.index.item_at(node.id).is_some();
             if is_inner_item {
                 return false;
             }
@@ -191,7 +192,7 @@ impl Program<'_> {
 
     /// `message`, with the place of the node and its line of code.
     pub fn point_at(&self, node: Node, message: &str) -> String {
-        self.sources.point_at(node.first().origin, message)
+        self.sources.point_at(node.first_token().origin, message)
     }
 }
 
@@ -208,13 +209,13 @@ impl<'a> Program<'a> {
             marks: FxHashMap::default(),
             conditions: FxHashMap::default(),
             predicates: FxHashMap::default(),
-            asked: BTreeMap::new(),
+            cfg_options: BTreeMap::new(),
             queries: FxHashMap::default(),
             required_variables: BTreeSet::new(),
             refusals: Vec::new(),
             hang: None,
             included: Vec::new(),
-            spelled: FxHashSet::default(),
+            stringified: FxHashSet::default(),
             root_attributes: Vec::new(),
             crate_paths: Vec::new(),
         }

@@ -84,12 +84,12 @@ fn leaves_without_attributes(call: Node<'_>) -> Vec<Node<'_>> {
 /// The place that `line!` reports. For a call in a macro's rules, that is the call of that macro.
 fn reported_origin(program: &Program, call: NodeId) -> Origin {
     let call = program.tree.node(call);
-    let mut token = call.child(PATH).unwrap_or(call).first();
+    let mut token = call.child(PATH).unwrap_or(call).first_token();
     // A macro may be handed the name, and write the rest of the call itself.
     if let Some(bang) = call.child(BANG)
-        && program.marks.contains_key(&bang.first().mark)
+        && program.marks.contains_key(&bang.first_token().mark)
     {
-        token = bang.first();
+        token = bang.first_token();
     }
     while let Some(source) = program.marks.get(&token.mark) {
         token = &source.call;
@@ -173,7 +173,7 @@ pub fn evaluate(program: &Program, node: Node, context: &Context) -> Option<Stri
 
 /// What `concat!` makes of a literal.
 fn literal_text(literal: Node) -> String {
-    match string_value(literal.first().text) {
+    match string_value(literal.first_token().text) {
         Some(value) => value,
         None => literal.text().trim_matches('\'').to_owned(),
     }

@@ -103,7 +103,7 @@ fn note_on_kept_code(context: &Context, suspect: Option<NodeId>, kept: &str) -> 
         Some(suspect) => context.node(suspect),
         None => context.program.node(context.graph.main()),
     };
-    let place = context.program.sources.place(node.first().origin);
+    let place = context.program.sources.place(node.first_token().origin);
     format!("{place}: the bundler could not shorten this rightly, and kept {kept} as written")
 }
 

@@ -71,7 +71,7 @@ impl<'a> Compilers<'a> {
         // A compiler can only link to crates that it has built itself.
         let linked = match other_compiler(request, tools, edition)? {
             Some(other) if needs_judges_crates => {
-                let rebuilt = project.libraries_by(&other, request, &tools.config)?;
+                let rebuilt = project.build_judge_libraries(&other, request, &tools.config)?;
                 other.libraries(&rebuilt)
             }
             Some(other) => other,
@@ -79,10 +79,10 @@ impl<'a> Compilers<'a> {
         };
         let mut final_compiler = linked
             .edition(edition)
-            .with(request.settings.optimisation())
-            .unsetting(&program.judges_variables());
+            .with_args(request.settings.optimisation())
+            .without_env(&program.judges_variables());
         if needs_judges_crates {
-            final_compiler = final_compiler.with(tools.config.link_flags());
+            final_compiler = final_compiler.with_args(tools.config.link_flags());
         }
 
         let for_comparison = like_judges.libraries(&cargos_libraries).edition(edition);
@@ -91,13 +91,13 @@ impl<'a> Compilers<'a> {
 
     /// The version of the final compiler.
     pub fn release(&self) -> Result<&str> {
-        self.final_compiler.about("release")
+        self.final_compiler.version_field("release")
     }
 
     /// The version of the final compiler, if it is older than Cargo's.
     pub fn older_release(&self) -> Option<&str> {
         let release = self.release().ok()?;
-        let cargos_release = self.for_comparison.about("release").ok()?;
+        let cargos_release = self.for_comparison.version_field("release").ok()?;
         if is_older(release, cargos_release) { Some(release) } else { None }
     }
 
@@ -151,11 +151,11 @@ impl<'a> Compilers<'a> {
         let rustc = self.final_compiler.with_cfgs(self.request.settings.cfgs());
         let mut rustc = match self.request.proof {
             Proof::TypeCheck => return Ok(None),
-            Proof::Executable => rustc.with(["-Cdebug-assertions=off"]),
-            Proof::CheckedExecutable => rustc.with(["-Cdebug-assertions=on", "-Cdebuginfo=1"]),
+            Proof::Executable => rustc.with_args(["-Cdebug-assertions=off"]),
+            Proof::CheckedExecutable => rustc.with_args(["-Cdebug-assertions=on", "-Cdebuginfo=1"]),
         };
         if let Some(argument) = stack_link_argument(self.request.stack) {
-            rustc = rustc.with([format!("-Clink-arg={argument}")]);
+            rustc = rustc.with_args([format!("-Clink-arg={argument}")]);
         }
         let build = rustc.start(text, Emit::File(&executable.path()))?;
         Ok(Some(build))

@@ -7,7 +7,7 @@ use xtask_support::executable::TemporaryExecutable;
 
 use super::compilers::{Compilers, Runs};
 use super::fit::Fitter;
-use super::round::{Reason, Stage};
+use super::round::{RoundReason, Stage};
 use crate::emit::{Plan, Printed};
 use crate::judge::age::{self, AgeCheck, TooNew};
 use crate::oracle::Configuration;
@@ -40,7 +40,7 @@ pub struct Draft<'a> {
 /// What comes after a round.
 #[derive(Debug)]
 enum Next<'a> {
-    Round(Stage, Reason),
+    Round(Stage, RoundReason),
     Done(Box<Draft<'a>>),
 }
 
@@ -67,7 +67,7 @@ impl<'a> Drafter<'a> {
     /// Checks the file until it has no errors, and then builds it until nothing changes it any
     /// more.
     pub fn draft(&mut self) -> Result<Draft<'a>> {
-        let mut next = Next::Round(Stage::Check, Reason::NewDraft);
+        let mut next = Next::Round(Stage::Check, RoundReason::NewDraft);
         let mut round = 0;
         loop {
             match next {
@@ -100,7 +100,7 @@ impl<'a> Drafter<'a> {
 
         // The build shows whether these changes were right, so they need no check of their own.
         self.silence_lints(&runs, &plan, &file);
-        Ok(Next::Round(Stage::Build, Reason::PassedCheck))
+        Ok(Next::Round(Stage::Build, RoundReason::PassedCheck))
     }
 
     /// A round of `Stage::Build`. Any step that changes the file ends the round.
@@ -129,7 +129,7 @@ impl<'a> Drafter<'a> {
 
         self.request.observer.step("compiling the file");
         let age_warnings = match self.finish_age_check(&plan) {
-            AgeOutcome::KeptPolyfills => return again(Reason::KeptPolyfills),
+            AgeOutcome::KeptPolyfills => return again(RoundReason::KeptPolyfills),
             AgeOutcome::Warnings(warnings) => warnings,
         };
 
@@ -140,7 +140,7 @@ impl<'a> Drafter<'a> {
             return again(self.repair_errors(&runs, &plan, &file)?);
         }
         if self.silence_lints(&runs, &plan, &file) {
-            return again(Reason::SilencedLints);
+            return again(RoundReason::SilencedLints);
         }
 
         Ok(Next::Done(Box::new(Draft { plan, file, executable, changes, age_warnings })))
@@ -164,17 +164,17 @@ impl<'a> Drafter<'a> {
 
     /// Changes the file so that its errors may go away. If nothing is left to try, they are
     /// returned as a `Fault`.
-    fn repair_errors(&mut self, runs: &Runs, plan: &Plan, file: &Printed) -> Result<Reason> {
+    fn repair_errors(&mut self, runs: &Runs, plan: &Plan, file: &Printed) -> Result<RoundReason> {
         let has_silenced_lints = self.silence_lints(runs, plan, file);
         let are_all_lints = runs.errors().all(|error| error.lint().is_some());
         if has_silenced_lints && are_all_lints {
-            return Ok(Reason::SilencedLints);
+            return Ok(RoundReason::SilencedLints);
         }
         if refine::reconsider(self.prober, &mut self.decisions)? {
-            return Ok(Reason::RepairedErrors);
+            return Ok(RoundReason::RepairedErrors);
         }
         if self.keep_polyfills_for_older_compiler(plan) {
-            return Ok(Reason::KeptPolyfills);
+            return Ok(RoundReason::KeptPolyfills);
         }
         Err(self.fault(runs, file)?.into())
     }
@@ -243,23 +243,23 @@ impl<'a> Drafter<'a> {
         let Some(judge) = &self.request.settings.judge else { return true };
         let Context { project, program, .. } = self.context;
         let mut asked =
-            project.switches.iter().filter(|&switch| program.asked.contains_key(switch));
+            project.switches.iter().filter(|&switch| program.cfg_options.contains_key(switch));
         asked.all(|switch| configuration.cfgs.contains(switch) == judge.cfgs.contains(switch))
     }
 
     /// Rewrites sites or puts back impls to undo `changes`. Returns `None` if there is nothing to
     /// undo, or nothing left to try. In the latter case a change that an edition has caused is
     /// refused.
-    fn undo_changes(&mut self, changes: &[Change], plan: &Plan) -> Result<Option<Reason>> {
+    fn undo_changes(&mut self, changes: &[Change], plan: &Plan) -> Result<Option<RoundReason>> {
         if changes.is_empty() {
             return Ok(None);
         }
         let Self { context, prober, decisions, .. } = self;
         if refine::rewrite_for_changes(prober, decisions, changes, &plan.live) {
-            return Ok(Some(Reason::RewroteSites));
+            return Ok(Some(RoundReason::RewroteSites));
         }
         if refine::restore_for_changes(context, decisions, changes) {
-            return Ok(Some(Reason::RestoredImpls));
+            return Ok(Some(RoundReason::RestoredImpls));
         }
         refine::ensure_editions_are_not_to_blame(context, decisions, changes, &plan.live)?;
         Ok(None)

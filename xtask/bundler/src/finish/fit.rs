@@ -5,7 +5,7 @@ use std::mem;
 use anyhow::{Result, bail};
 
 use super::{refusals, too_large};
-use crate::emit::{self, Allowed, Layout, Minified, Plan, Printed};
+use crate::emit::{self, AllowedLints, Layout, Minified, Plan, Printed};
 use crate::reach::Live;
 use crate::refine::{self, Context, Decisions, Prober};
 use crate::request::{Request, Settings};
@@ -32,7 +32,7 @@ impl<'a> Fitter<'a> {
             name: request.name,
             settings: request.settings,
             linker: context.linker,
-            allowed: Allowed::default(),
+            allowed: AllowedLints::default(),
         };
         Self {
             context,

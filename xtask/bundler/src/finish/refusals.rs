@@ -121,9 +121,9 @@ fn linked_name(attribute: Node) -> Option<String> {
     }
     for window in attribute.meta().windows(3) {
         if let [key, _equals, value] = window
-            && key.first().text == "name"
+            && key.first_token().text == "name"
         {
-            return string_value(value.first().text);
+            return string_value(value.first_token().text);
         }
     }
     None

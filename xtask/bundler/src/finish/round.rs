@@ -14,7 +14,7 @@ pub enum Stage {
 
 /// Why there is another round.
 #[derive(Clone, Copy, Debug)]
-pub enum Reason {
+pub enum RoundReason {
     NewDraft,
     PassedCheck,
     SilencedLints,
@@ -33,7 +33,7 @@ impl fmt::Display for Stage {
     }
 }
 
-impl fmt::Display for Reason {
+impl fmt::Display for RoundReason {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(match self {
             Self::NewDraft => "this is a new draft",

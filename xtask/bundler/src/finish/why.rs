@@ -90,7 +90,7 @@ fn chain_to(last: ItemId, graph: &Graph, live: &Live) -> String {
             Some(Reason::Pinned) => "rustc needs ",
             Some(Reason::Root) | None => "",
         };
-        let place = program.sources.place(program.node(id).first().origin);
+        let place = program.sources.place(program.node(id).first_token().origin);
         lines.push(format!("{link}{} ({place})", graph.title(id)));
         next = reason.and_then(Reason::cause);
     }

@@ -64,7 +64,8 @@ struct TypeCollector<'a> {
 
 impl TypeCollector<'_> {
     fn visit(&mut self, node: Node, scope: ScopeId) {
-        let is_whole_path = node.kind() == PATH && !node.is_in(PATH) && !node.is_in(MACRO_CALL);
+        let is_whole_path =
+            node.kind() == PATH && !node.has_parent(PATH) && !node.has_parent(MACRO_CALL);
         if is_whole_path {
             let path = Path::of(node);
             if !is_generic_parameter(node, &path) {

@@ -113,7 +113,7 @@ impl<'a> Index<'a> {
     }
 
     /// The item whose node this is, and not one that the node is merely part of.
-    pub fn at(&self, node: NodeId) -> Option<ItemId> {
+    pub fn item_at(&self, node: NodeId) -> Option<ItemId> {
         self.items_by_node.get(&node).copied()
     }
 
@@ -127,7 +127,7 @@ impl<'a> Index<'a> {
     }
 
     /// The trait or the impl that an item is a member of.
-    pub fn holder(&self, id: ItemId) -> Option<ItemId> {
+    pub fn trait_or_impl_of(&self, id: ItemId) -> Option<ItemId> {
         if self[id].kind == ItemKind::UnknownCall {
             return None;
         }

@@ -88,7 +88,7 @@ impl ClippyRun {
 
         let variable = ("CLIPPY_CONF_DIR".to_owned(), folder.path().to_str()?.to_owned());
         let only_our_lint = ["-Awarnings", "-Aclippy::all", "--force-warn", LINT];
-        let clippy = clippy.setting([variable]).with(only_our_lint);
+        let clippy = clippy.with_env([variable]).with_args(only_our_lint);
         let compilation = clippy.start(text, Emit::Nothing).ok()?;
         Some(Self { compilation, _configuration: folder })
     }
@@ -115,5 +115,5 @@ fn name_ending_at(leaf: Node) -> String {
         return segments.join("::");
     }
     let method = named.and_then(Node::name);
-    method.unwrap_or(leaf.first().text).to_owned()
+    method.unwrap_or(leaf.first_token().text).to_owned()
 }

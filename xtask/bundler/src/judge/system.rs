@@ -62,7 +62,7 @@ pub fn ensure_names_exist(settings: &Settings, graph: &Graph, live: &Live) -> Re
 
 /// A quick test of whether `ensure_compiles` can find anything in a file.
 pub fn may_ask_about_system(text: &str) -> bool {
-    Machine::OF_SYSTEM.split(' ').any(|option| text.contains(option))
+    Machine::SYSTEM_OPTIONS.iter().any(|option| text.contains(option))
 }
 
 /// Has rustc check a text with the `cfg`s of the judge's system, and refuses what then fails in
@@ -114,7 +114,7 @@ fn with_system_options_in_capitals(text: &str) -> String {
 
         let arguments = &following[..tree_len(following)];
         for argument in arguments {
-            if Machine::OF_SYSTEM.split(' ').any(|option| option == argument.text) {
+            if Machine::SYSTEM_OPTIONS.contains(&argument.text) {
                 let start = argument.origin.offset as usize;
                 changed[start..start + argument.text.len()].make_ascii_uppercase();
             }
@@ -134,7 +134,7 @@ fn with_name_in_capitals(option: &str) -> String {
 /// The places in an item that name what `system` lacks.
 fn missing_names<'a>(program: &'a Program, id: ItemId, system: System) -> Vec<MissingName<'a>> {
     let node = program.node(id);
-    let is_c_function = node.kind() == FN && node.is_in(EXTERN_ITEM_LIST);
+    let is_c_function = node.kind() == FN && node.has_parent(EXTERN_ITEM_LIST);
     if is_c_function {
         let name = program.index[id].name;
         if system == System::Windows && NOT_ON_WINDOWS.contains(&name) {
@@ -154,7 +154,7 @@ fn paths_in(program: &Program, id: ItemId) -> Vec<Path> {
         paths.push(import.path.clone());
     }
     program.walk_own(id, &mut |node| {
-        let is_part_of_longer_path = node.is_in(PATH) || node.is_in(USE_TREE);
+        let is_part_of_longer_path = node.has_parent(PATH) || node.has_parent(USE_TREE);
         if node.kind() == PATH && !is_part_of_longer_path {
             paths.push(Path::of(node));
         }

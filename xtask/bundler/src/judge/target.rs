@@ -22,17 +22,17 @@ pub fn rustc_like_judges(
     let mut flags = vec!["-Cdebug-assertions=off", "-Coverflow-checks=off"];
 
     // Code that never unwinds is much shorter to compile and to compare.
-    let asks_about_panics = program.asked.keys().any(|option| option.starts_with("panic="));
+    let asks_about_panics = program.cfg_options.keys().any(|option| option.starts_with("panic="));
     if !asks_about_panics || config.release_setting("panic").as_deref() == Some("abort") {
         flags.push("-Cpanic=abort");
     }
-    if compiles_for_own_processor(settings) && rustc.about("host")?.starts_with("x86_64") {
+    if compiles_for_own_processor(settings) && rustc.version_field("host")?.starts_with("x86_64") {
         flags.push(NATIVE_PROCESSOR);
     }
 
     let judges_variables = program.judges_variables();
     let optional_variables = judges_variables.difference(&program.required_variables);
-    Ok(rustc.with(flags).unsetting(optional_variables))
+    Ok(rustc.with_args(flags).without_env(optional_variables))
 }
 
 /// The machines that the judge may be. `here` is the one that `rustc` compiles for.
@@ -54,7 +54,8 @@ pub fn possible_machines(
             System::Windows => "--target=x86_64-pc-windows-msvc",
         };
         for flags in possible_flags(settings) {
-            let cfgs = rustc.with([target]).with(flags).ask_cached("--print=cfg", cache)?;
+            let cfgs =
+                rustc.with_args([target]).with_args(flags).ask_cached("--print=cfg", cache)?;
             machines.push(here.replaced_by(&cfgs));
         }
     }

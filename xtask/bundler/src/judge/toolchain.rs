@@ -22,7 +22,7 @@ pub fn has_edition(judge: &Judge, edition: Edition) -> bool {
 /// Whether a compiler has the judge's version.
 pub fn is_judges(rustc: &Rustc, judge: &Judge) -> bool {
     let Some(version) = &judge.rustc else { return false };
-    rustc.about("release").is_ok_and(|release| release.starts_with(&format!("{version}.")))
+    rustc.version_field("release").is_ok_and(|release| release.starts_with(&format!("{version}.")))
 }
 
 /// A rustc of the judge's version, among rustup's toolchains or on the `PATH`. It is run in

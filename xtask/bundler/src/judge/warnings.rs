@@ -66,7 +66,7 @@ fn cfg_warnings(program: &Program, settings: &Settings, rustflags: &[String]) ->
         if is_unknown || settings.cfgs().contains(&cfg) {
             continue;
         }
-        if let Some(&origin) = program.asked.get(&cfg) {
+        if let Some(&origin) = program.cfg_options.get(&cfg) {
             let message = format!("your rustflags have `--cfg {cfg}`, but on the judge it is off");
             warnings.push(program.sources.point_at(origin, &message));
         }
@@ -105,7 +105,7 @@ pub fn split_types(project: &Project, on_judge: &[CrateId], inlined: &[CrateId])
         if project[id].supply != Supply::Excluded {
             continue;
         }
-        let dependencies = project.below(id, |_| true);
+        let dependencies = project.transitive_dependencies(id, |_| true);
         let Some(&shared) = inlined.iter().filter(|krate| dependencies.contains(krate)).min()
         else {
             continue;
@@ -126,7 +126,7 @@ pub fn newer_than_judges(project: &Project, on_judge: &[CrateId]) -> Vec<String>
     let mut warnings = Vec::new();
     for &id in on_judge {
         let krate = &project[id];
-        let Supply::Installed(judges) = &krate.supply else { continue };
+        let Supply::InstalledCrate(judges) = &krate.supply else { continue };
         let Some(package) = &krate.package else { continue };
         if Version::parse(judges).is_ok_and(|judges| package.version > judges) {
             warnings.push(format!(

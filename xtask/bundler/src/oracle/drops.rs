@@ -34,7 +34,7 @@ pub struct Drops {
 impl Drops {
     /// Compiles `PROBE`, and reads the names out of its code.
     pub fn learn(rustc: &Rustc) -> Result<Self> {
-        let rustc = rustc.edition(Edition::E2021).with(["--crate-type=lib"]);
+        let rustc = rustc.edition(Edition::E2021).with_args(["--crate-type=lib"]);
         let outcome = rustc.compile(PROBE, Emit::Code)?;
         let code = Code::read_single_crate(&outcome.code);
         let reached = match code.exported("probe") {

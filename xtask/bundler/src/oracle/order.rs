@@ -36,7 +36,8 @@ pub fn severity(original: &Flow, bundle: &Flow, layouts: Layouts) -> Severity {
 
     let all_steps = || original.steps().chain(bundle.steps());
     let runs_destructors = all_steps().any(|step| matches!(step, Step::Drop { .. }));
-    if runs_destructors && !original.agrees_with(bundle, &|step| bears_on_drops(step, layouts)) {
+    if runs_destructors && !original.agrees_with(bundle, &|step| affects_drop_order(step, layouts))
+    {
         return Severity::Drops;
     }
 
@@ -54,7 +55,7 @@ fn is_work(step: &Step) -> bool {
 }
 
 /// Whether it matters on which side of this step a destructor runs.
-fn bears_on_drops(step: &Step, layouts: Layouts) -> bool {
+fn affects_drop_order(step: &Step, layouts: Layouts) -> bool {
     match step {
         Step::Free => false,
         Step::Access(memory) => layouts.can_compare(*memory),

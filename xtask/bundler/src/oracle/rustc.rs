@@ -68,7 +68,7 @@ impl Rustc {
     }
 
     /// A field of `rustc -vV`, such as `host` or `release`.
-    pub fn about(&self, key: &str) -> Result<&str> {
+    pub fn version_field(&self, key: &str) -> Result<&str> {
         self.version
             .lines()
             .find_map(|line| line.strip_prefix(key)?.strip_prefix(": "))
@@ -76,18 +76,18 @@ impl Rustc {
     }
 
     /// Adds arguments.
-    pub fn with(&self, arguments: impl IntoIterator<Item = impl Into<String>>) -> Self {
+    pub fn with_args(&self, arguments: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let mut rustc = self.clone();
         rustc.arguments.extend(arguments.into_iter().map(Into::into));
         rustc
     }
 
     pub fn with_cfgs(&self, cfgs: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        self.with(cfgs.into_iter().map(|cfg| format!("--cfg={}", cfg.as_ref())))
+        self.with_args(cfgs.into_iter().map(|cfg| format!("--cfg={}", cfg.as_ref())))
     }
 
     pub fn edition(&self, edition: Edition) -> Self {
-        self.with([format!("--edition={edition}")])
+        self.with_args([format!("--edition={edition}")])
     }
 
     pub fn libraries(&self, libraries: &Libraries) -> Self {
@@ -98,7 +98,7 @@ impl Rustc {
         for folder in &libraries.folders {
             arguments.push(format!("-Ldependency={}", folder.display()));
         }
-        self.with(arguments)
+        self.with_args(arguments)
     }
 
     pub fn configured(&self, configuration: &Configuration) -> Self {
@@ -107,11 +107,11 @@ impl Rustc {
         let lints = ["-Aunknown_lints", "-Aexplicit_builtin_cfgs_in_flags"];
         let variables =
             configuration.variables.iter().map(|name| (name.clone(), "true".to_owned()));
-        self.with_cfgs(&configuration.cfgs).with(lints).setting(variables)
+        self.with_cfgs(&configuration.cfgs).with_args(lints).with_env(variables)
     }
 
     /// Sets environment variables.
-    pub fn setting(&self, variables: impl IntoIterator<Item = (String, String)>) -> Self {
+    pub fn with_env(&self, variables: impl IntoIterator<Item = (String, String)>) -> Self {
         let mut rustc = self.clone();
         for (name, value) in variables {
             rustc.environment.push((name, Some(value)));
@@ -120,7 +120,10 @@ impl Rustc {
     }
 
     /// Sets variables as if they came from the shell, so `setting` and `unsetting` override them.
-    pub fn inheriting(&self, variables: impl IntoIterator<Item = (String, String)>) -> Self {
+    pub fn with_inherited_env(
+        &self,
+        variables: impl IntoIterator<Item = (String, String)>,
+    ) -> Self {
         let mut rustc = self.clone();
         let inherited = variables.into_iter().map(|(name, value)| (name, Some(value)));
         rustc.environment.splice(..0, inherited);
@@ -128,7 +131,7 @@ impl Rustc {
     }
 
     /// Removes environment variables.
-    pub fn unsetting<'n>(&self, names: impl IntoIterator<Item = &'n String>) -> Self {
+    pub fn without_env<'n>(&self, names: impl IntoIterator<Item = &'n String>) -> Self {
         let mut rustc = self.clone();
         for name in names {
             rustc.environment.push((name.clone(), None));

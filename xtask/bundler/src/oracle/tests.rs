@@ -30,7 +30,7 @@ fn compile_main(rustc: &Rustc, body: &str) -> String {
 /// The most severe difference between two programs that have these bodies for `main`.
 fn severity(original: &str, bundle: &str) -> Option<Severity> {
     let rustc = Rustc::new("rustc".into(), Path::new(".")).unwrap();
-    let rustc = rustc.with(["-Cdebug-assertions=off", "-Cpanic=abort"]);
+    let rustc = rustc.with_args(["-Cdebug-assertions=off", "-Cpanic=abort"]);
     let drops = Drops::learn(&rustc).unwrap();
 
     let original = compile_main(&rustc, original);

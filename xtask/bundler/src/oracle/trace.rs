@@ -2,6 +2,9 @@
 //!
 //! An edition changes what closures hold, and so the layout of values and the instructions that
 //! move them. A trace leaves those out, and keeps all that can be observed.
+//!
+//! Equal traces alone accept no file. `refine/changes.rs` then also compares two texts that differ only
+//! at the editions' constructs, so what a trace leaves out is still held instruction for instruction.
 
 use std::collections::BTreeSet;
 

@@ -88,9 +88,9 @@ impl<'a> Host<'a> {
         let rustc = self
             .rustc
             .edition(caller.edition.max(Edition::E2018))
-            .unsetting(&unset_variables)
-            .setting(caller.environment.from_project.clone())
-            .with([
+            .without_env(&unset_variables)
+            .with_env(caller.environment.from_project.clone())
+            .with_args([
                 format!("--extern=macros={}", library_file.display()),
                 format!("--out-dir={}", scratch.path().display()),
             ]);

@@ -17,7 +17,7 @@ pub const SERVE_MACRO: &str = "macros::__serve";
 pub fn build(batch: &Batch, rustc: &Rustc) -> Result<Vec<u8>> {
     let krate = &batch.project[batch.macros];
     let scratch = tempfile::tempdir()?;
-    let rustc = rustc.with(["--extern=proc_macro"]);
+    let rustc = rustc.with_args(["--extern=proc_macro"]);
 
     let driver = scratch.path().join("libdriver.rlib");
     build_driver(&rustc, &driver)?;
@@ -45,7 +45,8 @@ fn on_or_off(is_on: bool) -> &'static str {
 }
 
 fn build_driver(rustc: &Rustc, output: &Path) -> Result<()> {
-    let rustc = rustc.edition(Edition::E2021).with(["--crate-type=lib", "--crate-name=driver"]);
+    let rustc =
+        rustc.edition(Edition::E2021).with_args(["--crate-type=lib", "--crate-name=driver"]);
     rustc.compile(include_str!("driver.rs"), Emit::File(output))?;
     Ok(())
 }

@@ -89,7 +89,7 @@ impl Cargo<'_> {
 
         if !cargo.succeeded()? {
             stderr.rewind()?;
-            self.observer.cargo_says(&io::read_to_string(stderr).unwrap_or_default());
+            self.observer.cargo_message(&io::read_to_string(stderr).unwrap_or_default());
             bail!("it does not compile");
         }
         Ok(build)
@@ -113,7 +113,7 @@ impl Cargo<'_> {
         if (is_error || is_about_binary)
             && let Some(text) = &message.message.rendered
         {
-            self.observer.cargo_says(text);
+            self.observer.cargo_message(text);
         }
     }
 

@@ -40,7 +40,11 @@ impl Project {
     }
 
     /// `top`, and the dependencies that it reaches through wanted crates alone.
-    pub fn below(&self, top: CrateId, is_wanted: impl Fn(&Crate) -> bool) -> BTreeSet<CrateId> {
+    pub fn transitive_dependencies(
+        &self,
+        top: CrateId,
+        is_wanted: impl Fn(&Crate) -> bool,
+    ) -> BTreeSet<CrateId> {
         let mut found = BTreeSet::from([top]);
         let mut stack = vec![top];
         while let Some(id) = stack.pop() {
@@ -58,7 +62,7 @@ impl Project {
         if self[id].is_built() {
             return false;
         }
-        let unbuilt = self.below(id, |krate| !krate.is_built());
+        let unbuilt = self.transitive_dependencies(id, |krate| !krate.is_built());
         unbuilt.into_iter().any(|other| self[other].is_procedural())
     }
 

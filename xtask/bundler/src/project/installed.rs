@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use cargo_metadata::semver::Version;
 use cargo_metadata::{Dependency, Package};
-use xtask_support::judges::{Installed, Judge};
+use xtask_support::judges::{InstalledCrate, Judge};
 
 use super::graph::Project;
 use super::krate::{Crate, CrateId, Supply};
@@ -13,7 +13,7 @@ use super::krate::{Crate, CrateId, Supply};
 #[derive(Clone, Copy, Debug)]
 struct Candidate<'a> {
     id: CrateId,
-    copy: &'a Installed,
+    copy: &'a InstalledCrate,
 }
 
 impl Project {
@@ -42,7 +42,7 @@ impl Project {
 
             let source = krate.package.as_ref().and_then(|package| package.source.as_ref());
             if source.is_some_and(|source| source.is_crates_io()) {
-                krate.supply = Supply::Installed(copy.version.clone());
+                krate.supply = Supply::InstalledCrate(copy.version.clone());
                 candidates.push(Candidate { id, copy });
             } else {
                 krate.supply = Supply::InlinedBecause("it is not the public registry's".to_owned());
@@ -53,7 +53,7 @@ impl Project {
 
     /// The first candidate whose copy on the judge will not do, with the reason.
     fn first_unfit(&self, candidates: &[Candidate]) -> Option<(CrateId, String)> {
-        let inlined = self.below(CrateId::BINARY, |krate| !krate.is_on_judge());
+        let inlined = self.transitive_dependencies(CrateId::BINARY, |krate| !krate.is_on_judge());
         for &candidate in candidates {
             for &dependent in &inlined {
                 if let Some(reason) = self.unmet_requirement(&self[dependent], candidate) {
@@ -114,7 +114,7 @@ impl Project {
     /// The judge's copy of a crate uses the judge's copies of all below it. If one of those is
     /// inlined as well, the bundle has two versions of its types.
     fn inlined_crate_below(&self, id: CrateId, inlined: &BTreeSet<CrateId>) -> Option<&Crate> {
-        let below = self.below(id, |_| true);
+        let below = self.transitive_dependencies(id, |_| true);
         below
             .intersection(inlined)
             .map(|&shared| &self[shared])
@@ -122,7 +122,7 @@ impl Project {
     }
 }
 
-fn advice_to_pin(package: &Package, copy: &Installed) -> String {
+fn advice_to_pin(package: &Package, copy: &InstalledCrate) -> String {
     format!("`{} = \"={}\"` would do", package.name, copy.version)
 }
 
@@ -147,7 +147,7 @@ fn required_features<'a>(
 }
 
 /// The features of the judge's copy: those in its profile, the default ones, and all they imply.
-fn available_features<'a>(package: &'a Package, copy: &'a Installed) -> BTreeSet<&'a str> {
+fn available_features<'a>(package: &'a Package, copy: &'a InstalledCrate) -> BTreeSet<&'a str> {
     let mut stack: Vec<&str> = copy.features.iter().map(String::as_str).collect();
     stack.push("default");
 

@@ -28,7 +28,7 @@ pub enum Supply {
     /// The judge has a crate of its name, which will not do for this reason.
     InlinedBecause(String),
     /// The judge's profile has it in this version.
-    Installed(String),
+    InstalledCrate(String),
     /// The user says that the judge has it.
     Excluded,
 }
@@ -93,14 +93,19 @@ impl Crate {
     pub fn compiler(&self, rustc: &Rustc) -> Rustc {
         rustc
             .edition(self.edition)
-            .inheriting(self.environment.from_shell.clone())
-            .setting(self.environment.from_project.clone())
+            .with_inherited_env(self.environment.from_shell.clone())
+            .with_env(self.environment.from_project.clone())
             .with_cfgs(&self.cfgs)
-            .with(["--cap-lints=allow", "--error-format=short", "--crate-name", &self.target_name])
+            .with_args([
+                "--cap-lints=allow",
+                "--error-format=short",
+                "--crate-name",
+                &self.target_name,
+            ])
     }
 
     pub fn is_on_judge(&self) -> bool {
-        matches!(self.supply, Supply::Installed(_) | Supply::Excluded)
+        matches!(self.supply, Supply::InstalledCrate(_) | Supply::Excluded)
     }
 
     /// Says why the judge's copy of the crate will not do, if the judge has one.

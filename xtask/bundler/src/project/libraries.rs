@@ -23,7 +23,7 @@ impl Project {
     }
 
     /// Builds the judge's crates with another compiler, in a target folder of their own.
-    pub fn libraries_by(
+    pub fn build_judge_libraries(
         &self,
         rustc: &Rustc,
         request: &Request,

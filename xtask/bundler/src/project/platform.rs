@@ -25,7 +25,7 @@ pub fn predicate_of(key: &str) -> String {
 
 fn cfgs_of_target(triple: &str) -> Result<String> {
     let rustc = Rustc::new("rustc".into(), Path::new("."))?;
-    rustc.with([format!("--target={triple}")]).ask("--print=cfg")
+    rustc.with_args([format!("--target={triple}")]).ask("--print=cfg")
 }
 
 /// `cfgs` is what `rustc --print cfg` prints.

@@ -49,8 +49,8 @@ fn adjust_arguments(mut arguments: Vec<OsString>, dep_info: &OsStr) -> Vec<OsStr
     arguments
 }
 
+/// Nothing is logged here, since Cargo would keep the line as rustc's and print it in later builds.
 fn run(mut command: Command) -> Result<ExitCode> {
-    log::debug!("running {command:?}");
     let status = command.status()?;
     Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

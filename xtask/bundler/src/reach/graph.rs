@@ -45,7 +45,7 @@ impl<'a> Graph<'a> {
         let inferable = find_inferable(&impls, program);
         let mut graph = Self {
             program,
-            likely_machines: machine.and_judges(system),
+            likely_machines: machine.with_likely_judges(system),
             machine,
             left_out: FxHashSet::default(),
             references: program.index.ids().map(|_| OnceCell::new()).collect(),
@@ -96,7 +96,7 @@ impl<'a> Graph<'a> {
     /// Whether an item is a member of a trait or of an inherent impl. Calls resolve to those, and
     /// never to the members of a trait's impl.
     pub fn is_declared_member(&self, id: ItemId) -> bool {
-        let Some(holder) = self.program.index.holder(id) else { return false };
+        let Some(holder) = self.program.index.trait_or_impl_of(id) else { return false };
         self.impls.get(&holder).is_none_or(|header| header.is_inherent)
     }
 
@@ -107,7 +107,7 @@ impl<'a> Graph<'a> {
 
     /// The header of the impl that an item is a member of.
     pub fn impl_around(&self, member: ItemId) -> Option<&Impl> {
-        let holder = self.program.index.holder(member)?;
+        let holder = self.program.index.trait_or_impl_of(member)?;
         self.impls.get(&holder)
     }
 
@@ -133,7 +133,7 @@ impl<'a> Graph<'a> {
     pub fn traits_offering(&self, mention: &Mention) -> Vec<ItemId> {
         let mut traits = Vec::new();
         for &member in self.members_named(mention.name) {
-            if let Some(holder) = self.program.index.holder(member)
+            if let Some(holder) = self.program.index.trait_or_impl_of(member)
                 && self.is_trait_in_scope(holder, mention.scope)
             {
                 traits.push(holder);
@@ -164,7 +164,7 @@ impl<'a> Graph<'a> {
         let owner = match index[id].kind {
             ItemKind::Alias => None,
             ItemKind::Variant => index[id].parent,
-            _ => index.holder(id),
+            _ => index.trait_or_impl_of(id),
         };
         named.chain(owner)
     }
@@ -191,7 +191,7 @@ impl<'a> Graph<'a> {
         let mut implemented = Vec::new();
         for &declared in self.members_named(index[member].name) {
             if is_type(declared) == is_type(member)
-                && let Some(holder) = index.holder(declared)
+                && let Some(holder) = index.trait_or_impl_of(declared)
                 && header.traits.contains(&holder)
             {
                 implemented.push(declared);

@@ -67,8 +67,8 @@ impl Locals {
 
     /// Adds a binding of the pattern that began at `pattern_depth`.
     pub fn bind(&mut self, leaf: Node, pattern_depth: usize, presence: Presence) {
-        let name = leaf.first().name();
-        let mark = leaf.first().mark;
+        let name = leaf.first_token().name();
+        let mark = leaf.first_token().mark;
 
         let mut needs_rename = false;
         for rib in &self.ribs[pattern_depth..] {
@@ -91,7 +91,7 @@ impl Locals {
 
     /// Notes a use of `name` at `leaf`, and says whether it is a variable on every machine.
     pub fn refer(&mut self, name: &str, leaf: Node, program: &Program) -> bool {
-        let mut mark = leaf.first().mark;
+        let mut mark = leaf.first_token().mark;
         for rib in self.ribs.iter().rev() {
             match *rib {
                 Rib::Binding(id) => {
@@ -190,7 +190,7 @@ fn rename_in_format_string(leaf: Node, old_name: &str, new_name: &str, edits: &m
     // Another variable in the same string may have been renamed already.
     let mut text = match edits.replacement(leaf.id) {
         Some(replacement) => replacement.text.clone(),
-        None => leaf.first().text.to_owned(),
+        None => leaf.first_token().text.to_owned(),
     };
     for range in format_names(&text).into_iter().rev() {
         if text[range.clone()] == *old_name {
@@ -211,6 +211,6 @@ fn rename_identifier(leaf: Node, new_name: &str, edits: &mut Edits) {
         && matches!(field.kind(), RECORD_EXPR_FIELD | RECORD_PAT_FIELD)
         && !field.has(COLON)
     {
-        edits.wrap(field.id, &format!("{}: ", leaf.first().text), "");
+        edits.wrap(field.id, &format!("{}: ", leaf.first_token().text), "");
     }
 }

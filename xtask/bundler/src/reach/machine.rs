@@ -20,9 +20,6 @@ impl Machine {
     /// The names of the `cfg` options that identify the operating system.
     pub const SYSTEM_OPTIONS: [&str; 4] = ["target_family", "target_os", "unix", "windows"];
 
-    /// `SYSTEM_OPTIONS`, with a space between each two.
-    pub const OF_SYSTEM: &str = "target_family target_os unix windows";
-
     /// `cfgs` is what `rustc --print cfg` prints.
     pub fn new(cfgs: &str, switches: &[String]) -> Self {
         let cfgs = cfgs.lines().map(str::to_owned).collect();
@@ -116,7 +113,7 @@ impl Machine {
     }
 
     /// This machine and those that a judge may be, each with and without debug assertions.
-    pub fn and_judges(&self, system: Option<System>) -> Vec<Self> {
+    pub fn with_likely_judges(&self, system: Option<System>) -> Vec<Self> {
         let mut machines = vec![self.clone()];
         match system {
             Some(system) => machines.push(self.under(system)),

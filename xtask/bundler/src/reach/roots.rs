@@ -60,7 +60,7 @@ fn is_found_by_linker(id: ItemId, program: &Program) -> bool {
 
     for attribute in program.node(id).attributes() {
         let Some(&name) = attribute.meta().first() else { continue };
-        if name.first().text == "allow" {
+        if name.first_token().text == "allow" {
             continue;
         }
         // The word need not come first, as in `#[unsafe(no_mangle)]`.

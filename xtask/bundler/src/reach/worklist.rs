@@ -12,7 +12,7 @@ use crate::syntax::*;
 
 /// How much rustc has told us about which member a mention means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Resolution {
+enum CallKnowledge {
     /// rustc has not been asked yet, so the mention may mean any member of that name.
     Pending,
     /// rustc cannot be asked, since the code is for another machine.
@@ -26,7 +26,7 @@ enum Resolution {
 struct MemberQuery {
     name: &'static str,
     qualifier: Qualifier,
-    resolution: Resolution,
+    knowledge: CallKnowledge,
 }
 
 /// A search of one scope for the traits that have a member of some name.
@@ -34,7 +34,7 @@ struct MemberQuery {
 struct TraitQuery {
     scope: ScopeId,
     name: &'static str,
-    resolution: Resolution,
+    knowledge: CallKnowledge,
 }
 
 #[derive(Debug)]
@@ -101,7 +101,7 @@ impl<'a> Search<'a> {
     fn keep_verbatim(&mut self, top: Node) {
         let index = &self.graph.program.index;
         let items: Vec<ItemId> =
-            top.descendants().into_iter().filter_map(|node| index.at(node.id)).collect();
+            top.descendants().into_iter().filter_map(|node| index.item_at(node.id)).collect();
 
         for &import in items.iter().filter(|id| index.imports.contains_key(id)) {
             for namespace in [Namespace::Types, Namespace::Values, Namespace::Macros] {
@@ -167,22 +167,22 @@ impl<'a> Search<'a> {
     fn follow_mention(&mut self, caller: ItemId, mention: &Mention) {
         // The judge's rustc lacks this standard method, so the call means something else there.
         if self.choices.polyfilled.contains(mention.name) {
-            self.keep_members(caller, mention, Resolution::OtherTarget);
-            self.keep_traits(caller, mention, Resolution::OtherTarget);
+            self.keep_members(caller, mention, CallKnowledge::OtherTarget);
+            self.keep_traits(caller, mention, CallKnowledge::OtherTarget);
         }
 
-        let resolution = self.resolution_of(caller, mention);
-        self.keep_members(caller, mention, resolution);
+        let knowledge = self.knowledge_of(caller, mention);
+        self.keep_members(caller, mention, knowledge);
         if mention.qualifier != Qualifier::OfType {
-            self.keep_traits(caller, mention, resolution);
+            self.keep_traits(caller, mention, knowledge);
         }
     }
 
-    fn resolution_of(&self, caller: ItemId, mention: &Mention) -> Resolution {
+    fn knowledge_of(&self, caller: ItemId, mention: &Mention) -> CallKnowledge {
         if !mention.is_compiled_here {
-            return Resolution::OtherTarget;
+            return CallKnowledge::OtherTarget;
         }
-        let Some(callees) = self.choices.calls.get(&caller) else { return Resolution::Pending };
+        let Some(callees) = self.choices.calls.get(&caller) else { return CallKnowledge::Pending };
 
         // The member that rustc picked may be under a `cfg`. On a machine that lacks it, the call
         // may mean any other member of that name.
@@ -192,21 +192,21 @@ impl<'a> Search<'a> {
                 && !program.conditions_of(program.node(callee)).is_empty()
         });
         if is_callee_conditional || mention.qualifier == Qualifier::OfType {
-            Resolution::Pending
+            CallKnowledge::Pending
         } else {
-            Resolution::Resolved
+            CallKnowledge::Resolved
         }
     }
 
     /// Keeps each member that a mention can mean, as soon as its type or its trait is live.
-    fn keep_members(&mut self, caller: ItemId, mention: &Mention, resolution: Resolution) {
-        let query = MemberQuery { name: mention.name, qualifier: mention.qualifier, resolution };
+    fn keep_members(&mut self, caller: ItemId, mention: &Mention, knowledge: CallKnowledge) {
+        let query = MemberQuery { name: mention.name, qualifier: mention.qualifier, knowledge };
         if !self.seen_member_queries.insert(query) {
             return;
         }
         for &member in self.graph.members_named(mention.name) {
             if self.can_follow(mention.qualifier, member) {
-                self.add_rules_for_member(caller, member, resolution);
+                self.add_rules_for_member(caller, member, knowledge);
             }
         }
     }
@@ -229,10 +229,10 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn add_rules_for_member(&mut self, caller: ItemId, member: ItemId, resolution: Resolution) {
+    fn add_rules_for_member(&mut self, caller: ItemId, member: ItemId, knowledge: CallKnowledge) {
         let graph = self.graph;
         let index = &graph.program.index;
-        let Some(holder) = index.holder(member) else { return };
+        let Some(holder) = index.trait_or_impl_of(member) else { return };
 
         // A member belongs to the self type of its impl, or else to its holder.
         let header = graph.impls.get(&holder);
@@ -249,8 +249,8 @@ impl<'a> Search<'a> {
             let crate_root = index.ancestors(member).last();
             vec![AnyOf::live(crate_root.as_slice())]
         };
-        match resolution {
-            Resolution::OtherTarget => {
+        match knowledge {
+            CallKnowledge::OtherTarget => {
                 if is_owner_known {
                     conditions.push(AnyOf::exposed(owners));
                 }
@@ -258,30 +258,30 @@ impl<'a> Search<'a> {
             }
             // rustc could have picked this member, so only a change of type can make a call mean
             // it.
-            Resolution::Resolved if graph.is_compiled_here(member) => {
+            CallKnowledge::Resolved if graph.is_compiled_here(member) => {
                 conditions.push(AnyOf::substitute(owners));
             }
-            Resolution::Resolved | Resolution::Pending => {}
+            CallKnowledge::Resolved | CallKnowledge::Pending => {}
         }
         let reason = Some(Reason::CalledBy(caller));
         self.facts.add_rule(Rule { conditions, conclusion: Fact::Live(member), reason });
     }
 
     /// Keeps the traits in scope that can give a mention its meaning, with their imports.
-    fn keep_traits(&mut self, caller: ItemId, mention: &Mention, resolution: Resolution) {
+    fn keep_traits(&mut self, caller: ItemId, mention: &Mention, knowledge: CallKnowledge) {
         let index = &self.graph.program.index;
         let name = mention.name;
         let callees = self.callees_of(caller);
 
         for scope in index.scopes(mention.scope) {
             // A search is repeated if this caller's own callees may change its result.
-            let is_new = self.seen_trait_queries.insert(TraitQuery { scope, name, resolution });
+            let is_new = self.seen_trait_queries.insert(TraitQuery { scope, name, knowledge });
             if !is_new && !callees.iter().any(|&callee| index[callee].name == name) {
                 continue;
             }
             for candidate in index.traits_in(scope).iter() {
-                if self.may_provide(candidate, name, callees, resolution) {
-                    self.keep_trait(caller, candidate, resolution);
+                if self.may_provide(candidate, name, callees, knowledge) {
+                    self.keep_trait(caller, candidate, knowledge);
                 }
             }
         }
@@ -293,19 +293,20 @@ impl<'a> Search<'a> {
         candidate: &TraitInScope,
         name: &str,
         callees: &[ItemId],
-        resolution: Resolution,
+        knowledge: CallKnowledge,
     ) -> bool {
         // We do not know the members of an outside trait.
         let Target::Item(of_trait) = candidate.target else { return true };
 
         let graph = self.graph;
         let index = &graph.program.index;
-        let is_traits_member =
-            |&member: &ItemId| index[member].name == name && index.holder(member) == Some(of_trait);
+        let is_traits_member = |&member: &ItemId| {
+            index[member].name == name && index.trait_or_impl_of(member) == Some(of_trait)
+        };
         if !graph.members_named(name).iter().any(is_traits_member) {
             return false;
         }
-        if resolution != Resolution::Resolved || callees.iter().any(is_traits_member) {
+        if knowledge != CallKnowledge::Resolved || callees.iter().any(is_traits_member) {
             return true;
         }
 
@@ -316,21 +317,21 @@ impl<'a> Search<'a> {
     }
 
     /// Keeps a trait and the imports that bring it into scope, unless one of those is held back.
-    fn keep_trait(&mut self, caller: ItemId, candidate: &TraitInScope, resolution: Resolution) {
+    fn keep_trait(&mut self, caller: ItemId, candidate: &TraitInScope, knowledge: CallKnowledge) {
         if candidate.via.iter().any(|import| self.choices.held_back.contains(import)) {
             return;
         }
         for &import in &candidate.via {
-            self.keep_for_call(import, caller, resolution);
+            self.keep_for_call(import, caller, knowledge);
         }
         if let Target::Item(of_trait) = candidate.target {
-            self.keep_for_call(of_trait, caller, resolution);
+            self.keep_for_call(of_trait, caller, knowledge);
         }
     }
 
-    fn keep_for_call(&mut self, id: ItemId, caller: ItemId, resolution: Resolution) {
+    fn keep_for_call(&mut self, id: ItemId, caller: ItemId, knowledge: CallKnowledge) {
         self.facts.keep(id, Reason::CalledBy(caller));
-        if resolution == Resolution::OtherTarget {
+        if knowledge == CallKnowledge::OtherTarget {
             self.facts.mark_exposed(id);
         }
     }

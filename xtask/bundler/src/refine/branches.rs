@@ -138,7 +138,7 @@ fn uses_of<'a>(
 ) -> Vec<ItemPart<'a>> {
     let Context { index, graph, .. } = *context;
     // Only types can tell which member a name means, so any mention of the name counts.
-    let members = constants.iter().filter(|&&id| index.holder(id).is_some());
+    let members = constants.iter().filter(|&&id| index.trait_or_impl_of(id).is_some());
     let member_names: FxHashSet<&str> = members.map(|&id| index[id].name).collect();
 
     let mut places = Vec::new();
@@ -187,7 +187,7 @@ fn jumps(code: Node) -> bool {
     code.descendants().iter().any(|node| match node.kind() {
         RETURN_EXPR | BREAK_EXPR | CONTINUE_EXPR | LOOP_EXPR => true,
         IDENT => matches!(
-            node.first().text,
+            node.first_token().text,
             "abort" | "exit" | "panic" | "todo" | "unimplemented" | "unreachable"
         ),
         _ => false,

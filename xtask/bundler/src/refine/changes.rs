@@ -106,12 +106,13 @@ impl<'a> Comparison<'_, 'a> {
         let mut unexplained = FxHashSet::default();
 
         // This twin compiles in the background, while the other is compiled and compared.
-        let with_helpers = self.rustc.with(self.prober.helper_flags()).with(["--cap-lints=allow"]);
+        let with_helpers =
+            self.rustc.with_args(self.prober.helper_flags()).with_args(["--cap-lints=allow"]);
         let compilation = with_helpers.start(&twins.as_written, Emit::Code)?;
 
         if twins.moved != self.file_text {
             let outcome =
-                self.rustc.with(["--cap-lints=allow"]).compile(&twins.moved, Emit::Code)?;
+                self.rustc.with_args(["--cap-lints=allow"]).compile(&twins.moved, Emit::Code)?;
             let moved = Code::read_single_crate(&outcome.code);
             let differences = self.differences(&moved, file, &[])?;
             unexplained.extend(differences.iter().map(function_of));

@@ -129,7 +129,7 @@ fn operator_bounds(error: &Diagnostic, words: &[String]) -> Vec<Bound> {
 /// The words of the statement around `place`, or of `place` alone if it is in no statement.
 fn words_of_statement(place: &[Node]) -> Vec<String> {
     let Some(first) = place.first() else { return Vec::new() };
-    match first.ancestors().find(|node| node.is_in(STMT_LIST)) {
+    match first.ancestors().find(|node| node.has_parent(STMT_LIST)) {
         Some(statement) => words_of(&statement.leaves()),
         None => words_of(place),
     }

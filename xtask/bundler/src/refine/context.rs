@@ -36,7 +36,7 @@ impl<'a> Context<'a> {
 
     /// The impl or the trait that `item` is a member of, or else `item` itself.
     pub fn holder_or_self(&self, item: ItemId) -> ItemId {
-        self.index.holder(item).unwrap_or(item)
+        self.index.trait_or_impl_of(item).unwrap_or(item)
     }
 
     /// Whether the `cfg`s around a node hold on this machine.

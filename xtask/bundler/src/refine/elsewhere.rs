@@ -20,7 +20,7 @@ use crate::syntax::*;
 
 /// What is known of the code in one item that only another machine runs.
 #[derive(Debug)]
-struct UnseenCode {
+struct OtherMachineCode {
     absence: Absence,
     /// The items that it names, and those that their signatures give it.
     reachable: FxHashSet<ItemId>,
@@ -78,14 +78,14 @@ fn all_unseen_code(
     decisions: &Decisions,
     live: &Live,
     emitted: &FxHashSet<ItemId>,
-) -> Vec<UnseenCode> {
+) -> Vec<OtherMachineCode> {
     let about_cfg = |predicate: &Predicate, id| depends_on_machine(context, predicate, id);
     let doubts = Doubts { about_cfg: &about_cfg, about_variables: true };
     let doubtful = doubtful_code(context, live, &doubts);
 
     let items = context.graph.items(live);
-    let mut unseen: Vec<UnseenCode> =
-        items.filter_map(|id| UnseenCode::not_compiled(context, id, live)).collect();
+    let mut unseen: Vec<OtherMachineCode> =
+        items.filter_map(|id| OtherMachineCode::not_compiled(context, id, live)).collect();
 
     for id in items_in_untaken_branches(context, decisions, &doubtful, emitted) {
         let own_parts = doubtful.iter().filter(|part| part.item == id);
@@ -94,7 +94,7 @@ fn all_unseen_code(
         if is_wholly_untaken {
             untaken.push(context.index[id].node);
         }
-        unseen.push(UnseenCode::not_taken(context, id, &untaken, live));
+        unseen.push(OtherMachineCode::not_taken(context, id, &untaken, live));
     }
     unseen
 }
@@ -110,7 +110,7 @@ fn depends_on_machine(context: &Context, predicate: &Predicate, id: ItemId) -> b
 
 /// A generic function gets its types from its callers, so it may call an override of any of theirs.
 /// That is why the words of all untaken code are pooled.
-fn words_of_untaken_code(unseen: &[UnseenCode]) -> FxHashSet<&str> {
+fn words_of_untaken_code(unseen: &[OtherMachineCode]) -> FxHashSet<&str> {
     let untaken = unseen.iter().filter(|code| code.absence == Absence::NotTaken);
     untaken.flat_map(|code| &code.words).map(String::as_str).collect()
 }
@@ -158,7 +158,7 @@ fn items_in_untaken_branches(
     found
 }
 
-impl UnseenCode {
+impl OtherMachineCode {
     /// The code of an item that is behind a `#[cfg]`, unless it can reach no type or trait of ours.
     fn not_compiled(context: &Context, id: ItemId, live: &Live) -> Option<Self> {
         let absence = Absence::NotCompiled;
@@ -292,7 +292,7 @@ fn unseen_leaves<'a>(context: &Context<'a>, id: ItemId, untaken: &[NodeId]) -> V
 fn may_call_trait(node: Node) -> bool {
     match node.kind() {
         IDENT | FOR_KW => true,
-        STAR if node.is_in(PREFIX_EXPR) => false,
+        STAR if node.has_parent(PREFIX_EXPR) => false,
         kind if kind.is_punct() => node.parent().is_some_and(|parent| {
             matches!(parent.kind(), BIN_EXPR | PREFIX_EXPR | INDEX_EXPR | TRY_EXPR)
         }),

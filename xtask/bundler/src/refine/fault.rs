@@ -49,7 +49,7 @@ impl Fault {
 
             if let Some(node) = printed.node_of(error, program) {
                 message = program.point_at(node, &message);
-                let written_in = node.first().edition;
+                let written_in = node.first_token().edition;
                 if let Some(cause) = editions::explain(&error.code, written_in, decisions.edition) {
                     message += &format!("\n{cause}");
                     is_bundlers_fault = false;

@@ -68,7 +68,7 @@ fn is_in_older_code(
     edition: Edition,
 ) -> bool {
     let Some(node) = printed.node_at(edit.place.start) else { return false };
-    context.node(node).first().edition < edition
+    context.node(node).first_token().edition < edition
 }
 
 /// The function from across edition 2024 whose returned `impl Trait` an error is about.
@@ -81,7 +81,7 @@ fn function_lacking_lifetime(
     let node = printed.node_of(error, context.program)?;
     let function = node.ancestors().find(|ancestor| ancestor.kind() == FN)?;
 
-    let written_in = function.first().edition;
+    let written_in = function.first_token().edition;
     let crosses_2024 = (written_in < Edition::E2024) != (edition < Edition::E2024);
     let is_about_lifetime = match error.code.as_str() {
         UNCAPTURED_LIFETIME => true,
@@ -92,7 +92,7 @@ fn function_lacking_lifetime(
     if !crosses_2024 || !is_about_lifetime {
         return None;
     }
-    context.index.at(function.id)
+    context.index.item_at(function.id)
 }
 
 /// Turns an edit of the text `printed` into one of the tree, unless it has been made before.

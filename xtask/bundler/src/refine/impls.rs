@@ -235,7 +235,7 @@ fn is_empty_blanket_impl(context: &Context, id: ItemId) -> bool {
 /// Whether a function of an impl replaces one that its trait provides.
 fn is_override(context: &Context, function: ItemId) -> bool {
     let Context { index, program, graph, .. } = *context;
-    let Some(holder) = index.holder(function) else { return false };
+    let Some(holder) = index.trait_or_impl_of(function) else { return false };
     let Some(trait_name) = trait_name(program, holder) else { return false };
 
     let declarations = graph.implemented(function);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::context::Context;
-use crate::emit::{Allowed, Printed};
+use crate::emit::{AllowedLints, Printed};
 use crate::index::{ItemId, ItemKind};
 use crate::oracle::{Diagnostic, Outcome};
 use crate::project::CrateId;
@@ -23,7 +23,7 @@ pub struct Lints<'l, 'a> {
 impl Lints<'_, '_> {
     /// Drops the imports that rustc finds unused, and allows the other lints that bundling has
     /// brought out. Returns whether the file has to be printed again.
-    pub fn silence(&self, choices: &mut Choices, allowed: &mut Allowed) -> bool {
+    pub fn silence(&self, choices: &mut Choices, allowed: &mut AllowedLints) -> bool {
         let mut has_changed = false;
 
         let unused_imports = self.unused_imports();

@@ -54,7 +54,7 @@ fn users_mention_of_caller<'a>(context: &Context<'a>, live: &Live) -> Option<Nod
 
 /// The path `…::caller`, if `leaf` is its last name.
 fn path_ending_in_caller(leaf: Node) -> Option<Node> {
-    if leaf.kind() != IDENT || leaf.first().text != "caller" {
+    if leaf.kind() != IDENT || leaf.first_token().text != "caller" {
         return None;
     }
     let name = leaf.parent()?;

@@ -230,7 +230,7 @@ pub fn ensure_editions_are_not_to_blame(
             construct = site.construct.describe(),
             written_in = site.edition,
             edition = decisions.edition,
-            cure = site.construct.cure(),
+            cure = site.construct.advice(),
         );
         bail!(context.program.point_at(site.place(context.program), &message));
     }
@@ -249,14 +249,14 @@ fn site_to_blame<'s>(
     }
     let suspects = sites
         .iter()
-        .filter(|site| change.items.contains(&site.owner) && site.construct.bears_on_drops());
+        .filter(|site| change.items.contains(&site.owner) && site.construct.affects_drop_order());
 
-    let changed_at = change.node.first().origin.offset;
+    let changed_at = change.node.first_token().origin.offset;
     suspects.min_by_key(|site| {
         // A closure moved to an older edition cannot be rewritten to keep its captures, so it is
         // blamed first. Otherwise the nearest site is.
         let is_incurable = site.construct == Construct::Closure && site.edition > edition;
-        let offset = site.place(context.program).first().origin.offset;
+        let offset = site.place(context.program).first_token().origin.offset;
         (!is_incurable, offset.abs_diff(changed_at))
     })
 }

@@ -75,7 +75,7 @@ impl<'a> Original<'a> {
             if state.libraries.contains(&id) {
                 continue;
             }
-            let with_dependencies = self.project.below(id, Crate::can_be_inlined);
+            let with_dependencies = self.project.transitive_dependencies(id, Crate::can_be_inlined);
             if with_dependencies.iter().any(|krate| reached.contains(krate)) {
                 state.libraries.push(id);
                 state.compiled.clear();
@@ -141,7 +141,10 @@ impl<'a> Original<'a> {
         for (folder, name) in self.project.source_folders() {
             remaps.push(format!("--remap-path-prefix={}={}", folder.display(), name.display()));
         }
-        self.rustc.with(LLVM_IR_FLAGS).with(["-Cdebuginfo=line-tables-only"]).with(remaps)
+        self.rustc
+            .with_args(LLVM_IR_FLAGS)
+            .with_args(["-Cdebuginfo=line-tables-only"])
+            .with_args(remaps)
     }
 
     /// Each round compiles, in parallel, the libraries whose dependencies are done.
@@ -166,7 +169,7 @@ impl<'a> Original<'a> {
         // A dependency is either Cargo's file, or one that has been compiled into `folders`.
         let mut dependency_versions = Vec::new();
         let mut are_recompiled = Vec::new();
-        for dependency in self.project.below(id, |_| true) {
+        for dependency in self.project.transitive_dependencies(id, |_| true) {
             let cargos_stamp = self.project[dependency].files.first().map(|file| stamp(file));
             dependency_versions.push((cargos_stamp, folders.get(&dependency)));
             are_recompiled.push(folders.contains_key(&dependency));
@@ -178,7 +181,7 @@ impl<'a> Original<'a> {
         self.cache.folder(&slot, &key, |folder| {
             let metadata = format!("-Cmetadata={}", digest(&library.files));
             let emit = format!("--emit=link={}", self.rlib_in(folder, id).display());
-            let rustc = rustc.with(["--crate-type=rlib", &metadata, &emit]);
+            let rustc = rustc.with_args(["--crate-type=rlib", &metadata, &emit]);
             self.run_rustc(id, &rustc, folders, folder)
         })
     }

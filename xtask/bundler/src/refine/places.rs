@@ -88,7 +88,7 @@ impl<'a> Places<'a> {
         let sources = &self.context.program.sources;
         let file = self.canonical_path(place);
         with_macro_calls(leaf).any(|node| {
-            let origin = node.first().origin;
+            let origin = node.first_token().origin;
             if sources.line_of(origin) != (&file, place.line) {
                 return false;
             }
@@ -118,7 +118,7 @@ fn with_macro_calls(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 fn lines_of<'a>(program: &'a Program, id: ItemId) -> Vec<(&'a Path, u32)> {
     let mut lines = Vec::new();
     for node in with_macro_calls(program.node(id)) {
-        lines.push(program.sources.line_of(node.first().origin));
+        lines.push(program.sources.line_of(node.first_token().origin));
     }
     program.walk_own(id, &mut |node| {
         if let Some(token) = node.token() {

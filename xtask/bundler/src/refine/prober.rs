@@ -86,7 +86,7 @@ impl<'a> Prober<'a> {
             context,
             cache,
             original,
-            rustc: rustc.with(["--cap-lints=warn", "-Awarnings"]).libraries(&libraries),
+            rustc: rustc.with_args(["--cap-lints=warn", "-Awarnings"]).libraries(&libraries),
             compiled_helpers: RefCell::default(),
             scratch: tempfile::tempdir()?,
         })
@@ -178,7 +178,7 @@ impl<'a> Prober<'a> {
         live: Live,
         flags: &[&str],
     ) -> Result<Trial> {
-        let rustc = self.rustc_for(edition).with(flags.iter().copied());
+        let rustc = self.rustc_for(edition).with_args(flags.iter().copied());
         let helper_flags = self.helper_flags();
         let linked_crates = self.fingerprints_of_linked_crates();
         let cache = self.cache;
@@ -188,7 +188,7 @@ impl<'a> Prober<'a> {
             let rustc = rustc.with_cfgs(cfgs);
             // The helpers are in another folder in each run, so their flags stay out of the key.
             cache.get_or(&(&rustc, &linked_crates, text), || {
-                let outcome = rustc.with(&helper_flags).compile(text, Emit::Nothing)?;
+                let outcome = rustc.with_args(&helper_flags).compile(text, Emit::Nothing)?;
                 Ok(outcome.diagnostics)
             })
         };
@@ -218,7 +218,7 @@ impl<'a> Prober<'a> {
 
     fn compile_helper(&self, edition: Edition) -> Result<()> {
         let name = editions::helper_crate(edition);
-        let rustc = self.rustc_for(edition).with(["--crate-type=lib", "--crate-name", &name]);
+        let rustc = self.rustc_for(edition).with_args(["--crate-type=lib", "--crate-name", &name]);
         let file = self.scratch.path().join(format!("lib{name}.rlib"));
 
         let key = (&rustc, editions::HELPER_MACROS);

@@ -206,7 +206,7 @@ impl Names {
         if self.items.contains(&function) {
             return true;
         }
-        let Some(holder) = context.index.holder(function) else { return false };
+        let Some(holder) = context.index.trait_or_impl_of(function) else { return false };
         if self.members.contains(context.index[function].name) {
             return true;
         }
@@ -249,7 +249,7 @@ fn refusal(context: &Context, site: &Site, edition: Edition) -> Error {
          `--edition {written_in}` if the judge has that",
         construct = site.construct.describe(),
         written_in = site.edition,
-        cure = site.construct.cure(),
+        cure = site.construct.advice(),
     );
     let place = site.place(context.program);
     anyhow!("{}\n{NO_COMPARE_HINT}", context.program.point_at(place, &message))

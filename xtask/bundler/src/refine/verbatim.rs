@@ -45,8 +45,8 @@ fn macro_calls(context: &Context, nodes: &[Node], owners: &[ItemId]) -> Vec<Node
         }
     }
 
-    let is_expanded_call = |node: &Node| node.kind() == MACRO_CALL && node.has(MACRO_ITEMS);
-    candidates.into_iter().filter(is_expanded_call).map(|call| call.id).collect()
+    let has_expansion = |node: &Node| node.kind() == MACRO_CALL && node.has(MACRO_ITEMS);
+    candidates.into_iter().filter(has_expansion).map(|call| call.id).collect()
 }
 
 /// The dead items that the code at `nodes` may miss. A name that is not found may be that of any

@@ -37,7 +37,7 @@ struct Silent;
 
 impl Observer for Silent {
     fn step(&self, _: &'static str) {}
-    fn cargo_says(&self, _: &str) {}
+    fn cargo_message(&self, _: &str) {}
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -27,7 +27,7 @@ impl<'a> Node<'a> {
     }
 
     /// Whether a macro wrote the node, or was given it.
-    pub fn is_expanded(self) -> bool {
+    pub fn is_in_expansion(self) -> bool {
         self.ancestors().any(|node| node.kind() == MACRO_ITEMS)
     }
 
@@ -51,13 +51,13 @@ impl<'a> Node<'a> {
 
     /// The first word of an attribute. It is empty for any other node.
     pub fn attribute_name(self) -> &'static str {
-        self.meta().first().map_or("", |leaf| leaf.first().text)
+        self.meta().first().map_or("", |leaf| leaf.first_token().text)
     }
 
     /// The leaves between the brackets of an attribute, without the delimiters of macro fragments.
     pub fn meta(self) -> Vec<Self> {
         let mut leaves = self.child(META).map(Self::leaves).unwrap_or_default();
-        leaves.retain(|leaf| leaf.first().fragment.is_none());
+        leaves.retain(|leaf| leaf.first_token().fragment.is_none());
         leaves
     }
 

@@ -30,10 +30,10 @@ pub struct Edits {
 impl Edits {
     /// Whether some leaves were written side by side, and no macro has taken them apart since.
     pub fn is_portable(leaves: &[Node]) -> bool {
-        if leaves.iter().any(|leaf| leaf.first().is_loose) {
+        if leaves.iter().any(|leaf| leaf.first_token().is_loose) {
             return false;
         }
-        leaves.windows(2).all(|pair| pair[0].first().is_followed_by(pair[1].first()))
+        leaves.windows(2).all(|pair| pair[0].first_token().is_followed_by(pair[1].first_token()))
     }
 
     /// Puts `text` in the place of neighbouring leaves.

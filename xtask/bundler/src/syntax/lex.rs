@@ -36,7 +36,7 @@ pub fn lex(text: &'static str, start: Origin, edition: Edition) -> Vec<Token> {
 }
 
 /// Lexes text that the bundler itself writes, giving each token the origin and edition of `place`.
-pub fn own_tokens(text: &str, place: &Token) -> Vec<Token> {
+pub fn synthetic_tokens(text: &str, place: &Token) -> Vec<Token> {
     let mut tokens = lex(intern(text), Origin::default(), place.edition);
     let _eof = tokens.pop();
     for token in &mut tokens {

@@ -19,7 +19,7 @@ mod unnamed_parameters;
 
 pub use edits::Edits;
 pub use intern::intern;
-pub use lex::{lex, own_tokens};
+pub use lex::{lex, synthetic_tokens};
 pub use literal::{format_names, string_value};
 pub use origin::Origin;
 pub use parse::{Parsed, Position, parser_input};

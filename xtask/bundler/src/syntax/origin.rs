@@ -17,12 +17,12 @@ impl Origin {
 
     /// A unique origin at this place, for a token that a procedural macro has made. `number` counts
     /// the tokens that all such macros have made.
-    pub fn for_made(self, number: u32) -> Self {
+    pub fn generated(self, number: u32) -> Self {
         Self { part: Self::FIRST_GENERATED_PART + number, ..self }
     }
 
     /// Whether a procedural macro made the token, so that it is not in the file's text.
-    pub fn is_made(self) -> bool {
+    pub fn is_generated(self) -> bool {
         self.part >= Self::FIRST_GENERATED_PART
     }
 }

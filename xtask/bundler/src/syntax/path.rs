@@ -36,7 +36,7 @@ pub struct Leaf {
 
 impl Leaf {
     pub fn of(node: Node) -> Self {
-        Self { id: node.id, token: *node.first() }
+        Self { id: node.id, token: *node.first_token() }
     }
 }
 
@@ -71,12 +71,12 @@ impl Path {
     }
 
     fn read_leading_colons(&mut self, node: Node) {
-        if !self.names.is_empty() || node.first().kind != COLON {
+        if !self.names.is_empty() || node.first_token().kind != COLON {
             return;
         }
         let colons = node.children().take_while(|child| child.kind() == COLON);
         self.colons = colons.map(|colon| colon.id).collect();
-        self.start = match node.first().edition {
+        self.start = match node.first_token().edition {
             Edition::E2015 => Start::Root,
             _ => Start::Crates,
         };

@@ -45,7 +45,7 @@ impl Sources {
     /// the last of which is an empty `EOF` that holds any closing comment.
     pub fn read(&mut self, path: &Path, owner: CrateId, edition: Edition) -> Result<Vec<Token>> {
         let content = std::fs::read_to_string(path)
-            .with_context(|| format!("cannot read {}", text::short(path)))?;
+            .with_context(|| format!("cannot read {}", text::display_path(path)))?;
         let content = content.trim_start_matches(BYTE_ORDER_MARK).replace("\r\n", "\n");
         // A line end closes any last comment, which would otherwise run on into what follows it.
         let content = intern(&format!("{}\n", content.trim_end()));
@@ -131,7 +131,7 @@ impl Sources {
 
     /// `path:line:column`, for a message.
     pub fn place(&self, origin: Origin) -> String {
-        let path = text::short(self.path_of(origin));
+        let path = text::display_path(self.path_of(origin));
         let (_, line) = self.line_of(origin);
         let column = self.column_of(origin);
         format!("{path}:{line}:{column}")

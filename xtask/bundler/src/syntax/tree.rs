@@ -143,7 +143,7 @@ impl<'a> Node<'a> {
     }
 
     /// Whether the node's parent has this kind.
-    pub fn is_in(self, kind: SyntaxKind) -> bool {
+    pub fn has_parent(self, kind: SyntaxKind) -> bool {
         self.parent().is_some_and(|parent| parent.kind() == kind)
     }
 
@@ -242,7 +242,7 @@ impl<'a> Node<'a> {
     }
 
     /// The first token, or for an empty node the first of the nearest node around it.
-    pub fn first(self) -> &'a Token {
+    pub fn first_token(self) -> &'a Token {
         self.ancestors().find_map(Self::first_token_below).unwrap_or(&self.tree.tokens[0])
     }
 
@@ -316,6 +316,6 @@ mod tests {
         tree.insert_after(first, middle);
 
         assert_eq!(child_kinds(tree.node(list)), [USE, STRUCT, FN]);
-        assert!(tree.node(middle).is_in(ITEM_LIST));
+        assert!(tree.node(middle).has_parent(ITEM_LIST));
     }
 }

@@ -37,6 +37,7 @@ impl Builder<'_> {
     /// interrupted command leaves in it is removed later.
     pub fn store(&self) -> Result<PathBuf> {
         let folder = self.workspace.target().join("judge");
+        // Locking makes the folder. The lock itself is not needed.
         self.lock(&folder)?;
         Ok(folder)
     }
@@ -44,8 +45,9 @@ impl Builder<'_> {
     /// Makes a folder within the target folder, and waits until no other copy of the tool uses it. The lock
     /// lasts until the file is dropped.
     pub(super) fn lock(&self, folder: &Path) -> Result<File> {
-        self.create_and_lock(folder)
-            .with_context(|| SystemFailure::of(format!("cannot write in {}", text::short(folder))))
+        self.create_and_lock(folder).with_context(|| {
+            SystemFailure::of(format!("cannot write in {}", text::display_path(folder)))
+        })
     }
 
     fn create_and_lock(&self, folder: &Path) -> io::Result<File> {
@@ -61,13 +63,13 @@ impl Builder<'_> {
     }
 
     /// Fails if a full or read-only disk may be why a build failed, so that the code is not blamed.
-    pub fn ensure_disk_is_sound(&self, compiler_output: &str) -> Result<()> {
-        disk::ensure_no_complaint(compiler_output)?;
+    pub fn ensure_disk_is_not_at_fault(&self, compiler_output: &str) -> Result<()> {
+        disk::ensure_no_disk_error(compiler_output)?;
 
         // A linker that runs out of room may only crash, and it removes what it had written.
         let has_linker_failed =
             compiler_output.contains("linking with") || compiler_output.contains("ld terminated");
-        let room = if has_linker_failed { disk::A_LOT } else { disk::A_LITTLE };
+        let room = if has_linker_failed { disk::AMPLE_FREE_BYTES } else { disk::MIN_FREE_BYTES };
         disk::ensure_room(self.workspace.target(), room)?;
         disk::ensure_room(&std::env::temp_dir(), room)
     }

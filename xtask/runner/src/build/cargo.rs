@@ -30,7 +30,7 @@ const CHECKED_PROFILE: [&str; 5] = [
     "strip=false",
 ];
 
-/// Cargo runs at most this often for one batch. A build script may write a source on every run.
+/// A batch is built again at most this often, since a build script may write a source on every run.
 const MAX_ROUNDS: usize = 4;
 
 /// What one run of Cargo gave.
@@ -268,7 +268,7 @@ impl Builder<'_> {
         };
         run.messages.push(String::from_utf8_lossy(&output.stderr).into_owned());
         if !output.status.success() {
-            self.ensure_disk_is_sound(&run.messages.concat())?;
+            self.ensure_disk_is_not_at_fault(&run.messages.concat())?;
         }
         Ok(run)
     }

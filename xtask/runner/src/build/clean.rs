@@ -41,7 +41,7 @@ pub fn clean(
     for Backup { original, copy } in backups {
         if !original.exists() {
             fs::rename(copy, &original)
-                .with_context(|| format!("cannot put back {}", text::short(&original)))?;
+                .with_context(|| format!("cannot put back {}", text::display_path(&original)))?;
         }
     }
 
@@ -59,8 +59,8 @@ struct Backup {
 
 /// Links or copies the binaries and the examples in Cargo's `output_folder` into `backup_folder`.
 fn back_up_programs(output_folder: &Path, backup_folder: &Path) -> Vec<Backup> {
-    let mut paths = walk::entries(output_folder);
-    paths.extend(walk::entries(&output_folder.join("examples")));
+    let mut paths = walk::children(output_folder);
+    paths.extend(walk::children(&output_folder.join("examples")));
 
     let mut backups = Vec::new();
     for original in paths {

@@ -159,7 +159,7 @@ pub fn sources_of(artifact: &Artifact, workspace: &Workspace) -> BTreeSet<PathBu
 
     let mut sources = BTreeSet::new();
     for path in paths {
-        let path = files::without_dots(&workspace.root().join(path));
+        let path = files::normalize(&workspace.root().join(path));
         if !path.starts_with(workspace.target()) {
             sources.insert(path);
         }

@@ -15,7 +15,7 @@ impl Builder<'_> {
     /// An error means that a tool is missing.
     pub fn foreign(&self, program: &Foreign, program_folder: &ProgramFolder) -> Result<Built> {
         let Foreign { folder, sources, .. } = program;
-        let shown = text::short(&folder.join(&sources[0]));
+        let shown = text::display_path(&folder.join(&sources[0]));
         let _lock = self.lock(program_folder.path())?;
         let compiled = self
             .compile(program, program_folder)
@@ -31,7 +31,7 @@ impl Builder<'_> {
             }
             Compiled::Rejected(stderr) => {
                 let stderr = String::from_utf8_lossy(&stderr);
-                self.ensure_disk_is_sound(&stderr)?;
+                self.ensure_disk_is_not_at_fault(&stderr)?;
                 (self.listener)(&stderr);
                 Ok(Built::CompileError(format!("{shown} does not compile")))
             }

@@ -60,14 +60,15 @@ impl ProgramFolder {
     pub fn make(&self, version: &Path) -> Result<()> {
         self.remove_replaced_versions();
         _ = fs::remove_dir_all(version);
-        fs::create_dir_all(version)
-            .with_context(|| SystemFailure::of(format!("cannot write in {}", text::short(&self.0))))
+        fs::create_dir_all(version).with_context(|| {
+            SystemFailure::of(format!("cannot write in {}", text::display_path(&self.0)))
+        })
     }
 
     /// Its versions, newest first.
     fn versions(&self) -> Vec<Version> {
         let mut versions = Vec::new();
-        for path in walk::entries(&self.0) {
+        for path in walk::children(&self.0) {
             let name = path.file_name().unwrap_or_default().as_encoded_bytes();
             let is_digest = name.len() == 16 && name.iter().all(u8::is_ascii_hexdigit);
             if is_digest && path.is_dir() {
@@ -114,7 +115,7 @@ impl ProgramFolder {
         for path in paths {
             // JSON cannot hold a path that is not UTF-8.
             if path.to_str().is_some() {
-                sources.insert(files::without_dots(&path));
+                sources.insert(files::normalize(&path));
             }
         }
         if sources.len() == known_count {
@@ -138,7 +139,7 @@ pub fn sweep(workspace: &Workspace) {
     }
     _ = files::write(&last_sweep, b"");
 
-    for folder in walk::entries(&store) {
+    for folder in walk::children(&store) {
         let name = folder.file_name().unwrap_or_default().to_string_lossy();
         if name.starts_with(".tmp") && age(&folder) > Some(ABANDONED_AFTER) {
             _ = fs::remove_dir_all(&folder);
@@ -148,7 +149,7 @@ pub fn sweep(workspace: &Workspace) {
         let is_member = workspace.metadata.packages.iter().any(|package| *package.name == name);
         // Library Checker's cases are slow to make, and their folder has a dot that no package has.
         let is_wanted = is_member || name.contains('.');
-        for path in walk::entries(&folder) {
+        for path in walk::children(&folder) {
             let program_folder = ProgramFolder(path);
             program_folder.remove_replaced_versions();
             if !is_wanted && program_folder.is_abandoned() {

@@ -165,7 +165,7 @@ impl<'a> Prober<'a> {
         let Ok(reference) = self.jury.program(Role::Reference) else { return Ok(None) };
         let input = self.runner.store("tests", input)?;
         let call = Invocation::new("reference", reference.clone(), self.helper_limits()?);
-        let output = output_of(self.runner, Role::Reference, call.reading(&input))?;
+        let output = output_of(self.runner, Role::Reference, call.with_stdin(&input))?;
         Ok(Some(files::read(&output)?))
     }
 

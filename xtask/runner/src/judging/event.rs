@@ -37,7 +37,7 @@ impl Jury<'_> {
             }
             Err(Fault::System(error)) => Err(error),
             Err(Fault::Problem(error)) => {
-                disk::ensure_room(&runner.path(""), disk::A_LITTLE)?;
+                disk::ensure_room(&runner.path(""), disk::MIN_FREE_BYTES)?;
                 listener(Event { case, ruling: error.into(), trial: None })
             }
         })
@@ -48,7 +48,7 @@ impl Jury<'_> {
 /// of the disk, it takes much more room to rule that out.
 fn ensure_disk_is_not_to_blame(runner: &Runner, trial: &Trial) -> Result<()> {
     let stderr = String::from_utf8_lossy(&trial.run.stderr);
-    let complains = disk::ensure_no_complaint(&stderr).is_err();
-    let room = if complains { disk::A_LOT } else { disk::A_LITTLE };
+    let complains = disk::ensure_no_disk_error(&stderr).is_err();
+    let room = if complains { disk::AMPLE_FREE_BYTES } else { disk::MIN_FREE_BYTES };
     disk::ensure_room(&runner.path(""), room)
 }

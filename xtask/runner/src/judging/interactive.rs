@@ -32,6 +32,7 @@ impl Jury<'_> {
 
         let mut ruling = dialogue.ruling;
         let is_final = ruling.next_input.is_none();
+        // RAN here means `compare = "none"`, under which nothing is checked.
         let may_be_right = ruling.has_merit() && ruling.verdict != Verdict::Ran;
         if let Some(written) = &dialogue.left_to_check
             && is_final

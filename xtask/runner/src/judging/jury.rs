@@ -151,8 +151,8 @@ impl Jury<'_> {
     /// A case's first pass, with no answer yet.
     pub fn first_pass<'a>(&'a self, case: &'a Case, input: &'a Path) -> Pass<'a> {
         let table = self.table(case);
-        let worth = case.worth(&self.problem.table);
-        Pass { table, worth, input, answer: None, number: 1 }
+        let worth = case.max_score(&self.problem.table);
+        Pass { table, max_score: worth, input, answer: None, number: 1 }
     }
 
     /// Runs the reference. `None` if it is interactive, and its interactor writes no answer.
@@ -160,7 +160,7 @@ impl Jury<'_> {
         let reference = self.program(Role::Reference)?.clone();
         let call = Invocation::new("reference", reference, HELPER_LIMITS);
         if !self.has(Role::Interact) {
-            let output = output_of(runner, Role::Reference, call.reading(pass.input))?;
+            let output = output_of(runner, Role::Reference, call.with_stdin(pass.input))?;
             return Ok(Some(files::read(&output)?));
         }
 

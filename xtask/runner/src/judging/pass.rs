@@ -9,7 +9,7 @@ use crate::problem::{JudgeTable, MaxScore};
 pub struct Pass<'a> {
     pub table: &'a JudgeTable,
     /// What the case can score.
-    pub worth: MaxScore,
+    pub max_score: MaxScore,
     pub input: &'a Path,
     pub answer: Option<&'a [u8]>,
     /// Which pass this is, counted from 1.

@@ -38,10 +38,10 @@ impl Award {
         if let Self::Share(share) = self
             && share > 1.0 + TOLERANCE
         {
-            bail!("the score is {} times the case's worth", text::number(share));
+            bail!("the score is {} times the case's worth", text::score(share));
         }
         match (self, worth) {
-            (_, MaxScore::Nothing | MaxScore::Whole) => Ok(None),
+            (_, MaxScore::Nothing | MaxScore::PassOrFail) => Ok(None),
             (Self::Share(_), MaxScore::Open) => {
                 bail!("the score is a part of the case's worth, but the case has no points")
             }
@@ -64,7 +64,7 @@ impl Award {
             (Self::Points(points), MaxScore::UpTo(max_points)) => {
                 points > 0.0 && points >= max_points - rounding_margin(max_points)
             }
-            (Self::Points(_), MaxScore::Nothing | MaxScore::Whole) => false,
+            (Self::Points(_), MaxScore::Nothing | MaxScore::PassOrFail) => false,
         }
     }
 }
@@ -75,8 +75,8 @@ fn bounded_score(points: f64, max_points: f64) -> Result<f64> {
     ensure!(
         points <= max_points + margin,
         "the score is {}, but the case is worth {}; see `points` in the judge table",
-        text::number(points),
-        text::number(max_points)
+        text::score(points),
+        text::score(max_points)
     );
     Ok(if points >= max_points - margin { max_points } else { points })
 }
@@ -84,7 +84,7 @@ fn bounded_score(points: f64, max_points: f64) -> Result<f64> {
 #[cfg(test)]
 mod tests {
     use super::Award::{Points, Share};
-    use super::MaxScore::{Nothing, Open, UpTo, Whole};
+    use super::MaxScore::{Nothing, Open, PassOrFail, UpTo};
     use super::parse_score;
 
     #[test]
@@ -100,7 +100,7 @@ mod tests {
         assert_eq!(Share(0.25).score(UpTo(20.0)).unwrap(), Some(5.0));
         assert_eq!(Points(19.9999999).score(UpTo(20.0)).unwrap(), Some(20.0));
         assert_eq!(Points(1e9).score(Open).unwrap(), Some(1e9));
-        assert_eq!(Points(3.0).score(Whole).unwrap(), None);
+        assert_eq!(Points(3.0).score(PassOrFail).unwrap(), None);
         assert!(Points(20.1).score(UpTo(20.0)).is_err());
         assert!(Share(0.5).score(Open).is_err());
         assert!(Share(1.5).score(Nothing).is_err());

@@ -63,12 +63,12 @@ impl Jury<'_> {
     }
 
     fn missing_answer_error(&self, case: &Case, input: &Path) -> anyhow::Error {
-        if case.worth(&self.problem.table) == MaxScore::Open {
+        if case.max_score(&self.problem.table) == MaxScore::Open {
             return anyhow!("nothing to score it by: add a checker, {}-check", self.problem.name);
         }
         let missing = match Part::of(&input.to_string_lossy()) {
-            Some(_) => text::short(&input.with_extension("out")),
-            None => format!("the answer to {}", text::short(input)),
+            Some(_) => text::display_path(&input.with_extension("out")),
+            None => format!("the answer to {}", text::display_path(input)),
         };
         anyhow!("nothing to judge it by: add {missing}")
     }
@@ -116,7 +116,7 @@ impl Jury<'_> {
         let JudgedRun { run, output, ruling } =
             self.judge_passes(runner, solver, first, first_run)?;
 
-        let mut ruling = ruling.with_default_score(first.worth);
+        let mut ruling = ruling.with_default_score(first.max_score);
         let forbids_stderr = solver.is_submission && !first.table.submission.allows_stderr;
         if ruling.verdict.passes() && forbids_stderr && !run.stderr.is_empty() {
             ruling = Verdict::RuntimeError

@@ -24,10 +24,10 @@ pub fn call(runner: &Runner, program: &Program, table: &JudgeTable) -> Result<In
 /// Gives the solver its input. Either way it gets a copy, so that it cannot change a fixture.
 pub fn feed(call: Invocation, table: &JudgeTable, input: &Path) -> Result<Invocation> {
     let (Some(folder), Some(name)) = (&call.folder, &table.input_file) else {
-        return Ok(call.reading(input));
+        return Ok(call.with_stdin(input));
     };
     copy_content(input, &folder.join(name))
-        .with_context(|| format!("cannot copy {} to {name}", text::short(input)))?;
+        .with_context(|| format!("cannot copy {} to {name}", text::display_path(input)))?;
     Ok(call)
 }
 

@@ -15,7 +15,7 @@ pub fn table(keys: &str) -> JudgeTable {
 
 /// The first pass of a case that has no answer.
 pub fn pass(table: &JudgeTable, worth: MaxScore) -> Pass<'_> {
-    Pass { table, worth, input: Path::new(""), answer: None, number: 1 }
+    Pass { table, max_score: worth, input: Path::new(""), answer: None, number: 1 }
 }
 
 /// A run that has printed nothing to stdout.

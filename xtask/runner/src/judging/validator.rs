@@ -25,7 +25,7 @@ pub fn validate(
 ) -> Result<()> {
     let input = with_unix_line_ends(runner, "validated", input.to_owned())?;
     let program = validator.with(table.validator_args.clone());
-    let mut call = Invocation::new("validator", program, HELPER_LIMITS).reading(&input);
+    let mut call = Invocation::new("validator", program, HELPER_LIMITS).with_stdin(&input);
     call.folder = validator.folder.clone();
     let run = runner.run(&call)?;
 

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use super::language::{Language, is_header};
-
 /// What a file among the fixtures is for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Part {
@@ -58,8 +56,13 @@ const WORDS: [(&str, Part); 9] = [
     ("ans", Part::Answer),
 ];
 
-/// The endings of files that often lie beside cases, but are never part of one.
-const UNRELATED_ENDINGS: [&str; 24] = [
+/// The endings of files that often lie beside cases, but are never part of one. This is not the
+/// list of `Language`, since a case may be named `1.c`, after `1.a` and `1.b`.
+const UNRELATED_ENDINGS: [&str; 28] = [
+    ".rs",
+    ".py",
+    ".cpp",
+    ".h",
     "~",
     ".bak",
     ".orig",
@@ -173,8 +176,7 @@ fn all_start_with_a_number(pieces: &[&str]) -> bool {
 /// Whether the file is code, a note, a picture or the like, and so is no part of a case.
 fn is_unrelated(path: &str) -> bool {
     let path = path.to_lowercase();
-    let is_code = Language::of(&path).is_some() || is_header(&path);
-    is_code || UNRELATED_ENDINGS.iter().any(|ending| path.ends_with(ending))
+    UNRELATED_ENDINGS.iter().any(|ending| path.ends_with(ending))
 }
 
 /// What the two files of a case would have in common: their numbers, or else their names without

@@ -83,7 +83,7 @@ impl CaseSource {
     }
 
     /// Why the problem cannot be judged, if this source gives a reason.
-    pub(super) fn obstacle(&self, problem_name: &str) -> Option<String> {
+    pub(super) fn why_not_judgeable(&self, problem_name: &str) -> Option<String> {
         match self {
             Self::Unavailable(reason) => Some(format!("{problem_name} is not run: {reason}")),
             Self::Compete(suite) if suite.is_unsubmittable() => {

@@ -8,6 +8,9 @@ use xtask_support::text;
 use super::max_score::MaxScore;
 use super::table::JudgeTable;
 
+/// How the names of the cases that `stress` saves begin.
+pub const STRESS_PREFIX: &str = "stress-";
+
 #[derive(Clone, Debug)]
 pub struct Case {
     /// The path from the fixtures folder, without its extension.
@@ -19,7 +22,7 @@ pub struct Case {
     /// Whether `stress` has saved it, with the answer of the reference as that was then.
     pub is_from_stress: bool,
     /// The highest maximum score that any of its groups gives it.
-    pub(super) worth_in_groups: MaxScore,
+    pub(super) max_score_in_groups: MaxScore,
 }
 
 /// What is expected of a solver on a case.
@@ -96,15 +99,15 @@ impl Case {
             source,
             table: None,
             is_from_stress: false,
-            worth_in_groups: MaxScore::Nothing,
+            max_score_in_groups: MaxScore::Nothing,
         }
     }
 
     /// The most that it can score. Its own `points` override the share that a group gives it.
     /// `table` is that of its problem.
-    pub fn worth(&self, table: &JudgeTable) -> MaxScore {
+    pub fn max_score(&self, table: &JudgeTable) -> MaxScore {
         match MaxScore::alone(self.table.as_deref().unwrap_or(table)) {
-            MaxScore::Nothing => self.worth_in_groups,
+            MaxScore::Nothing => self.max_score_in_groups,
             own => own,
         }
     }
@@ -136,7 +139,9 @@ impl Case {
             answers.retain(|answer| answer.is_file());
         }
         let source = Source::Stored { input: path.to_owned(), answers };
-        Self { scope: Scope::Judged, ..Self::new(text::short(path), source) }
+        let name = text::display_path(path);
+        let is_from_stress = name.starts_with(STRESS_PREFIX);
+        Self { scope: Scope::Judged, is_from_stress, ..Self::new(name, source) }
     }
 }
 

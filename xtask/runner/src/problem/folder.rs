@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use xtask_support::{files, text, walk};
 
 use super::case_files::{CaseFile, Part, is_likely_case, is_lookalike, stray_pairs};
+use super::cases::STRESS_PREFIX;
 use super::cases::{Case, Recipe, Source};
 use super::suite::{Suite, natural_key};
 use super::table::{JudgeTable, Layer, key};
@@ -14,21 +15,18 @@ use super::toml_file::{MAX_BYTES, read_toml};
 use super::warning::Warning;
 use crate::workspace::RawTable;
 
-/// How the names of the cases that `stress` saves begin.
-pub const STRESS_PREFIX: &str = "stress-";
-
 const HOW_TO_NAME: &str = "a case is NAME.in with NAME.out";
 
 /// The files of one case, each with its part.
 #[derive(Debug, Default)]
 struct CaseFiles {
-    files: Vec<(Part, walk::Entry)>,
+    files: Vec<(Part, walk::FoundFile)>,
 }
 
 type FilesByCase = BTreeMap<String, CaseFiles>;
 
 impl CaseFiles {
-    fn add(&mut self, part: Part, file: walk::Entry) {
+    fn add(&mut self, part: Part, file: walk::FoundFile) {
         self.files.push((part, file));
     }
 
@@ -36,11 +34,11 @@ impl CaseFiles {
         self.files.extend(other.files);
     }
 
-    fn with_part(&self, wanted: Part) -> impl Iterator<Item = &walk::Entry> {
+    fn with_part(&self, wanted: Part) -> impl Iterator<Item = &walk::FoundFile> {
         self.files.iter().filter(move |(part, _)| *part == wanted).map(|(_, file)| file)
     }
 
-    fn first(&self, part: Part) -> Option<&walk::Entry> {
+    fn first(&self, part: Part) -> Option<&walk::FoundFile> {
         self.with_part(part).next()
     }
 
@@ -92,7 +90,7 @@ impl Suite {
 
     /// Reports the files that belong to no case. A pair that is most likely a case becomes a broken
     /// case, which fails. Anything else that might be one gets a warning.
-    fn report_strays(&mut self, strays: &[walk::Entry], folder: &Path) {
+    fn report_strays(&mut self, strays: &[walk::FoundFile], folder: &Path) {
         let names: Vec<&str> = strays.iter().map(|file| file.name.as_str()).collect();
         let mut in_broken_cases = HashSet::new();
         for pair in stray_pairs(&names) {
@@ -123,8 +121,8 @@ impl Suite {
 /// Returns those of `others` that belong to no case.
 fn add_cases_under_other_names(
     stored: &mut FilesByCase,
-    others: Vec<walk::Entry>,
-) -> Vec<walk::Entry> {
+    others: Vec<walk::FoundFile>,
+) -> Vec<walk::FoundFile> {
     let file_names: HashSet<String> = others.iter().map(|file| file.name.clone()).collect();
     let mut found = FilesByCase::new();
     let mut strays = Vec::new();
@@ -192,16 +190,19 @@ fn case_of(name: String, files: &CaseFiles, folder: &Path, table: &JudgeTable) -
             let source = Source::Stored { input: input.clone(), answers };
             Case { is_from_stress, ..Case::new(name, source) }
         }
-        [first, twin, ..] => broken(&name, twin, &format!("has a twin, {}", text::short(first))),
+        [first, twin, ..] => {
+            broken(&name, twin, &format!("has a twin, {}", text::display_path(first)))
+        }
         [] => {
-            let missing = text::short(&folder.join(format!("{name}.in")));
+            let missing = text::display_path(&folder.join(format!("{name}.in")));
             Case::new(name, Source::Broken(format!("there is no {missing}")))
         }
     };
 
     if let Some(file) = files.first(Part::Table) {
         let written = read_toml(&file.path)?;
-        let own_table = table_of_case(table, &written).with_context(|| text::short(&file.path))?;
+        let own_table =
+            table_of_case(table, &written).with_context(|| text::display_path(&file.path))?;
         case.table = Some(own_table.into());
     }
     Ok(case)
@@ -216,7 +217,7 @@ fn table_of_case(table: &JudgeTable, written: &RawTable) -> Result<JudgeTable> {
 }
 
 fn broken(name: &str, path: &Path, fault: &str) -> Case {
-    Case::new(name.to_owned(), Source::Broken(format!("{} {fault}", text::short(path))))
+    Case::new(name.to_owned(), Source::Broken(format!("{} {fault}", text::display_path(path))))
 }
 
 fn read_recipes(path: &Path) -> Result<Vec<Recipe>> {
@@ -226,7 +227,10 @@ fn read_recipes(path: &Path) -> Result<Vec<Recipe>> {
     for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
         let recipe = Recipe::parse(line).with_context(|| {
             let line = text::clip(line, 200);
-            format!("{}:{number}: expected SEED SIZE [SHAPE], found {line:?}", text::short(path))
+            format!(
+                "{}:{number}: expected SEED SIZE [SHAPE], found {line:?}",
+                text::display_path(path)
+            )
         })?;
         if let Some(recipe) = recipe {
             recipes.push(recipe);

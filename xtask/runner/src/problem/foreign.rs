@@ -77,7 +77,7 @@ impl Foreign {
 
     /// The helper at `path`, a file or a folder that Cargo does not know as an example.
     pub(super) fn helper(path: &Path, role: Role) -> Result<Self> {
-        let shown = text::short(path);
+        let shown = text::display_path(path);
         ensure!(path.exists(), "{shown} is a link that leads nowhere");
         ensure!(
             Language::of(path) != Some(Language::Rust),
@@ -89,7 +89,7 @@ impl Foreign {
 
         let (folder, files) = match path.parent() {
             Some(folder) if !path.is_dir() => (folder, vec![path.to_owned()]),
-            _ => (path, walk::entries(path)),
+            _ => (path, walk::children(path)),
         };
         let names: Vec<&str> = files.iter().filter_map(|file| file.file_name()?.to_str()).collect();
 

@@ -10,12 +10,12 @@ use super::table::{Group, JudgeTable, Scoring};
 
 /// How a solver did on a case.
 #[derive(Clone, Copy, Debug)]
-pub struct Mark {
+pub struct CaseResult {
     pub is_right: bool,
     pub score: f64,
 }
 
-impl Mark {
+impl CaseResult {
     /// The part of the case's maximum that it has earned, from 0 to 1.
     fn share_of(self, max_score: MaxScore) -> f64 {
         match max_score {
@@ -28,7 +28,7 @@ impl Mark {
 
 /// A problem's groups, checked against its cases.
 #[derive(Debug, Default)]
-pub struct Scheme {
+pub struct ScoringScheme {
     groups: Vec<Subtask>,
     /// The cases that have scores of their own, which are summed. It is empty if any group is scored.
     ungrouped: Subtask,
@@ -77,7 +77,7 @@ pub struct Scores {
     pub total: Option<Points>,
 }
 
-impl Scheme {
+impl ScoringScheme {
     /// Checks the groups of `table`, and gives each case the maximum score that its groups give it.
     pub(super) fn of(table: &JudgeTable, cases: &mut [Case]) -> Result<Self> {
         let groups = &table.scoring.groups;
@@ -87,8 +87,8 @@ impl Scheme {
                 group.select(cases).with_context(|| format!("the group {:?}", group.name))?;
             let max_score = group.max_score_per_case(indices.len());
             for &index in &indices {
-                if cases[index].worth_in_groups < max_score {
-                    cases[index].worth_in_groups = max_score;
+                if cases[index].max_score_in_groups < max_score {
+                    cases[index].max_score_in_groups = max_score;
                 }
             }
             indices_by_group.push(indices);
@@ -112,7 +112,7 @@ impl Scheme {
 
     /// Adds up the marks, which are given by the names of their cases.
     /// Returns `None` if nothing is scored, or if a case that counts has no mark.
-    pub fn add_up(&self, marks: &HashMap<&str, Mark>) -> Option<Scores> {
+    pub fn add_up(&self, marks: &HashMap<&str, CaseResult>) -> Option<Scores> {
         let mut groups = Vec::new();
         for subtask in &self.groups {
             groups.push(subtask.score(marks)?);
@@ -166,7 +166,7 @@ impl Points {
 
 impl Member {
     fn of(case: &Case, table: &JudgeTable) -> Self {
-        Self { name: case.name.clone(), max_score: case.worth(table) }
+        Self { name: case.name.clone(), max_score: case.max_score(table) }
     }
 }
 
@@ -194,7 +194,7 @@ impl Group {
     fn max_score_per_case(&self, case_count: usize) -> MaxScore {
         match (self.scoring, self.points) {
             (Scoring::All, None) => MaxScore::Nothing,
-            (Scoring::All, Some(_)) => MaxScore::Whole,
+            (Scoring::All, Some(_)) => MaxScore::PassOrFail,
             (Scoring::Sum, Some(points)) => MaxScore::UpTo(points / case_count as f64),
             (Scoring::Min, Some(points)) => MaxScore::UpTo(points),
             (Scoring::Sum | Scoring::Min, None) => MaxScore::Open,
@@ -234,7 +234,7 @@ impl Subtask {
         let mut members = Vec::new();
         if !table.scoring.has_scored_groups() {
             for case in cases {
-                if case.scope == Scope::Judged && case.worth(table) != MaxScore::Nothing {
+                if case.scope == Scope::Judged && case.max_score(table) != MaxScore::Nothing {
                     members.push(Member::of(case, table));
                 }
             }
@@ -244,7 +244,7 @@ impl Subtask {
     }
 
     /// What it earns if all that it needs has passed. Returns `None` if one of its cases has no mark.
-    fn score(&self, marks: &HashMap<&str, Mark>) -> Option<GroupScore> {
+    fn score(&self, marks: &HashMap<&str, CaseResult>) -> Option<GroupScore> {
         let mut scores = Vec::new();
         let mut shares = Vec::new();
         for member in &self.members {
@@ -292,10 +292,10 @@ mod tests {
     use crate::problem::cases::Source;
     use crate::problem::table::Layer;
 
-    const WRONG: Mark = Mark { is_right: false, score: 0.0 };
+    const WRONG: CaseResult = CaseResult { is_right: false, score: 0.0 };
 
-    fn right(score: f64) -> Mark {
-        Mark { is_right: true, score }
+    fn right(score: f64) -> CaseResult {
+        CaseResult { is_right: true, score }
     }
 
     fn out_of(earned: f64, most: f64) -> Option<Points> {
@@ -303,19 +303,19 @@ mod tests {
     }
 
     /// The scheme of a problem with the cases `a1`, `a2`, `b1` and `beyond/c1`.
-    fn scheme(toml: &str) -> Result<Scheme> {
+    fn scheme(toml: &str) -> Result<ScoringScheme> {
         let table = JudgeTable::of(Layer::parse(&toml_edit::de::from_str(toml)?)?)?;
         let mut cases = ["a1", "a2", "b1", "beyond/c1"].map(|name| {
             Case::new(name.into(), Source::Inline { input: String::new(), answer: None })
         });
-        Scheme::of(&table, &mut cases)
+        ScoringScheme::of(&table, &mut cases)
     }
 
-    fn scores(toml: &str, [a1, a2, b1]: [Mark; 3]) -> Option<Scores> {
+    fn scores(toml: &str, [a1, a2, b1]: [CaseResult; 3]) -> Option<Scores> {
         scheme(toml).unwrap().add_up(&HashMap::from([("a1", a1), ("a2", a2), ("b1", b1)]))
     }
 
-    fn total(toml: &str, marks: [Mark; 3]) -> Option<Points> {
+    fn total(toml: &str, marks: [CaseResult; 3]) -> Option<Points> {
         scores(toml, marks).unwrap().total
     }
 

@@ -53,9 +53,11 @@ impl Problem {
             _ => {
                 let mut shown = Vec::new();
                 shown.extend(
-                    examples.iter().map(|example| text::short(example.src_path.as_std_path())),
+                    examples
+                        .iter()
+                        .map(|example| text::display_path(example.src_path.as_std_path())),
                 );
-                shown.extend(paths.iter().map(|path| text::short(path)));
+                shown.extend(paths.iter().map(|path| text::display_path(path)));
                 bail!("{} are each a {}; keep one", shown.join(" and "), role.noun())
             }
         }
@@ -69,7 +71,7 @@ impl Problem {
     /// The files and folders in `examples/` that have one of `names`, and hold none of `examples`.
     fn foreign_paths_named(&self, names: &[String], examples: &[&Target]) -> Vec<PathBuf> {
         let mut paths = Vec::new();
-        for path in walk::entries(&self.folder().join("examples")) {
+        for path in walk::children(&self.folder().join("examples")) {
             let has_name = names.iter().any(|name| path.file_stem() == Some(name.as_ref()));
             let is_example = examples.iter().any(|example| example.src_path.starts_with(&path));
             if has_name && !is_example && !is_note_or_editor_backup(&path) {
@@ -110,11 +112,11 @@ pub fn stray_helper_warnings(package: &Package) -> Vec<String> {
     }
 
     let mut warnings = Vec::new();
-    for path in walk::entries(&folder_of(package).join("examples")) {
+    for path in walk::children(&folder_of(package).join("examples")) {
         if is_stray(&path, &prefixes) {
             warnings.push(format!(
                 "{} is not used: a helper is named <problem>-check, -interact or -validate",
-                text::short(&path)
+                text::display_path(&path)
             ));
         }
     }

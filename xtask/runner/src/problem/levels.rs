@@ -45,7 +45,7 @@ pub(super) fn table_of(
 }
 
 fn describe_table_in(folder: &Path) -> String {
-    format!("the judge table in {}", text::short(&folder.join("Cargo.toml")))
+    format!("the judge table in {}", text::display_path(&folder.join("Cargo.toml")))
 }
 
 fn workspace_table(workspace: &Workspace, suite: Option<&TestSuite>) -> Result<JudgeTable> {

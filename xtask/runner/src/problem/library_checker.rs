@@ -67,7 +67,7 @@ impl LibraryProblem {
         let info_path = folder.join("info.toml");
         let folder = folder.canonicalize()?;
         let info: Info = serde_path_to_error::deserialize(&read_toml(&info_path)?)
-            .with_context(|| text::short(&info_path))?;
+            .with_context(|| text::display_path(&info_path))?;
 
         let root = root_above(&folder)
             .context("the problem is not within Library Checker's tree, which has common/")?;
@@ -77,7 +77,7 @@ impl LibraryProblem {
             ensure!(
                 !name.contains(['/', '\\']),
                 "{} names {name:?}, which is not in gen/",
-                text::short(&info_path)
+                text::display_path(&info_path)
             );
         }
 

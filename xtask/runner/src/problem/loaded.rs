@@ -8,7 +8,7 @@ use xtask_support::text;
 
 use super::case_sources::CaseSource;
 use super::cases::Case;
-use super::groups::Scheme;
+use super::groups::ScoringScheme;
 use super::library_checker::LibraryProblem;
 use super::role::Role;
 use super::suite::Suite;
@@ -53,7 +53,7 @@ impl Problem {
             }
         }
         suite.scheme =
-            Scheme::of(&self.table, &mut suite.cases).with_context(|| self.name.clone())?;
+            ScoringScheme::of(&self.table, &mut suite.cases).with_context(|| self.name.clone())?;
         Ok(suite)
     }
 
@@ -100,7 +100,7 @@ impl Problem {
         } else {
             format!("package.metadata.judge.bin.{}", self.binary.name)
         };
-        let manifest = text::short(self.package.manifest_path.as_std_path());
+        let manifest = text::display_path(self.package.manifest_path.as_std_path());
         format!("under [{heading}] in {manifest}")
     }
 
@@ -113,11 +113,11 @@ impl Problem {
     }
 
     /// Why it cannot be judged, if so.
-    pub fn obstacle(&self) -> Option<String> {
+    pub fn why_not_judgeable(&self) -> Option<String> {
         if matches!(self.is_interactive(), Ok(true)) && self.lacks(Role::Interact) {
             return Some(lacks_interactor(&self.name));
         }
-        self.sources.iter().find_map(|source| source.obstacle(&self.name))
+        self.sources.iter().find_map(|source| source.why_not_judgeable(&self.name))
     }
 }
 

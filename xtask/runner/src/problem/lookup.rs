@@ -8,7 +8,7 @@ use super::catalog::{Catalog, list};
 use super::contest::Current;
 use super::letter::as_letter;
 use super::listing::Listing;
-use super::suggestions::{first_few, nearest_names, sure_names};
+use super::suggestions::{first_few, nearest_names, unambiguous_names};
 
 #[derive(Debug)]
 pub struct Found<'c> {
@@ -245,11 +245,11 @@ impl Catalog<'_> {
             Current::NoContest => anyhow!(
                 "no problem outside a contest is {word:?}; in a contest it may be {}\n\
                  give a problem's full name, or say which contest you play with `xtask use CONTEST`",
-                sure_names(elsewhere)
+                unambiguous_names(elsewhere)
             ),
             Current::Folder(_) | Current::Unknown => anyhow!(
                 "no problem in this folder is {word:?}; elsewhere it may be {}",
-                sure_names(elsewhere)
+                unambiguous_names(elsewhere)
             ),
         }
     }
@@ -257,7 +257,8 @@ impl Catalog<'_> {
     fn not_in_contest_error(&self, word: &str, id: &str) -> anyhow::Error {
         let mut problems = self.problems();
         problems.retain(|listing| listing.contest().as_deref() == Some(id));
-        let names = if problems.is_empty() { "none".to_owned() } else { sure_names(&problems) };
+        let names =
+            if problems.is_empty() { "none".to_owned() } else { unambiguous_names(&problems) };
         anyhow!(
             "the current contest, {id}, has no problem {word:?}; it has {names}\n\
              give a problem's full name, or change the contest with `xtask use CONTEST`"
@@ -273,7 +274,7 @@ impl Catalog<'_> {
 }
 
 fn ambiguity_error(word: &str, matches: &[&Listing], current: &Current) -> anyhow::Error {
-    let names = sure_names(matches);
+    let names = unambiguous_names(matches);
     match current {
         Current::Contest(_) => anyhow!("{word:?} is ambiguous: it may be {names}"),
         _ => anyhow!(

@@ -58,7 +58,7 @@ impl Marks {
     /// The folder that the mark LOCALCASE names.
     pub fn local_cases(&self) -> Option<PathBuf> {
         let relative = self.values.get("LOCALCASE")?;
-        Some(files::without_dots(&self.folder.join(relative)))
+        Some(files::normalize(&self.folder.join(relative)))
     }
 
     /// What the program is tested on, and the keys to judge it by.
@@ -74,7 +74,7 @@ impl Marks {
 
     fn case_source(&self, workspace: &Workspace) -> Result<CaseSource> {
         if let Some(folder) = self.local_cases() {
-            let shown = text::short(&folder);
+            let shown = text::display_path(&folder);
             ensure!(folder.is_dir(), "the mark LOCALCASE names {shown}, which is no folder");
             return Ok(CaseSource::LocalCases(folder));
         }
@@ -134,12 +134,12 @@ fn parse_mark(line: &str) -> Option<(String, String)> {
 
 /// The folder of the problem `name` in the copy of Library Checker's problems at `root`.
 fn find_library_problem(root: &Path, name: &str) -> Result<PathBuf> {
-    let shown = text::short(root);
+    let shown = text::display_path(root);
     ensure!(root.is_dir(), "library-checker names {shown}, which is no folder");
 
     // A problem lies in the folder of a category, which may lie in another.
-    let categories = walk::entries(root);
-    let subcategories = categories.iter().flat_map(|category| walk::entries(category));
+    let categories = walk::children(root);
+    let subcategories = categories.iter().flat_map(|category| walk::children(category));
     if is_plain_name(name) {
         for category in categories.iter().cloned().chain(subcategories) {
             let folder = category.join(name);

@@ -8,7 +8,7 @@ pub enum MaxScore {
     /// It has no part in any score.
     Nothing,
     /// It only passes or fails, and a group's points depend on that.
-    Whole,
+    PassOrFail,
     /// It scores whatever a helper gives it, with no upper bound.
     Open,
     UpTo(f64),
@@ -27,7 +27,7 @@ impl MaxScore {
     pub(super) fn points(self) -> Option<f64> {
         match self {
             Self::UpTo(points) => Some(points),
-            Self::Nothing | Self::Whole | Self::Open => None,
+            Self::Nothing | Self::PassOrFail | Self::Open => None,
         }
     }
 }

@@ -8,7 +8,7 @@ use xtask_support::{files, text, walk};
 
 use super::case_files::Part;
 use super::cases::Recipe;
-use super::folder::STRESS_PREFIX;
+use super::cases::STRESS_PREFIX;
 use super::loaded::Problem;
 use super::reference_answers::ReferenceAnswers;
 
@@ -27,14 +27,14 @@ pub fn free_case_name(problem: &Problem, requested: Option<&str>) -> Result<Stri
         "{name:?} cannot name a case: it has to be a path within the fixtures, with no hidden part"
     );
     if let Some(file) = file_of_case(&fixtures, name) {
-        bail!("{} exists already; give another name, or none", text::short(&file.path));
+        bail!("{} exists already; give another name, or none", text::display_path(&file.path));
     }
     Ok(name.to_owned())
 }
 
 /// The input or an answer of the case `name`. Letter case is ignored, as the file systems of Windows
 /// and macOS ignore it.
-fn file_of_case<'a>(fixtures: &'a [walk::Entry], name: &str) -> Option<&'a walk::Entry> {
+fn file_of_case<'a>(fixtures: &'a [walk::FoundFile], name: &str) -> Option<&'a walk::FoundFile> {
     let name = name.to_lowercase();
     fixtures.iter().find(|file| match Part::of(&file.name) {
         Some((Part::Input | Part::Answer, stem)) => stem.to_lowercase() == name,

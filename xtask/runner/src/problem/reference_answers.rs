@@ -41,7 +41,8 @@ impl<'a> ReferenceAnswers<'a> {
     pub fn add(&self, input: &[u8], answer: &[u8]) -> Result<()> {
         let path = self.problem.fixtures.join(RECORD);
         let line = format!("{} {}\n", digest(input), digest(answer));
-        self.append(&path, &line).with_context(|| format!("cannot write {}", text::short(&path)))
+        self.append(&path, &line)
+            .with_context(|| format!("cannot write {}", text::display_path(&path)))
     }
 
     fn append(&self, path: &Path, line: &str) -> io::Result<()> {

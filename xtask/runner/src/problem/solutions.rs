@@ -83,7 +83,7 @@ impl Problem {
 
 /// What lies directly in `folder`, apart from hidden files, backups and support files.
 fn candidates_in(folder: &Path) -> Vec<PathBuf> {
-    let mut paths = walk::entries(folder);
+    let mut paths = walk::children(folder);
     paths.retain(|path| {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         !name.starts_with('.') && !name.ends_with('~') && !is_support_file(path)
@@ -105,5 +105,5 @@ fn has_only_support_files(path: &Path) -> bool {
 }
 
 fn not_run(path: &Path, reason: &str) -> Warning {
-    Warning::NotRun { name: text::short(path), reason: reason.to_owned() }
+    Warning::NotRun { name: text::display_path(path), reason: reason.to_owned() }
 }

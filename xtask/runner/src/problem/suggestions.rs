@@ -46,16 +46,16 @@ pub(super) fn first_few(listings: &[&Listing]) -> String {
 impl Listing<'_> {
     /// A word that means this binary whichever contest is current: a name that is not a letter, or
     /// else the path of its source.
-    pub fn sure_name(&self) -> String {
+    pub fn unambiguous_name(&self) -> String {
         match self.names.iter().find(|name| as_letter(name).is_none()) {
             Some(name) => name.clone(),
-            None => text::short(self.binary.src_path.as_std_path()),
+            None => text::display_path(self.binary.src_path.as_std_path()),
         }
     }
 }
 
-pub(super) fn sure_names(listings: &[&Listing]) -> String {
-    let names: Vec<String> = listings.iter().map(|listing| listing.sure_name()).collect();
+pub(super) fn unambiguous_names(listings: &[&Listing]) -> String {
+    let names: Vec<String> = listings.iter().map(|listing| listing.unambiguous_name()).collect();
     names.join(", ")
 }
 

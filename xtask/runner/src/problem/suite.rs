@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::cases::Case;
-use super::groups::Scheme;
+use super::groups::ScoringScheme;
 use super::warning::Warning;
 
 #[derive(Debug, Default)]
@@ -11,7 +11,7 @@ pub struct Suite {
     /// Files in natural order, then generated cases in their order.
     pub cases: Vec<Case>,
     pub warnings: Vec<Warning>,
-    pub scheme: Scheme,
+    pub scheme: ScoringScheme,
 }
 
 impl Suite {

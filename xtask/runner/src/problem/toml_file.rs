@@ -14,5 +14,5 @@ pub(super) fn read_toml(path: &Path) -> Result<RawTable> {
     let bytes = files::read_text_up_to(path, MAX_BYTES)?;
     toml_edit::de::from_slice(&bytes)
         .map_err(|error| anyhow!(text::excerpt(error.to_string().as_bytes(), 8)))
-        .with_context(|| text::short(path))
+        .with_context(|| text::display_path(path))
 }

@@ -60,7 +60,7 @@ impl Catalog<'_> {
             for name in SAMPLE_FOLDERS {
                 let folder = folder_of(package).join(name);
                 if has_cases_directly_in(&folder) {
-                    let shown = text::short(&folder);
+                    let shown = text::display_path(&folder);
                     let reason = format!(
                         "{shown} is for one of several binaries: move its cases to {name}/<binary>"
                     );

@@ -26,7 +26,7 @@ impl Catalog<'_> {
         for source in sources {
             let is_judged = problems.iter().any(|problem| problem.binary.src_path == source);
             if !is_judged && Marks::read(&source).is_some() {
-                unjudged.push((text::short(&source), reason.to_owned()));
+                unjudged.push((text::display_path(&source), reason.to_owned()));
             }
         }
         unjudged
@@ -41,7 +41,7 @@ fn rust_files(workspace: &Workspace) -> Vec<PathBuf> {
     }
 
     let mut found = Vec::new();
-    let mut pending = walk::entries(workspace.root());
+    let mut pending = walk::children(workspace.root());
     while let Some(path) = pending.pop() {
         if is_hidden(&path)
             || skipped_folders.contains(&path)
@@ -51,7 +51,7 @@ fn rust_files(workspace: &Workspace) -> Vec<PathBuf> {
             continue;
         }
         if path.is_dir() {
-            pending.extend(walk::entries(&path));
+            pending.extend(walk::children(&path));
         } else if path.extension().is_some_and(|extension| extension == "rs") {
             found.push(path);
         }

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use xtask_support::platform::{self, Activity, Ending, Usage};
 
-use super::messages::{ConversationJob, ConversationOutcome, Course};
+use super::messages::{ConversationEnd, ConversationJob, ConversationOutcome};
 use super::transcript::{Speaker, Transcript};
 use super::watched::{JobContext, Watched};
 use super::wire::Wire;
@@ -41,7 +41,7 @@ struct Dialogue<'a> {
     context: &'a JobContext<'a>,
     blocked_ticks: BlockedTicks,
     /// The first event that was seen to end the conversation.
-    course: Option<Course>,
+    course: Option<ConversationEnd>,
 }
 
 impl<'a> Dialogue<'a> {
@@ -100,34 +100,34 @@ impl<'a> Dialogue<'a> {
 
         if ticks == DEADLOCK_TICKS {
             let deadlock = match self.solver.activity {
-                Some(Activity::Writing(_)) => Course::BothWrite,
-                _ => Course::BothRead,
+                Some(Activity::Writing(_)) => ConversationEnd::BothWrite,
+                _ => ConversationEnd::BothRead,
             };
             self.course.get_or_insert(deadlock);
             self.solver.stop(Ending::OutOfTime);
         } else if self.context.parent.is_gone() {
-            self.solver.stop(Ending::Dismissed);
+            self.solver.stop(Ending::Cancelled);
         }
 
         if self.solver.was_stopped() {
-            self.interactor.stop(Ending::Dismissed);
+            self.interactor.stop(Ending::Cancelled);
         }
     }
 
     /// Notes which side has ended first, and only then lets the other side notice.
     fn react_to_ended_sides(&mut self) {
         if self.solver.has_ended() {
-            self.course.get_or_insert(Course::SolverEndedFirst);
+            self.course.get_or_insert(ConversationEnd::SolverEndedFirst);
             self.to_interactor.allow_end_of_input();
             self.to_solver.drain();
         }
 
         if self.interactor.has_ended() {
-            self.course.get_or_insert(Course::InteractorEndedFirst);
+            self.course.get_or_insert(ConversationEnd::InteractorEndedFirst);
             self.to_solver.allow_end_of_input();
             self.to_interactor.drain();
             if !self.has_interactor_accepted() {
-                self.solver.stop(Ending::Dismissed);
+                self.solver.stop(Ending::Cancelled);
             }
         }
     }
@@ -141,7 +141,7 @@ impl<'a> Dialogue<'a> {
 
     /// Completes the transcript after both sides have ended. Any stray processes are charged to
     /// the solver.
-    fn finish(mut self, course: Course) -> Result<ConversationOutcome> {
+    fn finish(mut self, course: ConversationEnd) -> Result<ConversationOutcome> {
         let strays = platform::reap_strays();
         self.to_interactor.wait_for_relay();
         self.to_solver.wait_for_relay();

@@ -75,7 +75,7 @@ impl Invocation {
     }
 
     /// The same invocation with this file as its standard input.
-    pub fn reading(self, stdin: &Path) -> Self {
+    pub fn with_stdin(self, stdin: &Path) -> Self {
         Self { stdin: Some(stdin.to_owned()), ..self }
     }
 

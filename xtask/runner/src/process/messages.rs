@@ -46,12 +46,12 @@ pub struct Outcome {
 pub struct ConversationOutcome {
     pub solver: Outcome,
     pub interactor: Outcome,
-    pub course: Course,
+    pub course: ConversationEnd,
 }
 
 /// What brought a conversation to its end.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Course {
+pub enum ConversationEnd {
     SolverEndedFirst,
     InteractorEndedFirst,
     /// A deadlock, in which each side waited to read what the other had not written.

@@ -17,5 +17,5 @@ mod wire;
 pub use xtask_support::platform::{Ending, Usage};
 
 pub use self::invocation::{Invocation, Limits, Program};
-pub use self::messages::Course;
+pub use self::messages::ConversationEnd;
 pub use self::runner::{Conversation, Finished, Runner};

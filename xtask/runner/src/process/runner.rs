@@ -16,7 +16,9 @@ use xtask_support::platform::{self, Ending, Usage};
 use xtask_support::text;
 
 use super::invocation::Invocation;
-use super::messages::{ConversationJob, ConversationOutcome, Course, Job, Outcome, Reply, Request};
+use super::messages::{
+    ConversationEnd, ConversationJob, ConversationOutcome, Job, Outcome, Reply, Request,
+};
 use super::{stand_in, supervisor};
 
 /// How much of a program's standard error is kept.
@@ -38,7 +40,7 @@ pub struct Finished {
 pub struct Conversation {
     pub solver: Finished,
     pub interactor: Finished,
-    pub course: Course,
+    pub course: ConversationEnd,
 }
 
 /// Runs programs under limits, one job at a time.
@@ -111,7 +113,7 @@ impl Runner {
         let copy = self.path("stdin");
         let _ = fs::remove_file(&copy);
         copy_content(input, &copy)
-            .with_context(|| format!("cannot read {}", text::short(input)))?;
+            .with_context(|| format!("cannot read {}", text::display_path(input)))?;
         Ok(copy)
     }
 
@@ -210,7 +212,7 @@ impl Runner {
         if outcome.has_stderr {
             let path = invocation.stderr_path(scratch);
             stderr = read_stderr(&path)
-                .with_context(|| format!("cannot read {}", text::short(&path)))?;
+                .with_context(|| format!("cannot read {}", text::display_path(&path)))?;
             fs::remove_file(path)?;
         }
 

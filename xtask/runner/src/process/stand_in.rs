@@ -47,7 +47,7 @@ impl Config {
 /// The solver's state at one moment, which is a line of JSON in the file of reports.
 #[derive(Debug, Serialize, Deserialize)]
 struct Report {
-    /// While the solver runs, this is `Dismissed`. That is its ending if the tester now kills the
+    /// While the solver runs, this is `Cancelled`. That is its ending if the tester now kills the
     /// stand-in.
     ending: Ending,
     usage: Usage,
@@ -66,7 +66,7 @@ pub fn serve(config: &str) -> Result<ExitCode> {
 
     // The tester may kill the stand-in at any moment, so each poll is reported at once.
     let mut reports = File::options().create(true).append(true).open(config.reports_path())?;
-    write_report(&mut reports, Ending::Dismissed, Usage::default())?;
+    write_report(&mut reports, Ending::Cancelled, Usage::default())?;
 
     platform::adopt_orphans();
     let mut solver = Watched::start(&config.solver, Stdio::inherit(), Stdio::inherit(), &context)?;
@@ -80,7 +80,7 @@ pub fn serve(config: &str) -> Result<ExitCode> {
         if solver.has_ended() {
             break;
         }
-        write_report(&mut reports, solver.ending().unwrap_or(Ending::Dismissed), solver.usage)?;
+        write_report(&mut reports, solver.ending().unwrap_or(Ending::Cancelled), solver.usage)?;
     }
 
     let strays = platform::reap_strays();
@@ -106,7 +106,7 @@ fn summarise(file_content: &[u8]) -> Option<Report> {
 
     let mut summary = reports.next()?;
     for report in reports {
-        let has_failed = !matches!(summary.ending, Ending::Exited(0) | Ending::Dismissed);
+        let has_failed = !matches!(summary.ending, Ending::Exited(0) | Ending::Cancelled);
         if !has_failed {
             summary.ending = report.ending;
         }
@@ -127,7 +127,7 @@ mod tests {
     #[test]
     fn the_first_failure_and_the_highest_usage_count() {
         let lines = [
-            report_line(Ending::Dismissed, 10),
+            report_line(Ending::Cancelled, 10),
             report_line(Ending::Exited(0), 20),
             report_line(Ending::Exited(3), 30),
             report_line(Ending::OutOfTime, 50),
@@ -140,8 +140,8 @@ mod tests {
 
     #[test]
     fn a_report_that_is_cut_short_is_ignored() {
-        let content = report_line(Ending::Dismissed, 10) + r#"{"ending":"OutOf"#;
-        assert_eq!(summarise(content.as_bytes()).unwrap().ending, Ending::Dismissed);
+        let content = report_line(Ending::Cancelled, 10) + r#"{"ending":"OutOf"#;
+        assert_eq!(summarise(content.as_bytes()).unwrap().ending, Ending::Cancelled);
         assert!(summarise(b"").is_none());
     }
 }

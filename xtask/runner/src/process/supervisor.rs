@@ -65,7 +65,7 @@ fn run(invocation: &Invocation, context: &JobContext) -> Result<Outcome> {
             return Ok(program.into_outcome(strays));
         }
         if context.parent.is_gone() {
-            program.stop(Ending::Dismissed);
+            program.stop(Ending::Cancelled);
         }
     }
 }

@@ -279,7 +279,7 @@ impl<'a> Watched<'a> {
     /// Sums up the run. `strays` is the usage of the descendants that left the program's group.
     pub fn into_outcome(mut self, strays: Usage) -> Outcome {
         let mut exit =
-            self.exit.unwrap_or(Exit { ending: Ending::Dismissed, usage: Usage::default() });
+            self.exit.unwrap_or(Exit { ending: Ending::Cancelled, usage: Usage::default() });
         exit.usage.add(strays);
         self.usage = self.usage.at_least(exit.usage);
 

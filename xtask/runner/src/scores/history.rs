@@ -65,7 +65,7 @@ impl History {
             // A damaged file is an error, since without it the runs would be rated against the wrong bests.
             let json = files::read_text(&file.path)?;
             let run: Run = serde_json::from_slice(&json).with_context(|| {
-                format!("{} is damaged; mend or delete it", text::short(&file.path))
+                format!("{} is damaged; mend or delete it", text::display_path(&file.path))
             })?;
             runs.push(Run { number, ..run });
         }
@@ -187,7 +187,7 @@ impl History {
     }
 
     /// The mean percentage of a run's cases, if it is rated.
-    pub fn relative(&self, run: &Run) -> Option<f64> {
+    pub fn mean_percentage(&self, run: &Run) -> Option<f64> {
         if !self.is_rated(run) {
             return None;
         }
@@ -234,7 +234,7 @@ mod tests {
     }
 
     fn ratings(history: &History) -> Vec<Option<f64>> {
-        history.runs.iter().map(|run| history.relative(run)).collect()
+        history.runs.iter().map(|run| history.mean_percentage(run)).collect()
     }
 
     #[test]

@@ -49,7 +49,7 @@ impl Members {
             return Ok(());
         }
         if let Some((parent, _)) = entry.rsplit_once('/') {
-            self.keep_out(parent)?;
+            self.exclude_if_matched(parent)?;
         }
         self.push(MEMBERS, entry)
     }
@@ -57,7 +57,7 @@ impl Members {
     /// Excludes `folder`, or a folder above it, if a pattern matches it and it has no manifest.
     ///
     /// Cargo takes each folder that a pattern matches for a package, and fails if it is not one.
-    pub fn keep_out(&mut self, folder: &str) -> Result<()> {
+    pub fn exclude_if_matched(&mut self, folder: &str) -> Result<()> {
         // For `a/b/c` this visits `a`, `a/b` and `a/b/c`.
         for (end, _) in format!("{folder}/").match_indices('/') {
             let ancestor = &folder[..end];
@@ -181,7 +181,7 @@ impl Members {
 
     /// Adds `entry` to the list `workspace.<key>`, which is made if it is missing.
     fn push(&mut self, key: &str, entry: &str) -> Result<()> {
-        let manifest_path = text::short(&self.root.join("Cargo.toml"));
+        let manifest_path = text::display_path(&self.root.join("Cargo.toml"));
         let workspace = self.manifest.entry("workspace").or_insert(toml_edit::table());
         let list = workspace[key]
             .or_insert(toml_edit::value(Array::new()))

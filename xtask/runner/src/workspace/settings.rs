@@ -54,7 +54,8 @@ impl Settings {
         Self::deserialize(table).unwrap_or_default()
     }
 
-    /// Whether `key` is one of the workspace's own, and so is not inherited.
+    /// Whether `key` is one of the workspace's own, and so is not inherited. serde is asked, so that
+    /// the fields stay the only list of those keys.
     pub fn has_key(key: &str) -> bool {
         let mut table = RawTable::new();
         table.insert(key.to_owned(), Value::Null);

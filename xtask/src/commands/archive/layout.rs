@@ -15,9 +15,9 @@ const MAX_FOLDER_NAME_CHARS: usize = 100;
 /// The folder of every package in `archive`.
 pub fn archived_packages(archive: &Path) -> Vec<PathBuf> {
     let mut packages = Vec::new();
-    for folder in walk::entries(archive) {
+    for folder in walk::children(archive) {
         if is_contest_folder(&folder) {
-            packages.extend(walk::entries(&folder));
+            packages.extend(walk::children(&folder));
         } else {
             packages.push(folder);
         }
@@ -47,7 +47,7 @@ fn is_contest_folder(folder: &Path) -> bool {
     if is_crate(folder) || has_fixtures(folder) {
         return false;
     }
-    walk::entries(folder).iter().any(|child| is_archived_package(child))
+    walk::children(folder).iter().any(|child| is_archived_package(child))
 }
 
 /// An archived package has fixtures, or else a crate that it is named after.
@@ -109,7 +109,7 @@ fn contest_of(crate_folder: &Path) -> Option<String> {
 pub fn contents(archived: &Path) -> Vec<PathBuf> {
     let fixtures = archived.join("fixtures");
     let mut found = Vec::new();
-    let mut pending = walk::entries(archived);
+    let mut pending = walk::children(archived);
     while let Some(path) = pending.pop() {
         let is_fixtures = path.parent() == Some(&fixtures) && (path.is_dir() || path.is_symlink());
         if is_crate(&path) || is_fixtures {
@@ -117,7 +117,7 @@ pub fn contents(archived: &Path) -> Vec<PathBuf> {
                 found.push(relative.to_owned());
             }
         } else if !path.is_symlink() {
-            pending.extend(walk::entries(&path));
+            pending.extend(walk::children(&path));
         }
     }
     found

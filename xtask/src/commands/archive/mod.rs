@@ -28,7 +28,7 @@ pub struct Options {
 
 pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
     let _lock = workspace.lock()?;
-    interruption::put_off(|| {
+    interruption::defer(|| {
         if options.restore {
             restore::run(workspace, &options.problems)
         } else {

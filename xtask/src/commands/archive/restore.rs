@@ -22,7 +22,7 @@ pub fn run(workspace: &Workspace, names: &[String]) -> Result<()> {
     moves::make(workspace, &moves, members)?;
     for Move { from, to } in &moves {
         moves::remove_empty_folders_above(from);
-        outln!("restored {}", text::short(to));
+        outln!("restored {}", text::display_path(to));
     }
     Ok(())
 }
@@ -45,11 +45,16 @@ fn plan_moves(
             let from = archived.join(&path);
             let to = workspace.root().join(&path);
             let is_blocked = is_taken(&to) || moves.iter().any(|earlier| earlier.to == to);
-            ensure!(!is_blocked, "{} is in the way of {}", text::short(&to), text::short(&from));
+            ensure!(
+                !is_blocked,
+                "{} is in the way of {}",
+                text::display_path(&to),
+                text::display_path(&from)
+            );
 
             if layout::is_crate(&from) {
                 let name = layout::package_name(&from)
-                    .with_context(|| text::short(&from.join("Cargo.toml")))?;
+                    .with_context(|| text::display_path(&from.join("Cargo.toml")))?;
                 ensure!(
                     !package_names.contains(&name),
                     "the workspace has another package named {name}"

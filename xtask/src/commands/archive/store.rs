@@ -28,7 +28,7 @@ pub fn run(workspace: &Workspace, names: &[String]) -> Result<()> {
         let destination = free_destination(&catalog, package, &paths, &destinations)?;
         for path in paths {
             let to = destination.join(&path);
-            members.keep_out(&text::slashed(to.strip_prefix(root)?))?;
+            members.exclude_if_matched(&text::slashed(to.strip_prefix(root)?))?;
             moves.push(Move { from: root.join(path), to });
         }
         destinations.push(destination);
@@ -36,7 +36,7 @@ pub fn run(workspace: &Workspace, names: &[String]) -> Result<()> {
     moves::make(workspace, &moves, members)?;
 
     for (package, destination) in packages.iter().zip(&destinations) {
-        outln!("moved {} to {}", package.name, text::short(destination));
+        outln!("moved {} to {}", package.name, text::display_path(destination));
     }
     remove_emptied_folders(workspace, &crates);
 
@@ -103,7 +103,7 @@ fn remove_emptied_folders(workspace: &Workspace, crates: &[&Path]) {
 
     for folder in crates.iter().flat_map(|folder| folder.ancestors().skip(1)) {
         let gitkeep = folder.join(moves::GITKEEP);
-        let is_empty = walk::entries(folder).iter().all(|entry| *entry == gitkeep);
+        let is_empty = walk::children(folder).iter().all(|entry| *entry == gitkeep);
         if is_empty && folder.starts_with(workspace.root()) && !kept.starts_with(folder) {
             _ = fs::remove_file(gitkeep);
             _ = fs::remove_dir(folder);
@@ -141,7 +141,7 @@ fn packages_named<'c>(catalog: &'c Catalog, names: &[String]) -> Result<Vec<&'c 
                 !needs_folder(other, folder, &all_problems),
                 "{} needs what is in {}",
                 other.name,
-                text::short(folder)
+                text::display_path(folder)
             );
         }
     }

@@ -118,10 +118,10 @@ fn write(
             ensure!(
                 !is_source_file(workspace, bundle, path),
                 "{} is a source file, not a bundle",
-                text::short(path)
+                text::display_path(path)
             );
             files::write(path, bundle.source.as_bytes())?;
-            outln!("{}: {report}", text::short(path));
+            outln!("{}: {report}", text::display_path(path));
         }
         Destination::Stdout => {
             io::stdout().write_all(bundle.source.as_bytes())?;
@@ -156,7 +156,7 @@ fn mention_stale_copies(
     {
         message += &format!(
             "\nwarning: {} on disk is an older bundle, without your last changes",
-            text::short(path)
+            text::display_path(path)
         );
     }
     if options.copy {

@@ -67,7 +67,7 @@ fn run_cases(
 ) -> Result<ProblemReport, Fault> {
     let mut suite = problem.suite()?;
     output::problem_warnings(problem, &suite.warnings);
-    if let Some(obstacle) = problem.obstacle() {
+    if let Some(obstacle) = problem.why_not_judgeable() {
         output::warning(&obstacle);
         suite.cases.clear();
     }

@@ -44,7 +44,7 @@ pub(super) fn make(
         Err(error) => {
             // A full disk must not be blamed on the user's code.
             let messages = format!("{}{error:#}", progress.cargo_output());
-            building::builder(workspace).ensure_disk_is_sound(&messages)?;
+            building::builder(workspace).ensure_disk_is_not_at_fault(&messages)?;
             return Err(error);
         }
     };

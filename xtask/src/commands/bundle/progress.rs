@@ -67,7 +67,7 @@ impl Observer for Progress {
         output::show_activity(&self.bar, format!("{}: {name}", self.problem_name));
     }
 
-    fn cargo_says(&self, text: &str) {
+    fn cargo_message(&self, text: &str) {
         lock(&self.cargo_output).push_str(text);
         self.bar.suspend(|| errln!("{}", text.trim_end()));
     }

@@ -27,7 +27,7 @@ pub fn add_missing(problem: &Problem, options: &Options) -> Result<()> {
 
         let path = problem.folder().join(format!("examples/{}-{}.rs", problem.name, role.suffix()));
         files::write(&path, templates::helper(role, is_interactive).as_bytes())?;
-        outln!("created {}", text::short(&path));
+        outln!("created {}", text::display_path(&path));
 
         if let Some(warning) = protocol_warning(role, problem.table.protocol) {
             output::warning(&warning);
@@ -36,7 +36,7 @@ pub fn add_missing(problem: &Problem, options: &Options) -> Result<()> {
         if role == Role::Interact && sample.exists() {
             output::warning(&format!(
                 "the interactor will read {}; delete the samples if they are dialogues",
-                text::short(&sample)
+                text::display_path(&sample)
             ));
         }
     }

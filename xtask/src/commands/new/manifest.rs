@@ -157,8 +157,8 @@ impl VisitMut for DependencyPaths<'_> {
 
 impl DependencyPaths<'_> {
     fn corrected(&self, path: &str) -> Option<String> {
-        let from_crate = files::without_dots(&self.crate_folder.join(path));
-        let from_template = files::without_dots(&self.template.join(path));
+        let from_crate = files::normalize(&self.crate_folder.join(path));
+        let from_template = files::normalize(&self.template.join(path));
         // A dependency within the template is copied along with it.
         let is_copied = from_template.starts_with(self.template);
         if from_crate.exists() || !from_template.exists() || is_copied {

@@ -102,7 +102,7 @@ fn create(workspace: &Workspace, draft: Draft, naming: Naming, options: &Options
 
     let solver = workspace.root().join(origin.folder(&name)?).join(template::MAIN);
     let editor = editor::command(workspace, &solver)?;
-    interruption::put_off(|| scaffold::create(workspace, &origin, &name, draft, options))?;
+    interruption::defer(|| scaffold::create(workspace, &origin, &name, draft, options))?;
     drop(lock);
 
     match editor {

@@ -80,7 +80,7 @@ impl<'a> Origin<'a> {
             ensure!(
                 !crate_folder.starts_with(&reserved),
                 "{} is not for crates",
-                text::short(&reserved)
+                text::display_path(&reserved)
             );
         }
         Ok(folder)
@@ -112,7 +112,7 @@ impl<'a> Origin<'a> {
             }
         };
         let path = path.context("template in the judge table is not a folder's path")?;
-        let folder = files::without_dots(&self.workspace.root().join(path));
+        let folder = files::normalize(&self.workspace.root().join(path));
         ensure!(folder.is_dir(), "the template {path:?} is not a folder");
         Ok(Some(folder))
     }

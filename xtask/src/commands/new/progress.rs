@@ -3,7 +3,7 @@
 use xtask_runner::build::Builder;
 use xtask_runner::workspace::Workspace;
 
-use crate::commands::{output, shared};
+use crate::commands::{building, output};
 use crate::import::Generation;
 
 #[derive(Debug)]
@@ -17,7 +17,7 @@ impl Generation for ShownGeneration<'_> {
     }
 
     fn builder(&self) -> Builder<'_> {
-        shared::builder(self.workspace)
+        building::builder(self.workspace)
     }
 
     fn announce(&self, step: &str) {

@@ -18,7 +18,7 @@ use super::line_endings::LfWriter;
 use super::options::Options;
 use super::origin::Origin;
 use super::{helpers, template};
-use crate::commands::interruption::Stoppable;
+use crate::commands::interruption::InterruptibleWriter;
 use crate::commands::moves::{self, Move, STAGING, is_taken};
 use crate::commands::output;
 use crate::import::{Archive, Content, Draft, MAX_MESSAGE_LENGTH, Place};
@@ -240,7 +240,7 @@ fn write_new_file(path: &Path, content: &Content, archive: Option<&mut Archive>)
     }
     let file_name = path.file_name().unwrap_or_default().display();
     let file = File::create_new(path).with_context(|| format!("cannot create {file_name}"))?;
-    let mut file = BufWriter::new(Stoppable(file));
+    let mut file = BufWriter::new(InterruptibleWriter(file));
 
     match content {
         Content::Text(text) => file.write_all(text.as_bytes())?,

@@ -90,7 +90,7 @@ fn read_template(
         if is_left_out(&file.name) {
             continue;
         }
-        let short_path = text::short(&file.path);
+        let short_path = text::display_path(&file.path);
         if let Some(fault) = file.fault {
             bail!("{short_path} {fault}");
         }
@@ -109,7 +109,11 @@ fn read_template(
             files.insert(values.in_path(&file.name), File { content, permissions });
         }
     }
-    ensure!(files.contains_key(MAIN), "the template {} has no {MAIN}", text::short(template));
+    ensure!(
+        files.contains_key(MAIN),
+        "the template {} has no {MAIN}",
+        text::display_path(template)
+    );
     Ok(files)
 }
 

@@ -116,8 +116,8 @@ fn invocation(
 fn command_for(call: &Invocation, stdout: Option<&Path>, solver: Solver) -> Result<Command> {
     let mut command = Command::new(&call.program.path);
     if let Some(path) = &call.stdin {
-        let file =
-            File::open(path).with_context(|| format!("cannot read {}", text::short(path)))?;
+        let file = File::open(path)
+            .with_context(|| format!("cannot read {}", text::display_path(path)))?;
         command.stdin(file);
     }
     if let Some(path) = stdout {

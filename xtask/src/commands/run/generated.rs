@@ -6,7 +6,7 @@ use std::slice;
 
 use anyhow::{Result, bail, ensure};
 use xtask_runner::judging::{self, Event, Jury, Solver};
-use xtask_runner::problem::{Case, Problem, Recipe, Role, starting_points};
+use xtask_runner::problem::{Case, Problem, Recipe, Role, unedited_helpers};
 use xtask_runner::process::{Limits, Usage};
 use xtask_runner::upload::Upload;
 use xtask_runner::workspace::Workspace;
@@ -24,7 +24,7 @@ pub fn run(
     recipe: Recipe,
     upload: Option<&Upload>,
 ) -> Result<ExitCode> {
-    if let Some(reason) = problem.obstacle() {
+    if let Some(reason) = problem.why_not_judgeable() {
         bail!(reason);
     }
     let heading = format!("{}: size {}, seed {}", problem.name, recipe.size, recipe.seed);
@@ -32,7 +32,7 @@ pub fn run(
     case.table = Some(problem.table.only_running().into());
 
     let jury = build_jury(workspace, problem, &case)?;
-    if let Some(warning) = starting_points::doubt(problem, &[Role::Generate])? {
+    if let Some(warning) = unedited_helpers::warning(problem, &[Role::Generate])? {
         output::warning(&warning);
     }
     jury.judge_case(solver, &case, |event| report(event, &heading, problem.table.limits, upload))

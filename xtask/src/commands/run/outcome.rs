@@ -44,12 +44,16 @@ pub fn save_output(
     let ended_well = solver_exit_code == ExitCode::SUCCESS;
     if ended_well && let Some(path) = output_path {
         // A solver may well ignore that its last write has failed on a full disk.
-        disk::ensure_room(path.parent().unwrap_or(path), disk::A_LITTLE)?;
+        disk::ensure_room(path.parent().unwrap_or(path), disk::MIN_FREE_BYTES)?;
         let output = files::read(path)?;
         upload.write(&output)?;
-        errln!("wrote {} to {}", text::count(output.len(), "byte"), text::short(upload.path));
+        errln!(
+            "wrote {} to {}",
+            text::count(output.len(), "byte"),
+            text::display_path(upload.path)
+        );
         return Ok(ExitCode::SUCCESS);
     }
-    errln!("nothing was written to {}", text::short(upload.path));
+    errln!("nothing was written to {}", text::display_path(upload.path));
     Ok(if ended_well { ExitCode::FAILURE } else { solver_exit_code })
 }

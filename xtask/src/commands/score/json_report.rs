@@ -56,7 +56,7 @@ pub fn print_run(
     if let Some(run) = run {
         problem.report.score = Some(ScoreField { score: run.total.map(Rounded) });
         problem.run = run.number_if_kept();
-        problem.relative = history.relative(run).map(Rounded);
+        problem.relative = history.mean_percentage(run).map(Rounded);
     }
     json::print(&ReportJson { passed: report.passed(), problems: vec![problem] })
 }
@@ -71,7 +71,7 @@ pub fn print_history(name: &str, history: &History, rival_index: Option<usize>) 
             note: run.note.as_deref(),
             commit: run.commit.as_deref(),
             score: history.total(run).map(Rounded),
-            relative: history.relative(run).map(Rounded),
+            relative: history.mean_percentage(run).map(Rounded),
             cases: run.cases.len(),
             failed: run.failures(),
             against: Duel::with_kept_run(run, rival_index, history),

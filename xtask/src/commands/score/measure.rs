@@ -46,7 +46,7 @@ pub fn measure(
         suite.cases.iter().any(|case| is_rated(case, problem)),
         "{} has no input to score: add NAME.in to {}",
         problem.name,
-        text::short(&problem.fixtures)
+        text::display_path(&problem.fixtures)
     );
 
     // These are taken before the long work, during which the user may edit and commit.
@@ -82,7 +82,7 @@ pub fn measure(
 }
 
 fn select_cases(problem: &Problem, patterns: &[String]) -> Result<Suite> {
-    if let Some(reason) = problem.obstacle() {
+    if let Some(reason) = problem.why_not_judgeable() {
         bail!(reason);
     }
     let mut suite = problem.suite()?;
@@ -96,7 +96,7 @@ fn select_cases(problem: &Problem, patterns: &[String]) -> Result<Suite> {
 
 /// Whether the case has a score of its own, and does not merely pass or fail.
 fn is_rated(case: &Case, problem: &Problem) -> bool {
-    !matches!(case.worth(&problem.table), MaxScore::Nothing | MaxScore::Whole)
+    !matches!(case.max_score(&problem.table), MaxScore::Nothing | MaxScore::PassOrFail)
 }
 
 fn judge_suite(

@@ -18,7 +18,7 @@ pub struct OutputFolder<'a> {
 impl<'a> OutputFolder<'a> {
     /// Fails if a file in `folder` could be taken for a case's answer, or replace one.
     pub fn new(folder: &'a Path, workspace: &Workspace) -> Result<Self> {
-        let shown = text::short(folder);
+        let shown = text::display_path(folder);
         ensure!(!folder.is_file(), "{shown} is a file; --outputs takes a folder");
         ensure!(
             !guard::is_among_cases(workspace, folder),

@@ -25,7 +25,7 @@ pub fn print_run(
         if report.scores.is_none()
             && let Some(total) = run.total
         {
-            outln!("  total {} on these cases", text::number(total));
+            outln!("  total {} on these cases", text::score(total));
         }
         if options.verbose {
             print_cases(report, run, history);
@@ -50,7 +50,7 @@ fn print_cases(report: &ProblemReport, run: &Run, history: &History) {
             continue;
         };
         let score = match result.score {
-            Some(score) => text::number(score),
+            Some(score) => text::score(score),
             None => case.ruling.verdict.code().to_owned(),
         };
         let best = number_cell(history.best(&result.input));
@@ -61,7 +61,7 @@ fn print_cases(report: &ProblemReport, run: &Run, history: &History) {
 }
 
 fn print_rating(run: &Run, history: &History) {
-    let mean = history.relative(run).unwrap_or_default();
+    let mean = history.mean_percentage(run).unwrap_or_default();
     match run.number_if_kept() {
         Some(number) => outln!("  run {number} has a mean of {mean:.2}% of the best so far"),
         None => outln!("  this run is not kept, and has a mean of {mean:.2}% of the best so far"),
@@ -95,8 +95,8 @@ fn print_worst_cases(run: &Run, history: &History) {
     for RatedCase { name, result, percentage } in below_best.into_iter().take(MAX_WORST_CASES) {
         let comparison = match (result.score, history.best(&result.input)) {
             (Some(score), Some(best)) => {
-                let score = text::number(score);
-                let best = text::number(best);
+                let score = text::score(score);
+                let best = text::score(best);
                 format!("{percentage:.2}%, with {score} where the best is {best}")
             }
             _ => "failed".to_owned(),
@@ -109,7 +109,7 @@ fn print_worst_cases(run: &Run, history: &History) {
 pub fn print_history(history: &History, rival_index: Option<usize>) {
     print_history_row(["run", "time", "cases", "failed", "total", "relative", "commit", "note"]);
     for run in &history.runs {
-        let relative = match history.relative(run) {
+        let relative = match history.mean_percentage(run) {
             Some(mean) => format!("{mean:.2}%"),
             None => UNKNOWN.to_owned(),
         };
@@ -140,7 +140,7 @@ fn print_history_row([run, time, cases, failed, total, relative, commit, note]: 
 }
 
 fn number_cell(number: Option<f64>) -> String {
-    number.map_or(UNKNOWN.to_owned(), text::number)
+    number.map_or(UNKNOWN.to_owned(), text::score)
 }
 
 fn text_cell(text: Option<&str>) -> String {

@@ -96,7 +96,7 @@ fn report_missing_cases(problem: &Problem, suite: &Suite) -> ProblemReport {
     let not_run = suite.warnings.iter().filter(|warning| warning.is_not_run());
     output::problem_warnings(problem, not_run);
 
-    let folder = text::short(&problem.fixtures);
+    let folder = text::display_path(&problem.fixtures);
     let reason = format!("no cases: add NAME.in and NAME.out to {folder}");
     ProblemReport::untested(&problem.name, Verdict::BrokenTest.because(reason))
 }

@@ -45,7 +45,7 @@ fn names_to_test(catalog: &Catalog, typed_names: Vec<String>) -> Vec<String> {
     if !names.is_empty() {
         return names;
     }
-    catalog.problems_here().iter().map(|listing| listing.sure_name()).collect()
+    catalog.problems_here().iter().map(|listing| listing.unambiguous_name()).collect()
 }
 
 /// Records for `--watch` the files of cases that lie outside `fixtures/`, as cargo-compete's may.

@@ -26,7 +26,7 @@ pub fn select<'a>(
     let mut suites = Vec::new();
     let mut left_out = Vec::new();
     for problem in problems {
-        match problem.obstacle() {
+        match problem.why_not_judgeable() {
             Some(reason) => {
                 ensure!(!named.contains(&problem.name.as_str()), reason);
                 left_out.push(skipped(&problem.name, reason));

@@ -127,7 +127,7 @@ fn is_case_of(problem: &Listing, path: &Path) -> bool {
 }
 
 fn can_run(listing: &Listing) -> bool {
-    listing.load().is_ok_and(|problem| problem.obstacle().is_none())
+    listing.load().is_ok_and(|problem| problem.why_not_judgeable().is_none())
 }
 
 /// All problems, or in a workspace that has none, all binaries.

@@ -127,7 +127,7 @@ fn unambiguous_names(catalog: &Catalog, names: &[String]) -> Vec<String> {
     let mut unambiguous = Vec::new();
     for listing in &catalog.listings {
         if names.iter().any(|name| listing.answers_to(name)) {
-            unambiguous.push(listing.sure_name());
+            unambiguous.push(listing.unambiguous_name());
         }
     }
     unambiguous

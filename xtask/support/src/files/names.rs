@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 /// Resolves each `..` by removing the part before it, whether or not the folders exist. So
 /// `/a/b/../c` becomes `/a/c`.
-pub fn without_dots(path: &Path) -> PathBuf {
+pub fn normalize(path: &Path) -> PathBuf {
     let mut resolved = PathBuf::new();
     for part in path.components() {
         if part == Component::ParentDir {
@@ -51,8 +51,8 @@ mod tests {
 
     #[test]
     fn two_dots_remove_the_part_before_them() {
-        assert_eq!(without_dots(Path::new("/a/b/../c/./d")), Path::new("/a/c/d"));
-        assert_eq!(without_dots(Path::new("/a/../../b")), Path::new("/b"));
+        assert_eq!(normalize(Path::new("/a/b/../c/./d")), Path::new("/a/c/d"));
+        assert_eq!(normalize(Path::new("/a/../../b")), Path::new("/b"));
     }
 
     #[test]

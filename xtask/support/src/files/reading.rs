@@ -28,7 +28,7 @@ pub fn read_text_up_to(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
 }
 
 fn cannot_read(path: &Path) -> String {
-    format!("cannot read {}", text::short(path))
+    format!("cannot read {}", text::display_path(path))
 }
 
 /// Reads to the end, but fails as soon as there are more than `max_bytes`. The error gives the

@@ -28,7 +28,7 @@ pub fn write_new(path: &Path, content: &[u8]) -> Result<bool> {
 }
 
 fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", text::short(path))
+    format!("cannot write {}", text::display_path(path))
 }
 
 fn replace(path: &Path, content: &[u8]) -> Result<()> {

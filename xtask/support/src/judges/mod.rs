@@ -5,5 +5,5 @@ mod profile;
 mod urls;
 
 pub use self::edition::Edition;
-pub use self::profile::{Installed, Judge, SizeUnit, System, all, minor_version, named};
+pub use self::profile::{InstalledCrate, Judge, SizeUnit, System, all, minor_version, named};
 pub use self::urls::{at_url, contest_at, contest_id};

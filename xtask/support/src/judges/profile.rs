@@ -30,7 +30,7 @@ pub struct Judge {
     pub ignore_case: bool,
     /// The flags with which it optimises, if they are not just `-O`.
     pub flags: Option<Vec<String>>,
-    pub crates: Vec<Installed>,
+    pub crates: Vec<InstalledCrate>,
 }
 
 impl Judge {
@@ -95,7 +95,7 @@ impl fmt::Display for SizeUnit {
 /// features in one string, as in `"proconio 0.5.0 derive"`.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
-pub struct Installed {
+pub struct InstalledCrate {
     pub name: String,
     /// Its version as far as that is known, which may be only `0.8`.
     pub version: String,
@@ -105,7 +105,7 @@ pub struct Installed {
     pub features: Vec<String>,
 }
 
-impl TryFrom<String> for Installed {
+impl TryFrom<String> for InstalledCrate {
     type Error = anyhow::Error;
 
     fn try_from(text: String) -> Result<Self> {
@@ -181,11 +181,11 @@ mod tests {
 
     #[test]
     fn an_installed_crate_needs_a_version_but_no_patch_number() {
-        let installed = Installed::try_from("rand 0.8 small_rng".to_owned()).unwrap();
+        let installed = InstalledCrate::try_from("rand 0.8 small_rng".to_owned()).unwrap();
         assert_eq!(installed.version, "0.8");
         assert_eq!(installed.oldest, Version::new(0, 8, 0));
         assert_eq!(installed.features, ["small_rng"]);
 
-        assert!(Installed::try_from("rand".to_owned()).is_err());
+        assert!(InstalledCrate::try_from("rand".to_owned()).is_err());
     }
 }

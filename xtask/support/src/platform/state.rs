@@ -15,7 +15,7 @@ pub enum Ending {
     OutOfMemory,
     TooMuchOutput,
     /// It was stopped through no fault of its own, as when its partner in a conversation has failed.
-    Dismissed,
+    Cancelled,
 }
 
 impl Ending {
@@ -27,7 +27,7 @@ impl Ending {
                 None => format!("exit code {code}"),
             },
             Self::Signalled(signal) => format!("killed by signal {signal}"),
-            Self::OutOfTime | Self::OutOfMemory | Self::TooMuchOutput | Self::Dismissed => {
+            Self::OutOfTime | Self::OutOfMemory | Self::TooMuchOutput | Self::Cancelled => {
                 "stopped".to_owned()
             }
         }

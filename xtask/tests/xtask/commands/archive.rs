@@ -86,6 +86,7 @@ fn an_ambiguous_letter_archives_nothing() {
         scratch.run(&["new", name]).succeeds();
     }
     scratch.run(&["archive", "a"]).exits_with(2).prints("round1-a, round2-a");
+    assert!(!scratch.exists("archive"));
 }
 
 #[test]

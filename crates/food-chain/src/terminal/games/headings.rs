@@ -52,7 +52,7 @@ pub const REPEATED_SCORE: Words = &["score", "goals", "g", "pts", "points", "run
 #[rustfmt::skip]
 pub const SCORE: Words = &[
     "ft", "fulltime", "ftscore", "finalscore", "score", "result", "results", "ergebnis", "erg",
-    "endstand", "resultat", "res",
+    "endstand", "resultat", "résultat", "res",
 ];
 pub const SHOOT_OUT: Words =
     &["p", "pen", "pens", "penalties", "scorepenalties", "shootout", "penaltyshootout", "pso"];

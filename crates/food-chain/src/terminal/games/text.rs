@@ -20,6 +20,7 @@ pub fn read(bytes: &[u8]) -> Result<String, String> {
         );
     }
     if is_malformed {
+        drop(text);
         text = decode_by_lines(bytes).into();
     }
 

@@ -97,12 +97,13 @@ impl Linker<'_> {
     /// the call of an exported macro.
     pub fn guess_path(&self, leaf: Node) -> Option<String> {
         let program = self.graph.program;
-        let token = leaf.first();
-        let next = leaf.next()?.first();
+        let token = leaf.first_token();
+        let next = leaf.next()?.first_token();
         let previous = previous_sibling(leaf)?;
 
-        let continues_path =
-            previous.kind() == COLON && previous.first().gap.is_empty() && token.gap.is_empty();
+        let continues_path = previous.kind() == COLON
+            && previous.first_token().gap.is_empty()
+            && token.gap.is_empty();
         if continues_path || matches!(previous.kind(), DOLLAR | DOT) {
             return None;
         }

@@ -72,7 +72,7 @@ impl Linker<'_> {
     /// everywhere, so that all calls of the macro agree.
     fn shortest_path(&self, krate: CrateId, scope: ScopeId, at: Node) -> String {
         let index = &self.graph.program.index;
-        if at.is_expanded() || krate == CrateId::BINARY || index.root(krate).is_none() {
+        if at.is_in_expansion() || krate == CrateId::BINARY || index.root(krate).is_none() {
             return self.absolute_path(krate);
         }
 
@@ -118,5 +118,5 @@ fn is_first_name_imported(path: &Path, leaf: Node) -> bool {
         return true;
     }
     let Some(list) = tree.child(USE_TREE_LIST) else { return false };
-    list.parts().any(|entry| entry.first().kind == SELF_KW)
+    list.parts().any(|entry| entry.first_token().kind == SELF_KW)
 }

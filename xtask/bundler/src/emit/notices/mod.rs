@@ -56,7 +56,7 @@ pub fn notices(program: &Program, inlined: &[CrateId], live: &Live) -> String {
 fn live_sources(krate: CrateId, program: &Program, live: &Live) -> Vec<&'static str> {
     let index = &program.index;
     let items = index.ids().filter(|&id| live.contains(id) && index[id].krate == krate);
-    let origins = items.map(|id| program.node(id).first().origin);
+    let origins = items.map(|id| program.node(id).first_token().origin);
     // Another crate's macro may have written an item.
     let own_origins = origins.filter(|&origin| program.sources.owner(origin) == krate);
     program.sources.contents_at(own_origins)

@@ -58,7 +58,7 @@ pub fn adoptable(graph: &Graph, live: &Live) -> Vec<ItemId> {
 }
 
 fn sorted_dead_items(call: Node, program: &Program, live: &Live) -> Vec<ItemId> {
-    let defined = call.descendants().into_iter().filter_map(|node| program.index.at(node.id));
+    let defined = call.descendants().into_iter().filter_map(|node| program.index.item_at(node.id));
     let mut dead_items: Vec<ItemId> = defined.filter(|&id| !live.contains(id)).collect();
     dead_items.sort_unstable();
     dead_items

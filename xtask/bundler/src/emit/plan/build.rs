@@ -90,7 +90,7 @@ impl Plan {
 ///
 /// Hygiene is lost where an expansion is printed. If that matters in a function, all calls in it
 /// and around it are expanded, and its variables get names of their own. That may affect other
-/// functions, so the choice is repeated until it affects no more.
+/// functions, so the choice is repeated until it affects no more. Those expansions are added to `edits`.
 fn choose_with_hygiene(
     calls: &[Node],
     graph: &Graph,

@@ -19,12 +19,12 @@ pub struct RuleId {
 }
 
 /// Whether a node is a call that has been expanded.
-pub fn is_expanded_call(node: Node) -> bool {
+pub fn has_expansion(node: Node) -> bool {
     node.kind() == MACRO_CALL && node.has(MACRO_ITEMS)
 }
 
 pub fn is_dead_item(node: Node, program: &Program, live: &Live) -> bool {
-    program.index.at(node.id).is_some_and(|id| !live.contains(id))
+    program.index.item_at(node.id).is_some_and(|id| !live.contains(id))
 }
 
 /// The live calls of our macros that are not inside the expansion of another such call.
@@ -37,7 +37,7 @@ pub fn outermost_calls<'a>(graph: &Graph<'a>, live: &Live) -> Vec<Node<'a>> {
 pub fn outermost_calls_in<'a>(top: Node<'a>, program: &Program, live: &Live) -> Vec<Node<'a>> {
     let mut calls = Vec::new();
     top.walk(&mut |node| {
-        if !is_expanded_call(node) {
+        if !has_expansion(node) {
             return node.token().is_none() && !is_dead_item(node, program, live);
         }
 
@@ -103,7 +103,7 @@ pub fn expanded_size(node: Node, program: &Program, live: &Live) -> usize {
     if is_dead_item(node, program, live) || is_dead_use(node, program, live) {
         return 0;
     }
-    if is_expanded_call(node) {
+    if has_expansion(node) {
         node.children_of(MACRO_ITEMS).map(|root| expanded_size(root, program, live)).sum()
     } else {
         node.children().map(|child| expanded_size(child, program, live)).sum()
@@ -116,6 +116,6 @@ fn is_dead_use(node: Node, program: &Program, live: &Live) -> bool {
         return false;
     }
     let trees = node.find_all(USE_TREE);
-    let mut imports = trees.iter().filter_map(|tree| program.index.at(tree.id));
+    let mut imports = trees.iter().filter_map(|tree| program.index.item_at(tree.id));
     !imports.any(|import| live.contains(import))
 }

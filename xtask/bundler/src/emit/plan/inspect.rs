@@ -85,7 +85,7 @@ impl<'a> Inspector<'a> {
 
         // If another macro assembled these rules, printing them would lose the hygiene of their
         // names and the grouping of their fragments.
-        let is_assembled = self.program.node(definition).is_expanded()
+        let is_assembled = self.program.node(definition).is_in_expansion()
             && rules.iter().any(|token| token.fragment.is_some() || token.mark != rules[0].mark);
 
         // Until rules from edition 2015 are expanded, one cannot tell which `dyn` is a keyword or
@@ -100,7 +100,7 @@ impl<'a> Inspector<'a> {
         findings.needs_expansion |= self.edits.needs_expansion(node.id);
         if let Some(token) = node.token() {
             findings.needs_expansion |= self.votes.is_split(token) && !token.is_added;
-            findings.is_stringified |= program.spelled.contains(&token.origin);
+            findings.is_stringified |= program.stringified.contains(&token.origin);
             return;
         }
         findings.needs_expansion |= is_dead_item(node, program, self.live);

@@ -43,7 +43,7 @@ impl<'a> Printer<'a> {
     /// Whether an import can drop its braces because only one entry is live, as in `use a::{b};`.
     pub(super) fn has_needless_braces(&self, list: Node) -> bool {
         list.kind() == USE_TREE_LIST
-            && self.only_live_entry(list).is_some_and(|entry| entry.first().kind != SELF_KW)
+            && self.only_live_entry(list).is_some_and(|entry| entry.first_token().kind != SELF_KW)
     }
 
     fn only_live_entry<'t>(&self, list: Node<'t>) -> Option<Node<'t>> {
@@ -57,7 +57,7 @@ impl<'a> Printer<'a> {
         let index = &self.program.index;
         let Some(list) = tree.child(USE_TREE_LIST) else { return false };
         let Some(entry) = self.only_live_entry(list) else { return false };
-        let Some(import) = index.at(entry.id) else { return false };
+        let Some(import) = index.item_at(entry.id) else { return false };
 
         let is_plain_self = entry.text() == "self"
             && entry.descendants().iter().all(|node| !self.plan.edits.changes(node.id));
@@ -115,7 +115,7 @@ impl<'a> Printer<'a> {
         let ends_in_block = arm.parts().last().is_some_and(|body| {
             body.kind() == BLOCK_EXPR && self.plan.edits.wrapper(body.id).is_none()
         });
-        match arm.next().map(|next| next.first().kind) {
+        match arm.next().map(|next| next.first_token().kind) {
             None | Some(R_CURLY) => true,
             Some(DOT | L_PAREN | L_BRACK) => false,
             Some(_) => ends_in_block,
@@ -131,7 +131,7 @@ fn can_join_impls(first: Node, second: Node) -> bool {
 fn is_joinable_impl(node: Node) -> bool {
     node.kind() == IMPL
         && !node.has(FOR_KW)
-        && !node.is_expanded()
+        && !node.is_in_expansion()
         && node.child(ASSOC_ITEM_LIST).is_some_and(|members| !members.has(ATTR))
 }
 
@@ -147,5 +147,5 @@ fn is_prunable_list(node: Node) -> bool {
 
 /// Whether a list's closing bracket is on the same line as what comes before it.
 fn closes_on_same_line(list: Node) -> bool {
-    list.children().last().is_some_and(|bracket| !bracket.first().gap.contains('\n'))
+    list.children().last().is_some_and(|bracket| !bracket.first_token().gap.contains('\n'))
 }

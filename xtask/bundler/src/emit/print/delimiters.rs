@@ -83,10 +83,10 @@ fn is_delimited(node: Node, context: SyntaxKind) -> bool {
 
 /// Whether the leftmost operand of an expression is a block or the like, as in `{ a } + b`.
 fn opens_with_block(expression: Node) -> bool {
-    let start = expression.first().origin;
+    let start = expression.first_token().origin;
     let mut leftmost = expression;
     while let Some(operand) = leftmost.parts().next()
-        && operand.first().origin == start
+        && operand.first_token().origin == start
     {
         if matches!(operand.kind(), BLOCK_EXPR | IF_EXPR | LOOP_EXPR | MATCH_EXPR | MACRO_EXPR) {
             return true;

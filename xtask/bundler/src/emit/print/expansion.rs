@@ -199,7 +199,7 @@ impl<'a> Printer<'a> {
     /// Whether a block is on the same side of edition 2024 as the bundle. If it is not, two blocks
     /// may drop their temporaries at other times than one would.
     fn keeps_drop_order(&self, list: Node) -> bool {
-        (list.first().edition < Edition::E2024) == (self.plan.edition < Edition::E2024)
+        (list.first_token().edition < Edition::E2024) == (self.plan.edition < Edition::E2024)
     }
 
     fn print_without_braces(&mut self, list: Node<'a>) {

@@ -8,7 +8,7 @@ impl Printer<'_> {
         if node.is_removed() {
             return false;
         }
-        if let Some(item) = self.program.index.at(node.id) {
+        if let Some(item) = self.program.index.item_at(node.id) {
             return self.plan.live.contains(item);
         }
         match node.kind() {

@@ -36,7 +36,7 @@ impl<'a> Printer<'a> {
     /// Prints a token of a macro's rules or of a call's arguments, with the edit that all of its
     /// expansions agree on.
     fn print_unexpanded_leaf(&mut self, leaf: Node<'a>) {
-        let token = leaf.first();
+        let token = leaf.first_token();
         let plan = self.plan;
         if let Some(text) = plan.votes.replacement(token) {
             self.print_leaf_as(leaf, token, text);
@@ -53,7 +53,7 @@ impl<'a> Printer<'a> {
     }
 
     pub(super) fn print_macro_definition(&mut self, node: Node<'a>) {
-        let Some(definition) = self.program.index.at(node.id) else { return };
+        let Some(definition) = self.program.index.item_at(node.id) else { return };
         let export_name = self.linker.export_name(definition);
         let export_attribute = node.attribute("macro_export").map(|attribute| attribute.id);
 
@@ -102,9 +102,9 @@ impl<'a> Printer<'a> {
         for position in positions {
             let leaf = leaves[position];
             if ends_before_fragment_specifier(&leaves[..position])
-                && let Some(specifier) = translate_specifier(leaf.first(), self.plan.edition)
+                && let Some(specifier) = translate_specifier(leaf.first_token(), self.plan.edition)
             {
-                self.print_leaf_as(leaf, leaf.first(), specifier);
+                self.print_leaf_as(leaf, leaf.first_token(), specifier);
             } else {
                 self.print_unexpanded_leaf(leaf);
             }
@@ -114,7 +114,9 @@ impl<'a> Printer<'a> {
     /// If `body` is that of a library's root, gives its exported macros their own names back.
     pub(super) fn print_macro_reexports(&mut self, body: Node<'a>) {
         let index = &self.program.index;
-        let Some(module) = body.parent().and_then(|parent| index.at(parent.id)) else { return };
+        let Some(module) = body.parent().and_then(|parent| index.item_at(parent.id)) else {
+            return;
+        };
         if index[module].parent.is_some() {
             return;
         }
@@ -130,7 +132,7 @@ impl<'a> Printer<'a> {
     fn print_macro_reexport(&mut self, definition: ItemId, export_name: &str, body: Node) {
         let node = self.program.node(definition);
         let condition = Predicate::all(self.program.conditions_of(node).into_iter().cloned());
-        let own_name = match node.name_leaf().map_or("", |leaf| leaf.first().text) {
+        let own_name = match node.name_leaf().map_or("", |leaf| leaf.first_token().text) {
             // This is a keyword since edition 2024.
             "gen" => "r#gen",
             name => name,

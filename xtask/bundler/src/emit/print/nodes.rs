@@ -53,7 +53,7 @@ impl<'a> Printer<'a> {
         if let Some(skipped) = self.shape.skipped_bodies
             && let Some(parent) = block.parent()
             && parent.kind() == FN
-            && let Some(function) = self.program.index.at(parent.id)
+            && let Some(function) = self.program.index.item_at(parent.id)
         {
             skipped.contains(&function)
         } else {
@@ -81,7 +81,7 @@ impl<'a> Printer<'a> {
             };
             follows_dropped_node = is_dropped && child.token().is_none();
             if follows_dropped_node {
-                self.writer.skip(child.first());
+                self.writer.skip(child.first_token());
             }
             if is_dropped {
                 continue;
@@ -89,7 +89,7 @@ impl<'a> Printer<'a> {
 
             // An entry that has become the first of its list needs no space before it. It keeps a
             // line break, unless the list's braces are gone.
-            if self.is_first_live_entry(child) && (drops_braces || child.first().gap == " ") {
+            if self.is_first_live_entry(child) && (drops_braces || child.first_token().gap == " ") {
                 self.writer.replace_next_gap("");
             }
             self.print_child(child, node);
@@ -114,7 +114,7 @@ impl<'a> Printer<'a> {
             self.print_leaf(leaf, token);
             return;
         };
-        if replacement.is_later && !self.program.spelled.contains(&token.origin) {
+        if replacement.is_later && !self.program.stringified.contains(&token.origin) {
             self.writer.replace_next_gap("");
         }
         self.print_leaf_as(leaf, token, &replacement.text);
@@ -142,7 +142,7 @@ impl<'a> Printer<'a> {
     }
 
     pub(super) fn print_leaf_as(&mut self, leaf: Node<'a>, token: &Token, text: &str) {
-        let is_stringified = self.program.spelled.contains(&token.origin);
+        let is_stringified = self.program.stringified.contains(&token.origin);
         if is_stringified || self.is_last_stringified {
             self.writer.write_stringified_token(leaf, text);
         } else {

@@ -148,7 +148,7 @@ impl<'a> Writer<'a> {
         self.next_gap = None;
         self.flush_prefixes();
 
-        if self.would_extend_number(leaf.first(), text) {
+        if self.would_extend_number(leaf.first_token(), text) {
             self.write_raw(" ");
         }
         if continues_operator || self.may_touch_closing_angle(leaf, text) {
@@ -160,14 +160,14 @@ impl<'a> Writer<'a> {
         if !text.is_empty() {
             self.last_leaf = Some(leaf);
             self.skipped_blank_line = false;
-            if text == leaf.first().text {
+            if text == leaf.first_token().text {
                 self.track_bracket(leaf);
             }
         }
     }
 
     fn last_token(&self) -> Option<&'a Token> {
-        self.last_leaf.map(Node::first)
+        self.last_leaf.map(Node::first_token)
     }
 
     /// Whether a `.` could become part of the integer before it. `7 .max(a)` and `7.max(a)` are the
@@ -184,15 +184,15 @@ impl<'a> Writer<'a> {
     /// Whether a `>` or a `=` needs no space after a list of generic arguments. The parser splits
     /// `>>` and `>=` where such a list ends.
     fn may_touch_closing_angle(&self, leaf: Node, text: &str) -> bool {
-        self.last_leaf.is_some_and(|last| last.is_in(GENERIC_ARG_LIST))
+        self.last_leaf.is_some_and(|last| last.has_parent(GENERIC_ARG_LIST))
             && self.printed.text.ends_with('>')
             && text.starts_with(['>', '='])
-            && !leaf.is_in(BIN_EXPR)
-            && !leaf.first().is_joint
+            && !leaf.has_parent(BIN_EXPR)
+            && !leaf.first_token().is_joint
     }
 
     fn track_bracket(&mut self, leaf: Node) {
-        let token = leaf.first();
+        let token = leaf.first_token();
         if token.opens() {
             let bracket = if is_file_brace(leaf) { Bracket::StartOfFile } else { Bracket::Plain };
             self.open_bracket(bracket);
@@ -208,7 +208,7 @@ impl<'a> Writer<'a> {
             GapRole::Layout => self.corrected_gap_before(leaf),
             GapRole::Stringified => None,
         };
-        let mut token = *leaf.first();
+        let mut token = *leaf.first_token();
         if let Some(gap) = self.next_gap.or(corrected) {
             token.gap = gap;
         }
@@ -251,7 +251,7 @@ impl<'a> Writer<'a> {
             && let Some(last) = self.last_leaf
         {
             corrected_gap(last, leaf)
-        } else if leaf.first().origin.is_made() {
+        } else if leaf.first_token().origin.is_generated() {
             Some("")
         } else {
             None
@@ -369,7 +369,7 @@ impl<'a> Writer<'a> {
 /// Whether a leaf is one of the braces that the bundler puts around a module's file.
 fn is_file_brace(leaf: Node) -> bool {
     let Some(body) = leaf.parent() else { return false };
-    body.kind() == ITEM_LIST && body.first().is_added && !body.first().text.is_empty()
+    body.kind() == ITEM_LIST && body.first_token().is_added && !body.first_token().text.is_empty()
 }
 
 /// Part of a gap without its trailing spacing, or nothing if it cannot stand alone. A block comment

@@ -79,7 +79,7 @@ impl Loader<'_> {
             Err(failure) => {
                 record_failure(&mut self.program, &invocation, failure);
                 // An item under a failed attribute is still read, so that paths can reach it.
-                let is_attribute = self.node(invocation.path).is_in(META);
+                let is_attribute = self.node(invocation.path).has_parent(META);
                 if is_attribute {
                     self.visit_as_plain_item(invocation.waiting)?;
                 }

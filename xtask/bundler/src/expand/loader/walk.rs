@@ -222,7 +222,7 @@ impl Loader<'_> {
 
 /// Whether a `PATH` node is the first segment of a longer path, or of an import.
 fn may_name_crate(path: Node) -> bool {
-    !path.has(PATH) && (path.is_in(PATH) || path.is_in(USE_TREE))
+    !path.has(PATH) && (path.has_parent(PATH) || path.has_parent(USE_TREE))
 }
 
 /// Whether a statement is an item, or a macro call that may become one.

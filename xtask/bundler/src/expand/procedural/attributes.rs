@@ -62,7 +62,7 @@ fn predicate_of_unknown(attribute: Node) -> Option<Vec<NodeId>> {
 
 /// Whether the leaves spell an unknown attribute, or a `derive(…)` with an unknown name.
 fn may_be_procedural(leaves: &[Node]) -> bool {
-    let tokens = leaves.iter().map(|leaf| leaf.first());
+    let tokens = leaves.iter().map(|leaf| leaf.first_token());
     let mut names = tokens.filter(|token| token.kind == IDENT).map(|token| token.text);
     match names.next().unwrap_or_default() {
         "derive" => names.any(|name| !standard::is_known_attribute(name)),
@@ -80,12 +80,12 @@ fn copy_item(
     value: Predicate,
 ) -> Vec<NodeId> {
     let item = program.tree.node(id);
-    let mut tokens = own_tokens(&format!("\n#[cfg({condition})]"), item.first());
+    let mut tokens = synthetic_tokens(&format!("\n#[cfg({condition})]"), item.first_token());
     for leaf in item.leaves() {
         if leaf.id == predicate[0] {
-            tokens.extend(own_tokens(&value.to_string(), item.first()));
+            tokens.extend(synthetic_tokens(&value.to_string(), item.first_token()));
         } else if !predicate.contains(&leaf.id) {
-            tokens.push(*leaf.first());
+            tokens.push(*leaf.first_token());
         }
     }
     program.tree.parse(&tokens, Position::Items).nodes
@@ -118,7 +118,7 @@ impl InputCollector<'_> {
             }
         } else if node.kind() == ATTR {
             // The doc comments before an attribute stay when the attribute goes.
-            self.tokens.push(Token { text: "", ..*node.first() });
+            self.tokens.push(Token { text: "", ..*node.first_token() });
         }
     }
 

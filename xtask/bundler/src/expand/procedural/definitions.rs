@@ -72,5 +72,5 @@ fn function_name(node: Node<'_>) -> Option<&Token> {
     if node.kind() != FN {
         return None;
     }
-    node.name_leaf().map(Node::first)
+    node.name_leaf().map(Node::first_token)
 }

@@ -23,7 +23,7 @@ pub struct Provenance<'a> {
     /// The mark of the variables that only the macro can name.
     pub mixed_site: Mark,
     /// How many tokens all macros have made so far, which gives each an origin of its own.
-    pub tokens_made: &'a mut u32,
+    pub generated_token_count: &'a mut u32,
 }
 
 /// The token whose span a piece of the answer has.
@@ -127,8 +127,8 @@ impl Provenance<'_> {
         if source.is_exact {
             token.fragment = source.token.fragment;
         }
-        *self.tokens_made += 1;
-        token.origin = source.token.origin.for_made(*self.tokens_made);
+        *self.generated_token_count += 1;
+        token.origin = source.token.origin.generated(*self.generated_token_count);
     }
 }
 

@@ -15,7 +15,8 @@ use crate::syntax::*;
 /// rustc's own limit on macros inside one another, by default.
 const MAX_PROCEDURAL_DEPTH: u32 = 128;
 
-/// Puts a macro's output in the tree as the expansion of a call, and returns both.
+/// Puts a macro's output in the tree as the expansion of a call, and returns both. It returns `None`
+/// if the syntax has no place for that call; the code then stays as it was written.
 pub fn attach_output(
     program: &mut Program,
     procedures: &mut Procedures,
@@ -95,13 +96,13 @@ fn read_tokens(
     pieces: &[Piece],
 ) -> Vec<Token> {
     let definition = invocation.definition;
-    let call = *program.tree.node(invocation.path).first();
+    let call = *program.tree.node(invocation.path).first_token();
     let mark_source = MarkSource { definition, earlier: Mark::default(), call };
     let provenance = Provenance {
         call,
         edition: program.index.project[program.index[definition].krate].edition,
         mixed_site: add_mark(&mut program.marks, mark_source),
-        tokens_made: &mut procedures.tokens_made,
+        generated_token_count: &mut procedures.generated_token_count,
     };
     let (tokens, text) = invocation.request.read_answer(pieces, provenance);
     program.sources.add_generated(text, invocation.waiting.context.krate);
@@ -144,7 +145,7 @@ fn changes_type_of_earlier_derive(
     output: &[Token],
 ) -> bool {
     let path = program.tree.node(invocation.path);
-    if !path.is_in(META) {
+    if !path.has_parent(META) {
         return false;
     }
     let Some(attribute) = path.parent().and_then(Node::parent) else { return false };
@@ -159,7 +160,7 @@ fn changes_type_of_earlier_derive(
     // Each search goes on where the last one ended, so the names have to come in their old order.
     let mut rest = output.iter();
     for name in item.find_all(NAME) {
-        let name = name.first().text;
+        let name = name.first_token().text;
         if !rest.any(|token| token.text == name) {
             return true;
         }
@@ -175,12 +176,12 @@ fn call_for(
     invocation: &Invocation,
 ) -> Option<NodeId> {
     let path = program.tree.node(invocation.path);
-    if path.is_in(MACRO_CALL) {
+    if path.has_parent(MACRO_CALL) {
         return Some(invocation.waiting.node);
     }
     let attribute = path.ancestors().find(|ancestor| ancestor.kind() == ATTR)?;
     let item = attribute.parent()?;
-    let gap = item.first().gap;
+    let gap = item.first_token().gap;
     let attribute = attribute.id;
     let item = item.id;
 
@@ -204,7 +205,7 @@ fn call_for(
 fn parse_empty_call(program: &mut Program, path: NodeId, gap: &'static str) -> Option<NodeId> {
     let path = program.tree.node(path);
     let mut tokens = path.tokens();
-    tokens.extend(own_tokens("!();", path.first()));
+    tokens.extend(synthetic_tokens("!();", path.first_token()));
     tokens[0].gap = gap;
     program.tree.parse(&tokens, Position::Items).nodes.first().copied()
 }

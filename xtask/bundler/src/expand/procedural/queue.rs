@@ -20,7 +20,7 @@ pub struct Procedures {
     /// Each macro's index among those of its crate.
     indices: FxHashMap<ItemId, usize>,
     /// How many tokens all macros have made so far.
-    pub(super) tokens_made: u32,
+    pub(super) generated_token_count: u32,
     /// The items whose attributes have not been resolved yet.
     pub waiting_items: Vec<WaitingNode>,
     /// The names in `#[derive]`s that have not been resolved to a procedural macro.

@@ -15,7 +15,7 @@ impl Walker<'_> {
             self.walk(value);
         }
         if let Some(arguments) = meta.child(TOKEN_TREE)
-            && !standard::is_known_attribute(meta.first().text)
+            && !standard::is_known_attribute(meta.first_token().text)
         {
             self.walk_macro_arguments(arguments, None);
         }

@@ -48,7 +48,7 @@ impl Walker<'_> {
             named_arguments = arguments.filter(|&argument| is_named_argument(argument)).collect();
         }
 
-        let may_declare_variables = standard_name.is_none() && list.is_in(MACRO_CALL);
+        let may_declare_variables = standard_name.is_none() && list.has_parent(MACRO_CALL);
         let mut depth = self.locals.depth();
         for argument in list.children() {
             if may_declare_variables && let Some(name) = declared_name(argument) {
@@ -85,7 +85,7 @@ impl Walker<'_> {
     /// Binds a variable that outlives the call. That is only a guess at what the macro does, so any
     /// item of the same name is kept too.
     fn declare_variable(&mut self, leaf: Node) {
-        let name = leaf.first().name();
+        let name = leaf.first_token().name();
         let found = self.program.index.resolve_name(self.scope, name, Namespace::Values);
         self.record_uses(&found, leaf);
         self.locals.bind(leaf, self.locals.depth(), Presence::Always);
@@ -94,10 +94,10 @@ impl Walker<'_> {
     /// A name in braces is a variable or a constant, unless one of the named arguments has it.
     fn walk_format_string(&mut self, argument: Node, named_arguments: &[Node]) {
         let Some(literal) = string_leaf(argument) else { return };
-        let text = literal.first().text;
+        let text = literal.first_token().text;
         for range in format_names(text) {
             let name = &text[range];
-            if named_arguments.iter().any(|named| named.first().name() == name) {
+            if named_arguments.iter().any(|named| named.first_token().name() == name) {
                 continue;
             }
             if !self.refer_to_variable(name, literal) {
@@ -127,7 +127,7 @@ fn declared_name(argument: Node<'_>) -> Option<Node<'_>> {
 
     let mut previous = argument;
     for next in argument.following() {
-        let is_lone_colon = next.kind() == COLON && !next.first().is_joint;
+        let is_lone_colon = next.kind() == COLON && !next.first_token().is_joint;
         if is_lone_colon {
             let ends_pattern = previous.id == argument.id || previous.kind() == R_PAREN;
             return if ends_pattern { Some(leaf) } else { None };

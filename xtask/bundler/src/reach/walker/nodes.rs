@@ -47,10 +47,10 @@ impl Walker<'_> {
         if node.token().is_some() {
             return;
         }
-        if let Some(item) = self.program.index.at(node.id) {
+        if let Some(item) = self.program.index.item_at(node.id) {
             if node.kind() == MACRO_RULES {
                 self.locals.define_macro(item);
-            } else if self.is_in_body && node.is_expanded() {
+            } else if self.is_in_body && node.is_in_expansion() {
                 self.protect_names_in_nested_item(node);
             }
             return;
@@ -102,9 +102,9 @@ impl Walker<'_> {
                     self.locals.bind(label, depth, Presence::Always);
                 }
             }
-            LIFETIME if node.is_in(BREAK_EXPR) || node.is_in(CONTINUE_EXPR) => {
+            LIFETIME if node.has_parent(BREAK_EXPR) || node.has_parent(CONTINUE_EXPR) => {
                 for label in node.leaves() {
-                    self.locals.refer(label.first().name(), label, self.program);
+                    self.locals.refer(label.first_token().name(), label, self.program);
                 }
             }
             LET_STMT | LET_EXPR | FOR_EXPR => self.walk_value_then_pattern(node),

@@ -19,7 +19,7 @@ impl Walker<'_> {
         if !is_variable {
             let is_value = matches!(parent.kind(), PATH_EXPR | PATH_PAT | TUPLE_STRUCT_PAT);
             // A generic argument may be a constant, and an unknown macro may take anything.
-            let may_be_either = parent.is_in(TYPE_ARG) || parent.is_in(TOKEN_TREE);
+            let may_be_either = parent.has_parent(TYPE_ARG) || parent.has_parent(TOKEN_TREE);
             if is_value || may_be_either {
                 self.record_path(node, &path, Namespace::Values);
             }

@@ -8,7 +8,7 @@ use crate::syntax::*;
 impl Walker<'_> {
     pub(super) fn walk_name_pattern(&mut self, pattern: Node) {
         let Some(leaf) = pattern.name_leaf() else { return };
-        let name = leaf.first().name();
+        let name = leaf.first_token().name();
         let index = &self.program.index;
         let found = index.resolve_name(self.scope, name, Namespace::Values);
 

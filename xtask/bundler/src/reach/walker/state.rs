@@ -93,13 +93,13 @@ impl<'a> Walker<'a> {
         if self.program.node(self.item).kind() != FN {
             return false;
         }
-        let Some(holder) = self.program.index.holder(self.item) else { return false };
+        let Some(holder) = self.program.index.trait_or_impl_of(self.item) else { return false };
         Header::of(self.program.node(holder)).is_some_and(|header| header.of_trait.is_some())
     }
 
     /// Records that `leaf` is the name of a member.
     pub fn record_mention(&mut self, leaf: NodeId, qualifier: Qualifier) {
-        let name = self.program.tree.node(leaf).first().name();
+        let name = self.program.tree.node(leaf).first_token().name();
         self.record_mention_of(name, leaf, qualifier);
     }
 

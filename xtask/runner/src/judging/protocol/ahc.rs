@@ -67,13 +67,13 @@ impl Convention for Ahc {
         let arguments =
             pass.table.checker_args.iter().map(|argument| argument.replace(INPUT, &input));
         let call = Invocation::new(Role::Interact.noun(), tester.with(arguments), limits);
-        let (tester_run, run) = runner.run_tester(&call.reading(pass.input), solver)?;
+        let (tester_run, run) = runner.run_tester(&call.with_stdin(pass.input), solver)?;
 
         let stderr = text::last_lines(&tester_run.stderr, MESSAGE_LINES);
         let mut run =
             run.with_context(|| format!("the interactor did not start the solver\n{stderr}"))?;
         let ruling = match run.ending {
-            Ending::Exited(0) | Ending::Dismissed => {
+            Ending::Exited(0) | Ending::Cancelled => {
                 ruling_of(Role::Interact, &tester_run, &tester_run.stderr, pass)?
             }
             _ => Ruling::of_ending(&run, solver.limits).and(stderr),
@@ -104,7 +104,7 @@ fn ruling_of(role: Role, run: &Finished, printed: &[u8], pass: Pass) -> Result<R
         return Ok(Verdict::WrongAnswer.because(format!("the {noun} says: {message}")));
     }
     let mut ruling = Ruling::from(Verdict::Accepted);
-    ruling.score = Award::Points(points).score(pass.worth)?;
+    ruling.score = Award::Points(points).score(pass.max_score)?;
     Ok(ruling)
 }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::common::{
-    accepted, answer_file, message_of, noting_missing_answer, rejected_unless_crashed,
+    accepted, answer_file, message_of, noting_missing_answer, rejected, rejected_unless_crashed,
 };
 use super::convention::{Convention, Features};
 use crate::judging::helper_run::{ending_of, failure};
@@ -23,11 +23,14 @@ const NOT_FOUND: i32 = 127;
 #[derive(Debug)]
 pub(super) struct Bash;
 
-/// The program that runs a suite's command. It sends stdout to stderr, so that the lines of a message
-/// stay in order.
+/// The program that runs a suite's command. An outer shell sends stdout to stderr, so that the lines
+/// of a message stay in order. It outlives the command, so that it can report a crash.
 pub fn shell_program(checker: &ShellChecker) -> Program {
-    let arguments = ["-c", r#"exec bash -c "$0" >&2"#, &checker.command];
-    Program::at("bash").with(arguments.map(str::to_owned))
+    let mut script = r#"bash -c "$0" >&2; exit $?"#.to_owned();
+    if !checker.gets_answer {
+        script.insert_str(0, "unset EXPECTED_OUTPUT; ");
+    }
+    Program::at("bash").with(["-c".to_owned(), script, checker.command.clone()])
 }
 
 impl Convention for Bash {
@@ -66,8 +69,13 @@ fn variable(name: &str, path: &Path) -> (String, String) {
 }
 
 fn ruling_of(run: &Finished) -> Result<Ruling> {
+    let message = message_of(Role::Check, run);
     match ending_of(run) {
-        Ending::Exited(0) => Ok(accepted(&message_of(Role::Check, run))),
+        // The command may be a testlib checker, whose `_pc(0)` exits with 0.
+        Ending::Exited(_) if message.starts_with("partially correct") => {
+            Ok(rejected(Role::Check, &message))
+        }
+        Ending::Exited(0) => Ok(accepted(&message)),
         Ending::Exited(NOT_EXECUTABLE | NOT_FOUND) => Err(failure(Role::Check, run, HELPER_LIMITS)),
         Ending::Exited(_) | Ending::Signalled(_) => rejected_unless_crashed(Role::Check, run),
         _ => Err(failure(Role::Check, run, HELPER_LIMITS)),
@@ -84,6 +92,10 @@ mod tests {
     fn any_failure_rejects_unless_the_command_cannot_run() {
         assert_eq!(ruling_of(&exited(0, "")).unwrap().verdict, Verdict::Accepted);
         assert_eq!(ruling_of(&exited(5, "")).unwrap().verdict, Verdict::WrongAnswer);
+        assert_eq!(
+            ruling_of(&exited(0, "partially correct")).unwrap().verdict,
+            Verdict::WrongAnswer
+        );
         assert!(ruling_of(&exited(126, "")).is_err());
         assert!(ruling_of(&exited(127, "")).is_err());
     }

@@ -7,7 +7,7 @@ use crate::judging::helper_run::python_exception;
 use crate::judging::pass::Pass;
 use crate::judging::trial::Output;
 use crate::judging::verdict::{Ruling, Verdict};
-use crate::process::{Conversation, Course, Ending, Finished, Invocation, Limits};
+use crate::process::{Conversation, ConversationEnd, Ending, Finished, Invocation, Limits};
 
 /// Whether an interactor's crash may be excused.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,8 +29,8 @@ pub(super) fn blame(
     if let Some(reason) = deadlock(conversation.course) {
         return Ok(Verdict::TimeLimit.because(reason));
     }
-    let solver_was_first = conversation.course == Course::SolverEndedFirst;
-    let is_excused = conversation.interactor.ending == Ending::Dismissed
+    let solver_was_first = conversation.course == ConversationEnd::SolverEndedFirst;
+    let is_excused = conversation.interactor.ending == Ending::Cancelled
         || (leniency == Leniency::AfterSolver && solver_was_first);
     let met_end_of_input = python_exception(&conversation.interactor)
         .is_some_and(|exception| exception.starts_with("EOFError"));
@@ -63,21 +63,21 @@ pub(super) fn dialogue_of(
 }
 
 /// The explanation for the user, if the conversation has ended in a deadlock.
-fn deadlock(course: Course) -> Option<&'static str> {
+fn deadlock(course: ConversationEnd) -> Option<&'static str> {
     match course {
-        Course::BothRead => Some(
+        ConversationEnd::BothRead => Some(
             "both sides wait for input; each must flush its output before it reads, \
              and the solver must read a line at a time, not all of its input at once",
         ),
-        Course::BothWrite => Some(
+        ConversationEnd::BothWrite => Some(
             "both sides wait to write, since their pipes are full; the solver must read the replies as they come",
         ),
-        Course::SolverEndedFirst | Course::InteractorEndedFirst => None,
+        ConversationEnd::SolverEndedFirst | ConversationEnd::InteractorEndedFirst => None,
     }
 }
 
 fn solver_failure(run: &Finished, limits: Limits) -> Option<Ruling> {
-    if matches!(run.ending, Ending::Exited(0) | Ending::Dismissed) {
+    if matches!(run.ending, Ending::Exited(0) | Ending::Cancelled) {
         return None;
     }
     let ruling = Ruling::of_ending(run, limits);
@@ -93,7 +93,7 @@ fn solver_failure(run: &Finished, limits: Limits) -> Option<Ruling> {
 
 #[cfg(test)]
 mod tests {
-    use super::Course::{BothRead, InteractorEndedFirst, SolverEndedFirst};
+    use super::ConversationEnd::{BothRead, InteractorEndedFirst, SolverEndedFirst};
     use super::Leniency::{AfterSolver, Strict};
     use super::Verdict::{Accepted, RuntimeError, TimeLimit, WrongAnswer};
     use super::*;
@@ -103,7 +103,7 @@ mod tests {
 
     /// The verdict when the solver crashes. `None` stands for a fault of the interactor.
     fn after_crash(
-        course: Course,
+        course: ConversationEnd,
         interactor: Option<Verdict>,
         leniency: Leniency,
     ) -> Option<Verdict> {

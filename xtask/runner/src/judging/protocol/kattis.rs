@@ -52,7 +52,7 @@ impl Convention for Kattis {
         limits: Limits,
     ) -> Result<Ruling> {
         let feedback = Feedback::prepare(runner, Role::Check, pass)?;
-        let mut call = feedback.call(runner, checker)?.reading(output);
+        let mut call = feedback.call(runner, checker)?.with_stdin(output);
         call.limits = limits;
         let run = runner.run(&call)?;
         feedback.ruling(&run).map_err(|error| noting_missing_answer(error, pass))
@@ -120,7 +120,7 @@ impl<'a> Feedback<'a> {
     /// A helper that accepts may leave the input of another pass, or a score.
     fn acceptance(&self, run: &Finished) -> Result<Ruling> {
         let noun = self.role.noun();
-        let Pass { table, worth, number, .. } = self.pass;
+        let Pass { table, max_score: worth, number, .. } = self.pass;
         let mut ruling = accepted(&self.message(&[JUDGE_MESSAGE], run));
 
         let next_input = self.folder.join(NEXT_PASS);
@@ -139,7 +139,7 @@ impl<'a> Feedback<'a> {
             }
         } else if let Some(award) = self.award()? {
             ensure!(
-                worth != MaxScore::Whole,
+                worth != MaxScore::PassOrFail,
                 "the {noun} gives a score, but the case's group is all or nothing"
             );
             ruling.score = award.score(worth)?;
@@ -154,7 +154,7 @@ impl<'a> Feedback<'a> {
             !self.folder.join(NEXT_PASS).exists(),
             "the {noun} rejects the answer, and yet asks for another pass"
         );
-        if self.pass.worth != MaxScore::Nothing
+        if self.pass.max_score != MaxScore::Nothing
             && let Some(Award::Points(number) | Award::Share(number)) = self.award()?
         {
             ensure!(number == 0.0, "the {noun} rejects the answer, and yet gives it a score");

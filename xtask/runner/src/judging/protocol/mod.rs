@@ -1,6 +1,7 @@
 //! The protocols: how a checker, an interactor and a validator are called, and what their exits mean.
 //!
-//! Each has a file that implements `Convention`, and `convention_of` is the one place that chooses.
+//! Each has a file that implements `Convention`, and `convention_of` is the one place that matches on them.
+//! A table names its protocol, but for `Bash`, which `Jury` takes for a checker of cargo-compete.
 
 mod ahc;
 mod bash;

@@ -105,7 +105,7 @@ fn converse(
     let answer = answer_file(runner, pass)?;
     let call = helper_call(Role::Interact, interactor, [pass.input, &written, &answer], pass);
 
-    let is_scored = pass.worth != MaxScore::Nothing || pass.table.scoring.points_in_percent;
+    let is_scored = pass.max_score != MaxScore::Nothing || pass.table.scoring.points_in_percent;
     let accepting_codes = if is_scored { vec![POINTS, ACCEPTED] } else { vec![ACCEPTED] };
     let conversation = runner.converse([solver, &call], accepting_codes)?;
     Ok((conversation, written))
@@ -143,7 +143,7 @@ fn ruling_of(role: Role, run: &Finished, pass: Pass) -> Result<Ruling> {
         // The exit code of `_pc(n)` is n, which may be that of any other verdict.
         Ending::Exited(_) if message.starts_with("partially correct") => {
             ensure!(
-                matches!(pass.worth, MaxScore::Nothing | MaxScore::Whole),
+                matches!(pass.max_score, MaxScore::Nothing | MaxScore::PassOrFail),
                 "the {noun} uses _pc, which each judge scores in its own way; use quitp\n{message}"
             );
             Ok(rejected(role, &message))
@@ -172,7 +172,7 @@ fn ruling_of_points(role: Role, text: &str, pass: Pass) -> Result<Ruling> {
 
     let award = if scoring.points_in_percent {
         Award::Share(parse_score(points)? / 100.0)
-    } else if pass.worth == MaxScore::Nothing {
+    } else if pass.max_score == MaxScore::Nothing {
         ensure!(
             !scoring.has_scored_groups(),
             "the {noun} gives {points} points, but no group says what the case is worth; set `points`"
@@ -182,9 +182,9 @@ fn ruling_of_points(role: Role, text: &str, pass: Pass) -> Result<Ruling> {
         Award::Points(parse_score(points)?)
     };
 
-    let is_full = award.is_full(pass.worth, scoring.minimises());
+    let is_full = award.is_full(pass.max_score, scoring.minimises());
     let mut ruling = if is_full { accepted(message) } else { partial_credit };
-    ruling.score = award.score(pass.worth)?;
+    ruling.score = award.score(pass.max_score)?;
     Ok(ruling)
 }
 

@@ -22,11 +22,12 @@ impl CaseFiles {
             [input] if input.is_file() => {
                 Source::Stored { input: input.clone(), answers: self.answers }
             }
-            [input] => Source::Broken(format!("{} is not a plain file", text::short(input))),
-            [] => Source::Broken(format!("{} has no input", text::short(&self.answers[0]))),
-            [_, other, ..] => {
-                Source::Broken(format!("{} has the name of another input", text::short(other)))
-            }
+            [input] => Source::Broken(format!("{} is not a plain file", text::display_path(input))),
+            [] => Source::Broken(format!("{} has no input", text::display_path(&self.answers[0]))),
+            [_, other, ..] => Source::Broken(format!(
+                "{} has the name of another input",
+                text::display_path(other)
+            )),
         }
     }
 }

@@ -104,7 +104,7 @@ impl TestSuite {
         let mut file = SuiteFile::default();
         if path.symlink_metadata().is_ok() {
             let bytes = files::read_text_up_to(&path, yaml::MAX_BYTES)?;
-            file = SuiteFile::parse(&bytes).with_context(|| text::short(&path))?;
+            file = SuiteFile::parse(&bytes).with_context(|| text::display_path(&path))?;
         }
         Ok(Self { path, root: root.to_owned(), url: url.map(str::to_owned), file })
     }
@@ -127,7 +127,7 @@ impl TestSuite {
     }
 
     fn apply_settings(&self, settings: &CaseSettings, table: &JudgeTable) -> Result<JudgeTable> {
-        settings.apply_to(table, &self.root).with_context(|| text::short(&self.path))
+        settings.apply_to(table, &self.root).with_context(|| text::display_path(&self.path))
     }
 
     /// The cases in the file, and then those of its extensions. `table` is that of the problem.

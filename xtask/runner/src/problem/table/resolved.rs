@@ -19,6 +19,9 @@ const DEFAULT_MEMORY_LIMIT: u64 = 256 << 20;
 const DEFAULT_OUTPUT_LIMIT: u64 = 16 << 20;
 const MAX_DEFAULT_STACK_LIMIT: u64 = 256 << 20;
 
+/// The settings of a problem or a case, checked and with their defaults.
+///
+/// Change it through a `Layer`. `overridden_by` resolves it afresh, which undoes a write to a field.
 #[derive(Clone, Debug)]
 pub struct JudgeTable {
     pub judge: Option<String>,

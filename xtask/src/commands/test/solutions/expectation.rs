@@ -116,7 +116,7 @@ fn is_beaten(report: &ProblemReport, table: &JudgeTable, other_totals: &[f64]) -
 
 #[cfg(test)]
 mod tests {
-    use xtask_runner::problem::Scheme;
+    use xtask_runner::problem::ScoringScheme;
 
     use super::*;
 
@@ -126,7 +126,7 @@ mod tests {
         table: &JudgeTable,
     ) -> Option<String> {
         let cases = verdicts.iter().map(|verdict| CaseReport::new("big", verdict.because("why")));
-        let report = ProblemReport::tested("solution", cases.collect(), &Scheme::default());
+        let report = ProblemReport::tested("solution", cases.collect(), &ScoringScheme::default());
         surprise(expected, &report, table, &[])
     }
 

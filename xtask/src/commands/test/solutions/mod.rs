@@ -59,7 +59,7 @@ fn test_problem<'a>(
     let (solutions, warnings) = problem.solutions();
     if solutions.is_empty() {
         output::problem_warnings(problem, &warnings);
-        let folder = text::short(&problem.own_folder("solutions"));
+        let folder = text::display_path(&problem.own_folder("solutions"));
         ensure!(
             options.problems.is_empty(),
             "{folder} has no solution in ac/, wa/, tle/, re/ or rejected/"

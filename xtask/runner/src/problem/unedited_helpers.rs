@@ -16,7 +16,7 @@ const MAX_CASE_BYTES: u64 = 1 << 20;
 
 /// A warning that the helpers in `roles` may be for another problem. It is given if one of them is
 /// still its template, and the stored cases do not show that the template happens to suit this problem.
-pub fn doubt(problem: &Problem, roles: &[Role]) -> Result<Option<String>> {
+pub fn warning(problem: &Problem, roles: &[Role]) -> Result<Option<String>> {
     let template_problem = if problem.is_interactive()? {
         TemplateProblem::GuessTheNumber
     } else {
@@ -35,7 +35,7 @@ pub fn doubt(problem: &Problem, roles: &[Role]) -> Result<Option<String>> {
         if fits.is_empty() || fits.contains(&false) {
             return Ok(Some(format!(
                 "{} is still the example that `new` wrote; edit it for this problem",
-                text::short(path)
+                text::display_path(path)
             )));
         }
     }

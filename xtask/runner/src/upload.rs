@@ -26,7 +26,7 @@ impl<'a> Upload<'a> {
             Some(Source::Stored { input, .. }) => input.clone(),
             _ => "/dev/stdin".into(),
         };
-        ensure!(!guard::is_among(path, &[input]), "{shown} is the input");
+        ensure!(!guard::is_among(path, &[input]), "{shown} is the input; give -o another path");
 
         let absolute = files::normalize(&std::path::absolute(path)?);
         let records = workspace.target().join("judge/.uploads");

@@ -26,13 +26,13 @@ const MAX_TERMINAL_LINE_BYTES: usize = 4095;
 const STDIN: &str = "-";
 const ISOLATION_TIMEOUT: Duration = Duration::from_secs(300);
 
-/// Add a case to a problem; no file is overwritten
+/// Add a test case to a problem; no file is overwritten
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  cargo xtask case gosu tricky --input table.txt")]
 pub struct Options {
-    /// [default: the one whose folder this is]
+    /// The problem's name, letter or path [default: the problem of the current folder]
     problem: Option<String>,
-    /// The case's name, which may start with a folder such as beyond/ [default: case-1, case-2 and so on]
+    /// The test case's name, which may start with a folder such as beyond/ [default: case-1, case-2 and so on]
     name: Option<String>,
     /// The input, or - for standard input
     #[arg(long, value_name = "FILE", default_value = STDIN)]
@@ -40,7 +40,7 @@ pub struct Options {
     /// The right output, or - for standard input [default: the reference's]
     #[arg(long, value_name = "FILE")]
     answer: Option<PathBuf>,
-    /// Store the failing test of this case, whose input starts with a count of tests
+    /// Cut the failing test out of this test case and save it; the input must start with the number of tests
     #[arg(long, value_name = "CASE", conflicts_with_all = ["input", "answer"])]
     isolate: Option<String>,
 }
@@ -192,7 +192,7 @@ fn store_failing_test(jury: &Jury, name: &str, test: &FailingTest) -> Result<()>
     outln!("added {}{and_answer}: {which_tests}", text::display_path(&path));
     if tests.answer.is_none() && jury.needs_answer(&problem.table) {
         output::warning(
-            "its part of the answer cannot be told; `test` fails until you write its .out",
+            "this test's part of the answer is not known; `test` fails until you write its .out",
         );
     }
     Ok(())
@@ -210,7 +210,7 @@ fn read_texts(options: &Options) -> Result<CaseTexts> {
         }
         ensure!(
             !answer_path.is_some_and(is_stdin),
-            "standard input cannot be both the input and the answer"
+            "standard input cannot be both the input and the answer; give a file to --input or to --answer"
         );
     }
     let answer = match answer_path {

@@ -10,7 +10,10 @@ pub fn ensure_each_matches<'a>(
 ) -> Result<()> {
     for pattern in patterns {
         let has_match = cases.clone().any(|case| case_matches(pattern, case));
-        ensure!(has_match, "no case matches {pattern:?}");
+        ensure!(
+            has_match,
+            "no case matches {pattern:?}; --case takes a part of a name, or a pattern with * or ?"
+        );
     }
     Ok(())
 }

@@ -71,7 +71,10 @@ fn copy_by_terminal(text: &str) -> Result<()> {
     } else if let Ok(mut terminal) = File::options().write(true).open("/dev/tty") {
         terminal.write_all(sequence.as_bytes())?;
     } else {
-        bail!("none of wl-copy, xclip, xsel, pbcopy and clip works here, and there is no terminal");
+        bail!(
+            "none of wl-copy, xclip, xsel, pbcopy and clip works here, and there is no terminal; \
+             install one of them, or copy the file by hand"
+        );
     }
     Ok(())
 }

@@ -8,6 +8,7 @@ use anyhow::Result;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  source <(xtask completions bash)")]
 pub struct Options {
+    /// The shell that you use
     shell: clap_complete::Shell,
 }
 

@@ -9,6 +9,7 @@ use xtask_support::files;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  xtask init contests && cd contests && xtask new --listen")]
 pub struct Options {
+    /// The folder to make it in
     #[arg(value_name = "DIR", default_value = ".")]
     folder: PathBuf,
 }

@@ -10,7 +10,7 @@ const UNKNOWN: &str = "unknown";
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:\n  cargo xtask judges\n  cargo xtask judges atcoder")]
 pub struct Options {
-    /// Show all of this judge's profile
+    /// A judge whose profile to show in full [default: list all judges]
     name: Option<String>,
 }
 

@@ -14,7 +14,7 @@ const MAX_ROW_COLUMNS: usize = 80;
 /// A title gets this many columns even if its row becomes too wide.
 const MIN_TITLE_COLUMNS: usize = 12;
 
-/// Show the problems by contest, with their letters, titles and numbers of cases
+/// Show the problems by contest, with their letters, titles and numbers of test cases
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  cargo xtask list 2102")]
 pub struct Options {

@@ -20,9 +20,9 @@ const LABELS: Labels = Labels { answer: "reference", output: "solver" };
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  cargo xtask stress gosu --count 2000 --max-size 70")]
 pub struct Options {
-    /// [default: the one whose folder this is]
+    /// The problem's name, letter or path [default: the problem of the current folder]
     problem: Option<String>,
-    /// Picks the inputs
+    /// The random seed; the same seed gives the same inputs
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
     /// How many inputs to try
@@ -37,7 +37,7 @@ pub struct Options {
     /// Build with overflow checks and debug assertions, and show backtraces
     #[arg(long)]
     debug: bool,
-    /// Show the failure's texts whole
+    /// Show the failing input, output and answer in full
     #[arg(long, short)]
     verbose: bool,
 }
@@ -125,7 +125,10 @@ fn report_no_failure(
     template_warning: Option<String>,
     options: &Options,
 ) -> Result<bool> {
-    ensure!(coverage.has_input, "the generator printed nothing, so every input was empty");
+    ensure!(
+        coverage.has_input,
+        "the generator printed nothing, so every input was empty; it must print the input to stdout"
+    );
     let name = &problem.name;
     let inputs = text::count(options.count as usize, "input");
     if !coverage.has_points && !problem.table.scoring.minimises() {

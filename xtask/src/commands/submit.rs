@@ -22,7 +22,7 @@ const MAX_AGE_OF_COPY: Duration = Duration::from_secs(24 * 3600);
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  cargo xtask submit gosu")]
 pub struct Options {
-    /// [default: the one whose folder this is]
+    /// The problem's name, letter or path [default: the problem of the current folder]
     problem: Option<String>,
     #[command(flatten)]
     skips: bundle::Skips,
@@ -114,9 +114,12 @@ fn run_submit_command(mut command: Command) -> Result<bool> {
 /// an option is refused.
 fn web_url(problem: &Problem) -> Result<&str> {
     let Some(url) = &problem.url else {
-        bail!("{} has no url in its judge table", problem.name);
+        bail!("{} has no url in its judge table; add url = \"https://...\" there", problem.name);
     };
-    ensure!(is_web_url(url), "the url {url:?} is not an http or https address");
+    ensure!(
+        is_web_url(url),
+        "the url {url:?} is not an http or https URL; correct it in the judge table"
+    );
     Ok(url)
 }
 

@@ -5,7 +5,7 @@ use xtask_runner::problem::{Catalog, list};
 use xtask_runner::workspace::{Members, Workspace};
 use xtask_support::text;
 
-/// Make a contest the current one, whose problems the letters mean
+/// Pick the current contest, so that a letter such as b names one of its problems
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  cargo xtask use 2102")]
 pub struct Options {

@@ -8,7 +8,7 @@ use xtask_support::text;
 
 #[derive(Debug, clap::Args)]
 pub struct WorkspaceOption {
-    /// A Cargo.toml of the workspace [default: the one around the current folder]
+    /// A Cargo.toml of the workspace [default: the one in the current folder or above it]
     #[arg(long, global = true, value_name = "PATH", display_order = 100)]
     pub manifest_path: Option<PathBuf>,
 }

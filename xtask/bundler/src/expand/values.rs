@@ -48,7 +48,9 @@ pub fn replace_by_value(
             Ok(format!("{column}u32"))
         }
         ("file", _) => file_name(program, call),
-        (_, None) => Err(format!("cannot work out the argument of this {name}!")),
+        (_, None) => Err(format!(
+            "cannot work out the argument of this {name}!; write it as a string literal"
+        )),
         ("option_env", _) if mentions_env(program.tree.node(call)) => {
             Err("the name in this option_env! comes from another variable; write it out".to_owned())
         }
@@ -102,7 +104,9 @@ fn file_name(program: &Program, call: NodeId) -> Value {
     let path = program.sources.path_of(reported_origin(program, call));
     match program.index.project.name_of_source(path) {
         Some(name) => Ok(format!("{:?}", name.display().to_string())),
-        None => Err("file! is a path on this machine here, which the judge does not have".into()),
+        None => Err("file! is a path on this machine here, which the judge does not have; \
+            write a string in its place"
+            .into()),
     }
 }
 
@@ -138,7 +142,9 @@ fn required_variable(program: &mut Program, name: String, context: &Context) -> 
 /// The value of a variable that the project sets.
 fn project_variable(program: &Program, name: &str, context: &Context) -> Value {
     if LOCAL_PATH_VARIABLES.contains(&name) {
-        return Err(format!("{name} is a path on this machine, which the judge does not have"));
+        return Err(format!(
+            "{name} is a path on this machine, which the judge does not have; do without that variable"
+        ));
     }
     let value = &program.index.project[context.krate].environment.from_project[name];
     Ok(format!("{value:?}"))

@@ -104,7 +104,7 @@ fn note_on_kept_code(context: &Context, suspect: Option<NodeId>, kept: &str) -> 
         None => context.program.node(context.graph.main()),
     };
     let place = context.program.sources.place(node.first_token().origin);
-    format!("{place}: the bundler could not shorten this rightly, and kept {kept} as written")
+    format!("{place}: the bundler could not shorten this correctly, and kept {kept} as written")
 }
 
 fn attempt<'a>(drafter: &mut Drafter<'a>) -> Attempt<'a> {
@@ -136,7 +136,10 @@ fn make_bundle<'a>(drafter: &mut Drafter<'a>) -> Result<(Bundle, Vec<Change<'a>>
         && !toolchain::has_edition(judge, plan.edition)
     {
         let release = judge.release();
-        warnings.push(format!("{} has rustc {release}, which lacks edition 2024", judge.name));
+        warnings.push(format!(
+            "{} has rustc {release}, which lacks edition 2024; try `--edition 2021`",
+            judge.name
+        ));
     }
     warnings.extend(warnings::split_types(context.project, &on_judge, &inlined));
     warnings.extend(warnings::newer_than_judges(context.project, &on_judge));

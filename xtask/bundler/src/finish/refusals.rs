@@ -161,7 +161,7 @@ fn for_native_code(
              has that crate"
         )
     } else {
-        format!("the program reaches {library}, which one file cannot hold")
+        format!("the program reaches {library}, which one file cannot hold; do without it")
     };
 
     let place = exit_from_users_code(context, &chain).unwrap_or(node);

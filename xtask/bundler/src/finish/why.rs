@@ -12,7 +12,10 @@ const MAX_CHAINS: usize = 10;
 pub fn explain(name: &str, graph: &Graph, live: &Live) -> Result<String> {
     let index = &graph.program.index;
     let mut items: Vec<ItemId> = index.ids().filter(|&id| answers_to(name, id, graph)).collect();
-    ensure!(!items.is_empty(), "neither the binary nor a crate that it names has an item {name:?}");
+    ensure!(
+        !items.is_empty(),
+        "neither the binary nor a crate that it names has an item {name:?}; --why takes a name such as Reader::fill"
+    );
 
     items.retain(|&id| live.contains(id));
     if items.is_empty() {

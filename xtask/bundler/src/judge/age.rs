@@ -98,8 +98,11 @@ impl ClippyRun {
 pub fn warnings(found: &[TooNew], judge: &Judge, program: &Program) -> Vec<String> {
     let mut by_name = BTreeMap::new();
     for TooNew { node, name, since } in found {
-        let message =
-            format!("`{name}` needs rustc {since}, and {} has {}", judge.name, judge.release());
+        let message = format!(
+            "`{name}` needs rustc {since}, and {} has {}; it may not compile there, so do without it",
+            judge.name,
+            judge.release()
+        );
         by_name.entry(name).or_insert_with(|| program.point_at(*node, &message));
     }
     by_name.into_values().collect()

@@ -72,7 +72,13 @@ impl Rustc {
         self.version
             .lines()
             .find_map(|line| line.strip_prefix(key)?.strip_prefix(": "))
-            .with_context(|| format!("{} is not rustc", self.program.display()))
+            .with_context(|| {
+                format!(
+                    "{} is not rustc; \
+                     check --rustc, rustc in the judge table, or the variable RUSTC",
+                    self.program.display()
+                )
+            })
     }
 
     /// Adds arguments.

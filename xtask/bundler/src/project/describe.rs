@@ -70,7 +70,10 @@ impl<'a> Describer<'a> {
             let mut dependencies = crates.iter().skip(1);
             let is_known =
                 dependencies.any(|krate| is_named(&krate.name, &krate.target_name, name));
-            ensure!(is_known, "--exclude {name:?} names none of its dependencies");
+            ensure!(
+                is_known,
+                "--exclude {name:?} names none of its dependencies; `cargo tree` lists them"
+            );
         }
 
         let mut switches = settings.cfgs().to_vec();

@@ -157,7 +157,8 @@ impl Builder<'_> {
             }
         }
         bail!(
-            "cannot build {} from its present sources: another program keeps building or changing them",
+            "cannot build {} from its present sources: another program keeps building or changing them; \
+             stop it, and try again",
             batch[0].target.name
         )
     }

@@ -61,5 +61,7 @@ impl Tool {
 pub fn split_variable(name: &str, value: &str) -> Result<Vec<String>> {
     // On Windows a backslash is part of a path, and escapes nothing.
     let value = if cfg!(windows) { &value.replace('\\', "/") } else { value };
-    shell_words::split(value).with_context(|| format!("cannot split {name} into words"))
+    shell_words::split(value).with_context(|| {
+        format!("cannot split {name} into words (check the quotes in that environment variable)")
+    })
 }

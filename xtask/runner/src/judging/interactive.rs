@@ -25,7 +25,7 @@ impl Jury<'_> {
         let interactor = self.program(Role::Interact)?;
         ensure!(
             table.input_file.is_none() && table.output_file.is_none(),
-            "an interactive problem has no input-file or output-file"
+            "an interactive problem has no input-file or output-file; remove those keys from its judge table"
         );
         let call = solver.call(runner, table)?;
         let dialogue = convention_of(table.protocol).interact(runner, interactor, &call, pass)?;

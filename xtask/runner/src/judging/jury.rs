@@ -249,7 +249,7 @@ fn read_answer(paths: &[PathBuf]) -> Result<Vec<u8>> {
     let answer = files::read_text(&paths[0])?;
     for other in &paths[1..] {
         let difference = Comparison::default().first_difference(&answer, &files::read_text(other)?);
-        ensure!(difference.is_none(), "its .out and its .ans differ");
+        ensure!(difference.is_none(), "its .out and its .ans differ; delete the wrong one");
     }
     Ok(answer)
 }

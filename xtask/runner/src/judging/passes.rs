@@ -28,7 +28,8 @@ impl Jury<'_> {
         let has_helper = self.has(Role::Check) || self.has(Role::Interact);
         ensure!(
             table.passes == 1 || (has_passes && has_helper),
-            "passes needs a checker or an interactor, by testlib or Kattis"
+            "passes needs a checker or an interactor, by testlib or Kattis; \
+             add one, or remove passes from the judge table"
         );
 
         let later_input = runner.path("later-input");

@@ -43,7 +43,10 @@ impl Award {
         match (self, worth) {
             (_, MaxScore::Nothing | MaxScore::PassOrFail) => Ok(None),
             (Self::Share(_), MaxScore::Open) => {
-                bail!("the score is a part of the case's worth, but the case has no points")
+                bail!(
+                    "the score is a part of the case's worth, but the case has no points; \
+                     set `points` in the judge table"
+                )
             }
             (Self::Points(points), MaxScore::Open) => Ok(Some(points)),
             (Self::Share(share), MaxScore::UpTo(max_points)) => {

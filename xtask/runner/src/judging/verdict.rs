@@ -161,7 +161,8 @@ impl Ruling {
                 Self { score: Some(max_points), ..self }
             }
             (Verdict::Accepted, None, MaxScore::Open) => Verdict::BrokenTest.because(
-                "it is right, but no helper gave it a score, and the table gives it no points",
+                "it is right, but no helper gave it a score, and the table gives it no points; \
+                 have the checker give a score, or set `points` in the judge table",
             ),
             _ => self,
         }

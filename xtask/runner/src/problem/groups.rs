@@ -173,7 +173,7 @@ impl Member {
 impl Group {
     /// The indices of its cases. Only a case that a judge could pose can be in a group.
     fn select(&self, cases: &[Case]) -> Result<BTreeSet<usize>> {
-        ensure!(!self.cases.is_empty(), "it lists no cases");
+        ensure!(!self.cases.is_empty(), "it lists no cases; give it `cases` in the judge table");
         ensure!(self.points.is_none_or(|points| points >= 0.0), "its points are negative");
 
         let mut indices = BTreeSet::new();
@@ -186,7 +186,11 @@ impl Group {
                     has_match = true;
                 }
             }
-            ensure!(has_match, "{pattern:?} matches no case that a judge could pose");
+            ensure!(
+                has_match,
+                "{pattern:?} matches no case that a judge could pose; \
+                 correct `cases` in the judge table (beyond/ and refused/ do not count)"
+            );
         }
         Ok(indices)
     }
@@ -206,7 +210,10 @@ impl Group {
 fn needs_of(start: usize, groups: &[Group]) -> Result<BTreeSet<usize>> {
     let own_name = &groups[start].name;
     let index_of = |name: &str| groups.iter().position(|group| group.name == name);
-    ensure!(index_of(own_name) == Some(start), "two groups are named {own_name:?}");
+    ensure!(
+        index_of(own_name) == Some(start),
+        "two groups are named {own_name:?}; rename one in the judge table"
+    );
 
     let mut needs = BTreeSet::new();
     let mut pending = vec![&groups[start]];
@@ -214,11 +221,11 @@ fn needs_of(start: usize, groups: &[Group]) -> Result<BTreeSet<usize>> {
         let name = &group.name;
         for needed in &group.needs {
             let index = index_of(needed).with_context(|| {
-                format!("the group {name:?} needs {needed:?}, which is no group")
+                format!("the group {name:?} needs {needed:?}, which is no group; correct `needs` in the judge table")
             })?;
             ensure!(
                 index != start,
-                "needs is circular: {name:?} needs {own_name:?}, and so itself"
+                "needs is circular: {name:?} needs {own_name:?}, and so itself; correct `needs` in the judge table"
             );
             if needs.insert(index) {
                 pending.push(&groups[index]);

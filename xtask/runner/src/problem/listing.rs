@@ -209,7 +209,8 @@ impl Listing<'_> {
         {
             warnings.push(Warning::NotRun {
                 name: format!("fixtures/{name}"),
-                reason: "several binaries have that name".to_owned(),
+                reason: "several binaries have that name; name the folder <package>-<binary>"
+                    .to_owned(),
             });
         }
         warnings

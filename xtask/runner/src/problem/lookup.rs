@@ -143,7 +143,10 @@ impl Catalog<'_> {
 
     fn find_by_current_folder(&self) -> Result<Found<'_>> {
         let owners = self.owners_of(&std::env::current_dir()?);
-        ensure!(!owners.is_empty(), "`.` names no problem, since this folder is not a problem's");
+        ensure!(
+            !owners.is_empty(),
+            "`.` names no problem, since this folder is not a problem's; give a problem's name"
+        );
         match self.here() {
             Some(listing) => Ok(Found::without_remark(vec![listing])),
             None => Ok(Found::without_remark(owners)),

@@ -24,7 +24,8 @@ pub fn free_case_name(problem: &Problem, requested: Option<&str>) -> Result<Stri
     let name = requested.strip_suffix(".in").unwrap_or(requested);
     ensure!(
         files::usable_name(name)?.split('/').all(is_plain_part),
-        "{name:?} cannot name a case: it has to be a path within the fixtures, with no hidden part"
+        "{name:?} cannot name a case: it has to be a path within the fixtures, with no hidden part; \
+         use a name such as tricky or beyond/huge"
     );
     if let Some(file) = file_of_case(&fixtures, name) {
         bail!("{} exists already; give another name, or none", text::display_path(&file.path));

@@ -45,7 +45,9 @@ impl Catalog<'_> {
         let namesakes: Vec<&Listing> =
             self.listings.iter().filter(|listing| listing.binary.name == name).collect();
         if namesakes.is_empty() {
-            return "belongs to no binary package among the workspace's members".to_owned();
+            return "belongs to no binary package among the workspace's members; \
+                rename the folder after its problem, or move it away"
+                .to_owned();
         }
         format!("is ambiguous: rename it to {}", list(&namesakes, " or "))
     }

@@ -12,7 +12,8 @@ impl Catalog<'_> {
     /// Each marked file that is not judged as a problem, by its path, and why.
     pub fn unjudged_marks(&self) -> Vec<(String, String)> {
         if marks::are_enabled(self.workspace) {
-            let reason = "it has a mark, but Cargo does not take it for a binary or an example";
+            let reason = "it has a mark, but Cargo does not take it for a binary or an example; \
+                list it under [[bin]] or [[example]] in Cargo.toml";
             return self.unjudged_among(rust_files(self.workspace), reason);
         }
         let sources = self.listings.iter().map(|listing| listing.binary.src_path.clone().into());

@@ -151,7 +151,7 @@ impl History {
         let run = &self.runs[index];
         ensure!(
             self.is_rated(run),
-            "run {} was scored by another checker, so it cannot be compared",
+            "run {} was scored by another checker, so it cannot be compared; give --against another run from --list",
             run.number
         );
         Ok(index)

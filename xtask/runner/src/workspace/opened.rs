@@ -90,7 +90,11 @@ impl Workspace {
 /// On Unix, links in the path of its folder are resolved. Cargo puts the path in package ids, and
 /// would not recognise an id made through a link when it later runs inside the real folder.
 fn resolve_manifest(path: &Path) -> Result<PathBuf> {
-    ensure!(path.is_file(), "there is no manifest at {}", path.display());
+    ensure!(
+        path.is_file(),
+        "there is no manifest at {}; --manifest-path takes the path of a Cargo.toml",
+        path.display()
+    );
     let absolute = std::path::absolute(path)?;
     if cfg!(unix)
         && let Some(folder) = absolute.parent()

@@ -12,7 +12,7 @@ use xtask_runner::workspace::Workspace;
 
 use super::interruption;
 
-/// Move problems and their fixtures to archive/, out of the workspace
+/// Move problems and their test cases to archive/, out of the workspace
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = "Examples:\n  cargo xtask archive 2102\n  cargo xtask archive --restore b-present-from-lena"

@@ -47,7 +47,7 @@ fn plan_moves(
             let is_blocked = is_taken(&to) || moves.iter().any(|earlier| earlier.to == to);
             ensure!(
                 !is_blocked,
-                "{} is in the way of {}",
+                "{} is in the way of {}; move or rename the first, then try again",
                 text::display_path(&to),
                 text::display_path(&from)
             );
@@ -57,7 +57,7 @@ fn plan_moves(
                     .with_context(|| text::display_path(&from.join("Cargo.toml")))?;
                 ensure!(
                     !package_names.contains(&name),
-                    "the workspace has another package named {name}"
+                    "the workspace has another package named {name}; rename or archive that one first"
                 );
                 package_names.push(name);
                 members.add(&text::slashed(&path))?;
@@ -71,7 +71,7 @@ fn plan_moves(
 /// The archived package that has this name or path, or else those of the contest that has it.
 fn find(archive: &Path, name: &str) -> Result<Vec<PathBuf>> {
     let all = layout::archived_packages(archive);
-    ensure!(!all.is_empty(), "nothing is archived");
+    ensure!(!all.is_empty(), "nothing is archived, so there is nothing to restore");
     if let Some(archived) = find_by_name(archive, &all, name)? {
         return Ok(vec![archived]);
     }
@@ -101,7 +101,7 @@ fn find_by_name(archive: &Path, all: &[PathBuf], name: &str) -> Result<Option<Pa
             return Ok(Some(archived.clone()));
         }
     }
-    bail!("{name:?} may be {}", short_paths(archive, &same_name).join(" or "))
+    bail!("{name:?} may be {}; name one of them", short_paths(archive, &same_name).join(" or "))
 }
 
 /// The path from `archive`, such as `abc168/colon`.

@@ -131,7 +131,10 @@ fn packages_named<'c>(catalog: &'c Catalog, names: &[String]) -> Result<Vec<&'c 
         problems.retain(|problem| problem.package.id == package.id);
         // A package whose fixtures have moved already may no longer look like a problem.
         let is_half_moved = is_taken(&parent_in_archive(catalog, package).join(name.as_str()));
-        ensure!(!problems.is_empty() || is_half_moved, "{name} is not a problem");
+        ensure!(
+            !problems.is_empty() || is_half_moved,
+            "{name} is not a problem; `xtask list` shows the problems"
+        );
 
         ensure_wholly_named(package, &problems, &named, names)?;
         ensure_has_own_folder(catalog.workspace, package)?;
@@ -139,7 +142,7 @@ fn packages_named<'c>(catalog: &'c Catalog, names: &[String]) -> Result<Vec<&'c 
             let folder = folder_of(package);
             ensure!(
                 !needs_folder(other, folder, &all_problems),
-                "{} needs what is in {}",
+                "{} needs what is in {}; archive both together, or neither",
                 other.name,
                 text::display_path(folder)
             );
@@ -172,7 +175,7 @@ fn ensure_has_own_folder(workspace: &Workspace, package: &Package) -> Result<()>
     // A link would lead nowhere from the archive.
     ensure!(
         is_below_root && !folder.is_symlink(),
-        "{} is not in a folder of its own within the workspace",
+        "{} is not in a folder of its own within the workspace, so it cannot be archived",
         package.name
     );
     Ok(())

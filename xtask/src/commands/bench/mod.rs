@@ -24,22 +24,22 @@ use super::{building, bundle, output, pick};
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  cargo xtask bench gosu --size 3000 --size 9500 --shape random")]
 pub struct Options {
-    /// [default: all]
+    /// Problems or contests [default: all]
     #[arg(value_name = "PROBLEM")]
     problems: Vec<String>,
-    /// Time a generated input of this size [default: the largest generated cases, else the largest file]
+    /// Time a generated input of this size [default: the largest generated test cases, else the largest file]
     #[arg(long = "size", value_name = "N")]
     sizes: Vec<u64>,
-    /// The shape of those inputs
+    /// The SHAPE argument for the generator, which picks a kind of input
     #[arg(long, requires = "sizes")]
     shape: Option<String>,
-    /// Time these files
+    /// Time the solver on these input files
     #[arg(long = "input", value_name = "FILE", num_args = 1..)]
     inputs: Vec<PathBuf>,
     /// Also time this program, which reads standard input
     #[arg(long, value_name = "PROGRAM")]
     against: Vec<PathBuf>,
-    /// How many turns each program gets, unless they take over a second in all
+    /// How many times to run each program; fewer if the runs take over a second in all
     #[arg(long, value_name = "N", default_value = "51")]
     runs: std::num::NonZeroUsize,
 }
@@ -72,7 +72,11 @@ fn bench_problem(
     let cases = choose_cases(problem, options)?;
     let jury = jury_with_reference(workspace, problem, &cases)?;
     if cases.is_empty() || problem.is_interactive()? || problem.table.passes > 1 {
-        output::warning(&format!("{} has no case to time", problem.name));
+        output::warning(&format!(
+            "{} has no case to time; \
+             bench needs a test case, --input or --size, and cannot time an interactive or multi-pass problem",
+            problem.name
+        ));
         // That is a failure only if the user has named the problem.
         return Ok(options.problems.is_empty());
     }
@@ -113,7 +117,10 @@ fn compile_read_floor(workspace: &Workspace, runner: &Runner) -> Result<PathBuf>
     rustc.current_dir(workspace.root()).arg("-O").arg(source).arg("-o").arg(&program);
     log::debug!("running {rustc:?}");
     let status = rustc.status().context("cannot run rustc")?;
-    ensure!(status.success(), "cannot compile the read floor");
+    ensure!(
+        status.success(),
+        "cannot compile the read floor, a small program that only reads the input; check that rustc works"
+    );
     Ok(program)
 }
 

@@ -117,7 +117,7 @@ fn write(
         Destination::File(path) => {
             ensure!(
                 !is_source_file(workspace, bundle, path),
-                "{} is a source file, not a bundle",
+                "{} is a source file, not a bundle; give -o another path",
                 text::display_path(path)
             );
             files::write(path, bundle.source.as_bytes())?;

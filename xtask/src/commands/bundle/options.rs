@@ -13,10 +13,10 @@ pub struct Options {
     /// A problem, a contest, a package or a source file [default: every problem, else every binary package]
     #[arg(value_name = "PROBLEM")]
     pub(super) problems: Vec<String>,
-    /// Which of a package's binaries
+    /// The binary to bundle, if the package has several
     #[arg(long, value_name = "NAME")]
     pub(super) bin: Option<String>,
-    /// An example, in place of a binary
+    /// Bundle this Cargo example in place of a binary
     #[arg(long, value_name = "NAME", conflicts_with = "bin")]
     pub(super) example: Option<String>,
     #[command(flatten)]
@@ -30,7 +30,7 @@ pub struct Options {
     /// Where to write, or - for standard output [default: target/bundle/NAME.rs]
     #[arg(long, short, value_name = "FILE")]
     pub(super) output: Option<PathBuf>,
-    /// Write nothing, and print the chain from main that keeps this item
+    /// Write nothing, and show why this item is in the bundle: the chain of uses from main
     #[arg(long, value_name = "NAME", conflicts_with = "output")]
     pub(super) why: Option<String>,
     /// Show how long each step took
@@ -46,10 +46,10 @@ pub struct Options {
 /// The checks that a bundle is let off.
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
 pub struct Skips {
-    /// Run no case, so that even a solver that fails is let through
+    /// Run no test case, so that even a failing solver is bundled
     #[arg(long)]
     pub no_test: bool,
-    /// Do not compare the file's code with that of its crates, though it may then behave otherwise
+    /// Skip the check that the bundle compiles to the same code as your crates; it may then behave differently
     #[arg(long)]
     pub no_compare: bool,
 }

@@ -30,7 +30,10 @@ pub fn problems(workspace: &Workspace, options: &Options) -> Result<Vec<Problem>
     if listings.is_empty() {
         listings = default_listings(&catalog, options);
     }
-    ensure!(!listings.is_empty(), "the workspace has no binary");
+    ensure!(
+        !listings.is_empty(),
+        "the workspace has no binary; start a problem with `xtask new NAME`"
+    );
     listings.into_iter().map(|listing| load(listing, options)).collect()
 }
 
@@ -70,7 +73,11 @@ fn find_target<'c>(catalog: &'c Catalog, name: &str, options: &Options) -> Resul
     let flag = if wants_example { "--example" } else { "--bin" };
     let noun = if wants_example { "example" } else { "binary" };
     let count = matches.len();
-    ensure!(count == 1, "{flag} {name:?} must name one {noun}, and names {count}");
+    ensure!(
+        count == 1,
+        "{flag} {name:?} must name one {noun}, and names {count}; \
+         check the spelling, and name its package too if several have one"
+    );
     Ok(matches[0])
 }
 

@@ -18,7 +18,7 @@ pub struct Overrides {
     /// The largest size of the bundle: bytes, or characters for a judge that counts those
     #[arg(long, value_name = "SIZE")]
     size_limit: Option<usize>,
-    /// The compiler that has to take the bundle
+    /// The rustc for the bundle's final check
     #[arg(long, value_name = "PATH")]
     rustc: Option<PathBuf>,
     /// Leave out a crate that the judge has installed
@@ -33,7 +33,7 @@ pub struct Overrides {
     /// Turn on every feature
     #[arg(long)]
     all_features: bool,
-    /// Start from no feature, not from the default ones or the judge table's
+    /// Do not turn on the default features or the judge table's
     #[arg(long)]
     no_default_features: bool,
 }
@@ -48,7 +48,10 @@ impl Overrides {
         let table = &problem.table;
         let judge = judge_of(table)?;
         let edition = self.edition.or(table.submission.edition);
-        ensure!(edition != Some(Edition::E2015), "a bundle needs edition 2018 or later");
+        ensure!(
+            edition != Some(Edition::E2015),
+            "a bundle needs edition 2018 or later; change --edition, or edition in the judge table"
+        );
 
         let mut size_limit = self.size_limit.or(table.submission.size_limit);
         let mut system = table.submission.system;

@@ -45,7 +45,10 @@ pub fn receive(port: u16, until: Until, import: impl Fn(&Task) -> Result<()>) ->
     let mut all_imported = true;
     loop {
         let Request { task, stream } = if first_batch.is_some() {
-            requests.recv_timeout(BATCH_TIMEOUT).context("the rest of the batch did not arrive")?
+            requests.recv_timeout(BATCH_TIMEOUT).context(
+                "the rest of the batch did not arrive from Competitive Companion \
+                 (listen again, and send the missing problems)",
+            )?
         } else {
             requests.recv()?
         };

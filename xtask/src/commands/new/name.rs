@@ -40,12 +40,15 @@ pub fn ensure_available(workspace: &Workspace, name: &str) -> Result<()> {
     for package in &workspace.metadata.packages {
         ensure!(
             !uses_name(package, name),
-            "the name {name:?} is taken by the package {}",
+            "the name {name:?} is taken by the package {}; choose another name",
             package.name
         );
     }
     let has_fixtures = is_taken(&workspace.fixtures().join(name));
-    ensure!(!has_fixtures, "the name {name:?} is taken: fixtures/{name} exists");
+    ensure!(
+        !has_fixtures,
+        "the name {name:?} is taken: fixtures/{name} exists; choose another name"
+    );
     Ok(())
 }
 
@@ -62,7 +65,7 @@ fn ensure_valid(name: &str) -> Result<()> {
     let is_reserved = RESERVED.contains(&normalized(name).as_str());
     ensure!(
         files::suits_windows(name) && !is_keyword && !is_reserved,
-        "the name {name:?} is reserved"
+        "the name {name:?} is reserved by Rust, Cargo or Windows; choose another name"
     );
     Ok(())
 }

@@ -13,26 +13,26 @@ pub struct Options {
     /// The crate's name, or a problem to add helpers to [default: from what is imported]
     #[arg(required_unless_present_any = ["from", "listen"])]
     pub(super) name: Option<String>,
-    /// Add starting points for a generator and a reference
+    /// Add a generator and a reference (a brute force) for you to edit
     #[arg(long)]
     pub(super) stress: bool,
-    /// Add a starting point for a checker
+    /// Add a checker for you to edit
     #[arg(long)]
     pub(super) checker: bool,
-    /// Add a starting point for an interactor
+    /// Add an interactor for you to edit
     #[arg(long)]
     pub(super) interactive: bool,
     /// Import Competitive Companion's JSON, or a folder or a zip: samples, a Kattis or Polygon package, a Library
     /// Checker problem, or a heuristic contest's tools
     #[arg(long, value_name = "PATH", conflicts_with = "listen")]
     pub(super) from: Option<PathBuf>,
-    /// Let the package's own code run, to make the cases that it does not store
+    /// Let the package's own code run, to make the test cases that it does not store
     #[arg(long, requires = "from")]
     pub(super) generate: bool,
-    /// Import one problem or one contest from the browser extension, then stop
+    /// Import one problem or one contest from the browser extension Competitive Companion, then stop
     #[arg(long, value_name = "PORT", num_args = 0..=1, default_missing_value = "10045")]
     pub(super) listen: Option<u16>,
-    /// Go on listening until stopped
+    /// Keep listening until you press Ctrl-C
     #[arg(long, requires = "listen")]
     pub(super) keep: bool,
 }

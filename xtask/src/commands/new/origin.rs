@@ -79,7 +79,7 @@ impl<'a> Origin<'a> {
         for reserved in [workspace.fixtures(), workspace.archive(), workspace.target().into()] {
             ensure!(
                 !crate_folder.starts_with(&reserved),
-                "{} is not for crates",
+                "{} is not for crates; choose another folder",
                 text::display_path(&reserved)
             );
         }
@@ -113,7 +113,10 @@ impl<'a> Origin<'a> {
         };
         let path = path.context("template in the judge table is not a folder's path")?;
         let folder = files::normalize(&self.workspace.root().join(path));
-        ensure!(folder.is_dir(), "the template {path:?} is not a folder");
+        ensure!(
+            folder.is_dir(),
+            "the template {path:?} is not a folder; template in the judge table is a path from the workspace's root"
+        );
         Ok(Some(folder))
     }
 

@@ -47,7 +47,10 @@ pub fn create(
 
     let member = origin.folder(name)?;
     let crate_folder = workspace.root().join(&member);
-    ensure!(!is_taken(&crate_folder), "the name {name:?} is taken: {member} exists");
+    ensure!(
+        !is_taken(&crate_folder),
+        "the name {name:?} is taken: {member} exists; choose another name"
+    );
     let mut members = Members::read(workspace.root())?;
     members.add(&members_entry(&member, &members, workspace))?;
     if let Some(contest) = origin.contest() {

@@ -80,7 +80,7 @@ fn read_template(
 ) -> Result<Files> {
     ensure!(
         !crate_folder.starts_with(template),
-        "the template {} holds the problems themselves",
+        "the template {} holds the problems themselves; set template in the judge table to a folder of its own",
         template.display()
     );
 
@@ -111,7 +111,7 @@ fn read_template(
     }
     ensure!(
         files.contains_key(MAIN),
-        "the template {} has no {MAIN}",
+        "the template {} has no {MAIN}; add that file, which each new solver starts from",
         text::display_path(template)
     );
     Ok(files)

@@ -46,7 +46,9 @@ pub fn run(
     if let Some(name) = &table.output_file
         && output_path.is_none()
     {
-        output::warning(&format!("the solver wrote no {name}"));
+        output::warning(&format!(
+            "the solver wrote no {name}, which is the output-file in its judge table"
+        ));
     }
     if let Some(path) = &output_path
         && upload.is_none()

@@ -26,15 +26,15 @@ const STANDARD_STREAM: &str = "-";
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  cargo xtask run gosu sample-1")]
 pub struct Options {
-    /// [default: the one whose folder this is]
+    /// The problem's name, letter or path [default: the problem of the current folder]
     problem: Option<String>,
-    /// A case of the problem, a sample's number, or a file [default: standard input]
+    /// A test case of the problem, a sample's number, or a file [default: standard input]
     #[arg(value_name = "CASE|FILE")]
     input: Option<String>,
     /// Build with overflow checks and debug assertions, and show backtraces
     #[arg(long)]
     debug: bool,
-    /// Write the output to this file, and only if the solver ends well
+    /// Write the output to this file, but only if the solver succeeds
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Time the solver on a generated input of this size, under its limits
@@ -43,7 +43,7 @@ pub struct Options {
     /// The generator's seed
     #[arg(long, value_name = "S", default_value_t = 1, requires = "size")]
     seed: u64,
-    /// The generator's shape
+    /// The SHAPE argument for the generator, which picks a kind of input
     #[arg(long, value_name = "S", requires = "size")]
     shape: Option<String>,
 }

@@ -93,7 +93,11 @@ fn apply_patterns(
     for (problem, suite) in suites.iter_mut() {
         case_filter::retain_matching(patterns, suite);
         if named.contains(&problem.name.as_str()) {
-            ensure!(!suite.cases.is_empty(), "no case of {} matches", problem.name);
+            ensure!(
+                !suite.cases.is_empty(),
+                "no case of {} matches --case; change the pattern, or leave that problem out",
+                problem.name
+            );
         }
     }
     suites.retain(|(_, suite)| !suite.cases.is_empty());

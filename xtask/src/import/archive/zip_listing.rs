@@ -37,7 +37,8 @@ pub fn open(path: &Path) -> Result<(Zip, Members)> {
     let entry_count = zip_directory::claimed_entry_count(&file)?.unwrap_or(0);
     ensure!(entry_count <= MAX_FILES as u64, "it has over {MAX_FILES} entries");
 
-    let mut zip = ZipArchive::new(BufReader::new(file)).context("not a sound zip")?;
+    let mut zip = ZipArchive::new(BufReader::new(file))
+        .context("not a sound zip (the file is damaged, or is of another kind)")?;
     let headers = zip_directory::file_headers(File::open(path)?, zip.central_directory_start())?;
     let members = list(&mut zip, &headers)?;
     Ok((zip, members))

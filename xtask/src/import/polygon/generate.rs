@@ -90,7 +90,7 @@ impl<'a> Plan<'a> {
                 let command = test.attribute("cmd").unwrap_or_default();
                 ensure!(
                     !command.trim().is_empty(),
-                    "{} is missing, and no generator makes it",
+                    "{} is missing, and no generator makes it; use a full package",
                     test.input
                 );
                 plan.by_command.entry(command).or_default().push(test);

@@ -43,7 +43,7 @@ fn with_no_command_the_file_is_copied_and_only_a_web_page_is_opened() {
     let submit = || Outcome::of(scratch.command(&["submit", "sum"]).env("PATH", &path));
 
     scratch.add_judge_keys("sum", "judge = 'atcoder'\nurl = 'file:///notes.txt'");
-    submit().succeeds().prints("not an http or https address").prints("Rust 1.89, edition 2024");
+    submit().succeeds().prints("not an http or https URL").prints("Rust 1.89, edition 2024");
     assert_eq!(scratch.read("copied"), scratch.read("target/bundle/sum.rs"));
     assert!(!scratch.exists("opened"));
 

@@ -71,7 +71,9 @@ impl Loader<'_> {
     ) {
         if callee.condition.is_some() {
             let name = self.program.index[callee.definition].name;
-            let reason = format!("the judge's `cfg`s decide whether {name}! is a procedural macro");
+            let reason = format!(
+                "the judge's `cfg`s decide whether {name}! is a procedural macro; import it without a `cfg`"
+            );
             self.program.refuse_if_reached(call, reason);
         }
         let waiting = WaitingNode::reserve(call, context, &mut self.text_scopes);

@@ -70,7 +70,10 @@ fn is_derive(program: &Program, invocation: &Invocation) -> bool {
 fn check_invocation(program: &Program, invocation: &Invocation) -> Result<(), Failure> {
     let node = program.tree.node(invocation.waiting.node);
     if is_derive(program, invocation) && type_has_conditional_part(node) {
-        return fail("cannot be expanded, since the judge's `cfg`s decide what its type holds");
+        return fail(
+            "cannot be expanded, since the judge's `cfg`s decide what its type holds; \
+             remove the `cfg`s inside the type",
+        );
     }
     if invocation.waiting.context.procedural_depth >= MAX_PROCEDURAL_DEPTH {
         return fail("calls itself without end");

@@ -31,7 +31,10 @@ pub trait Convention: Sync {
         _solver: &Invocation,
         pass: Pass,
     ) -> Result<Dialogue> {
-        bail!("the protocol {} has no interactor", pass.table.protocol)
+        bail!(
+            "the protocol {} has no interactor; see protocol in the judge table",
+            pass.table.protocol
+        )
     }
 
     /// Has the interactor talk to the reference, and returns the answer that it writes. It is called only

@@ -53,7 +53,9 @@ impl CaseSettings {
                 Some("SplitWhitespace") => None,
                 Some("Lines") => Some(Compare::Lines),
                 Some("Exact") => Some(Compare::Bytes),
-                _ => bail!("{matching} is no way to match"),
+                _ => bail!(
+                    "{matching} is no way to match; use Exact, Lines, SplitWhitespace, Float or Checker"
+                ),
             };
         }
         table.overridden_by(&layer)

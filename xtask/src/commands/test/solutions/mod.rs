@@ -66,7 +66,7 @@ fn test_problem<'a>(
         );
         return Ok(None);
     }
-    ensure!(!suite.cases.is_empty(), "{} has no cases", problem.name);
+    ensure!(!suite.cases.is_empty(), "{} has no cases; add one with `xtask case`", problem.name);
 
     let mut skipped = Vec::new();
     for warning in warnings.iter().chain(&suite.warnings) {

@@ -1,10 +1,11 @@
 //! What `cargo xtask` starts. It has no dependencies, so it is built at once. It then has Cargo
 //! build only as much of the tool as the command needs.
 
-use std::env;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
+use std::path::Path;
 use std::process::{Command, ExitCode};
+use std::{env, fs};
 
 /// The commands of `xtask-quick`. It builds in half of the time, with no bundler and no importers.
 const QUICK_COMMANDS: &[&str] = &["test", "run", "case", "stress", "score"];
@@ -41,14 +42,32 @@ impl Tool {
 fn main() -> io::Result<ExitCode> {
     let arguments: Vec<OsString> = env::args_os().skip(1).collect();
     let tool = Tool::needed_for(&arguments);
-    if !build_command(tool).status()?.success() {
-        return Ok(ExitCode::from(BUILD_FAILED));
-    }
-
-    // Cargo has put the tool beside the launcher.
+    // Cargo puts the tool beside the launcher.
     let program = env::current_exe()?.with_file_name(tool.binary_name());
     let program = program.with_extension(env::consts::EXE_EXTENSION);
+
+    let record = program.with_extension("built");
+    if !is_recorded(&program, &record) {
+        if !build_command(tool).status()?.success() {
+            return Ok(ExitCode::from(BUILD_FAILED));
+        }
+        fs::write(record, identity(&program)?)?;
+    }
     become_program(Command::new(program).args(arguments))
+}
+
+/// Whether this very program was built after the last change that Cargo has seen.
+fn is_recorded(program: &Path, record: &Path) -> bool {
+    match (fs::read_to_string(record), identity(program)) {
+        (Ok(recorded), Ok(current)) => recorded == current,
+        _ => false,
+    }
+}
+
+/// Changes when `build.rs` runs again, and when any other build replaces the program.
+fn identity(program: &Path) -> io::Result<String> {
+    let modified = program.metadata()?.modified()?;
+    Ok(format!("{} {modified:?}", env!("SOURCES_VERSION")))
 }
 
 fn build_command(tool: Tool) -> Command {

@@ -9,7 +9,7 @@ use crate::commands::output;
 
 /// A warning, if the starting point for `role` does not work with the problem's protocol.
 pub fn protocol_warning(role: Role, protocol: Protocol) -> Option<String> {
-    if protocol == Protocol::default() || !matches!(role, Role::Check | Role::Interact) {
+    if protocol == Protocol::Testlib || !matches!(role, Role::Check | Role::Interact) {
         return None;
     }
     let noun = role.noun();

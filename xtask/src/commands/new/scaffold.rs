@@ -10,7 +10,7 @@ use xtask_runner::problem::contest::UNKNOWN;
 use xtask_runner::problem::{
     Catalog, JudgeTable, Layer, Role, has_letter, lacks_interactor, templates,
 };
-use xtask_runner::workspace::{Members, Workspace};
+use xtask_runner::workspace::{Members, RawTable, Workspace};
 use xtask_support::files::{self, usable_name};
 use xtask_support::text;
 
@@ -101,8 +101,15 @@ fn note_inherited_keys(workspace: &Workspace, draft: &mut Draft) -> Result<()> {
     if draft.table.protocol.is_none() {
         return Ok(());
     }
-    // A mistake in the workspace's table is reported when a problem is loaded.
-    let Ok(inherited) = Layer::parse(&workspace.settings.inherited) else { return Ok(()) };
+    // Each key is read alone, so that a mistake in one hides no other. Loading a problem reports it.
+    let mut inherited = Layer::default();
+    for (key, value) in &workspace.settings.inherited {
+        let mut single = RawTable::new();
+        single.insert(key.clone(), value.clone());
+        if let Ok(layer) = Layer::parse(&single) {
+            inherited = inherited.merge(&layer);
+        }
+    }
     let about_verdicts = Layer {
         compare: inherited.compare,
         ignore_case: inherited.ignore_case,

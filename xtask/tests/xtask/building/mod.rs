@@ -2,4 +2,5 @@
 
 mod binaries;
 mod freshness;
+mod launcher;
 mod target_folder;

@@ -53,7 +53,7 @@ fn ensure_testable(problem: &Problem) -> Result<()> {
     if let Some(reason) = problem.why_not_judgeable() {
         bail!("{reason}\n{SUBMIT_ANYWAY}");
     }
-    ensure!(has_case, "{} has no cases\n{SUBMIT_ANYWAY}", problem.name);
+    ensure!(has_case, "{} has no cases; add one with `xtask case`\n{SUBMIT_ANYWAY}", problem.name);
     Ok(())
 }
 

@@ -54,7 +54,8 @@ impl Predicate {
         matches!(self, Self::Known(_))
     }
 
-    /// Whether it is true on a machine that has exactly the options for which `is_set` is.
+    /// Whether it is true if `is_set` says which options are set. A `Platform` ignores `is_set`, and keeps
+    /// the value that it has on this machine.
     pub fn holds(&self, is_set: &impl Fn(&str) -> bool) -> bool {
         match self {
             Self::Known(value) | Self::Platform(_, value) => *value,

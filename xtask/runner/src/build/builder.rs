@@ -36,7 +36,7 @@ impl Builder<'_> {
     /// The folder under `target/` that holds the built programs. A temporary folder that an
     /// interrupted command leaves in it is removed later.
     pub fn store(&self) -> Result<PathBuf> {
-        let folder = self.workspace.target().join("judge");
+        let folder = self.workspace.store();
         // Locking makes the folder. The lock itself is not needed.
         self.lock(&folder)?;
         Ok(folder)

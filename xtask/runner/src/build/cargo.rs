@@ -88,7 +88,7 @@ impl Builder<'_> {
 
         // Another copy of the tool may be building a binary of the same name, which Cargo would write to
         // the same path.
-        let folder = self.workspace.target().join("judge");
+        let folder = self.workspace.store();
         let _lock = self.lock(&folder)?;
         store::sweep(self.workspace);
         let mut fingerprints = Fingerprints::open(self.workspace, folder.join("receipts.json"));

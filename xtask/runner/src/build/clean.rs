@@ -34,7 +34,7 @@ pub fn clean(
     output_folder.push(profile);
 
     // Cargo removes all of a package's programs. It goes by its own records, so they can be put back.
-    let backup_folder = tempfile::tempdir_in(workspace.target().join("judge"))?;
+    let backup_folder = tempfile::tempdir_in(workspace.store())?;
     let backups = back_up_programs(&output_folder, backup_folder.path());
     log::debug!("running {command:?}");
     let output = command.output();

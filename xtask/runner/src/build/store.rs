@@ -32,7 +32,7 @@ struct Version {
 
 /// The folder that holds the `ProgramFolder`s of a package.
 fn package_folder(workspace: &Workspace, package: &Package) -> PathBuf {
-    workspace.target().join("judge").join(package.name.as_str())
+    workspace.store().join(package.name.as_str())
 }
 
 impl ProgramFolder {
@@ -132,7 +132,7 @@ fn age(path: &Path) -> Option<Duration> {
 /// Removes what no run will use again: replaced versions, the programs of packages that have left
 /// the workspace, and what an interrupted command has left. It does so at most once in `GRACE_PERIOD`.
 pub fn sweep(workspace: &Workspace) {
-    let store = workspace.target().join("judge");
+    let store = workspace.store();
     let last_sweep = store.join(".swept");
     if age(&last_sweep).is_some_and(|age| age < GRACE_PERIOD) {
         return;

@@ -24,7 +24,10 @@ pub fn find_case(problem: &Problem, name: &str) -> Result<Option<Case>> {
     let cases = problem.suite()?.cases;
     let name = name.strip_suffix(".in").unwrap_or(name);
     if cases.is_empty() {
-        bail!("{name:?} is not a file, and {} has no cases", problem.name);
+        bail!(
+            "{name:?} is not a file, and {} has no cases; add one with `xtask case`",
+            problem.name
+        );
     }
     match closest_cases(&cases, name)[..] {
         [case] => Ok(Some(case.clone())),

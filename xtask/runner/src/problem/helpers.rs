@@ -100,7 +100,7 @@ fn is_by_product(path: &Path) -> bool {
 }
 
 /// A warning for each file in `examples/` that looks like a checker, an interactor or a validator,
-/// but whose name ties it to no binary of the package.
+/// but whose name ties it to no target of the package.
 pub fn stray_helper_warnings(package: &Package) -> Vec<String> {
     let mut prefixes = Vec::new();
     for target in &package.targets {

@@ -83,7 +83,7 @@ impl LibraryProblem {
 
         let name = folder.file_name().unwrap_or_default().display().to_string();
         // The other folders in `judge` are named after packages, whose names cannot have a dot.
-        let cache = workspace.target().join("judge").join("library.checker").join(&name);
+        let cache = workspace.store().join("library.checker").join(&name);
         let tree = cache.join(format!("{:016x}", files::digest(&sources)));
         Ok(Self { name, info, sources, tree, place })
     }

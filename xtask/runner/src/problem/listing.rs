@@ -247,7 +247,7 @@ impl Listing<'_> {
             table,
             fixtures: workspace.fixtures().join(self.name()),
             sources,
-            cache: workspace.target().join("judge").join(package.name.as_str()),
+            cache: workspace.store().join(package.name.as_str()),
             helper_prefixes: self.helper_prefixes(),
         })
     }

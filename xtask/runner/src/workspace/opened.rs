@@ -56,6 +56,11 @@ impl Workspace {
         self.metadata.target_directory.as_std_path()
     }
 
+    /// The folder in `target/` that holds the programs which the tool has built.
+    pub fn store(&self) -> PathBuf {
+        self.target().join("judge")
+    }
+
     pub fn fixtures(&self) -> PathBuf {
         self.root().join("fixtures")
     }

@@ -97,7 +97,11 @@ fn report_missing_cases(problem: &Problem, suite: &Suite) -> ProblemReport {
     output::problem_warnings(problem, not_run);
 
     let folder = text::display_path(&problem.fixtures);
-    let reason = format!("no cases: add NAME.in and NAME.out to {folder}");
+    let reason = if problem.is_interactive().unwrap_or(false) {
+        format!("no cases: add what the interactor reads as NAME.in to {folder}")
+    } else {
+        format!("no cases: add NAME.in and NAME.out to {folder}")
+    };
     ProblemReport::untested(&problem.name, Verdict::BrokenTest.because(reason))
 }
 

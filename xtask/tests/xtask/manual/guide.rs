@@ -36,6 +36,11 @@ fn own_library() {
 }
 
 #[test]
+fn many_answers() {
+    follow("many-answers");
+}
+
+#[test]
 fn interactive() {
     follow("interactive");
 }

@@ -101,7 +101,8 @@ impl<'a> VerdictReader<'a> {
         [false, false]
     }
 
-    /// Whether `W` and `L` speak of the first team that the user has named. Under some headings
+    /// Whether `W` and `L` in the score column mean that the first team won or lost.
+    /// The user must have named that column. Under some headings
     /// they could stand for White or Local.
     fn may_have_w_and_l(&self) -> bool {
         let Table { columns, headings, .. } = self.table;
@@ -122,7 +123,8 @@ fn subject(cell: &str) -> &str {
     cell
 }
 
-/// Whether any cell of the row is a word for a draw.
+/// Whether any cell of the row is a word for a draw. It looks in every column, so it leaves out short
+/// forms such as `d` and `x`.
 pub fn mentions_draw(row: &Row) -> bool {
     let is_draw =
         |cell: &String| matches!(cell.to_lowercase().as_str(), "draw" | "drawn" | "tie" | "tied");

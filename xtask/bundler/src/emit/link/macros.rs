@@ -50,6 +50,8 @@ impl Linker<'_> {
     }
 
     /// Whether a library's call would find a macro of the binary in place of its own.
+    /// The binary comes first in the bundle, so its macros are in scope in the libraries. Only an earlier
+    /// definition in the library's text hides them.
     fn is_shadowed_by_binary(&self, call: &MacroCall, name: &Token) -> bool {
         call.krate != CrateId::BINARY
             && call.lookup != Lookup::Text

@@ -56,7 +56,8 @@ pub(super) fn noting_missing_answer(error: anyhow::Error, pass: Pass) -> anyhow:
     anyhow!("{error:#}\nits ANSWER was empty, since there is no .out and no reference")
 }
 
-/// The call of a helper with these `paths`, and then the table's arguments.
+/// The call of a helper with these `paths`, and then the table's arguments. It has `HELPER_LIMITS`,
+/// which `Convention::check` must replace with its own `limits`.
 pub(super) fn helper_call(
     role: Role,
     program: &Program,

@@ -29,10 +29,12 @@ impl Preview {
         Self::deserialize(table).unwrap_or_default()
     }
 
+    /// Whether `bin` has an entry for `name`, even one that cannot be read.
     pub fn has_binary(&self, name: &str) -> bool {
         self.bin.get().is_some_and(|tables| tables.contains_key(name))
     }
 
+    /// The binary's own table, if it has one that can be read.
     pub fn of_binary(&self, name: &str) -> Option<&Self> {
         self.bin.get()?.get(name)?.get()
     }

@@ -68,7 +68,7 @@ impl Jury<'_> {
         }
         let missing = match Part::of(&input.to_string_lossy()) {
             Some(_) => text::display_path(&input.with_extension("out")),
-            None => format!("the answer to {}", text::display_path(input)),
+            None => format!("a file with the answer to {}", text::display_path(input)),
         };
         anyhow!("nothing to judge it by: add {missing}")
     }

@@ -4,6 +4,9 @@ use std::ops::Range;
 
 use anyhow::{Result, bail, ensure};
 
+/// The place of each line is kept, which for short lines takes more memory than the text.
+const MAX_LINES: usize = 4_000_000;
+
 /// An input whose first line is a number. Its other lines are counted from 0.
 #[derive(Debug)]
 pub struct Input {
@@ -24,10 +27,12 @@ impl Input {
 
         text.truncate(text.trim_ascii_end().len());
         text.push(b'\n');
+        let line_count = text.iter().filter(|&&byte| byte == b'\n').count();
+        ensure!(count >= 2, "it has only one test");
+        ensure!(count < line_count, "it has fewer lines than its first number counts");
+        ensure!(line_count <= MAX_LINES, "it has over {MAX_LINES} lines");
         let starts: Vec<usize> =
             (1..=text.len()).filter(|&offset| text[offset - 1] == b'\n').collect();
-        ensure!(count >= 2, "it has only one test");
-        ensure!(count < starts.len(), "it has fewer lines than its first number counts");
 
         let mut input = Self { count, text, starts, separator: 0..0 };
         let blank_lines: Vec<usize> =
@@ -42,7 +47,7 @@ impl Input {
     }
 
     pub fn size(&self) -> usize {
-        self.text.len()
+        self.text.len() + size_of_val(self.starts.as_slice())
     }
 
     pub fn line_count(&self) -> usize {
@@ -96,6 +101,12 @@ mod tests {
         for text in ["2 3\na\nb\n", "1\na\n", "3\na\nb\n\n"] {
             assert!(Input::parse(text.into()).is_err(), "{text}");
         }
+    }
+
+    #[test]
+    fn too_many_lines_are_refused() {
+        let error = Input::parse(b"2\n".repeat(super::MAX_LINES + 1)).unwrap_err();
+        assert!(error.to_string().contains("over 4000000 lines"));
     }
 
     #[test]

@@ -10,6 +10,9 @@ use crate::judging::{Jury, Trial, Verdict, convention_of};
 use crate::problem::{Case, Role, Scope};
 use crate::process::Ending;
 
+/// The search holds the input several times over.
+const MAX_INPUT_MIB: u64 = 32;
+
 /// A failed trial that may have many tests.
 #[derive(Debug)]
 pub struct Suspect {
@@ -36,6 +39,8 @@ impl Suspect {
         let takes_answer = convention_of(table.protocol).features().takes_answer;
         ensure!(has_one_output && takes_answer, "it is not judged by one output to one input");
 
+        let is_small_enough = trial.input.metadata()?.len() <= MAX_INPUT_MIB << 20;
+        ensure!(is_small_enough, "its input is over {MAX_INPUT_MIB} MiB");
         let input = Input::parse(files::read(&trial.input)?)?;
         let output = match trial.run.ending {
             Ending::Exited(0) => Some(files::read(&trial.run.stdout)?),

@@ -29,8 +29,11 @@ fn map(mut file: &File) -> Option<Mmap> {
         return None;
     }
     let offset = file.stream_position().ok()?;
+    // One call for all pages is quicker than a fault for every few.
+    let mut options = MmapOptions::new();
+    options.offset(offset).populate();
     // SAFETY: the map is only read, for a few milliseconds, and no byte of it is trusted for a bound.
     // If another process rewrites the file in that time, cells are misread, as they would be by
     // `read`. If it cuts the file short, this process gets SIGBUS and prints no answer.
-    unsafe { MmapOptions::new().offset(offset).map(file) }.ok()
+    unsafe { options.map(file) }.ok()
 }

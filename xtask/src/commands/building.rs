@@ -1,6 +1,7 @@
 //! Builds solvers and helpers, and shows the compilers' messages while it does.
 
 use std::env;
+use std::path::Path;
 
 use anyhow::Result;
 use xtask_runner::build::Builder;
@@ -31,4 +32,16 @@ pub fn jury_for<'a>(
 ) -> Result<Jury<'a>> {
     let helpers = judging::helpers_for(problem, cases)?;
     builder(workspace).jury(problem, helpers)
+}
+
+/// As `jury_for`, and builds the reference even if every case has an answer.
+pub fn jury_with_reference<'a>(
+    workspace: &Workspace,
+    problem: &'a Problem,
+    cases: &[Case],
+) -> Result<Jury<'a>> {
+    // The reference is built only for a case that has no answer, so one is added.
+    let mut cases = cases.to_vec();
+    cases.push(Case::of_file(Path::new("")));
+    jury_for(workspace, problem, &cases)
 }

@@ -152,9 +152,8 @@ fn add_failing_test(
     original: &str,
 ) -> Result<()> {
     let case = find_case(problem, original)?.context("--isolate takes a case or a file")?;
-    // A case with no answer gets the reference built, which then helps to answer the test.
-    let unanswered = Case::of_file(Path::new(""));
-    let mut jury = building::jury_for(workspace, problem, &[case.clone(), unanswered])?;
+    // The reference helps to answer the test.
+    let mut jury = building::jury_with_reference(workspace, problem, std::slice::from_ref(&case))?;
     let reference_is_template = unedited_helpers::warning(problem, &[Role::Reference])?.is_some();
     if reference_is_template {
         jury.programs.remove(&Role::Reference);

@@ -70,7 +70,7 @@ fn bench_problem(
 ) -> Result<bool> {
     output::problem_warnings(problem, &problem.warnings);
     let cases = choose_cases(problem, options)?;
-    let jury = jury_with_reference(workspace, problem, &cases)?;
+    let jury = building::jury_with_reference(workspace, problem, &cases)?;
     if cases.is_empty() || problem.is_interactive()? || problem.table.passes > 1 {
         output::warning(&format!(
             "{} has no case to time; \
@@ -173,17 +173,6 @@ impl CaseSize {
             Source::Broken(_) => Self::Unknown,
         }
     }
-}
-
-/// The reference is timed too, but is built only for a case that has no answer. So one is added.
-fn jury_with_reference<'a>(
-    workspace: &Workspace,
-    problem: &'a Problem,
-    cases: &[Case],
-) -> Result<Jury<'a>> {
-    let mut cases = cases.to_vec();
-    cases.push(Case::of_file(Path::new("")));
-    building::jury_for(workspace, problem, &cases)
 }
 
 /// The reference, if there is one that compiles, and the programs of `--against`.

@@ -55,7 +55,9 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
     let problems = match &options.contest {
         None => catalog.problems(),
         Some(word) => catalog.problems_of_contest(word).with_context(|| {
-            format!("no contest is named {word:?}; `xtask list` shows those that there are")
+            catalog.advice_if_archived(word).unwrap_or_else(|| {
+                format!("no contest is named {word:?}; `xtask list` shows those that there are")
+            })
         })?,
     };
     if problems.is_empty() {

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::{Context, Result};
+use xtask_runner::problem::archive_layout;
 use xtask_runner::workspace::{Members, Workspace};
 use xtask_support::{files, platform, text, walk};
 
-use super::archive::layout;
 use super::workspace_option::WorkspaceOption;
 
 /// The folder in the workspace where `new` writes its files before it moves them into place.
@@ -48,10 +48,11 @@ pub fn open_and_repair(option: &WorkspaceOption) -> Result<Workspace> {
 
     let _lock = platform::lock(&root)?;
     let mut members = Members::read(&root)?;
-    let archived_packages = layout::archived_packages(&root.join("archive"));
+    let archived_packages = archive_layout::archived_packages(&root.join("archive"));
     for (key, member) in members.missing() {
-        let is_archived =
-            archived_packages.iter().any(|archived| layout::is_crate(&archived.join(&member)));
+        let is_archived = archived_packages
+            .iter()
+            .any(|archived| archive_layout::is_crate(&archived.join(&member)));
         if is_archived || root.join(STAGING).exists() {
             members.remove(key, &member);
         }

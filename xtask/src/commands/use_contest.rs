@@ -44,6 +44,9 @@ fn find_contest(catalog: &Catalog, word: &str) -> Result<String> {
     if let Some(id) = catalog.contest_named(word) {
         return Ok(id);
     }
+    if let Some(advice) = catalog.advice_if_archived(word) {
+        bail!(advice);
+    }
 
     let contests: Vec<String> = catalog.contests().into_iter().collect();
     ensure!(

@@ -56,10 +56,12 @@ impl Catalog<'_> {
         }
 
         let candidates = self.candidates();
-        ensure!(!candidates.is_empty(), "the workspace has no problem yet; see `xtask new`");
-        let matches = self.matches_by_prefix(name, &candidates);
+        let mut matches = self.matches_by_prefix(name, &candidates);
+        if matches.is_empty() {
+            matches = self.matches_by_contest_and_letter(name);
+        }
         match matches[..] {
-            [] => bail!("no problem is named {name:?}; {}", self.advice_on(name, candidates)),
+            [] => Err(self.unknown_name_error(name, candidates)),
             [listing] => Ok(Found::meant_by(name, listing)),
             _ => bail!("{name:?} is ambiguous: it may be {}", first_few(&matches)),
         }
@@ -92,14 +94,32 @@ impl Catalog<'_> {
         matches
     }
 
-    /// What to try in place of a name that matches nothing.
-    fn advice_on(&self, name: &str, candidates: Vec<&Listing>) -> String {
+    /// The problems that `word` names as a judge's site does: `2102B`, `2102/b` or `abc168_d`.
+    fn matches_by_contest_and_letter(&self, word: &str) -> Vec<&Listing<'_>> {
+        let word = word.to_lowercase();
+        let mut matches = self.problems();
+        matches.retain(|listing| {
+            let Some(contest) = listing.contest() else { return false };
+            let Some(rest) = word.strip_prefix(&contest) else { return false };
+            has_letter(listing, rest.strip_prefix(['/', '_', '-']).unwrap_or(rest))
+        });
+        matches
+    }
+
+    fn unknown_name_error(&self, name: &str, candidates: Vec<&Listing>) -> anyhow::Error {
         if as_letter(name).is_none()
             && let Some(problems) = self.problems_of_contest(name)
         {
-            return format!("that is a contest, with {}", first_few(&problems));
+            let names = first_few(&problems);
+            return anyhow!("no problem is named {name:?}; that is a contest, with {names}");
         }
-        nearest_names(name, candidates)
+        if let Some(advice) = self.advice_if_archived(name) {
+            return anyhow!(advice);
+        }
+        if candidates.is_empty() {
+            return anyhow!("the workspace has no problem yet; see `xtask new`");
+        }
+        anyhow!("no problem is named {name:?}; {}", nearest_names(name, candidates))
     }
 
     /// Like `find`, but never by a prefix.
@@ -108,6 +128,11 @@ impl Catalog<'_> {
             return Ok(Some(self.find_by_current_folder()?));
         }
         if is_path(name) {
+            if !Path::new(name).exists()
+                && let [listing] = self.matches_by_contest_and_letter(name)[..]
+            {
+                return Ok(Some(Found::meant_by(name, listing)));
+            }
             let owner = self.owner_of_path(Path::new(name))?;
             return Ok(Some(Found::without_remark(vec![owner])));
         }
@@ -260,6 +285,14 @@ impl Catalog<'_> {
     fn not_in_contest_error(&self, word: &str, id: &str) -> anyhow::Error {
         let mut problems = self.problems();
         problems.retain(|listing| listing.contest().as_deref() == Some(id));
+        if problems.is_empty()
+            && let Some(advice) = self.advice_if_archived(id)
+        {
+            return anyhow!(
+                "{word:?} means a problem of the current contest, but {advice}\n\
+                 or give a problem's full name, or change the contest with `xtask use CONTEST`"
+            );
+        }
         let names =
             if problems.is_empty() { "none".to_owned() } else { unambiguous_names(&problems) };
         anyhow!(
@@ -278,13 +311,15 @@ impl Catalog<'_> {
 
 fn ambiguity_error(word: &str, matches: &[&Listing], current: &Current) -> anyhow::Error {
     let names = unambiguous_names(matches);
-    match current {
-        Current::Contest(_) => anyhow!("{word:?} is ambiguous: it may be {names}"),
-        _ => anyhow!(
-            "{word:?} is ambiguous: it may be {names}\n\
-             give one of those, or say which contest you play with `xtask use CONTEST`"
-        ),
+    let contest_may_decide = !matches!(current, Current::Contest(_))
+        && matches.iter().any(|listing| listing.contest().is_some());
+    if !contest_may_decide {
+        return anyhow!("{word:?} is ambiguous: it may be {names}; give one of those");
     }
+    anyhow!(
+        "{word:?} is ambiguous: it may be {names}\n\
+         give one of those, or say which contest you play with `xtask use CONTEST`"
+    )
 }
 
 fn has_letter(listing: &Listing, letter: &str) -> bool {

@@ -1,5 +1,6 @@
 //! A problem: one binary, with its judge table, its cases and its helpers.
 
+pub mod archive_layout;
 pub mod case_files;
 mod case_lookup;
 mod case_sources;

@@ -3,7 +3,6 @@
 //! Each folder moves in one step, and the crate is the last to leave and the first to return. If the tool
 //! is killed in between, either command finishes the work.
 
-pub mod layout;
 mod restore;
 mod store;
 

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use xtask_runner::problem::archive_layout::{self, short_path};
 use xtask_runner::workspace::{Members, Workspace};
 use xtask_support::text;
 
-use super::layout;
 use crate::commands::moves::{self, Move, is_taken};
 
 pub fn run(workspace: &Workspace, names: &[String]) -> Result<()> {
@@ -38,8 +38,8 @@ fn plan_moves(
     let mut moves: Vec<Move> = Vec::new();
     for archived in selected {
         // The crate returns first.
-        let mut paths = layout::contents(archived);
-        paths.sort_by_key(|path| !layout::is_crate(&archived.join(path)));
+        let mut paths = archive_layout::contents(archived);
+        paths.sort_by_key(|path| !archive_layout::is_crate(&archived.join(path)));
 
         for path in paths {
             let from = archived.join(&path);
@@ -52,8 +52,8 @@ fn plan_moves(
                 text::display_path(&from)
             );
 
-            if layout::is_crate(&from) {
-                let name = layout::package_name(&from)
+            if archive_layout::is_crate(&from) {
+                let name = archive_layout::package_name(&from)
                     .with_context(|| text::display_path(&from.join("Cargo.toml")))?;
                 ensure!(
                     !package_names.contains(&name),
@@ -70,14 +70,14 @@ fn plan_moves(
 
 /// The archived package that has this name or path, or else those of the contest that has it.
 fn find(archive: &Path, name: &str) -> Result<Vec<PathBuf>> {
-    let all = layout::archived_packages(archive);
+    let all = archive_layout::archived_packages(archive);
     ensure!(!all.is_empty(), "nothing is archived, so there is nothing to restore");
     if let Some(archived) = find_by_name(archive, &all, name)? {
         return Ok(vec![archived]);
     }
 
     let mut of_contest = all.clone();
-    of_contest.retain(|archived| layout::is_of_contest(archive, archived, name));
+    of_contest.retain(|archived| archive_layout::is_of_contest(archive, archived, name));
     ensure!(
         !of_contest.is_empty(),
         "{name:?} is not in the archive, which has: {}",
@@ -102,11 +102,6 @@ fn find_by_name(archive: &Path, all: &[PathBuf], name: &str) -> Result<Option<Pa
         }
     }
     bail!("{name:?} may be {}; name one of them", short_paths(archive, &same_name).join(" or "))
-}
-
-/// The path from `archive`, such as `abc168/colon`.
-fn short_path(archive: &Path, archived: &Path) -> String {
-    text::slashed(archived.strip_prefix(archive).unwrap_or(archived))
 }
 
 fn short_paths(archive: &Path, packages: &[PathBuf]) -> Vec<String> {

@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use cargo_metadata::Package;
-use xtask_runner::problem::{Catalog, Listing, list};
+use xtask_runner::problem::{Catalog, Listing, archive_layout, list};
 use xtask_runner::workspace::{Members, Workspace, folder_of};
 use xtask_support::{text, walk};
 
-use super::layout;
 use crate::commands::moves::{self, Move, is_taken};
 use crate::commands::pick;
 
@@ -75,8 +74,8 @@ fn free_destination(
         };
         let is_free = !reserved.contains(&destination)
             && !paths.iter().any(|path| is_taken(&destination.join(path)))
-            && !layout::is_crate(&destination)
-            && layout::crates_in(&destination).is_empty();
+            && !archive_layout::is_crate(&destination)
+            && archive_layout::crates_in(&destination).is_empty();
         if is_free {
             return Ok(destination);
         }
@@ -89,7 +88,9 @@ fn parent_in_archive(catalog: &Catalog, package: &Package) -> PathBuf {
     let archive = catalog.workspace.archive();
     let contest = catalog.of_package(&package.name).first().and_then(|listing| listing.contest());
     match contest {
-        Some(id) if id != package.name.to_lowercase() => layout::contest_folder(&archive, &id),
+        Some(id) if id != package.name.to_lowercase() => {
+            archive_layout::contest_folder(&archive, &id)
+        }
         _ => archive,
     }
 }

@@ -85,7 +85,11 @@ fn an_ambiguous_letter_archives_nothing() {
     for name in ["round1-a", "round2-a"] {
         scratch.run(&["new", name]).succeeds();
     }
-    scratch.run(&["archive", "a"]).exits_with(2).prints("round1-a, round2-a");
+    scratch
+        .run(&["archive", "a"])
+        .exits_with(2)
+        .prints("round1-a, round2-a")
+        .does_not_print("xtask use");
     assert!(!scratch.exists("archive"));
 }
 

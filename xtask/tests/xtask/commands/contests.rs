@@ -59,7 +59,32 @@ fn a_letter_stays_within_the_current_contest() {
     assert_means(&scratch, "crates", "c", "c-cats");
 
     scratch.run(&["archive", "b", "c"]).succeeds();
-    resolve(&scratch, "", "b").exits_with(2).prints("the current contest, 1, has no problem");
+    resolve(&scratch, "", "b").exits_with(2).prints("current contest, but 1 is archived");
+}
+
+#[test]
+fn a_contest_and_a_letter_name_a_problem_of_any_contest() {
+    let scratch = two_contests("");
+    for word in ["1B", "1/b", "1_b", "1-B"] {
+        assert_means(&scratch, "", word, "b-old");
+    }
+    assert_means(&scratch, "crates/b-old", "2C2", "c2-hard");
+    resolve(&scratch, "", "2c").exits_with(2).prints("no problem is named");
+    resolve(&scratch, "", "1/d").exits_with(2).prints("cannot find 1/d");
+}
+
+#[test]
+fn a_name_in_the_archive_leads_to_restore() {
+    let scratch = two_contests("");
+    scratch.run(&["archive", "1"]).succeeds();
+    for command in ["test", "use", "list"] {
+        scratch.run(&[command, "1"]).exits_with(2).prints("`xtask archive --restore 1`");
+    }
+    for word in ["c-cats", "c-c"] {
+        resolve(&scratch, "", word).exits_with(2).prints("`xtask archive --restore 1/c-cats`");
+    }
+    scratch.run(&["archive", "--restore", "1/c-cats"]).succeeds();
+    assert_means(&scratch, "", "c-c", "c-cats");
 }
 
 #[test]

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde_json::Value;
-use xtask_runner::problem::Preview;
-use xtask_support::{files, judges, walk};
+use xtask_support::{files, judges, text, walk};
+
+use super::table::Preview;
 
 const MAX_FOLDER_NAME_CHARS: usize = 100;
 
@@ -24,6 +25,11 @@ pub fn archived_packages(archive: &Path) -> Vec<PathBuf> {
     }
     packages.retain(|archived| !contents(archived).is_empty());
     packages
+}
+
+/// The path from `archive` to one of its packages, such as `abc168/colon`.
+pub fn short_path(archive: &Path, archived: &Path) -> String {
+    text::slashed(archived.strip_prefix(archive).unwrap_or(archived))
 }
 
 /// The folder for a contest's packages. It is `archive` itself if the contest can have none of its own.

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use std::slice;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use xtask_runner::build::Profile;
 use xtask_runner::isolation::{FailingTest, Suspect};
-use xtask_runner::judging::{Jury, Solver};
+use xtask_runner::judging::{Jury, Solver, Verdict};
 use xtask_runner::problem::{
     Case, Catalog, Problem, ReferenceAnswers, Role, Scope, Source, find_case, free_case_name,
     is_path, store_case, unedited_helpers,
@@ -170,8 +170,13 @@ fn find_failing_test(jury: &Jury, solver: Solver, case: &Case) -> Result<Failing
     let bar = output::progress(0);
     output::show_activity(&bar, format!("looking for the failing test of {}", case.name));
     let suspect = jury.judge_case(solver, case, |event| {
-        let trial = event.trial.context(event.ruling.detail)?;
-        Suspect::of(jury, case, trial, event.ruling.verdict)
+        let verdict = event.ruling.verdict;
+        match event.trial {
+            Some(trial) if verdict != Verdict::BrokenTest => {
+                Suspect::of(jury, case, trial, verdict)
+            }
+            _ => bail!(event.ruling.detail),
+        }
     })?;
     suspect.isolate(jury, solver, case, Instant::now() + ISOLATION_TIMEOUT)
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
+use xtask_support::disk::Fault;
 
 use super::jury::Jury;
 use super::pass::Pass;
@@ -81,7 +82,14 @@ impl Jury<'_> {
         if let Some(ruling) = ruling_without_checking(&run, for_checker) {
             return Ok(JudgedRun { run, output: Output::Plain(None), ruling });
         }
-        let (ruling, difference) = self.check(runner, for_checker, &run.stdout)?;
+        let (ruling, difference) = match self.check(runner, for_checker, &run.stdout) {
+            Ok(checked) => checked,
+            Err(error) => match Fault::from(error) {
+                // As a ruling, a checker's fault is shown with the output that it failed on.
+                Fault::Problem(error) => (error.into(), None),
+                Fault::System(error) => return Err(error),
+            },
+        };
         Ok(JudgedRun { run, output: Output::Plain(difference), ruling })
     }
 }

@@ -132,12 +132,12 @@ fn judge_suite(
     Ok((report, scores))
 }
 
-/// Returns `None` if the case is not rated, or if the solver did not run on it.
+/// Returns `None` if the case is not rated, or if a fault of the tests kept it from being judged.
 fn case_score(event: &Event, problem: &Problem) -> Result<Option<CaseScore>> {
     let Some(trial) = event.trial else {
         return Ok(None);
     };
-    if !is_rated(event.case, problem) {
+    if event.ruling.verdict == Verdict::BrokenTest || !is_rated(event.case, problem) {
         return Ok(None);
     }
     let digest = files::sha256(&files::read(&trial.input)?);

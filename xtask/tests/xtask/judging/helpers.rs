@@ -87,6 +87,7 @@ fn faults_of_the_helpers_are_told_from_the_solvers() {
         .run(&["test"])
         .exits_with(1)
         .prints("FAIL small: fault in the tests: the checker")
+        .prints_all(&["exit with 1, and not panic", "output:\n           5\n"])
         .prints("FAIL generated/1-100: fault in the tests: the generator");
 
     scratch.write("fixtures/sum/generated.txt", "1 many\n");

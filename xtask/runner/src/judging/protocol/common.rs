@@ -44,6 +44,10 @@ pub(super) fn rejected_unless_crashed(role: Role, run: &Finished) -> Result<Ruli
         Some(exception) if exception.starts_with("AssertionError") => {
             Ok(rejected(role, &exception))
         }
+        Some(_) if role == Role::Check => Err(anyhow!(
+            "{}\nif the output is to blame, have the checker reject it with an `assert`",
+            failure(role, run, HELPER_LIMITS)
+        )),
         Some(_) => Err(failure(role, run, HELPER_LIMITS)),
     }
 }

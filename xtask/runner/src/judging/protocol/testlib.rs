@@ -26,6 +26,8 @@ const PRESENTATION_ERROR: i32 = 2;
 const JURY_FAULT: i32 = 3;
 /// The helper gives points, which its message starts with.
 const POINTS: i32 = 7;
+/// Not one of testlib's codes, but what a Rust program exits with after a panic.
+const RUST_PANIC: i32 = 101;
 
 #[derive(Debug)]
 pub(super) struct Testlib;
@@ -157,6 +159,10 @@ fn ruling_of(role: Role, run: &Finished, pass: Pass) -> Result<Ruling> {
         Ending::Exited(code @ (42 | 43)) => {
             bail!("the {noun} exited with {code}; if it is for Kattis, set protocol = \"kattis\"")
         }
+        Ending::Exited(RUST_PANIC) if role == Role::Check => bail!(
+            "{}\nif the output is to blame, have the checker exit with 1, and not panic",
+            failure(role, run, HELPER_LIMITS)
+        ),
         _ => bail!("{}", failure(role, run, HELPER_LIMITS).to_string().trim_end()),
     }
 }

@@ -9,7 +9,7 @@ use std::{env, fmt};
 use console::{StyledObject, Term, style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 use xtask_runner::judging::Verdict;
-use xtask_runner::problem::{Problem, Warning};
+use xtask_runner::problem::{Problem, Role, Warning, unedited_helpers};
 
 /// The environment variable by which `--watch` tells a run how many rows of the screen it may fill.
 pub const ROW_LIMIT_VARIABLE: &str = "XTASK_ROWS";
@@ -80,6 +80,16 @@ pub fn problem_warnings<'w>(problem: &Problem, warnings: impl IntoIterator<Item 
     for message in warnings {
         warning(&format!("{}: {message}", problem.name));
     }
+}
+
+/// After a failure, says so if the interactor is still the example, and so the likely cause.
+pub fn warn_of_unedited_interactor(problem: &Problem) -> anyhow::Result<()> {
+    if problem.is_interactive()?
+        && let Some(message) = unedited_helpers::warning(problem, &[Role::Interact])?
+    {
+        warning(&message);
+    }
+    Ok(())
 }
 
 /// Tells a person at a terminal why the command waits.

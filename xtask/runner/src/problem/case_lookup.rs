@@ -23,13 +23,21 @@ pub fn find_case(problem: &Problem, name: &str) -> Result<Option<Case>> {
 
     let cases = problem.suite()?.cases;
     let name = name.strip_suffix(".in").unwrap_or(name);
+    let closest = closest_cases(&cases, name);
+    if closest.is_empty() && names_a_dialogue(problem, name) {
+        bail!(
+            "{name:?} is the statement's dialogue, which cannot be run; \
+             save what the interactor knows as NAME.in in {}",
+            text::display_path(&problem.fixtures)
+        );
+    }
     if cases.is_empty() {
         bail!(
             "{name:?} is not a file, and {} has no cases; add one with `xtask case`",
             problem.name
         );
     }
-    match closest_cases(&cases, name)[..] {
+    match closest[..] {
         [case] => Ok(Some(case.clone())),
         [] => bail!(
             "{name:?} is neither a file nor a case of {}, which has: {}",
@@ -40,6 +48,12 @@ pub fn find_case(problem: &Problem, name: &str) -> Result<Option<Case>> {
             bail!("{name:?} is ambiguous: it may be {}", names_of(several.iter().copied()))
         }
     }
+}
+
+/// Whether `word` is the name or the number of a sample that an import has kept as a dialogue.
+fn names_a_dialogue(problem: &Problem, word: &str) -> bool {
+    let file_names = [format!("{word}.dialogue"), format!("sample-{word}.dialogue")];
+    file_names.iter().any(|file_name| problem.fixtures.join(file_name).is_file())
 }
 
 /// How well a word fits a case. The best fit comes first.

@@ -70,17 +70,13 @@ fn bench_problem(
 ) -> Result<bool> {
     output::problem_warnings(problem, &problem.warnings);
     let cases = choose_cases(problem, options)?;
-    let jury = building::jury_with_reference(workspace, problem, &cases)?;
-    if cases.is_empty() || problem.is_interactive()? || problem.table.passes > 1 {
-        output::warning(&format!(
-            "{} has no case to time; \
-             bench needs a test case, --input or --size, and cannot time an interactive or multi-pass problem",
-            problem.name
-        ));
+    if let Some(reason) = why_not_timed(problem, &cases)? {
+        output::warning(&format!("{} has no case to time: {reason}", problem.name));
         // That is a failure only if the user has named the problem.
         return Ok(options.problems.is_empty());
     }
 
+    let jury = building::jury_with_reference(workspace, problem, &cases)?;
     let solver = building::builder(workspace).solver(problem, Profile::Release)?;
     let mut candidates = vec![
         Candidate::new("read floor", Program::at(read_floor), CandidateKind::ReadFloor),
@@ -106,6 +102,19 @@ fn bench_problem(
         print_outcomes(&candidates, outcomes);
     }
     Ok(passed)
+}
+
+fn why_not_timed(problem: &Problem, cases: &[Case]) -> Result<Option<&'static str>> {
+    if problem.is_interactive()? {
+        return Ok(Some("it is interactive; `xtask test --verbose` shows each case's time"));
+    }
+    if problem.table.passes > 1 {
+        return Ok(Some("it has several passes; `xtask test --verbose` shows each case's time"));
+    }
+    if cases.is_empty() {
+        return Ok(Some("add a test case, or pass --input or --size"));
+    }
+    Ok(None)
 }
 
 fn compile_read_floor(workspace: &Workspace, runner: &Runner) -> Result<PathBuf> {

@@ -81,6 +81,7 @@ fn run_cases(
     let solver = Solver { program: &program, is_submission: true, wants_backtrace: false };
     let passes = Passes::default();
     if let Some(failure) = first_failure(&jury, solver, &suite.cases, &passes)? {
+        output::warn_of_unedited_interactor(problem)?;
         let comparison = compare_with_solver(workspace, &jury, &failure)?;
         let code = failure.ruling.verdict.code();
         let name = &failure.case.name;
@@ -130,7 +131,7 @@ fn ruling_with_excerpts(event: Event) -> Ruling {
 #[derive(Debug, Default)]
 struct Passes {
     reports: Mutex<Vec<CaseReport>>,
-    /// Such as `on sample-1: …`, for the first case on which the bundle wrote to stderr.
+    /// What the bundle wrote to stderr, on the first case on which it did.
     stderr_example: OnceLock<String>,
 }
 
@@ -140,8 +141,10 @@ impl Passes {
         if let Some(trial) = event.trial
             && !trial.run.stderr.is_empty()
         {
-            let stderr = &trial.run.stderr;
-            self.stderr_example.get_or_init(|| format!("on {name}: {}", text::excerpt(stderr, 3)));
+            self.stderr_example.get_or_init(|| {
+                let stderr = text::excerpt(&trial.run.stderr, 3).replace('\n', "\n    ");
+                format!("on {name} it wrote:\n    {stderr}")
+            });
         }
         let mut reports = self.reports.lock().unwrap_or_else(PoisonError::into_inner);
         reports.push(CaseReport::new(name, event.ruling));
@@ -155,7 +158,7 @@ impl Passes {
         }
         if let Some(example) = self.stderr_example.get() {
             output::warning(&format!(
-                "the bundle writes to stderr, which some judges count against it, {example}"
+                "the bundle writes to stderr, which some judges count against it; {example}"
             ));
         }
         reports
@@ -182,5 +185,12 @@ fn compare_with_solver(workspace: &Workspace, jury: &Jury, failure: &Failure) ->
                 .into(),
         );
     }
-    Ok(format!("the unbundled solver fails it too, with {}", verdict.code()))
+    let mut comparison = format!("the unbundled solver fails it too, with {}", verdict.code());
+    if verdict == Verdict::WrongAnswer && jury.needs_answer(jury.table(failure.case)) {
+        comparison += &format!(
+            "\nif the problem has many right answers, add a checker with `xtask new {} --checker`",
+            jury.problem.name
+        );
+    }
+    Ok(comparison)
 }

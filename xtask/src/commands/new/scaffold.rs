@@ -36,8 +36,8 @@ pub fn create(
     if let Some(contest) = origin.contest() {
         draft.table.contest = Some(contest.to_owned());
     }
-    let table =
-        JudgeTable::of(draft.table.clone()).context("it cannot be judged as it is described")?;
+    let table = JudgeTable::of(draft.table.clone())
+        .context("its limits and settings do not make a valid judge table")?;
     let is_interactive = table.interactive == Some(true);
     if is_interactive {
         draft.add_samples_as_dialogues();

@@ -72,7 +72,11 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<ExitCode> {
         && problem.helper(Role::Interact)?.is_some()
     {
         let jury = building::jury_for(workspace, &problem, slice::from_ref(case))?;
-        return jury.judge_case(solver, case, |event| show_dialogue(event, upload));
+        let exit_code = jury.judge_case(solver, case, |event| show_dialogue(event, upload))?;
+        if exit_code != ExitCode::SUCCESS {
+            output::warn_of_unedited_interactor(&problem)?;
+        }
+        return Ok(exit_code);
     }
     direct::run(workspace, &problem, solver, case.as_ref(), upload)
 }

@@ -52,6 +52,9 @@ pub fn test_solver(
 
     let mut report = ProblemReport::tested(&problem.name, cases, &suite.scheme);
     report.add_warnings(&suite.warnings);
+    if !report.passed() {
+        output::warn_of_unedited_interactor(problem)?;
+    }
     if let Some(snapshots) = snapshots {
         report.snapshots_written = snapshots.written();
     }

@@ -158,7 +158,7 @@ fn set_scoring(
     let has_fixed_points = groups.iter().any(|group| group.points.is_some());
     ensure!(
         objective == Objective::Max || !has_fixed_points,
-        "it has fixed points, and fewer are better"
+        "a lower score is better by problem.yaml, yet a group gives fixed points for being passed"
     );
 
     let has_open_scores =

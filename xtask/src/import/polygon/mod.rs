@@ -122,11 +122,12 @@ fn set_passes(draft: &mut Draft, problem: Node, judging: Node) -> Result<()> {
         draft.table.interactive_passes = NonZeroU32::new(1);
     }
 
-    let input = if is_interactive { "the test's own" } else { "the second run's" };
-    draft.leave_unsettled(
-        "last-check",
-        format!("accounts of run-twice differ on the input of the last check; here it is {input}"),
+    let input = if is_interactive { "the test's own input" } else { "the second run's input" };
+    let message = format!(
+        "after the second run, the checker gets {input}; Polygon may give it another, \
+         so see which one it expects"
     );
+    draft.leave_unsettled("last-check", message);
     Ok(())
 }
 

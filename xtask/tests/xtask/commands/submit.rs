@@ -21,7 +21,11 @@ fn the_users_command_gets_only_a_bundle_that_passed() {
 
     scratch.remove_file("sent");
     scratch.add_case("sum/small", "2\n3 4\n", "8\n");
-    scratch.run(&["submit", "sum"]).exits_with(1).prints("WA").prints("nothing was submitted");
+    scratch.run(&["submit", "sum"]).exits_with(1).prints_all(&[
+        "WA",
+        "`xtask new sum --checker`",
+        "nothing was submitted",
+    ]);
     assert!(!scratch.exists("sent"));
 
     let mut untested = scratch.command(&["submit", "sum", "--no-test"]);

@@ -68,6 +68,22 @@ fn check_dialogues(scratch: &Scratch, dialogues: &[[&str; 4]]) -> Outcome {
 }
 
 #[test]
+fn a_newcomers_first_slips_are_named() {
+    let scratch = Scratch::workspace();
+    scratch.run(&["new", "guess", "--interactive"]).succeeds();
+    scratch.write("fixtures/guess/sample-1.dialogue", "The solver reads:\n3");
+    for word in ["sample-1", "1"] {
+        scratch.run(&["run", "guess", word]).exits_with(2).prints("the statement's dialogue");
+    }
+    scratch.run(&["bench", "guess"]).exits_with(1).prints("it is interactive");
+
+    scratch.write("fixtures/guess/tree.in", "3\n1 2\n2 3\n");
+    for command in [&["test"][..], &["run", "guess", "tree"]] {
+        scratch.run(command).exits_with(1).prints("guess-interact.rs is still the example");
+    }
+}
+
+#[test]
 #[ignore = "slow: makes many bundles"]
 fn the_scaffold_works_in_every_command() {
     let scratch = Scratch::workspace();

@@ -55,7 +55,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
     let problems = match &options.contest {
         None => catalog.problems(),
         Some(word) => catalog.problems_of_contest(word).with_context(|| {
-            catalog.advice_if_archived(word).unwrap_or_else(|| {
+            catalog.advice_on_archived_contest(word).unwrap_or_else(|| {
                 format!("no contest is named {word:?}; `xtask list` shows those that there are")
             })
         })?,

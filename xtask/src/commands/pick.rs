@@ -42,13 +42,15 @@ pub fn named<'c>(catalog: &'c Catalog, names: &[String]) -> Result<Vec<&'c Listi
     Ok(listings)
 }
 
-/// The problem of the current folder, unless `word` is the full name of a problem.
+/// The problem of the current folder, unless `word` names a problem other than by a prefix.
 ///
 /// In a problem's folder, `xtask run sample-1` thus takes its one argument for a case.
 pub fn here_unless_named<'c>(catalog: &'c Catalog, word: &str) -> Option<&'c Listing<'c>> {
     let here = catalog.here()?;
     // A case's name may have a folder in it, and any file but code may be an input.
-    let may_be_case = is_path(word) && !guard::is_code(Path::new(word));
+    let path = Path::new(word);
+    let is_id = !path.exists() && !catalog.problems_with_id(word).is_empty();
+    let may_be_case = is_path(word) && !guard::is_code(path) && !is_id;
     let names_problem = !may_be_case && matches!(catalog.find_exactly(word), Ok(Some(_)));
     if names_problem { None } else { Some(here) }
 }
@@ -56,7 +58,11 @@ pub fn here_unless_named<'c>(catalog: &'c Catalog, word: &str) -> Option<&'c Lis
 /// Loads the named problems, or all of them if there are no names.
 pub fn problems(catalog: &Catalog, names: &[String]) -> Result<Vec<Problem>> {
     let listings = if names.is_empty() { catalog.problems() } else { named(catalog, names)? };
-    ensure!(!listings.is_empty(), "no binary has a judge table or fixtures; see `xtask new`");
+    ensure!(
+        !listings.is_empty(),
+        "there is no problem yet, since no binary has a judge table or test cases; \
+         start one with `xtask new NAME` or `xtask new --listen`"
+    );
     listings.into_iter().map(Listing::load).collect()
 }
 
@@ -73,7 +79,10 @@ pub fn one_listing<'c>(catalog: &'c Catalog, name: Option<&str>) -> Result<&'c L
         (None, None) => catalog.problems(),
     };
     if listings.len() > 1 {
-        bail!("name a problem: {}", list(&listings, ", "));
+        bail!(
+            "name a problem, or run this in its folder; the choices are {}",
+            list(&listings, ", ")
+        );
     }
     listings.first().copied().context("the workspace has no problem yet; see `xtask new`")
 }

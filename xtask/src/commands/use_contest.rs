@@ -44,7 +44,7 @@ fn find_contest(catalog: &Catalog, word: &str) -> Result<String> {
     if let Some(id) = catalog.contest_named(word) {
         return Ok(id);
     }
-    if let Some(advice) = catalog.advice_if_archived(word) {
+    if let Some(advice) = catalog.advice_on_archived_contest(word) {
         bail!(advice);
     }
 

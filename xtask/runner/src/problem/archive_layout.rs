@@ -97,6 +97,13 @@ pub fn is_of_contest(archive: &Path, archived: &Path, word: &str) -> bool {
     false
 }
 
+/// Whether the archive has a problem of the contest with exactly this id.
+pub fn has_contest(archive: &Path, id: &str) -> bool {
+    let packages = archived_packages(archive);
+    let mut crates = packages.iter().flat_map(|archived| crates_in(archived));
+    crates.any(|folder| contest_of(&folder).is_some_and(|own| own == id))
+}
+
 /// A word names a contest by its whole id, or by the end of the id that follows a hyphen.
 fn names_contest(word: &str, id: &str) -> bool {
     id == word || id.ends_with(&format!("-{word}"))

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use xtask_support::{judges, text};
 
+use super::archive_layout;
 use super::catalog::Catalog;
 use super::listing::{Listing, is_within};
 use crate::workspace::{folder_of, main_binary};
@@ -113,7 +114,12 @@ impl Catalog<'_> {
 
         let ending = format!("-{lowercase}");
         contests.retain(|id| id.ends_with(&ending));
-        if contests.len() == 1 { contests.pop_first() } else { None }
+        // The id of an archived contest must not be taken for the end of another contest's.
+        if contests.len() != 1 || archive_layout::has_contest(&self.workspace.archive(), &lowercase)
+        {
+            return None;
+        }
+        contests.pop_first()
     }
 
     /// The problems of the contest that answers to `word`. A folder of problems that have no contest

@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::catalog::{Catalog, list};
 use super::contest::Current;
 use super::letter::as_letter;
 use super::listing::Listing;
-use super::suggestions::{first_few, nearest_names, unambiguous_names};
+use super::lookup_errors::ambiguity_error;
+use super::suggestions::first_few;
 
 #[derive(Debug)]
 pub struct Found<'c> {
@@ -45,7 +46,7 @@ impl Catalog<'_> {
         self.find(name)
     }
 
-    /// Finds a problem by its path, letter, full name or alias, or else by a unique prefix.
+    /// Finds a problem by its path, letter, full name, alias or id, or else by a unique prefix.
     pub fn find(&self, name: &str) -> Result<Found<'_>> {
         if let Some(found) = self.find_exactly(name)? {
             return Ok(found);
@@ -55,11 +56,13 @@ impl Catalog<'_> {
             return Ok(Found::meant_by(name, example));
         }
 
-        let candidates = self.candidates();
-        let mut matches = self.matches_by_prefix(name, &candidates);
-        if matches.is_empty() {
-            matches = self.matches_by_contest_and_letter(name);
+        // An archived problem's name must not be taken for the start of another problem's.
+        if let Some(advice) = self.advice_on_archived_problem(|archived| archived == name) {
+            bail!(advice);
         }
+
+        let candidates = self.candidates();
+        let matches = self.matches_by_prefix(name, &candidates);
         match matches[..] {
             [] => Err(self.unknown_name_error(name, candidates)),
             [listing] => Ok(Found::meant_by(name, listing)),
@@ -94,47 +97,13 @@ impl Catalog<'_> {
         matches
     }
 
-    /// The problems that `word` names as a judge's site does: `2102B`, `2102/b` or `abc168_d`.
-    fn matches_by_contest_and_letter(&self, word: &str) -> Vec<&Listing<'_>> {
-        let word = word.to_lowercase();
-        let mut matches = self.problems();
-        matches.retain(|listing| {
-            let Some(contest) = listing.contest() else { return false };
-            let Some(rest) = word.strip_prefix(&contest) else { return false };
-            has_letter(listing, rest.strip_prefix(['/', '_', '-']).unwrap_or(rest))
-        });
-        matches
-    }
-
-    fn unknown_name_error(&self, name: &str, candidates: Vec<&Listing>) -> anyhow::Error {
-        if as_letter(name).is_none()
-            && let Some(problems) = self.problems_of_contest(name)
-        {
-            let names = first_few(&problems);
-            return anyhow!("no problem is named {name:?}; that is a contest, with {names}");
-        }
-        if let Some(advice) = self.advice_if_archived(name) {
-            return anyhow!(advice);
-        }
-        if candidates.is_empty() {
-            return anyhow!("the workspace has no problem yet; see `xtask new`");
-        }
-        anyhow!("no problem is named {name:?}; {}", nearest_names(name, candidates))
-    }
-
     /// Like `find`, but never by a prefix.
     pub fn find_exactly(&self, name: &str) -> Result<Option<Found<'_>>> {
         if Path::new(name) == Path::new(".") {
             return Ok(Some(self.find_by_current_folder()?));
         }
         if is_path(name) {
-            if !Path::new(name).exists()
-                && let [listing] = self.matches_by_contest_and_letter(name)[..]
-            {
-                return Ok(Some(Found::meant_by(name, listing)));
-            }
-            let owner = self.owner_of_path(Path::new(name))?;
-            return Ok(Some(Found::without_remark(vec![owner])));
+            return self.find_by_path(name).map(Some);
         }
 
         // A letter is first looked for in the current contest, and any other word among full names.
@@ -142,9 +111,34 @@ impl Catalog<'_> {
             let found = self.find_in_current_contest(name)?;
             return Ok(found.or_else(|| self.find_by_full_name(name)));
         }
-        match self.find_by_full_name(name) {
+        if let Some(found) = self.find_by_full_name(name) {
+            return Ok(Some(found));
+        }
+        match self.find_in_current_contest(name)? {
             Some(found) => Ok(Some(found)),
-            None => self.find_in_current_contest(name),
+            None => self.find_by_id(name),
+        }
+    }
+
+    /// A word such as `2102/b` is a path if that exists, and else a contest and a letter.
+    fn find_by_path(&self, word: &str) -> Result<Found<'_>> {
+        let path = Path::new(word);
+        if !path.exists() {
+            if let Some(found) = self.find_by_id(word)? {
+                return Ok(found);
+            }
+            if let Some(reason) = self.why_id_is_unknown(word) {
+                bail!(reason);
+            }
+        }
+        Ok(Found::without_remark(vec![self.owner_of_path(path)?]))
+    }
+
+    fn find_by_id(&self, word: &str) -> Result<Option<Found<'_>>> {
+        match self.problems_with_id(word)[..] {
+            [] => Ok(None),
+            [listing] => Ok(Some(Found::meant_by(word, listing))),
+            ref several => bail!("{word:?} is ambiguous: it may be {}", first_few(several)),
         }
     }
 
@@ -261,65 +255,12 @@ impl Catalog<'_> {
         matches
     }
 
-    /// The error for a word that matches only problems outside the `current` contest.
-    fn elsewhere_error(
-        &self,
-        word: &str,
-        elsewhere: &[&Listing],
-        current: &Current,
-    ) -> anyhow::Error {
-        match current {
-            Current::Contest(id) => self.not_in_contest_error(word, id),
-            Current::NoContest => anyhow!(
-                "no problem outside a contest is {word:?}; in a contest it may be {}\n\
-                 give a problem's full name, or say which contest you play with `xtask use CONTEST`",
-                unambiguous_names(elsewhere)
-            ),
-            Current::Folder(_) | Current::Unknown => anyhow!(
-                "no problem in this folder is {word:?}; elsewhere it may be {}",
-                unambiguous_names(elsewhere)
-            ),
-        }
-    }
-
-    fn not_in_contest_error(&self, word: &str, id: &str) -> anyhow::Error {
-        let mut problems = self.problems();
-        problems.retain(|listing| listing.contest().as_deref() == Some(id));
-        if problems.is_empty()
-            && let Some(advice) = self.advice_if_archived(id)
-        {
-            return anyhow!(
-                "{word:?} means a problem of the current contest, but {advice}\n\
-                 or give a problem's full name, or change the contest with `xtask use CONTEST`"
-            );
-        }
-        let names =
-            if problems.is_empty() { "none".to_owned() } else { unambiguous_names(&problems) };
-        anyhow!(
-            "the current contest, {id}, has no problem {word:?}; it has {names}\n\
-             give a problem's full name, or change the contest with `xtask use CONTEST`"
-        )
-    }
-
     /// The problems such as C1 and C2, for the letter C.
     fn versions_of(&self, letter: &str) -> Vec<&Listing<'_>> {
         let mut versions = self.problems();
         versions.retain(|listing| listing.letter().is_some_and(|own| is_version_of(&own, letter)));
         versions
     }
-}
-
-fn ambiguity_error(word: &str, matches: &[&Listing], current: &Current) -> anyhow::Error {
-    let names = unambiguous_names(matches);
-    let contest_may_decide = !matches!(current, Current::Contest(_))
-        && matches.iter().any(|listing| listing.contest().is_some());
-    if !contest_may_decide {
-        return anyhow!("{word:?} is ambiguous: it may be {names}; give one of those");
-    }
-    anyhow!(
-        "{word:?} is ambiguous: it may be {names}\n\
-         give one of those, or say which contest you play with `xtask use CONTEST`"
-    )
 }
 
 fn has_letter(listing: &Listing, letter: &str) -> bool {

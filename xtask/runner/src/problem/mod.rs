@@ -1,5 +1,6 @@
 //! A problem: one binary, with its judge table, its cases and its helpers.
 
+mod archive_advice;
 pub mod archive_layout;
 pub mod case_files;
 mod case_lookup;
@@ -19,10 +20,12 @@ mod library_checker;
 mod listing;
 mod loaded;
 mod lookup;
+mod lookup_errors;
 mod marks;
 mod max_score;
 mod new_case;
 mod owners;
+mod problem_id;
 mod reference_answers;
 mod role;
 mod solutions;

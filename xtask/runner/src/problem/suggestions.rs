@@ -2,8 +2,7 @@
 
 use xtask_support::text;
 
-use super::archive_layout;
-use super::catalog::{Catalog, list};
+use super::catalog::list;
 use super::letter::as_letter;
 use super::listing::Listing;
 
@@ -34,35 +33,6 @@ fn is_near(name: &str, typed: &str) -> bool {
     name.contains(&typed)
         || strsim::osa_distance(&name, &typed) <= max_typos
         || strsim::osa_distance(title, &typed) <= max_typos
-}
-
-impl Catalog<'_> {
-    /// Says how to get back the problem or the contest that `word` names, if that is archived.
-    pub fn advice_if_archived(&self, word: &str) -> Option<String> {
-        let archive = self.workspace.archive();
-        let mut packages = archive_layout::archived_packages(&archive);
-        let advice = |name: &str| {
-            format!("{name} is archived; `xtask archive --restore {name}` brings it back")
-        };
-        if packages.iter().any(|package| archive_layout::is_of_contest(&archive, package, word)) {
-            return Some(advice(word));
-        }
-
-        // A letter is the start of too many names to mean one of them.
-        if word.is_empty() || as_letter(word).is_some() {
-            return None;
-        }
-        let prefix = word.to_lowercase();
-        // Sorting puts a whole name before those that only start with it.
-        packages.sort_by_key(|package| package.file_name().map(ToOwned::to_owned));
-        for package in &packages {
-            let name = package.file_name().unwrap_or_default().to_string_lossy();
-            if name.to_lowercase().starts_with(&prefix) {
-                return Some(advice(&archive_layout::short_path(&archive, package)));
-            }
-        }
-        None
-    }
 }
 
 /// The names of `listings`, cut short if there are many.

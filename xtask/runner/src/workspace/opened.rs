@@ -2,13 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use cargo_metadata::{Metadata, MetadataCommand, Package};
 use xtask_support::platform;
 
 use super::members::CURRENT_CONTEST;
 use super::packages::manifest_around;
 use super::settings::Settings;
+
+const ARCHIVE: &str = "archive";
 
 #[derive(Debug)]
 pub struct Workspace {
@@ -24,15 +26,17 @@ impl Workspace {
     pub fn open(manifest: Option<&Path>) -> Result<Self> {
         let manifest = manifest.map(resolve_manifest).transpose()?;
         let mut command = MetadataCommand::new();
-        match &manifest {
+        let metadata = match &manifest {
             Some(path) => {
                 command.manifest_path(path);
                 command.current_dir(path.parent().unwrap_or(path));
+                read_members(command)?
             }
-            None => ensure_inside_a_workspace()?,
-        }
-
-        let metadata = read_members(command)?;
+            None => {
+                ensure_inside_a_workspace()?;
+                read_members(command).map_err(explain_if_archived)?
+            }
+        };
         let settings = Settings::of(&metadata.workspace_metadata);
         Ok(Self { metadata, settings, manifest })
     }
@@ -66,7 +70,7 @@ impl Workspace {
     }
 
     pub fn archive(&self) -> PathBuf {
-        self.root().join("archive")
+        self.root().join(ARCHIVE)
     }
 
     /// Fails with Cargo's error if Cargo cannot read the workspace as it is on disk now.
@@ -117,9 +121,24 @@ fn ensure_inside_a_workspace() -> Result<()> {
         return Ok(());
     }
     if Path::new("compete.toml").exists() {
-        bail!("go into a contest's folder, which has its Cargo.toml");
+        bail!("this folder has compete.toml but no Cargo.toml; go into a contest's folder");
     }
     bail!("there is no Cargo.toml in this folder or above it; run `xtask init` to make a workspace")
+}
+
+/// In an archived crate, Cargo advises adding it to the workspace's members, which would be wrong.
+fn explain_if_archived(error: anyhow::Error) -> anyhow::Error {
+    let current_folder = std::env::current_dir().unwrap_or_default();
+    let Some(manifest) = manifest_around(&current_folder) else { return error };
+    for root in manifest.ancestors() {
+        if manifest.starts_with(root.join(ARCHIVE)) && root.join("Cargo.toml").is_file() {
+            return anyhow!(
+                "this folder is archived; go to {}, where `xtask archive --restore NAME` brings it back",
+                root.display()
+            );
+        }
+    }
+    error
 }
 
 /// Runs `cargo metadata` for the workspace's members only.

@@ -44,10 +44,18 @@ fn plan_moves(
         for path in paths {
             let from = archived.join(&path);
             let to = workspace.root().join(&path);
-            let is_blocked = is_taken(&to) || moves.iter().any(|earlier| earlier.to == to);
+            if let Some(earlier) = moves.iter().find(|earlier| earlier.to == to) {
+                bail!(
+                    "{} is in the way of {}, since both would return to {}; \
+                     restore one of the two problems by its name",
+                    text::display_path(&earlier.from),
+                    text::display_path(&from),
+                    text::display_path(&to)
+                );
+            }
             ensure!(
-                !is_blocked,
-                "{} is in the way of {}; move or rename the first, then try again",
+                !is_taken(&to),
+                "{} is in the way of {}; archive, move or rename the first, then try again",
                 text::display_path(&to),
                 text::display_path(&from)
             );

@@ -69,8 +69,17 @@ fn a_contest_and_a_letter_name_a_problem_of_any_contest() {
         assert_means(&scratch, "", word, "b-old");
     }
     assert_means(&scratch, "crates/b-old", "2C2", "c2-hard");
-    resolve(&scratch, "", "2c").exits_with(2).prints("no problem is named");
-    resolve(&scratch, "", "1/d").exits_with(2).prints("cannot find 1/d");
+    resolve(&scratch, "", "2c").exits_with(2).prints("2 has no problem \"c\"; it has b-new");
+    resolve(&scratch, "", "1/d").exits_with(2).prints("1 has no problem \"d\"");
+
+    // In a problem's folder, such a word is not the name of a new case.
+    for word in ["1b", "1/b"] {
+        scratch.run_in("crates/b-new", &["case", word, "--input", "Cargo.toml"]).succeeds();
+    }
+    assert!(scratch.exists("fixtures/b-old/case-2.in"));
+
+    scratch.run(&["new", "1_c", "--checker"]).succeeds();
+    assert!(scratch.exists("crates/c-cats/examples/c-cats-check.rs"));
 }
 
 #[test]
@@ -80,11 +89,31 @@ fn a_name_in_the_archive_leads_to_restore() {
     for command in ["test", "use", "list"] {
         scratch.run(&[command, "1"]).exits_with(2).prints("`xtask archive --restore 1`");
     }
+    for word in ["1c", "1/c"] {
+        resolve(&scratch, "", word).exits_with(2).prints("`xtask archive --restore 1`");
+    }
+    let archived_crate = "archive/1/c-cats/crates/c-cats";
+    scratch.run_in(archived_crate, &["test"]).exits_with(2).prints("this folder is archived");
     for word in ["c-cats", "c-c"] {
         resolve(&scratch, "", word).exits_with(2).prints("`xtask archive --restore 1/c-cats`");
     }
+    scratch.run(&["use", "c-c"]).exits_with(2).prints("no contest is named");
     scratch.run(&["archive", "--restore", "1/c-cats"]).succeeds();
     assert_means(&scratch, "", "c-c", "c-cats");
+    resolve(&scratch, "", "1b").exits_with(2).prints("others are archived");
+}
+
+#[test]
+fn what_is_archived_does_not_lend_its_name_to_another() {
+    let scratch = two_contests("");
+    let url = "https://qoj.ac/contest/1/problem/11";
+    import_task(&scratch, &json!({ "name": "B. Old Again", "url": url, "tests": [] })).succeeds();
+    scratch.run(&["archive", "1"]).succeeds();
+
+    resolve(&scratch, "", "b-old").exits_with(2).prints("1/b-old is archived");
+    resolve(&scratch, "", "1b").exits_with(2).prints("1 is archived");
+    scratch.run(&["test", "1"]).exits_with(2).prints("1 is archived");
+    assert_means(&scratch, "", "qoj-1b", "b-old-again");
 }
 
 #[test]
@@ -142,6 +171,7 @@ fn contests_with_one_title_stay_apart() {
 
     resolve(&scratch, "", "d").exits_with(2).prints("the current contest, qoj-77, has no problem");
     scratch.run(&["use", "1"]).succeeds().prints("is 1, with b-old, c-cats");
+    assert_means(&scratch, "", "77e", "e-eels");
     scratch.run(&["use", "77"]).succeeds().prints("is qoj-77, with e-eels");
 }
 

@@ -1,7 +1,7 @@
 //! Has Cargo watch the tool's sources, and gives the launcher a new number whenever they change.
 //!
 //! So the Cargo that starts the launcher has already decided whether the tool is fresh. Starting it a
-//! second time would add 0.15 s to every command.
+//! second time would slow down every command.
 
 use std::time::{SystemTime, UNIX_EPOCH};
 

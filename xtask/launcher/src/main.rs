@@ -7,7 +7,7 @@ use std::path::Path;
 use std::process::{Command, ExitCode};
 use std::{env, fs};
 
-/// The commands of `xtask-quick`. It builds in half of the time, with no bundler and no importers.
+/// The commands of `xtask-quick`. It builds much sooner, with no bundler and no importers.
 const QUICK_COMMANDS: &[&str] = &["test", "run", "case", "stress", "score"];
 
 /// Flags that need the full tool even with a quick command.
@@ -51,7 +51,8 @@ fn main() -> io::Result<ExitCode> {
         if !build_command(tool).status()?.success() {
             return Ok(ExitCode::from(BUILD_FAILED));
         }
-        fs::write(record, identity(&program)?)?;
+        // Without the record, the next command only asks Cargo again.
+        _ = fs::write(record, identity(&program)?);
     }
     become_program(Command::new(program).args(arguments))
 }

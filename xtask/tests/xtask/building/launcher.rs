@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Outcome, Scratch, repository};
+use crate::support::{Outcome, Scratch, process, repository};
 
 const WORKSPACE: &str = r#"--- Cargo.toml
 [workspace]
@@ -42,6 +42,11 @@ fn each_command_gets_the_tool_that_it_needs_and_never_a_stale_one() {
     }
     cargo_xtask(&scratch, &["test"]).succeeds().prints("quick first");
     cargo_xtask(&scratch, &["test", "--watch"]).succeeds().prints("full first");
+
+    // With nothing changed, the launcher does not start Cargo.
+    let launcher = format!("target/debug/xtask-launcher{}", std::env::consts::EXE_SUFFIX);
+    let mut without_cargo = process::command(scratch.path(&launcher));
+    Outcome::of(without_cargo.arg("test").env("CARGO", "missing")).succeeds().prints("quick first");
 
     scratch.write("xtask/runner/word", "second");
     cargo_xtask(&scratch, &["test"]).succeeds().prints("quick second");

@@ -1,6 +1,7 @@
 //! Follows each page of the guide as a reader would.
 //!
 //! In a `console` block, each line that starts with `$ ` is run, and must print the lines below it.
+//! Its exit code must be 1 if it shows a failure, and else 0.
 //! A block after "Put this in `PATH`:" becomes that file, and one after "Add this to `PATH`:" is
 //! appended. "In `PATH`, change `OLD` to `NEW`." is done too. trycmd would run the commands, but it
 //! cannot write the files in between.
@@ -130,7 +131,9 @@ impl Reader {
         if line == LISTEN {
             return self.listen_and_click();
         }
-        Outcome::of(&mut self.shell(line)).stdout
+        let outcome = Outcome::of(&mut self.shell(line));
+        let shows_failure = outcome.stdout.lines().any(is_failure);
+        outcome.exits_with(i32::from(shows_failure)).stdout
     }
 
     fn shell(&self, line: &str) -> Command {
@@ -165,6 +168,11 @@ impl Reader {
     }
 }
 
+/// Whether a line of a report starts with a verdict that fails.
+fn is_failure(line: &str) -> bool {
+    matches!(line.split(' ').next(), Some("WA" | "TLE" | "RE"))
+}
+
 /// The lines without what differs between machines: times, memory and the compiler's version.
 fn masked(text: &str) -> Vec<String> {
     let mut lines = Vec::new();
@@ -177,7 +185,8 @@ fn masked(text: &str) -> Vec<String> {
             }
             words.push(word);
         }
-        lines.push(words.join(" "));
+        let indentation = line.len() - line.trim_start().len();
+        lines.push(" ".repeat(indentation) + &words.join(" "));
     }
     lines
 }

@@ -22,7 +22,9 @@ fn pages() -> Vec<PathBuf> {
 /// Whether the page has a heading that GitHub would give this anchor.
 fn has_anchor(page: &Path, anchor: &str) -> bool {
     let text = fs::read_to_string(page).unwrap();
-    let mut headings = text.lines().filter(|line| line.starts_with('#'));
+    // Every second part is a code block, where `#` starts a comment.
+    let prose = text.split("```").step_by(2);
+    let mut headings = prose.flat_map(str::lines).filter(|line| line.starts_with('#'));
     headings.any(|heading| {
         let mut name = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
         name.retain(|letter| letter.is_alphanumeric() || letter == '-');

@@ -52,7 +52,7 @@ impl Crates {
 /// The version is the judge's if that is known, and else the one that the bundle was checked with.
 fn name_and_version(krate: &Crate) -> String {
     let version = match &krate.supply {
-        Supply::InstalledCrate(version) => version,
+        Supply::Installed(version) => version,
         _ => &krate.version,
     };
     format!("{} {version}", krate.name)

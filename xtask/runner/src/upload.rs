@@ -29,7 +29,7 @@ impl<'a> Upload<'a> {
         ensure!(!guard::is_among(path, &[input]), "{shown} is the input; give -o another path");
 
         let absolute = files::normalize(&std::path::absolute(path)?);
-        let records = workspace.target().join("judge/.uploads");
+        let records = workspace.store().join(".uploads");
         let upload = Self { path, record: records.join(files::digest(&absolute).to_string()) };
 
         // By its name alone, an earlier `full.out` cannot be told from the answer to `full.in`.

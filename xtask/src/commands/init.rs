@@ -20,7 +20,11 @@ const MANIFEST: &str = "[workspace]\nresolver = \"2\"\nmembers = []\n";
 pub fn run(options: &Options) -> Result<bool> {
     let manifest = options.folder.join("Cargo.toml");
     let is_created = files::write_new(&manifest, MANIFEST.as_bytes())?;
-    ensure!(is_created, "{} exists already", manifest.display());
+    ensure!(
+        is_created,
+        "{} exists already; run `xtask new NAME` there, or give init another folder",
+        manifest.display()
+    );
     files::write_new(&options.folder.join(".gitignore"), b"/target\n")?;
 
     outln!(

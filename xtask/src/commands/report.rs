@@ -89,7 +89,7 @@ impl CaseReport {
     }
 
     /// What the case adds to the problem's score. `None` if the solver's answer was not judged.
-    fn mark(&self) -> Option<CaseResult> {
+    fn case_result(&self) -> Option<CaseResult> {
         let is_right = match self.ruling.verdict {
             Verdict::Ran | Verdict::Skipped | Verdict::BrokenTest => return None,
             Verdict::Accepted | Verdict::Snapshot => true,
@@ -114,8 +114,9 @@ pub struct ProblemReport {
 impl ProblemReport {
     /// The report of a problem whose cases were judged. `scheme` adds up their scores.
     pub fn tested(name: &str, cases: Vec<CaseReport>, scheme: &ScoringScheme) -> Self {
-        let marks = cases.iter().filter_map(|case| Some((case.name.as_str(), case.mark()?)));
-        let scores = scheme.add_up(&marks.collect());
+        let results =
+            cases.iter().filter_map(|case| Some((case.name.as_str(), case.case_result()?)));
+        let scores = scheme.add_up(&results.collect());
         Self {
             name: name.to_owned(),
             obstacle: None,

@@ -32,7 +32,8 @@ pub struct Options {
 pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
     let problem = pick::one(&Catalog::of(workspace), options.problem.as_deref())?;
     // Filling in the command with dummy values shows any mistake in it before the long work.
-    submit_command(workspace, &problem, Path::new(""), Edition::E2021).context("the key submit")?;
+    submit_command(workspace, &problem, Path::new(""), Edition::E2021)
+        .context("`submit` in the judge table")?;
     if !options.skips.no_test {
         ensure_testable(&problem)?;
     }
@@ -103,9 +104,11 @@ fn run_submit_command(mut command: Command) -> Result<bool> {
     let program = command.get_program().display().to_string();
     log::debug!("running {command:?}");
     let status =
-        command.status().with_context(|| format!("cannot run the submit command {program}"))?;
+        command.status().with_context(|| { format!("cannot run the submit command {program} (install it, or correct `submit` in the judge table)") })?;
     if !status.success() {
-        output::error(&anyhow!("the submit command {program} ended with {status}"));
+        output::error(&anyhow!(
+            "the submit command {program} ended with {status}; see on the judge's site whether the file arrived"
+        ));
     }
     Ok(status.success())
 }

@@ -23,7 +23,8 @@ pub fn draft(archive: &Archive) -> Result<Draft> {
     }
     ensure!(
         !case_names.is_empty(),
-        "it has no problem.yaml of Kattis, no problem.xml of Polygon, and no NAME.in"
+        "it has no problem.yaml of Kattis, no problem.xml of Polygon, and no NAME.in; \
+         give --from the folder or the zip that holds the test cases"
     );
     let shared_folder = shared_folder(&case_names);
 

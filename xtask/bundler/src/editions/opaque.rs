@@ -35,7 +35,7 @@ pub fn list_captures(function: Node, edits: &mut Edits) {
 
 /// Whether a function is in a trait or in a trait's impl, where every edition captures everything.
 fn belongs_to_trait(function: Node) -> bool {
-    let Some(holder) = holder_of(function) else { return false };
+    let Some(holder) = trait_or_impl_of(function) else { return false };
     Header::of(holder).is_none_or(|header| header.of_trait.is_some())
 }
 
@@ -71,7 +71,7 @@ pub fn capture_lifetimes(function: Node, edits: &mut Edits) {
     let parameters = generic_parameters(function);
     let mut lifetimes: Vec<String> = lifetime_names(&parameters).map(str::to_owned).collect();
 
-    if let Some(holder) = holder_of(function)
+    if let Some(holder) = trait_or_impl_of(function)
         && let Some(header) = Header::of(holder)
     {
         let new_names = name_elided_lifetimes(header.self_type, "'outer", edits);
@@ -135,7 +135,7 @@ fn add_bounds(opaque: Node, bounds: &str, edits: &mut Edits) {
 }
 
 /// The trait or the impl that a function is a member of.
-fn holder_of(function: Node<'_>) -> Option<Node<'_>> {
+fn trait_or_impl_of(function: Node<'_>) -> Option<Node<'_>> {
     for node in function.ancestors() {
         match node.kind() {
             IMPL | TRAIT => return Some(node),
@@ -149,7 +149,7 @@ fn holder_of(function: Node<'_>) -> Option<Node<'_>> {
 /// The generic parameters of a function's trait or impl, and then its own.
 fn generic_parameters(function: Node<'_>) -> Vec<Node<'_>> {
     let mut parameters = Vec::new();
-    if let Some(holder) = holder_of(function)
+    if let Some(holder) = trait_or_impl_of(function)
         && let Some(list) = holder.child(GENERIC_PARAM_LIST)
     {
         parameters.extend(list.parts());

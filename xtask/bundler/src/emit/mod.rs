@@ -18,6 +18,6 @@ mod writer;
 pub use assertions::{assertion_messages, catches_panics};
 pub use file::{AllowedLints, Layout, Minified, inlined_crates, is_bundle, root_attributes};
 pub use link::Linker;
-pub use plan::{Plan, adoptable};
+pub use plan::{Plan, adoptable, has_expansion};
 pub use print::{Printer, Shape};
 pub use writer::{Printed, Spacing};

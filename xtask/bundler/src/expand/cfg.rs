@@ -16,7 +16,7 @@ pub fn settle_predicate(program: &mut Program, leaves: &[NodeId], context: &Cont
         project: program.index.project,
         krate: context.krate,
         edits: &mut program.edits,
-        asked: &mut program.cfg_options,
+        cfg_options: &mut program.cfg_options,
     };
     settler.settle(&leaves)
 }
@@ -27,7 +27,7 @@ struct Settler<'a> {
     project: &'a Project,
     krate: CrateId,
     edits: &'a mut Edits,
-    asked: &'a mut BTreeMap<String, Origin>,
+    cfg_options: &'a mut BTreeMap<String, Origin>,
 }
 
 impl Settler<'_> {
@@ -67,7 +67,7 @@ impl Settler<'_> {
             Some(value) => format!("{name}={value:?}"),
             None => name.to_owned(),
         };
-        self.asked.entry(option.clone()).or_insert(first.origin);
+        self.cfg_options.entry(option.clone()).or_insert(first.origin);
         if depends_on_machine(name) || self.project.switches.contains(&option) {
             return Predicate::Option(option);
         }

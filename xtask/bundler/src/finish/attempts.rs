@@ -137,7 +137,7 @@ fn make_bundle<'a>(drafter: &mut Drafter<'a>) -> Result<(Bundle, Vec<Change<'a>>
     {
         let release = judge.release();
         warnings.push(format!(
-            "{} has rustc {release}, which lacks edition 2024; try `--edition 2021`",
+            "{} has rustc {release}, which lacks edition 2024; set `edition = 2021` in the judge table",
             judge.name
         ));
     }

@@ -157,7 +157,7 @@ fn for_native_code(
     } else if let Some(direct) = dependency_path.get(1) {
         format!(
             "the program reaches {library} ({route}), which one file cannot hold. Do without it \
-             (fewer features of {direct} may be enough), or pass `--exclude {direct}` if the judge \
+             (fewer features of {direct} may be enough), or use `bundle --exclude {direct}` if the judge \
              has that crate"
         )
     } else {

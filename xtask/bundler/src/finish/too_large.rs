@@ -88,7 +88,7 @@ fn advice(context: &Context, sizes: &Sizes, excess: usize) -> Vec<String> {
     for (&id, &bytes) in &sizes.by_crate {
         if project[id].is_fetched() && bytes >= excess {
             let name = &project[id].name;
-            advice.push(format!("If the judge has {name}, `--exclude {name}` is enough."));
+            advice.push(format!("If the judge has {name}, `bundle --exclude {name}` is enough."));
         }
     }
     for &id in sizes.by_crate.keys() {
@@ -96,6 +96,6 @@ fn advice(context: &Context, sizes: &Sizes, excess: usize) -> Vec<String> {
             advice.push(format!("{reason}."));
         }
     }
-    advice.push("`--why NAME` shows what keeps an item.".to_owned());
+    advice.push("`bundle --why NAME` shows what keeps an item.".to_owned());
     advice
 }

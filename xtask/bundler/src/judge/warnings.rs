@@ -126,7 +126,7 @@ pub fn newer_than_judges(project: &Project, on_judge: &[CrateId]) -> Vec<String>
     let mut warnings = Vec::new();
     for &id in on_judge {
         let krate = &project[id];
-        let Supply::InstalledCrate(judges) = &krate.supply else { continue };
+        let Supply::Installed(judges) = &krate.supply else { continue };
         let Some(package) = &krate.package else { continue };
         if Version::parse(judges).is_ok_and(|judges| package.version > judges) {
             warnings.push(format!(

@@ -125,7 +125,7 @@ impl Rustc {
         rustc
     }
 
-    /// Sets variables as if they came from the shell, so `setting` and `unsetting` override them.
+    /// Sets variables as if they came from the shell, so any that are set or removed for rustc override them.
     pub fn with_inherited_env(
         &self,
         variables: impl IntoIterator<Item = (String, String)>,

@@ -42,7 +42,7 @@ impl Project {
 
             let source = krate.package.as_ref().and_then(|package| package.source.as_ref());
             if source.is_some_and(|source| source.is_crates_io()) {
-                krate.supply = Supply::InstalledCrate(copy.version.clone());
+                krate.supply = Supply::Installed(copy.version.clone());
                 candidates.push(Candidate { id, copy });
             } else {
                 krate.supply = Supply::InlinedBecause("it is not the public registry's".to_owned());

@@ -28,7 +28,7 @@ pub enum Supply {
     /// The judge has a crate of its name, which will not do for this reason.
     InlinedBecause(String),
     /// The judge's profile has it in this version.
-    InstalledCrate(String),
+    Installed(String),
     /// The user says that the judge has it.
     Excluded,
 }
@@ -105,7 +105,7 @@ impl Crate {
     }
 
     pub fn is_on_judge(&self) -> bool {
-        matches!(self.supply, Supply::InstalledCrate(_) | Supply::Excluded)
+        matches!(self.supply, Supply::Installed(_) | Supply::Excluded)
     }
 
     /// Says why the judge's copy of the crate will not do, if the judge has one.

@@ -35,7 +35,7 @@ impl<'a> Context<'a> {
     }
 
     /// The impl or the trait that `item` is a member of, or else `item` itself.
-    pub fn holder_or_self(&self, item: ItemId) -> ItemId {
+    pub fn trait_or_impl_or_self(&self, item: ItemId) -> ItemId {
         self.index.trait_or_impl_of(item).unwrap_or(item)
     }
 

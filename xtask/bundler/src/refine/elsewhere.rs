@@ -123,7 +123,7 @@ fn stands_in_for_live_impl(
     live: &Live,
     live_traits: &FxHashSet<&str>,
 ) -> bool {
-    let whole_impl = context.holder_or_self(id);
+    let whole_impl = context.trait_or_impl_or_self(id);
     subject_of(context, whole_impl).iter().any(|subject| live.substitutes.contains(subject))
         && trait_name(context.program, whole_impl).is_some_and(|name| live_traits.contains(name))
 }
@@ -200,7 +200,7 @@ impl OtherMachineCode {
         called: &FxHashSet<&str>,
         fallbacks: &Fallbacks,
     ) -> bool {
-        let whole_impl = context.holder_or_self(id);
+        let whole_impl = context.trait_or_impl_or_self(id);
         let subject = subject_of(context, whole_impl);
         if !subject.iter().any(|item| self.reachable.contains(item)) {
             return false;

@@ -100,7 +100,7 @@ pub fn restore_for_changes(
 
 /// Whether an impl, or the impl that holds a member, may be for a type with one of these names.
 fn may_be_for_any_of(context: &Context, id: ItemId, names: &FxHashSet<&str>) -> bool {
-    let Some(provider) = Provider::of(context.program, context.holder_or_self(id)) else {
+    let Some(provider) = Provider::of(context.program, context.trait_or_impl_or_self(id)) else {
         return false;
     };
     match provider.bound.self_type.name() {

@@ -225,12 +225,12 @@ pub fn ensure_editions_are_not_to_blame(
             continue;
         };
         let message = format!(
-            "{construct} means one thing in edition {written_in} and another in {edition}; {cure}, \
-             or pass `--edition {written_in}` if the judge has that",
+            "{construct} means one thing in edition {written_in} and another in {edition}; {advice}, \
+             or set `edition = {written_in}` in the judge table if the judge has that",
             construct = site.construct.describe(),
             written_in = site.edition,
             edition = decisions.edition,
-            cure = site.construct.advice(),
+            advice = site.construct.advice(),
         );
         bail!(context.program.point_at(site.place(context.program), &message));
     }

@@ -61,7 +61,7 @@ pub fn is_polyfilled(used: &TooNew, choices: &Choices) -> bool {
 /// Whether an item is an impl of a polyfill's trait, or a member of one.
 pub fn is_polyfill(context: &Context, choices: &Choices, id: ItemId) -> bool {
     let index = context.index;
-    let traits = context.graph.traits_of(context.holder_or_self(id));
+    let traits = context.graph.traits_of(context.trait_or_impl_or_self(id));
     let mut members = traits.iter().flat_map(|&own_trait| index.children(own_trait));
     members.any(|&member| choices.polyfilled.contains(index[member].name))
 }

@@ -245,11 +245,11 @@ fn sites_to_rewrite(
 fn refusal(context: &Context, site: &Site, edition: Edition) -> Error {
     let message = format!(
         "{construct} may mean one thing in edition {written_in} and another in {edition}, and only \
-         the judge's machine runs this code, so it cannot be compared here; {cure}, or pass \
-         `--edition {written_in}` if the judge has that",
+         the judge's machine runs this code, so it cannot be compared here; {advice}, or set \
+         `edition = {written_in}` in the judge table if the judge has that",
         construct = site.construct.describe(),
         written_in = site.edition,
-        cure = site.construct.advice(),
+        advice = site.construct.advice(),
     );
     let place = site.place(context.program);
     anyhow!("{}\n{NO_COMPARE_HINT}", context.program.point_at(place, &message))

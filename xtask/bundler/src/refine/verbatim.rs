@@ -5,9 +5,10 @@
 
 use super::context::Context;
 use super::decisions::Decisions;
+use crate::emit::has_expansion;
 use crate::index::{ItemId, ItemKind, ScopeId};
 use crate::reach::Live;
-use crate::syntax::{IDENT, MACRO_CALL, MACRO_ITEMS, Node, NodeId, Token};
+use crate::syntax::{IDENT, MACRO_CALL, Node, NodeId, Token};
 
 /// Keeps more of the code around `suspects` as it was written. Returns what to call that code in a
 /// message, or `None` if nothing is left to keep.
@@ -45,8 +46,7 @@ fn macro_calls(context: &Context, nodes: &[Node], owners: &[ItemId]) -> Vec<Node
         }
     }
 
-    let has_expansion = |node: &Node| node.kind() == MACRO_CALL && node.has(MACRO_ITEMS);
-    candidates.into_iter().filter(has_expansion).map(|call| call.id).collect()
+    candidates.into_iter().filter(|&node| has_expansion(node)).map(|call| call.id).collect()
 }
 
 /// The dead items that the code at `nodes` may miss. A name that is not found may be that of any

@@ -115,7 +115,7 @@ impl CaseMaker<'_> {
         ensure!(
             self.hashes.get(file_name) == Some(&files::sha256(&content)),
             "{file_name} of {} is not as its hash.json says; \
-             its sources have changed, or the compiler makes another",
+             undo any changes to your copy of Library Checker, or name another compiler in CXX",
             self.problem.name
         );
         let path = self.problem.case_file(file_name);

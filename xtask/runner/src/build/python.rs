@@ -23,6 +23,7 @@ const PYTHON: Tool = Tool {
 /// Its arguments are the copy of the script, the script's own path, and whether it may be empty.
 const PROBE: &str = "import sys
 print(sys.executable)
+sys.tracebacklimit = 0
 source, path = open(sys.argv[1], 'rb').read(), sys.argv[2]
 compile(source, path, 'exec')
 import _ast
@@ -51,7 +52,7 @@ pub fn check(program: &Foreign, program_folder: &ProgramFolder) -> Result<Compil
     let interpreter = String::from_utf8_lossy(&output.stdout).trim().to_owned();
     ensure!(
         !interpreter.is_empty(),
-        "Python 3 does not start: {}",
+        "Python 3 does not start (install it, or name it in the variable PYTHON): {}",
         text::excerpt(&output.stderr, 3)
     );
 

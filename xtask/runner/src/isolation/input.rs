@@ -22,7 +22,7 @@ impl Input {
     pub fn parse(mut text: Vec<u8>) -> Result<Self> {
         let first_line = text.split(|&byte| byte == b'\n').next().unwrap_or_default();
         let Ok(count) = String::from_utf8_lossy(first_line).trim().parse::<usize>() else {
-            bail!("its first line is not a count of tests");
+            bail!("its first line is not a count of tests; that count must be alone on the line");
         };
 
         text.truncate(text.trim_ascii_end().len());

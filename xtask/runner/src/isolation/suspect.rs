@@ -37,7 +37,10 @@ impl Suspect {
             && !jury.has(Role::Interact)
             && table.passes == 1;
         let takes_answer = convention_of(table.protocol).features().takes_answer;
-        ensure!(has_one_output && takes_answer, "it is not judged by one output to one input");
+        ensure!(
+            has_one_output && takes_answer,
+            "that does not work for an interactive, multi-pass or heuristic problem, or in refused/"
+        );
 
         let is_small_enough = trial.input.metadata()?.len() <= MAX_INPUT_MIB << 20;
         ensure!(is_small_enough, "its input is over {MAX_INPUT_MIB} MiB");

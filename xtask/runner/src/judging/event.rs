@@ -14,8 +14,8 @@ use crate::process::Runner;
 pub struct Event<'a> {
     pub case: &'a Case,
     pub ruling: Ruling,
-    /// `None` if a fault of the tests kept the solver from being judged. The trial's files last
-    /// only until the listener returns.
+    /// `None` if a fault of the tests came before the solver's output could be checked. The trial's
+    /// files last only until the listener returns.
     pub trial: Option<&'a Trial>,
 }
 

@@ -38,7 +38,8 @@ impl Jury<'_> {
             && is_final
             && may_be_right
         {
-            let checked = self.check_written(runner, final_check, written)?;
+            let checked = self.check_written(runner, final_check, written);
+            let checked = checked.or_else(Ruling::of_checker_error)?;
             ruling = worse_of(ruling, checked);
         }
         Ok(JudgedRun { run: dialogue.run, output: dialogue.output, ruling })

@@ -70,7 +70,14 @@ impl Jury<'_> {
     /// Fails if there is no such helper, or if it does not compile.
     pub fn program(&self, role: Role) -> Result<&Program> {
         let Some(built) = self.programs.get(&role) else {
-            bail!("there is no example {}-{}", self.problem.name, role.suffix());
+            let name = &self.problem.name;
+            let advice = match role {
+                Role::Generate | Role::Reference => {
+                    format!("; `xtask new {name} --stress` starts one")
+                }
+                _ => String::new(),
+            };
+            bail!("there is no {}, examples/{name}-{}{advice}", role.noun(), role.suffix());
         };
         built.program()
     }
@@ -151,8 +158,8 @@ impl Jury<'_> {
     /// A case's first pass, with no answer yet.
     pub fn first_pass<'a>(&'a self, case: &'a Case, input: &'a Path) -> Pass<'a> {
         let table = self.table(case);
-        let worth = case.max_score(&self.problem.table);
-        Pass { table, max_score: worth, input, answer: None, number: 1 }
+        let max_score = case.max_score(&self.problem.table);
+        Pass { table, max_score, input, answer: None, number: 1 }
     }
 
     /// Runs the reference. `None` if it is interactive, and its interactor writes no answer.

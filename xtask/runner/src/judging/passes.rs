@@ -4,7 +4,6 @@ use std::path::Path;
 use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
-use xtask_support::disk::Fault;
 
 use super::jury::Jury;
 use super::pass::Pass;
@@ -84,11 +83,7 @@ impl Jury<'_> {
         }
         let (ruling, difference) = match self.check(runner, for_checker, &run.stdout) {
             Ok(checked) => checked,
-            Err(error) => match Fault::from(error) {
-                // As a ruling, a checker's fault is shown with the output that it failed on.
-                Fault::Problem(error) => (error.into(), None),
-                Fault::System(error) => return Err(error),
-            },
+            Err(error) => (Ruling::of_checker_error(error)?, None),
         };
         Ok(JudgedRun { run, output: Output::Plain(difference), ruling })
     }

@@ -33,14 +33,17 @@ pub fn parse_score(word: &str) -> Result<f64> {
 }
 
 impl Award {
-    /// The score of a case of this `worth`, or `None` if it has no score. An error is a fault of the tests.
-    pub fn score(self, worth: MaxScore) -> Result<Option<f64>> {
+    /// The score of a case of this `max_score`, or `None` if it has no score. An error is a fault of the tests.
+    pub fn score(self, max_score: MaxScore) -> Result<Option<f64>> {
         if let Self::Share(share) = self
             && share > 1.0 + TOLERANCE
         {
-            bail!("the score is {} times the case's worth", text::score(share));
+            bail!(
+                "the score is {} times the case's maximum; a helper may give at most the maximum",
+                text::score(share)
+            );
         }
-        match (self, worth) {
+        match (self, max_score) {
             (_, MaxScore::Nothing | MaxScore::PassOrFail) => Ok(None),
             (Self::Share(_), MaxScore::Open) => {
                 bail!(
@@ -60,8 +63,8 @@ impl Award {
 
     /// Whether it is full marks. Where there is no maximum, any score above 0 is. So is 0 itself, if the
     /// score is a cost that the solver minimises.
-    pub fn is_full(self, worth: MaxScore, is_cost: bool) -> bool {
-        match (self, worth) {
+    pub fn is_full(self, max_score: MaxScore, is_cost: bool) -> bool {
+        match (self, max_score) {
             (Self::Share(share), _) => share >= 1.0 - TOLERANCE,
             (Self::Points(points), MaxScore::Open) => points > 0.0 || is_cost,
             (Self::Points(points), MaxScore::UpTo(max_points)) => {

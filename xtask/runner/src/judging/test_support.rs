@@ -14,8 +14,8 @@ pub fn table(keys: &str) -> JudgeTable {
 }
 
 /// The first pass of a case that has no answer.
-pub fn pass(table: &JudgeTable, worth: MaxScore) -> Pass<'_> {
-    Pass { table, max_score: worth, input: Path::new(""), answer: None, number: 1 }
+pub fn pass(table: &JudgeTable, max_score: MaxScore) -> Pass<'_> {
+    Pass { table, max_score, input: Path::new(""), answer: None, number: 1 }
 }
 
 /// A run that has printed nothing to stdout.

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use xtask_support::disk::Fault;
+
 use super::score::Award;
 use crate::problem::MaxScore;
 use crate::process::{Ending, Finished, Limits, Usage};
@@ -114,6 +116,15 @@ impl Ruling {
         }
     }
 
+    /// FAIL for a checker's own fault, so that the report can show what the checker failed on. A
+    /// fault of the machine stays an error.
+    pub(super) fn of_checker_error(error: anyhow::Error) -> anyhow::Result<Self> {
+        match Fault::from(error) {
+            Fault::Problem(error) => Ok(error.into()),
+            Fault::System(error) => Err(error),
+        }
+    }
+
     /// If the verdict passes, adds a note for each limit that the solver could not be held to.
     pub fn noting_unchecked_limits(mut self, usage: Usage) -> Self {
         if !self.verdict.passes() {
@@ -155,8 +166,8 @@ impl Ruling {
     }
 
     /// Gives a right answer that no helper has scored all that its case is worth.
-    pub(super) fn with_default_score(self, worth: MaxScore) -> Self {
-        match (self.verdict, self.score, worth) {
+    pub(super) fn with_default_score(self, max_score: MaxScore) -> Self {
+        match (self.verdict, self.score, max_score) {
             (Verdict::Accepted, None, MaxScore::UpTo(max_points)) => {
                 Self { score: Some(max_points), ..self }
             }
@@ -193,7 +204,7 @@ mod tests {
 
     #[test]
     fn a_right_answer_with_no_score_gets_all_the_points() {
-        let scored = |verdict, worth| Ruling::from(verdict).with_default_score(worth);
+        let scored = |verdict, max_score| Ruling::from(verdict).with_default_score(max_score);
         assert_eq!(scored(Verdict::Accepted, MaxScore::UpTo(7.0)).score, Some(7.0));
         assert_eq!(scored(Verdict::WrongAnswer, MaxScore::UpTo(7.0)).score, None);
         assert_eq!(scored(Verdict::Accepted, MaxScore::Open).verdict, Verdict::BrokenTest);

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::language::{Language, is_header};
+
 /// What a file among the fixtures is for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Part {
@@ -56,13 +58,9 @@ const WORDS: [(&str, Part); 9] = [
     ("ans", Part::Answer),
 ];
 
-/// The endings of files that often lie beside cases, but are never part of one. This is not the
-/// list of `Language`, since a case may be named `1.c`, after `1.a` and `1.b`.
-const UNRELATED_ENDINGS: [&str; 28] = [
-    ".rs",
-    ".py",
-    ".cpp",
-    ".h",
+/// The endings of files that often lie beside cases, but are never part of one. Sources are told
+/// by their `Language`.
+const UNRELATED_ENDINGS: [&str; 24] = [
     "~",
     ".bak",
     ".orig",
@@ -176,7 +174,9 @@ fn all_start_with_a_number(pieces: &[&str]) -> bool {
 /// Whether the file is code, a note, a picture or the like, and so is no part of a case.
 fn is_unrelated(path: &str) -> bool {
     let path = path.to_lowercase();
-    UNRELATED_ENDINGS.iter().any(|ending| path.ends_with(ending))
+    // A case may be named `1.c`, after `1.a` and `1.b`.
+    let is_source = Language::of(&path).is_some_and(|language| language != Language::C);
+    is_source || is_header(&path) || UNRELATED_ENDINGS.iter().any(|ending| path.ends_with(ending))
 }
 
 /// What the two files of a case would have in common: their numbers, or else their names without
@@ -295,6 +295,8 @@ mod tests {
             assert!(is_likely_case(&pair), "{pair:?}");
         }
         assert!(!is_likely_case(&["graph1.txt", "tree1.txt"]));
+        assert_eq!(stray_pairs(&["1.c", "1.d"]), [["1.c", "1.d"]]);
+        assert!(stray_pairs(&["sol1.cc", "brute1.cc", "sol1.hpp", "sol1.py3"]).is_empty());
         assert!(stray_pairs(&["1.png", "1.md", "2.dat", "README", "LICENSE"]).is_empty());
     }
 }

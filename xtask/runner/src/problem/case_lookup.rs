@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use xtask_support::text;
 
 use super::cases::{Case, Source};
@@ -18,6 +18,9 @@ pub fn find_case(problem: &Problem, name: &str) -> Result<Option<Case>> {
     }
     let path = Path::new(name);
     if path.exists() && !path.is_dir() {
+        if name.ends_with(".dialogue") {
+            return Err(dialogue_error(problem, name));
+        }
         return Ok(Some(Case::of_file(path)));
     }
 
@@ -25,11 +28,7 @@ pub fn find_case(problem: &Problem, name: &str) -> Result<Option<Case>> {
     let name = name.strip_suffix(".in").unwrap_or(name);
     let closest = closest_cases(&cases, name);
     if closest.is_empty() && names_a_dialogue(problem, name) {
-        bail!(
-            "{name:?} is the statement's dialogue, which cannot be run; \
-             save what the interactor knows as NAME.in in {}",
-            text::display_path(&problem.fixtures)
-        );
+        return Err(dialogue_error(problem, name));
     }
     if cases.is_empty() {
         bail!(
@@ -54,6 +53,14 @@ pub fn find_case(problem: &Problem, name: &str) -> Result<Option<Case>> {
 fn names_a_dialogue(problem: &Problem, word: &str) -> bool {
     let file_names = [format!("{word}.dialogue"), format!("sample-{word}.dialogue")];
     file_names.iter().any(|file_name| problem.fixtures.join(file_name).is_file())
+}
+
+fn dialogue_error(problem: &Problem, name: &str) -> anyhow::Error {
+    anyhow!(
+        "{name:?} is the statement's dialogue, which cannot be run; \
+         save what the interactor knows as NAME.in in {}",
+        text::display_path(&problem.fixtures)
+    )
 }
 
 /// How well a word fits a case. The best fit comes first.

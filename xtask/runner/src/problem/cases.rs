@@ -140,7 +140,8 @@ impl Case {
         }
         let source = Source::Stored { input: path.to_owned(), answers };
         let name = text::display_path(path);
-        let is_from_stress = name.starts_with(STRESS_PREFIX);
+        let file_name = path.file_name().unwrap_or_default().to_string_lossy();
+        let is_from_stress = file_name.starts_with(STRESS_PREFIX);
         Self { scope: Scope::Judged, is_from_stress, ..Self::new(name, source) }
     }
 }

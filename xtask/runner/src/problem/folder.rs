@@ -7,8 +7,7 @@ use anyhow::{Context, Result, ensure};
 use xtask_support::{files, text, walk};
 
 use super::case_files::{CaseFile, Part, is_likely_case, is_lookalike, stray_pairs};
-use super::cases::STRESS_PREFIX;
-use super::cases::{Case, Recipe, Source};
+use super::cases::{Case, Recipe, STRESS_PREFIX, Source};
 use super::suite::{Suite, natural_key};
 use super::table::{JudgeTable, Layer, key};
 use super::toml_file::{MAX_BYTES, read_toml};
@@ -190,8 +189,9 @@ fn case_of(name: String, files: &CaseFiles, folder: &Path, table: &JudgeTable) -
             let source = Source::Stored { input: input.clone(), answers };
             Case { is_from_stress, ..Case::new(name, source) }
         }
-        [first, twin, ..] => {
-            broken(&name, twin, &format!("has a twin, {}", text::display_path(first)))
+        [first, second, ..] => {
+            let first = text::display_path(first);
+            broken(&name, second, &format!("is for the same case as {first}; rename or delete one"))
         }
         [] => {
             let missing = text::display_path(&folder.join(format!("{name}.in")));

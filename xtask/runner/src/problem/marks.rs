@@ -135,7 +135,11 @@ fn parse_mark(line: &str) -> Option<(String, String)> {
 /// The folder of the problem `name` in the copy of Library Checker's problems at `root`.
 fn find_library_problem(root: &Path, name: &str) -> Result<PathBuf> {
     let shown = text::display_path(root);
-    ensure!(root.is_dir(), "library-checker names {shown}, which is no folder");
+    ensure!(
+        root.is_dir(),
+        "library-checker in the root Cargo.toml names {shown}, which is no folder; \
+         give the path of your copy, from the workspace's root"
+    );
 
     // A problem lies in the folder of a category, which may lie in another.
     let categories = walk::children(root);

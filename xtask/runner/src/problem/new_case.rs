@@ -7,8 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use xtask_support::{files, text, walk};
 
 use super::case_files::Part;
-use super::cases::Recipe;
-use super::cases::STRESS_PREFIX;
+use super::cases::{Recipe, STRESS_PREFIX};
 use super::loaded::Problem;
 use super::reference_answers::ReferenceAnswers;
 

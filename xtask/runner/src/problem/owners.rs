@@ -86,7 +86,9 @@ impl Catalog<'_> {
     /// The one binary that a path on the command line stands for.
     pub(super) fn owner_of_path(&self, path: &Path) -> Result<&Listing<'_>> {
         let shown = path.display();
-        let real_path = path.canonicalize().with_context(|| format!("cannot find {shown}"))?;
+        let real_path = path.canonicalize().with_context(|| {
+            format!("cannot find {shown} (`xtask list` shows the problems' names)")
+        })?;
         let owners = self.owners_of(&real_path);
         if let Some(listing) = self.with_source(&real_path) {
             // A helper is a program of its own, but it stands for its problem.
@@ -98,7 +100,9 @@ impl Catalog<'_> {
             }
         }
         match owners[..] {
-            [] => bail!("{shown} belongs to no binary or example of the workspace"),
+            [] => bail!(
+                "{shown} belongs to no binary or example of the workspace; `xtask list` shows the problems' names"
+            ),
             [owner] => Ok(owner),
             _ => bail!("{shown} may belong to {}; name one", list(&owners, ", ")),
         }

@@ -32,7 +32,9 @@ pub fn warning(problem: &Problem, roles: &[Role]) -> Result<Option<String>> {
         let cases = problem.suite()?.cases;
         let fits: Vec<bool> =
             cases.iter().filter_map(|case| template_problem.fits(role, case)).collect();
-        if fits.is_empty() || fits.contains(&false) {
+        // An input says nothing of the dialogue, and no judge's problem has the example's own.
+        let is_for_a_judges_dialogue = role == Role::Interact && problem.table.url.is_some();
+        if fits.is_empty() || fits.contains(&false) || is_for_a_judges_dialogue {
             return Ok(Some(format!(
                 "{} is still the example that `new` wrote; edit it for this problem",
                 text::display_path(path)

@@ -20,8 +20,8 @@ pub fn run(job: &ConversationJob, context: &JobContext) -> Result<ConversationOu
         dialogue.react_to_ended_sides();
 
         let have_both_ended = dialogue.solver.has_ended() && dialogue.interactor.has_ended();
-        if have_both_ended && let Some(course) = dialogue.course {
-            return dialogue.finish(course);
+        if have_both_ended && let Some(end) = dialogue.end {
+            return dialogue.finish(end);
         }
     }
 }
@@ -41,7 +41,7 @@ struct Dialogue<'a> {
     context: &'a JobContext<'a>,
     blocked_ticks: BlockedTicks,
     /// The first event that was seen to end the conversation.
-    course: Option<ConversationEnd>,
+    end: Option<ConversationEnd>,
 }
 
 impl<'a> Dialogue<'a> {
@@ -72,7 +72,7 @@ impl<'a> Dialogue<'a> {
             accepting_codes: &job.accepting_codes,
             context,
             blocked_ticks: BlockedTicks::default(),
-            course: None,
+            end: None,
         })
     }
 
@@ -103,7 +103,7 @@ impl<'a> Dialogue<'a> {
                 Some(Activity::Writing(_)) => ConversationEnd::BothWrite,
                 _ => ConversationEnd::BothRead,
             };
-            self.course.get_or_insert(deadlock);
+            self.end.get_or_insert(deadlock);
             self.solver.stop(Ending::OutOfTime);
         } else if self.context.parent.is_gone() {
             self.solver.stop(Ending::Cancelled);
@@ -117,13 +117,13 @@ impl<'a> Dialogue<'a> {
     /// Notes which side has ended first, and only then lets the other side notice.
     fn react_to_ended_sides(&mut self) {
         if self.solver.has_ended() {
-            self.course.get_or_insert(ConversationEnd::SolverEndedFirst);
+            self.end.get_or_insert(ConversationEnd::SolverEndedFirst);
             self.to_interactor.allow_end_of_input();
             self.to_solver.drain();
         }
 
         if self.interactor.has_ended() {
-            self.course.get_or_insert(ConversationEnd::InteractorEndedFirst);
+            self.end.get_or_insert(ConversationEnd::InteractorEndedFirst);
             self.to_solver.allow_end_of_input();
             self.to_interactor.drain();
             if !self.has_interactor_accepted() {
@@ -141,7 +141,7 @@ impl<'a> Dialogue<'a> {
 
     /// Completes the transcript after both sides have ended. Any stray processes are charged to
     /// the solver.
-    fn finish(mut self, course: ConversationEnd) -> Result<ConversationOutcome> {
+    fn finish(mut self, end: ConversationEnd) -> Result<ConversationOutcome> {
         let strays = platform::reap_strays();
         self.to_interactor.wait_for_relay();
         self.to_solver.wait_for_relay();
@@ -152,7 +152,7 @@ impl<'a> Dialogue<'a> {
         Ok(ConversationOutcome {
             solver: self.solver.into_outcome(strays),
             interactor: self.interactor.into_outcome(Usage::default()),
-            course,
+            end,
         })
     }
 }

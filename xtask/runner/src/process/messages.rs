@@ -46,7 +46,7 @@ pub struct Outcome {
 pub struct ConversationOutcome {
     pub solver: Outcome,
     pub interactor: Outcome,
-    pub course: ConversationEnd,
+    pub end: ConversationEnd,
 }
 
 /// What brought a conversation to its end.

@@ -40,7 +40,7 @@ pub struct Finished {
 pub struct Conversation {
     pub solver: Finished,
     pub interactor: Finished,
-    pub course: ConversationEnd,
+    pub end: ConversationEnd,
 }
 
 /// Runs programs under limits, one job at a time.
@@ -150,7 +150,7 @@ impl Runner {
         Ok(Conversation {
             solver: self.collect_output(solver, outcome.solver)?,
             interactor: self.collect_output(interactor, outcome.interactor)?,
-            course: outcome.course,
+            end: outcome.end,
         })
     }
 

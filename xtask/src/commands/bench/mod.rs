@@ -140,6 +140,7 @@ fn choose_cases(problem: &Problem, options: &Options) -> Result<Vec<Case>> {
         cases.push(Case::generated(Recipe { seed: 1, size, shape: options.shape.clone() }));
     }
     for path in &options.inputs {
+        ensure!(path.exists(), "cannot find {}, which --input names", path.display());
         cases.push(Case::of_file(path));
     }
     if cases.is_empty() { largest_cases(problem) } else { Ok(cases) }
@@ -192,8 +193,9 @@ fn rivals(jury: &Jury, paths: &[PathBuf]) -> Result<Vec<Candidate>> {
     }
     for path in paths {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let executable =
-            path.canonicalize().with_context(|| format!("cannot find {}", path.display()))?;
+        let executable = path.canonicalize().with_context(|| {
+            format!("cannot find {} (--against takes the path of a program)", path.display())
+        })?;
         rivals.push(Candidate::new(&name, Program::at(executable), CandidateKind::Rival));
     }
     Ok(rivals)

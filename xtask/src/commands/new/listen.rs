@@ -32,7 +32,12 @@ struct Request {
 
 /// Calls `import` for each problem that arrives. Returns whether every call succeeded.
 pub fn receive(port: u16, until: Until, import: impl Fn(&Task) -> Result<()>) -> Result<bool> {
-    let listeners = bind(port).with_context(|| format!("cannot listen on port {port}"))?;
+    let listeners = bind(port).with_context(|| {
+        format!(
+            "cannot listen on port {port} (stop the program that listens there, \
+             or pass --listen PORT and add that port in Competitive Companion)"
+        )
+    })?;
     outln!("listening on {}: click Competitive Companion's button", listeners[0].local_addr()?);
     let (sender, requests) = mpsc::channel();
     for listener in listeners {

@@ -103,7 +103,7 @@ pub fn choose(
         }
         ensure!(
             !is_import_of(draft, &crate_folder),
-            "{:?} is already imported: {member} exists",
+            "{:?} is already imported: {member} exists; to import it again, archive it first",
             draft.title
         );
     }

@@ -96,10 +96,10 @@ fn test_solvers(catalog: &Catalog, selection: Selection, options: &Options) -> R
 
     let passed = !suites.is_empty() && reporter.reports.iter().all(ProblemReport::passed);
     reporter.finish(passed)?;
-    ensure!(!suites.is_empty(), "there is nothing that can be tested");
+    ensure!(!suites.is_empty(), "there is nothing that can be tested; the rows above say why");
     ensure!(
         with_broken_helpers.is_empty(),
-        "the helpers of {} cannot be used",
+        "the helpers of {} cannot be used; the FAIL rows say why",
         with_broken_helpers.join(", ")
     );
     Ok(passed)

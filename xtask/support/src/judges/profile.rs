@@ -156,7 +156,8 @@ pub fn named(name: &str) -> Result<Judge> {
 
     let names: Vec<&str> = all().iter().map(|judge| judge.name.as_str()).collect();
     bail!(
-        "there is no profile for the judge {name:?}, only for {}; for any other, name no judge",
+        "there is no profile for the judge {name:?}, only for {}; \
+         for any other judge, leave out the key `judge` and the flag --judge",
         names.join(", ")
     )
 }

@@ -42,7 +42,7 @@ fn the_report_names_each_failure_and_its_first_difference() {
     scratch.add_judge_keys("sum", "float-tolerance = 0.2");
     scratch.run(&["test", "--case", "wrong"]).succeeds();
     scratch.edit(SUM_MANIFEST, "time-limit-ms", "time-limit");
-    scratch.run(&["test"]).exits_with(2).prints("unknown field `time-limit`");
+    scratch.run(&["test"]).exits_with(2).prints("unknown key `time-limit`");
 }
 
 #[test]

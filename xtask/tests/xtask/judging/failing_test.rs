@@ -250,3 +250,11 @@ fn what_only_looks_like_a_test_is_not_shown() {
             .prints("cannot cut a test out of all");
     }
 }
+
+#[test]
+fn a_huge_input_is_not_searched() {
+    let scratch = Scratch::with_echo_problem("");
+    scratch.write("crates/p/src/main.rs", "fn main() {}");
+    scratch.add_case("p/huge", &format!("2\n{}", " ".repeat(32 << 20)), "1");
+    scratch.run(&["case", "p", "--isolate", "huge"]).exits_with(2).prints("over 32 MiB");
+}

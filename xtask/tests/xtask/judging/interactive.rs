@@ -72,7 +72,7 @@ fn a_newcomers_first_slips_are_named() {
     let scratch = Scratch::workspace();
     scratch.run(&["new", "guess", "--interactive"]).succeeds();
     scratch.write("fixtures/guess/sample-1.dialogue", "The solver reads:\n3");
-    for word in ["sample-1", "1"] {
+    for word in ["sample-1", "1", "fixtures/guess/sample-1.dialogue"] {
         scratch.run(&["run", "guess", word]).exits_with(2).prints("the statement's dialogue");
     }
     scratch.run(&["bench", "guess"]).exits_with(1).prints("it is interactive");
@@ -81,6 +81,15 @@ fn a_newcomers_first_slips_are_named() {
     for command in [&["test"][..], &["run", "guess", "tree"]] {
         scratch.run(command).exits_with(1).prints("guess-interact.rs is still the example");
     }
+
+    scratch.write("fixtures/guess/tree.in", "3 2");
+    scratch.add_helper("guess", "guess-check.py", "1 / 0");
+    scratch.run(&["test"]).exits_with(1).prints_all(&["FAIL tree", "ZeroDivision", "> ! 2"]);
+
+    // This input suits the example, but a judge's problem has another dialogue.
+    scratch.write(GUESS_MAIN, "fn main() { println!(\"1\") }");
+    scratch.add_judge_keys("guess", "url = 'https://codeforces.com/contest/1/problem/A'");
+    scratch.run(&["test"]).exits_with(1).prints("guess-interact.rs is still the example");
 }
 
 #[test]

@@ -20,6 +20,7 @@ pub fn read(bytes: &[u8]) -> Result<String, String> {
         );
     }
     if is_malformed {
+        // A large list is not held in two decodings at once.
         drop(text);
         text = decode_by_lines(bytes).into();
     }

@@ -12,4 +12,4 @@ mod votes;
 
 pub use adoption::adoptable;
 pub use build::Plan;
-pub use calls::RuleId;
+pub use calls::{RuleId, has_expansion};

@@ -97,8 +97,11 @@ fn ruling_of(role: Role, run: &Finished, printed: &[u8], pass: Pass) -> Result<R
     }
 
     let printed = String::from_utf8_lossy(printed);
-    let score = last_score(&printed)
-        .with_context(|| format!("the {noun} prints no line `Score = N`\n{message}"))?;
+    let score = last_score(&printed).with_context(|| {
+        format!(
+            "the {noun} prints no line `Score = N`; have it print one, with 0 to reject\n{message}"
+        )
+    })?;
     let points = parse_score(score)?;
     if points == 0.0 {
         return Ok(Verdict::WrongAnswer.because(format!("the {noun} says: {message}")));

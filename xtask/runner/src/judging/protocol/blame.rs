@@ -26,10 +26,10 @@ pub(super) fn blame(
     interactor_ruling: Result<Ruling>,
     leniency: Leniency,
 ) -> Result<Ruling> {
-    if let Some(reason) = deadlock(conversation.course) {
+    if let Some(reason) = deadlock(conversation.end) {
         return Ok(Verdict::TimeLimit.because(reason));
     }
-    let solver_was_first = conversation.course == ConversationEnd::SolverEndedFirst;
+    let solver_was_first = conversation.end == ConversationEnd::SolverEndedFirst;
     let is_excused = conversation.interactor.ending == Ending::Cancelled
         || (leniency == Leniency::AfterSolver && solver_was_first);
     let met_end_of_input = python_exception(&conversation.interactor)
@@ -63,8 +63,8 @@ pub(super) fn dialogue_of(
 }
 
 /// The explanation for the user, if the conversation has ended in a deadlock.
-fn deadlock(course: ConversationEnd) -> Option<&'static str> {
-    match course {
+fn deadlock(end: ConversationEnd) -> Option<&'static str> {
+    match end {
         ConversationEnd::BothRead => Some(
             "both sides wait for input; each must flush its output before it reads, \
              and the solver must read a line at a time, not all of its input at once",
@@ -103,12 +103,11 @@ mod tests {
 
     /// The verdict when the solver crashes. `None` stands for a fault of the interactor.
     fn after_crash(
-        course: ConversationEnd,
+        end: ConversationEnd,
         interactor: Option<Verdict>,
         leniency: Leniency,
     ) -> Option<Verdict> {
-        let conversation =
-            Conversation { solver: exited(101, ""), interactor: exited(1, ""), course };
+        let conversation = Conversation { solver: exited(101, ""), interactor: exited(1, ""), end };
         let solver = Invocation::new("solver", Program::at("solver"), HELPER_LIMITS);
         let ruling = interactor.map(Ruling::from).ok_or(anyhow::anyhow!("it crashed"));
         let blamed = blame(&conversation, &solver, ruling, leniency).ok()?;

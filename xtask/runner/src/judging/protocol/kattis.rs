@@ -107,7 +107,10 @@ impl<'a> Feedback<'a> {
             Ending::Exited(ACCEPTED) => self.acceptance(run),
             Ending::Exited(WRONG_ANSWER) => self.rejection(run),
             Ending::Exited(0) => {
-                bail!("the {noun} exited with 0, but by the Kattis protocol a right answer is 42")
+                bail!(
+                    "the {noun} exited with 0, but by the Kattis protocol a right answer is 42; \
+                     have it exit with 42, or set protocol = \"testlib\" in the judge table"
+                )
             }
             _ => {
                 let error = failure(self.role, run, HELPER_LIMITS);
@@ -120,17 +123,17 @@ impl<'a> Feedback<'a> {
     /// A helper that accepts may leave the input of another pass, or a score.
     fn acceptance(&self, run: &Finished) -> Result<Ruling> {
         let noun = self.role.noun();
-        let Pass { table, max_score: worth, number, .. } = self.pass;
+        let Pass { table, max_score, number, .. } = self.pass;
         let mut ruling = accepted(&self.message(&[JUDGE_MESSAGE], run));
 
         let next_input = self.folder.join(NEXT_PASS);
         if next_input.exists() {
             ensure!(
                 number < table.passes,
-                "the {noun} asks for another pass, but passes is {number}; a multi-pass problem needs more"
+                "the {noun} asks for another pass, but passes is {number}; raise passes in the judge table"
             );
             ruling.next_input = Some(next_input);
-        } else if worth == MaxScore::Nothing {
+        } else if max_score == MaxScore::Nothing {
             // A case that is not scored may be given any number, even one below 0.
             ruling.award = self.award().unwrap_or(None);
             let points = self.last_lines_of(SCORE);
@@ -139,10 +142,11 @@ impl<'a> Feedback<'a> {
             }
         } else if let Some(award) = self.award()? {
             ensure!(
-                worth != MaxScore::PassOrFail,
-                "the {noun} gives a score, but the case's group is all or nothing"
+                max_score != MaxScore::PassOrFail,
+                "the {noun} gives a score, but the case's group is all or nothing; \
+                 give that group scoring = \"sum\" or \"min\" in the judge table"
             );
-            ruling.score = award.score(worth)?;
+            ruling.score = award.score(max_score)?;
             ruling.award = Some(award);
         }
         Ok(ruling)

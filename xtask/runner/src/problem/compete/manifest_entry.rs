@@ -80,7 +80,9 @@ impl<'a> ManifestEntry<'a> {
                 "contest" => contest.to_owned(),
                 "bin_name" => self.binary.name.clone(),
                 "bin_alias" | "problem" => self.alias.to_owned(),
-                other => bail!("test-suite in compete.toml has the unknown variable {other:?}"),
+                other => bail!(
+                    "test-suite in compete.toml has the unknown variable {other:?}; write its value there"
+                ),
             };
             match filter.trim() {
                 "" => Ok(value),

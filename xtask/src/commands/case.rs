@@ -71,6 +71,7 @@ fn select<'o>(workspace: &Workspace, options: &'o Options) -> Result<(Problem, O
     // In a problem's folder, a lone word that names no problem is the case's name.
     if let Some(word) = &options.problem
         && options.name.is_none()
+        && catalog.problems_with_id(word).is_empty()
         && let Some(listing) = pick::here_unless_named(&catalog, word)
     {
         // A letter that cannot be resolved was still meant for a problem, so it is an error.

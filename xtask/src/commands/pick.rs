@@ -42,15 +42,13 @@ pub fn named<'c>(catalog: &'c Catalog, names: &[String]) -> Result<Vec<&'c Listi
     Ok(listings)
 }
 
-/// The problem of the current folder, unless `word` names a problem other than by a prefix.
+/// The problem of the current folder, unless `word` is the full name of a problem.
 ///
 /// In a problem's folder, `xtask run sample-1` thus takes its one argument for a case.
 pub fn here_unless_named<'c>(catalog: &'c Catalog, word: &str) -> Option<&'c Listing<'c>> {
     let here = catalog.here()?;
     // A case's name may have a folder in it, and any file but code may be an input.
-    let path = Path::new(word);
-    let is_id = !path.exists() && !catalog.problems_with_id(word).is_empty();
-    let may_be_case = is_path(word) && !guard::is_code(path) && !is_id;
+    let may_be_case = is_path(word) && !guard::is_code(Path::new(word));
     let names_problem = !may_be_case && matches!(catalog.find_exactly(word), Ok(Some(_)));
     if names_problem { None } else { Some(here) }
 }

@@ -103,8 +103,12 @@ fn submit_command(
 fn run_submit_command(mut command: Command) -> Result<bool> {
     let program = command.get_program().display().to_string();
     log::debug!("running {command:?}");
-    let status =
-        command.status().with_context(|| { format!("cannot run the submit command {program} (install it, or correct `submit` in the judge table)") })?;
+    let status = command.status().with_context(|| {
+        format!(
+            "cannot run the submit command {program} \
+             (install it, or correct `submit` in the judge table)"
+        )
+    })?;
     if !status.success() {
         output::error(&anyhow!(
             "the submit command {program} ended with {status}; see on the judge's site whether the file arrived"

@@ -137,7 +137,8 @@ fn make_bundle<'a>(drafter: &mut Drafter<'a>) -> Result<(Bundle, Vec<Change<'a>>
     {
         let release = judge.release();
         warnings.push(format!(
-            "{} has rustc {release}, which lacks edition 2024; set `edition = 2021` in the judge table",
+            "{} has rustc {release}, which lacks edition 2024; \
+             choose an older one with `--edition` or the key `edition`",
             judge.name
         ));
     }

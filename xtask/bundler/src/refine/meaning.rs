@@ -226,7 +226,7 @@ pub fn ensure_editions_are_not_to_blame(
         };
         let message = format!(
             "{construct} means one thing in edition {written_in} and another in {edition}; {advice}, \
-             or set `edition = {written_in}` in the judge table if the judge has that",
+             or, if the judge has edition {written_in}, choose it with `--edition` or the key `edition`",
             construct = site.construct.describe(),
             written_in = site.edition,
             edition = decisions.edition,

@@ -245,8 +245,8 @@ fn sites_to_rewrite(
 fn refusal(context: &Context, site: &Site, edition: Edition) -> Error {
     let message = format!(
         "{construct} may mean one thing in edition {written_in} and another in {edition}, and only \
-         the judge's machine runs this code, so it cannot be compared here; {advice}, or set \
-         `edition = {written_in}` in the judge table if the judge has that",
+         the judge's machine runs this code, so it cannot be compared here; {advice}, or, if the \
+         judge has edition {written_in}, choose it with `--edition` or the key `edition`",
         construct = site.construct.describe(),
         written_in = site.edition,
         advice = site.construct.advice(),

@@ -4,6 +4,7 @@ use xtask_support::text;
 
 use super::archive_layout;
 use super::catalog::Catalog;
+use super::letter::as_letter;
 
 /// How many characters of an error may go to the names of archived problems.
 const MAX_NAMES_LENGTH: usize = 400;
@@ -23,15 +24,32 @@ impl Catalog<'_> {
         format!("\nothers are archived; `xtask archive --restore {contest}` brings them back")
     }
 
-    /// Says how to get back the archived problems whose names are wanted, if there are any.
-    pub(super) fn advice_on_archived_problem(
-        &self,
-        is_wanted: impl Fn(&str) -> bool,
-    ) -> Option<String> {
+    /// Says how to get back the archived problem or contest that has exactly this name.
+    pub(super) fn advice_on_archived_name(&self, word: &str) -> Option<String> {
+        let word = word.to_lowercase();
+        if archive_layout::has_contest(&self.workspace.archive(), &word) {
+            return Some(advice_to_restore(&word));
+        }
+        self.advice_on_archived_problems(|name| name == word)
+    }
+
+    /// Says how to get back the archived problems whose names start with `word`.
+    pub(super) fn advice_on_archived_prefix(&self, word: &str) -> Option<String> {
+        // A letter is the start of too many names to mean one of them.
+        if word.is_empty() || as_letter(word).is_some() {
+            return None;
+        }
+        let prefix = word.to_lowercase();
+        self.advice_on_archived_problems(|name| name.starts_with(&prefix))
+    }
+
+    /// `is_wanted` gets each name in lower case.
+    fn advice_on_archived_problems(&self, is_wanted: impl Fn(&str) -> bool) -> Option<String> {
         let archive = self.workspace.archive();
         let mut paths = Vec::new();
         for package in archive_layout::archived_packages(&archive) {
-            if is_wanted(&package.file_name().unwrap_or_default().to_string_lossy()) {
+            let names = archive_layout::problem_names(&package);
+            if names.iter().any(|name| is_wanted(&name.to_lowercase())) {
                 paths.push(archive_layout::short_path(&archive, &package));
             }
         }

@@ -136,6 +136,14 @@ pub fn contents(archived: &Path) -> Vec<PathBuf> {
     found
 }
 
+/// The names that an archived package's problems had: its own, and those of its folders of fixtures.
+pub fn problem_names(archived: &Path) -> Vec<String> {
+    let mut folders = walk::children(&archived.join("fixtures"));
+    folders.push(archived.to_owned());
+    let names = folders.iter().filter_map(|folder| folder.file_name());
+    names.map(|name| name.to_string_lossy().into_owned()).collect()
+}
+
 /// The full paths of the crates in an archived package.
 pub fn crates_in(archived: &Path) -> Vec<PathBuf> {
     let paths = contents(archived).into_iter().map(|path| archived.join(path));

@@ -96,8 +96,7 @@ impl Catalog<'_> {
     /// id that starts with its judge.
     pub fn contest_named(&self, word: &str) -> Option<String> {
         let lowercase = word.to_lowercase();
-        let mut contests = self.contests();
-        if contests.contains(&lowercase) {
+        if self.contests().contains(&lowercase) {
             return Some(lowercase);
         }
 
@@ -112,11 +111,19 @@ impl Catalog<'_> {
             return common_contest(&in_folder);
         }
 
-        let ending = format!("-{lowercase}");
+        self.contest_by_short_id(&lowercase)
+    }
+
+    /// The one contest whose id is its judge and then `word`, as `qoj-1784` is for `1784`.
+    pub(super) fn contest_by_short_id(&self, word: &str) -> Option<String> {
+        let ending = format!("-{word}");
+        let mut contests = self.contests();
         contests.retain(|id| id.ends_with(&ending));
-        // The id of an archived contest must not be taken for the end of another contest's.
-        if contests.len() != 1 || archive_layout::has_contest(&self.workspace.archive(), &lowercase)
-        {
+        if contests.len() != 1 {
+            return None;
+        }
+        // An archived contest keeps its id, so that the word does not come to mean another.
+        if archive_layout::has_contest(&self.workspace.archive(), word) {
             return None;
         }
         contests.pop_first()

@@ -46,7 +46,7 @@ impl Catalog<'_> {
         self.find(name)
     }
 
-    /// Finds a problem by its path, letter, full name, alias or id, or else by a unique prefix.
+    /// Finds a problem by its path, letter, full name or alias, or else by its id or a unique prefix.
     pub fn find(&self, name: &str) -> Result<Found<'_>> {
         if let Some(found) = self.find_exactly(name)? {
             return Ok(found);
@@ -56,13 +56,18 @@ impl Catalog<'_> {
             return Ok(Found::meant_by(name, example));
         }
 
-        // An archived problem's name must not be taken for the start of another problem's.
-        if let Some(advice) = self.advice_on_archived_problem(|archived| archived == name) {
+        // What is archived keeps its name, so that the word does not come to mean another problem.
+        if let Some(advice) = self.advice_on_archived_name(name) {
             bail!(advice);
         }
 
         let candidates = self.candidates();
-        let matches = self.matches_by_prefix(name, &candidates);
+        let mut matches = self.matches_by_prefix(name, &candidates);
+        for listing in self.problems_with_id(name) {
+            if !matches.iter().any(|other| other.binary == listing.binary) {
+                matches.push(listing);
+            }
+        }
         match matches[..] {
             [] => Err(self.unknown_name_error(name, candidates)),
             [listing] => Ok(Found::meant_by(name, listing)),
@@ -97,7 +102,7 @@ impl Catalog<'_> {
         matches
     }
 
-    /// Like `find`, but never by a prefix.
+    /// Like `find`, but never by a prefix, or by an id with no slash.
     pub fn find_exactly(&self, name: &str) -> Result<Option<Found<'_>>> {
         if Path::new(name) == Path::new(".") {
             return Ok(Some(self.find_by_current_folder()?));
@@ -111,12 +116,9 @@ impl Catalog<'_> {
             let found = self.find_in_current_contest(name)?;
             return Ok(found.or_else(|| self.find_by_full_name(name)));
         }
-        if let Some(found) = self.find_by_full_name(name) {
-            return Ok(Some(found));
-        }
-        match self.find_in_current_contest(name)? {
+        match self.find_by_full_name(name) {
             Some(found) => Ok(Some(found)),
-            None => self.find_by_id(name),
+            None => self.find_in_current_contest(name),
         }
     }
 
@@ -142,7 +144,8 @@ impl Catalog<'_> {
         }
     }
 
-    /// Like `find_exactly`, for a word that may as well be a new name. A letter that no problem of
+    /// Like `find`, but never by a prefix, for a word that may as well be a new name.
+    /// A letter that no problem of
     /// any contest has is then no error.
     pub fn find_unless_new(&self, word: &str) -> Result<Option<Found<'_>>> {
         if let Some(letter) = as_letter(word) {
@@ -151,7 +154,10 @@ impl Catalog<'_> {
                 return Ok(self.find_by_full_name(word));
             }
         }
-        self.find_exactly(word)
+        match self.find_exactly(word)? {
+            Some(found) => Ok(Some(found)),
+            None => self.find_by_id(word),
+        }
     }
 
     /// Every binary, and the examples that are problems.

@@ -26,12 +26,7 @@ impl Catalog<'_> {
         if let Some(reason) = self.why_id_is_unknown(name) {
             return anyhow!(reason);
         }
-        // A letter is the start of too many names to mean one of them.
-        let may_be_prefix = !name.is_empty() && as_letter(name).is_none();
-        if may_be_prefix
-            && let Some(advice) =
-                self.advice_on_archived_problem(|archived| archived.starts_with(name))
-        {
+        if let Some(advice) = self.advice_on_archived_prefix(name) {
             return anyhow!(advice);
         }
         if candidates.is_empty() {

@@ -1,5 +1,4 @@
-//! Finds a problem by its contest and its letter, as a judge's site names it: `2102B`, `2102/b`
-//! or `abc168_d`.
+//! Finds a problem by its id, which is its contest and its letter: `2102B`, `2102/b` or `abc168_d`.
 
 use super::catalog::Catalog;
 use super::letter::as_letter;
@@ -9,22 +8,21 @@ use super::suggestions::first_few;
 /// One way to read a word as a contest and a letter.
 #[derive(Debug, PartialEq)]
 struct Reading<'a> {
-    /// Any word for a contest, which need not be its id.
+    /// The contest's id, perhaps without its judge.
     contest: &'a str,
-    letter: String,
+    letter: &'a str,
 }
 
-/// A letter has one character or two, so a word has at most two readings.
+/// A word may be split at a separator, or where a letter follows a digit.
 fn readings(word: &str) -> Vec<Reading<'_>> {
     let mut readings = Vec::new();
-    for letter_length in [2, 1] {
-        let Some(split) = word.len().checked_sub(letter_length) else { continue };
-        let Some((start, end)) = word.split_at_checked(split) else { continue };
-        let contest = start.strip_suffix(['/', '_', '-']).unwrap_or(start);
-        if let Some(letter) = as_letter(end)
-            && !contest.is_empty()
-        {
+    for (index, character) in word.char_indices() {
+        let (contest, rest) = word.split_at(index);
+        if let Some(letter) = rest.strip_prefix(['/', '_', '-']) {
             readings.push(Reading { contest, letter });
+        } else if character.is_alphabetic() && contest.ends_with(|last: char| last.is_ascii_digit())
+        {
+            readings.push(Reading { contest, letter: rest });
         }
     }
     readings
@@ -34,18 +32,22 @@ impl Catalog<'_> {
     /// The problems that have the contest and the letter which `word` gives.
     pub fn problems_with_id(&self, word: &str) -> Vec<&Listing<'_>> {
         let mut matches = Vec::new();
-        for Reading { contest, letter } in readings(word) {
-            let mut problems = self.problems_of_contest(contest).unwrap_or_default();
-            problems.retain(|listing| listing.letter().as_ref() == Some(&letter));
+        for Reading { contest, letter } in readings(&word.to_lowercase()) {
+            let mut problems = self.problems_by_contest_id(contest);
+            problems.retain(|listing| listing.letter().as_deref() == Some(letter));
             matches.extend(problems);
         }
         matches
     }
 
-    /// Says why `word` names no problem, if it starts with a contest that is known or archived.
+    /// Says why `word` names no problem, if it is a letter after a contest that is known or archived.
     pub(super) fn why_id_is_unknown(&self, word: &str) -> Option<String> {
-        for Reading { contest, letter } in readings(word) {
-            if let Some(problems) = self.problems_of_contest(contest) {
+        for Reading { contest, letter } in readings(&word.to_lowercase()) {
+            if as_letter(letter).is_none() {
+                continue;
+            }
+            let problems = self.problems_by_contest_id(contest);
+            if !problems.is_empty() {
                 let names = first_few(&problems);
                 let note = self.note_on_archived_part(contest);
                 return Some(format!("{contest} has no problem {letter:?}; it has {names}{note}"));
@@ -56,6 +58,17 @@ impl Catalog<'_> {
         }
         None
     }
+
+    /// A folder does not count as a contest here, since any problem's folder would then start an id.
+    fn problems_by_contest_id(&self, word: &str) -> Vec<&Listing<'_>> {
+        let id = match self.contests().take(word) {
+            Some(id) => Some(id),
+            None => self.contest_by_short_id(word),
+        };
+        let mut problems = self.problems();
+        problems.retain(|listing| id.is_some() && listing.contest() == id);
+        problems
+    }
 }
 
 #[cfg(test)]
@@ -64,13 +77,16 @@ mod tests {
 
     #[test]
     fn a_word_is_split_before_its_letter() {
-        for (word, contest, letter) in
-            [("2102B", "2102", "b"), ("2102/E2", "2102", "e2"), ("abc168_d", "abc168", "d")]
-        {
-            assert_eq!(readings(word), [Reading { contest, letter: letter.to_owned() }]);
+        for (word, contest, letter) in [
+            ("2102b", "2102", "b"),
+            ("2102/e2", "2102", "e2"),
+            ("abc168_d", "abc168", "d"),
+            ("typical90/001", "typical90", "001"),
+        ] {
+            assert_eq!(readings(word), [Reading { contest, letter }]);
         }
-        assert_eq!(readings("abc200ex").len(), 2);
-        for word in ["b", "abc168", "", "日本"] {
+        assert_eq!(readings("qoj-77b").len(), 2);
+        for word in ["b", "abc168", "dps", "", "日本"] {
             assert_eq!(readings(word), []);
         }
     }

@@ -32,7 +32,7 @@ pub fn warning(problem: &Problem, roles: &[Role]) -> Result<Option<String>> {
         let cases = problem.suite()?.cases;
         let fits: Vec<bool> =
             cases.iter().filter_map(|case| template_problem.fits(role, case)).collect();
-        // An input says nothing of the dialogue, and no judge's problem has the example's own.
+        // A judge's problem may have inputs like the example's, but it has a dialogue of its own.
         let is_for_a_judges_dialogue = role == Role::Interact && problem.table.url.is_some();
         if fits.is_empty() || fits.contains(&false) || is_for_a_judges_dialogue {
             return Ok(Some(format!(

@@ -26,17 +26,16 @@ impl Workspace {
     pub fn open(manifest: Option<&Path>) -> Result<Self> {
         let manifest = manifest.map(resolve_manifest).transpose()?;
         let mut command = MetadataCommand::new();
-        let metadata = match &manifest {
+        match &manifest {
             Some(path) => {
                 command.manifest_path(path);
                 command.current_dir(path.parent().unwrap_or(path));
-                read_members(command)?
             }
-            None => {
-                ensure_inside_a_workspace()?;
-                read_members(command).map_err(explain_if_archived)?
-            }
-        };
+            None => ensure_inside_a_workspace()?,
+        }
+
+        let metadata = read_members(command)
+            .map_err(|error| explain_if_archived(error, manifest.as_deref()))?;
         let settings = Settings::of(&metadata.workspace_metadata);
         Ok(Self { metadata, settings, manifest })
     }
@@ -127,13 +126,16 @@ fn ensure_inside_a_workspace() -> Result<()> {
 }
 
 /// In an archived crate, Cargo advises adding it to the workspace's members, which would be wrong.
-fn explain_if_archived(error: anyhow::Error) -> anyhow::Error {
+fn explain_if_archived(error: anyhow::Error, manifest: Option<&Path>) -> anyhow::Error {
+    if !error.to_string().contains("believes it's in a workspace") {
+        return error;
+    }
     let current_folder = std::env::current_dir().unwrap_or_default();
-    let Some(manifest) = manifest_around(&current_folder) else { return error };
-    for root in manifest.ancestors() {
-        if manifest.starts_with(root.join(ARCHIVE)) && root.join("Cargo.toml").is_file() {
+    let path = manifest.unwrap_or(&current_folder);
+    for root in path.ancestors() {
+        if path.starts_with(root.join(ARCHIVE)) && root.join("Cargo.toml").is_file() {
             return anyhow!(
-                "this folder is archived; go to {}, where `xtask archive --restore NAME` brings it back",
+                "this problem is archived; go to {}, where `xtask archive --restore NAME` brings it back",
                 root.display()
             );
         }

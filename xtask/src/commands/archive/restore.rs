@@ -47,10 +47,11 @@ fn plan_moves(
             if let Some(earlier) = moves.iter().find(|earlier| earlier.to == to) {
                 bail!(
                     "{} is in the way of {}, since both would return to {}; \
-                     restore one of the two problems by its name",
+                     name only one of the two, out of {}",
                     text::display_path(&earlier.from),
                     text::display_path(&from),
-                    text::display_path(&to)
+                    text::display_path(&to),
+                    short_paths(&workspace.archive(), selected).join(", ")
                 );
             }
             ensure!(

@@ -78,6 +78,11 @@ fn a_contest_and_a_letter_name_a_problem_of_any_contest() {
     }
     assert!(scratch.exists("fixtures/b-old/case-2.in"));
 
+    // A problem's folder is no contest, and a case of one's own comes first.
+    resolve(&scratch, "crates", "b-old-c").exits_with(2).prints("no problem is named");
+    scratch.add_case("b-new/1b", "1 7", "7");
+    assert_eq!(scratch.run_in("crates/b-new", &["run", "1b"]).succeeds().stdout, "7\n");
+
     scratch.run(&["new", "1_c", "--checker"]).succeeds();
     assert!(scratch.exists("crates/c-cats/examples/c-cats-check.rs"));
 }
@@ -93,7 +98,7 @@ fn a_name_in_the_archive_leads_to_restore() {
         resolve(&scratch, "", word).exits_with(2).prints("`xtask archive --restore 1`");
     }
     let archived_crate = "archive/1/c-cats/crates/c-cats";
-    scratch.run_in(archived_crate, &["test"]).exits_with(2).prints("this folder is archived");
+    scratch.run_in(archived_crate, &["test"]).exits_with(2).prints("this problem is archived");
     for word in ["c-cats", "c-c"] {
         resolve(&scratch, "", word).exits_with(2).prints("`xtask archive --restore 1/c-cats`");
     }
@@ -110,7 +115,9 @@ fn what_is_archived_does_not_lend_its_name_to_another() {
     import_task(&scratch, &json!({ "name": "B. Old Again", "url": url, "tests": [] })).succeeds();
     scratch.run(&["archive", "1"]).succeeds();
 
-    resolve(&scratch, "", "b-old").exits_with(2).prints("1/b-old is archived");
+    for word in ["b-old", "B-Old"] {
+        resolve(&scratch, "", word).exits_with(2).prints("1/b-old is archived");
+    }
     resolve(&scratch, "", "1b").exits_with(2).prints("1 is archived");
     scratch.run(&["test", "1"]).exits_with(2).prints("1 is archived");
     assert_means(&scratch, "", "qoj-1b", "b-old-again");

@@ -1,21 +1,18 @@
 //! A judge table as one place has written it: a manifest, a case's own file, a mark or an importer.
 
 use std::collections::BTreeMap;
-use std::fmt::Display;
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 use xtask_support::judges::{Edition, System};
 
 use super::key;
+use super::mistakes::{in_plain_words, unknown_key_error};
 use super::values::{Compare, CppStandard, Group, Objective, Protocol};
 use crate::workspace::{RawTable, Settings};
-
-/// An unknown key with no more typos than this is taken for a slip.
-const MAX_TYPOS: usize = 2;
 
 /// Each field is a key, and is `None` where the layer does not set it. `JudgeTable` tells what they mean.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -94,10 +91,13 @@ impl Rule {
 impl Layer {
     /// Checks the names of the keys and the types of their values. An error names the key.
     pub fn parse(table: &RawTable) -> Result<Self> {
+        let known_keys = Self::default().with_every_key()?;
         for (key, value) in table {
             ensure_finite(key, value)?;
             ensure!(!Settings::has_key(key), "{key} belongs in [workspace.metadata.judge]");
-            ensure_known(key)?;
+            if !known_keys.contains_key(key) {
+                return Err(unknown_key_error(key, &known_keys));
+            }
         }
         serde_path_to_error::deserialize(table).map_err(in_plain_words)
     }
@@ -164,45 +164,20 @@ impl Layer {
 
     /// The keys that it sets, in alphabetical order, ready to be written as TOML.
     pub fn to_raw(&self) -> Result<RawTable> {
-        let mut table: RawTable = serde_json::from_value(serde_json::to_value(self)?)?;
+        let mut table = self.with_every_key()?;
         table.retain(|_, value| !value.is_null());
         Ok(table)
+    }
+
+    /// A key that the layer does not set is null.
+    fn with_every_key(&self) -> Result<RawTable> {
+        Ok(serde_json::from_value(serde_json::to_value(self)?)?)
     }
 }
 
 /// A value for `Layer::time_limit_ms`, with the error that a manifest would get for a bad one.
 pub fn time_limit_ms(milliseconds: u64) -> Result<NonZeroU32> {
     serde_json::from_value(milliseconds.into()).context(key::TIME_LIMIT_MS)
-}
-
-/// Fails for a name that is no key, and suggests the keys that are most like it.
-fn ensure_known(name: &str) -> Result<()> {
-    let every_key: RawTable = serde_json::from_value(serde_json::to_value(Layer::default())?)?;
-    if every_key.contains_key(name) {
-        return Ok(());
-    }
-    let typed = name.to_lowercase().replace('_', "-");
-    let keys: Vec<&str> = every_key.keys().map(String::as_str).collect();
-    let mut near_keys = keys.clone();
-    near_keys.retain(|key| key.contains(&typed));
-    if near_keys.is_empty() {
-        near_keys = keys.clone();
-        near_keys.retain(|key| strsim::osa_distance(key, &typed) <= MAX_TYPOS);
-    }
-    if near_keys.is_empty() {
-        bail!("unknown key `{name}`; the keys are {}", keys.join(", "));
-    }
-    bail!("unknown key `{name}`; did you mean {}?", near_keys.join(" or "))
-}
-
-/// serde names the type that it expected as Rust does, which says little to a contestant.
-fn in_plain_words(error: impl Display) -> anyhow::Error {
-    let message = error
-        .to_string()
-        .replace("expected a nonzero u32", "expected a whole number above 0")
-        .replace("expected usize", "expected a whole number")
-        .replace("expected f64", "expected a number");
-    anyhow!(message)
 }
 
 /// Cargo hands over `inf` and `nan` as null, which would pass for a key that is not set.
@@ -272,8 +247,9 @@ mod tests {
             ("time-limit = 1", "unknown key `time-limit`; did you mean time-limit-ms?"),
             ("ignore_case = true", "did you mean ignore-case?"),
             ("protocal = 1", "did you mean protocol?"),
-            ("colour = 1", "the keys are absolute-tolerance, allow-stderr"),
-            ("passes = 0", "passes: invalid value: integer `0`, expected a whole number above 0"),
+            ("colour = 1", "keys are absolute-tolerance, allow-stderr"),
+            ("passes = 0", "passes: invalid value: integer `0`, expected a whole number from 1"),
+            ("timeLimit = 1", "did you mean time-limit-ms?"),
             ("points = nan", "points is not a finite number"),
             ("groups = [{ points = inf }]", "groups has points that are not a finite number"),
             ("library-checker = 'x'", "library-checker belongs in [workspace.metadata.judge]"),

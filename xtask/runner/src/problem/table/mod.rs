@@ -6,6 +6,7 @@
 mod check;
 pub mod key;
 mod layer;
+mod mistakes;
 mod parts;
 mod preview;
 mod resolved;

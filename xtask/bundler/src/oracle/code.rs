@@ -13,6 +13,9 @@ use super::unit::{Place, Unit};
 const ALLOCATOR_SUFFIXES: [&str; 4] =
     ["__rust_alloc", "__rust_alloc_zeroed", "__rust_dealloc", "__rust_realloc"];
 
+/// How the type of a vtable starts, with a destructor and with none.
+const VTABLE_HEADERS: [&str; 2] = ["ptr, [16 x i8], ", "[24 x i8], "];
+
 /// The code of a program, which has a unit for each of its crates.
 #[derive(Debug)]
 pub struct Code<'a> {
@@ -151,7 +154,8 @@ impl<'a> Symbol<'a> {
     }
 
     pub(super) fn is_vtable(self) -> bool {
-        self.is_anonymous() && self.mangled.starts_with("vtable.")
+        // A vtable that only a constant or a static points to does not get that name.
+        self.is_anonymous() && (self.mangled.starts_with("vtable.") || has_vtable_type(self.text))
     }
 
     pub(super) fn vtable_slots(self) -> Vec<VtableSlot<'a>> {
@@ -271,4 +275,31 @@ impl fmt::Debug for Symbol<'_> {
 /// Whether a line is neither blank, nor a comment, nor something that only a debugger reads.
 fn is_code(line: &str) -> bool {
     !line.is_empty() && !line.starts_with(';') && !line.contains("@__rustc_debug_")
+}
+
+/// Whether a constant is laid out as a vtable: a destructor or null, a size, an alignment, and then
+/// only pointers.
+fn has_vtable_type(definition: &str) -> bool {
+    let Some((_, rest)) = definition.split_once("constant <{ ") else { return false };
+    let Some((fields, _)) = rest.split_once(" }>") else { return false };
+    let Some(methods) = VTABLE_HEADERS.iter().find_map(|header| fields.strip_prefix(header)) else {
+        return false;
+    };
+    methods.split(", ").all(|field| field == "ptr")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_vtable_has_only_pointers_after_its_header() {
+        let is_vtable = |fields| has_vtable_type(&format!("private constant <{{ {fields} }}> <{{"));
+        assert!(is_vtable("[24 x i8], ptr"));
+        assert!(is_vtable("ptr, [16 x i8], ptr, ptr"));
+
+        assert!(!is_vtable("ptr, [16 x i8]"));
+        assert!(!is_vtable("ptr, ptr, ptr, ptr"));
+        assert!(!is_vtable("[24 x i8], ptr, [8 x i8]"));
+    }
 }

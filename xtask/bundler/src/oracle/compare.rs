@@ -176,7 +176,7 @@ impl<'a, 'f> Walk<'a, 'f> {
             if !are_same_external_symbol(symbols) {
                 self.report(Severity::Steps, pair, None);
             }
-        } else if original.is_vtable() && bundle.references().len() < original.references().len() {
+        } else if is_shortened_vtable(symbols) {
             self.visit_shortened_vtable(pair);
         } else {
             self.visit_definitions(pair);
@@ -339,6 +339,11 @@ fn is_shared_generic(Sides { original, bundle }: Sides<Symbol>) -> bool {
     let original_name = original.name();
     let last_part = original_name.rsplit("::").next().unwrap_or_default();
     bundle.name().contains(&format!("::{last_part}"))
+}
+
+fn is_shortened_vtable(symbols: Sides<Symbol>) -> bool {
+    symbols.both(Symbol::is_vtable)
+        && symbols.bundle.references().len() < symbols.original.references().len()
 }
 
 /// What the slots of two vtables are matched by. All anonymous targets count as the same.

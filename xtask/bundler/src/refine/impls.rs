@@ -21,7 +21,7 @@ use crate::index::{ItemId, ItemKind};
 use crate::oracle::words_in;
 use crate::project::CrateId;
 use crate::reach::{Choices, Live};
-use crate::syntax::{BLOCK_EXPR, standard};
+use crate::syntax::{BLOCK_EXPR, ENUM, standard};
 
 /// Holds back what the original runs no function of, unless the rest does not compile without it.
 pub fn remove_unused_impls(prober: &Prober, decisions: &mut Decisions) -> Result<()> {
@@ -213,6 +213,8 @@ fn is_removable(context: &Context, id: ItemId) -> bool {
     match item.kind {
         // Derives of `Clone` and `Copy` stay: they take a few bytes and are nearly always needed.
         ItemKind::Derive if matches!(item.name, "Clone" | "Copy") => false,
+        // An enum's `#[default]` does not compile without its derive.
+        ItemKind::Derive if item.name == "Default" && is_on_enum(context, id) => false,
         ItemKind::Derive | ItemKind::Impl => {
             let is_of_removable_trait =
                 trait_name(context.program, id).is_some_and(|name| name != "Drop");
@@ -223,6 +225,11 @@ fn is_removable(context: &Context, id: ItemId) -> bool {
         ItemKind::Function => is_override(context, id),
         _ => false,
     }
+}
+
+fn is_on_enum(context: &Context, derive: ItemId) -> bool {
+    let derived_for = context.index[derive].parent;
+    derived_for.is_some_and(|id| context.program.node(id).kind() == ENUM)
 }
 
 fn is_empty_blanket_impl(context: &Context, id: ItemId) -> bool {

@@ -111,7 +111,8 @@ fn run_submit_command(mut command: Command) -> Result<bool> {
     })?;
     if !status.success() {
         output::error(&anyhow!(
-            "the submit command {program} ended with {status}; see on the judge's site whether the file arrived"
+            "the submit command {program} ended with {status}; \
+             see on the judge's site whether the file arrived"
         ));
     }
     Ok(status.success())

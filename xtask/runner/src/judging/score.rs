@@ -33,7 +33,8 @@ pub fn parse_score(word: &str) -> Result<f64> {
 }
 
 impl Award {
-    /// The score of a case that can earn `max_score`, or `None` if it has no score. An error is a fault of the tests.
+    /// The score of a case that can earn `max_score`, or `None` if it has no score. An error is a
+    /// fault of the tests.
     pub fn score(self, max_score: MaxScore) -> Result<Option<f64>> {
         if let Self::Share(share) = self
             && share > 1.0 + TOLERANCE

@@ -56,13 +56,14 @@ impl Catalog<'_> {
             return Ok(Found::meant_by(name, example));
         }
 
-        // What is archived keeps its name, so that the word does not come to mean another problem.
-        if let Some(advice) = self.advice_on_archived_name(name) {
-            bail!(advice);
-        }
-
         let candidates = self.candidates();
         let mut matches = self.matches_by_prefix(name, &candidates);
+        // What is archived keeps its name, so that the word does not come to mean another problem.
+        if !matches.is_empty()
+            && let Some(advice) = self.advice_on_archived_name(name)
+        {
+            bail!(advice);
+        }
         for listing in self.problems_with_id(name) {
             if !matches.iter().any(|other| other.binary == listing.binary) {
                 matches.push(listing);
@@ -145,8 +146,7 @@ impl Catalog<'_> {
     }
 
     /// Like `find`, but never by a prefix, for a word that may as well be a new name.
-    /// A letter that no problem of
-    /// any contest has is then no error.
+    /// A letter that no problem of any contest has is then no error.
     pub fn find_unless_new(&self, word: &str) -> Result<Option<Found<'_>>> {
         if let Some(letter) = as_letter(word) {
             let is_taken = self.candidates().iter().any(|listing| has_letter(listing, &letter));

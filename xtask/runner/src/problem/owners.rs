@@ -101,7 +101,8 @@ impl Catalog<'_> {
         }
         match owners[..] {
             [] => bail!(
-                "{shown} belongs to no binary or example of the workspace; `xtask list` shows the problems' names"
+                "{shown} belongs to no binary or example of the workspace; \
+                 `xtask list` shows the problems' names"
             ),
             [owner] => Ok(owner),
             _ => bail!("{shown} may belong to {}; name one", list(&owners, ", ")),

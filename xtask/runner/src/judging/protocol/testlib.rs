@@ -181,7 +181,8 @@ fn ruling_of_points(role: Role, text: &str, pass: Pass) -> Result<Ruling> {
     } else if pass.max_score == MaxScore::Nothing {
         ensure!(
             !scoring.has_scored_groups(),
-            "the {noun} gives {points} points, but the case has no maximum score; set `points` in the judge table"
+            "the {noun} gives {points} points, but the case has no maximum score; \
+             set `points` in the judge table"
         );
         return Ok(partial_credit);
     } else {

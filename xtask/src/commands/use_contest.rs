@@ -33,8 +33,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<bool> {
         outln!("there is no current contest");
         return Ok(true);
     };
-    let mut problems = catalog.problems();
-    problems.retain(|listing| listing.contest().as_ref() == Some(&id));
+    let problems = catalog.problems_in(&id);
     outln!("the current contest is {id}, with {}", list(&problems, ", "));
     Ok(true)
 }

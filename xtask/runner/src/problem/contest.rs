@@ -92,6 +92,13 @@ impl Catalog<'_> {
         self.problems().into_iter().filter_map(Listing::contest).collect()
     }
 
+    /// The problems of the contest that has exactly this id.
+    pub fn problems_in(&self, id: &str) -> Vec<&Listing<'_>> {
+        let mut problems = self.problems();
+        problems.retain(|listing| listing.contest().as_deref() == Some(id));
+        problems
+    }
+
     /// The id of the contest that answers to `word`: by that id, by its folder, or by the end of an
     /// id that starts with its judge.
     pub fn contest_named(&self, word: &str) -> Option<String> {
@@ -132,13 +139,12 @@ impl Catalog<'_> {
     /// The problems of the contest that answers to `word`. A folder of problems that have no contest
     /// counts as one too.
     pub fn problems_of_contest(&self, word: &str) -> Option<Vec<&Listing<'_>>> {
-        let mut problems = self.problems();
         if let Some(id) = self.contest_named(word) {
-            problems.retain(|listing| listing.contest().as_ref() == Some(&id));
-            return Some(problems);
+            return Some(self.problems_in(&id));
         }
 
         let folder = Path::new(word).canonicalize().ok()?;
+        let mut problems = self.problems();
         problems.retain(|listing| lies_in(listing, &folder));
         if problems.is_empty() || problems.iter().any(|listing| listing.contest().is_some()) {
             return None;

@@ -57,8 +57,7 @@ impl Catalog<'_> {
     }
 
     pub(super) fn not_in_contest_error(&self, word: &str, id: &str) -> anyhow::Error {
-        let mut problems = self.problems();
-        problems.retain(|listing| listing.contest().as_deref() == Some(id));
+        let problems = self.problems_in(id);
         if problems.is_empty()
             && let Some(advice) = self.advice_on_archived_contest(id)
         {

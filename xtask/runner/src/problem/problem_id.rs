@@ -61,12 +61,12 @@ impl Catalog<'_> {
 
     /// A folder does not count as a contest here, since any problem's folder would then start an id.
     fn problems_by_contest_id(&self, word: &str) -> Vec<&Listing<'_>> {
-        let id = match self.contests().take(word) {
-            Some(id) => Some(id),
-            None => self.contest_by_short_id(word),
-        };
-        let mut problems = self.problems();
-        problems.retain(|listing| id.is_some() && listing.contest() == id);
+        let problems = self.problems_in(word);
+        if problems.is_empty()
+            && let Some(id) = self.contest_by_short_id(word)
+        {
+            return self.problems_in(&id);
+        }
         problems
     }
 }

@@ -1,5 +1,7 @@
 //! What an error says when the problem or the contest that was named is in the archive.
 
+use std::path::PathBuf;
+
 use xtask_support::text;
 
 use super::archive_layout;
@@ -27,10 +29,11 @@ impl Catalog<'_> {
     /// Says how to get back the archived problem or contest that has exactly this name.
     pub(super) fn advice_on_archived_name(&self, word: &str) -> Option<String> {
         let word = word.to_lowercase();
-        if archive_layout::has_contest(&self.workspace.archive(), &word) {
+        let packages = archive_layout::archived_packages(&self.workspace.archive());
+        if archive_layout::has_contest(&packages, &word) {
             return Some(advice_to_restore(&word));
         }
-        self.advice_on_archived_problems(|name| name == word)
+        self.advice_on_archived_problems(&packages, |name| name == word)
     }
 
     /// Says how to get back the archived problems whose names start with `word`.
@@ -40,17 +43,22 @@ impl Catalog<'_> {
             return None;
         }
         let prefix = word.to_lowercase();
-        self.advice_on_archived_problems(|name| name.starts_with(&prefix))
+        let packages = archive_layout::archived_packages(&self.workspace.archive());
+        self.advice_on_archived_problems(&packages, |name| name.starts_with(&prefix))
     }
 
     /// `is_wanted` gets each name in lower case.
-    fn advice_on_archived_problems(&self, is_wanted: impl Fn(&str) -> bool) -> Option<String> {
+    fn advice_on_archived_problems(
+        &self,
+        packages: &[PathBuf],
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Option<String> {
         let archive = self.workspace.archive();
         let mut paths = Vec::new();
-        for package in archive_layout::archived_packages(&archive) {
-            let names = archive_layout::problem_names(&package);
+        for package in packages {
+            let names = archive_layout::problem_names(package);
             if names.iter().any(|name| is_wanted(&name.to_lowercase())) {
-                paths.push(archive_layout::short_path(&archive, &package));
+                paths.push(archive_layout::short_path(&archive, package));
             }
         }
         match &paths[..] {

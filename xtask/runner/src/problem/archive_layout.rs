@@ -97,9 +97,8 @@ pub fn is_of_contest(archive: &Path, archived: &Path, word: &str) -> bool {
     false
 }
 
-/// Whether the archive has a problem of the contest with exactly this id.
-pub fn has_contest(archive: &Path, id: &str) -> bool {
-    let packages = archived_packages(archive);
+/// Whether one of these archived packages is of the contest with exactly this id.
+pub fn has_contest(packages: &[PathBuf], id: &str) -> bool {
     let mut crates = packages.iter().flat_map(|archived| crates_in(archived));
     crates.any(|folder| contest_of(&folder).is_some_and(|own| own == id))
 }

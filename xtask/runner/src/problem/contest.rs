@@ -130,7 +130,8 @@ impl Catalog<'_> {
             return None;
         }
         // An archived contest keeps its id, so that the word does not come to mean another.
-        if archive_layout::has_contest(&self.workspace.archive(), word) {
+        let archived = archive_layout::archived_packages(&self.workspace.archive());
+        if archive_layout::has_contest(&archived, word) {
             return None;
         }
         contests.pop_first()

@@ -60,7 +60,7 @@ impl Construct {
     }
 
     /// How the user can write the construct so that it means the same in all editions.
-    pub fn advice(self) -> &'static str {
+    fn advice(self) -> &'static str {
         match self {
             Self::Iteration => "write `.iter()` or `IntoIterator::into_iter(…)`",
             Self::Panic => "give the message as an argument of `\"{}\"`",
@@ -96,6 +96,15 @@ impl Site {
             Construct::Tail => last_expression(node).unwrap_or(node),
             _ => node,
         }
+    }
+
+    /// What the user can do if the site may mean something else in the bundle's edition.
+    pub fn advice(&self) -> String {
+        format!(
+            "{}, or, if the judge has edition {}, choose it with `--edition` or the key `edition`",
+            self.construct.advice(),
+            self.edition
+        )
     }
 
     /// Whether `rewrite` knows how to keep the site's meaning in the edition `target`.

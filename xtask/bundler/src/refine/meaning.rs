@@ -225,12 +225,11 @@ pub fn ensure_editions_are_not_to_blame(
             continue;
         };
         let message = format!(
-            "{construct} means one thing in edition {written_in} and another in {edition}; {advice}, \
-             or, if the judge has edition {written_in}, choose it with `--edition` or the key `edition`",
+            "{construct} means one thing in edition {written_in} and another in {edition}; {advice}",
             construct = site.construct.describe(),
             written_in = site.edition,
             edition = decisions.edition,
-            advice = site.construct.advice(),
+            advice = site.advice(),
         );
         bail!(context.program.point_at(site.place(context.program), &message));
     }

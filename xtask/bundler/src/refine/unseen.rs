@@ -245,11 +245,10 @@ fn sites_to_rewrite(
 fn refusal(context: &Context, site: &Site, edition: Edition) -> Error {
     let message = format!(
         "{construct} may mean one thing in edition {written_in} and another in {edition}, and only \
-         the judge's machine runs this code, so it cannot be compared here; {advice}, or, if the \
-         judge has edition {written_in}, choose it with `--edition` or the key `edition`",
+         the judge's machine runs this code, so it cannot be compared here; {advice}",
         construct = site.construct.describe(),
         written_in = site.edition,
-        advice = site.construct.advice(),
+        advice = site.advice(),
     );
     let place = site.place(context.program);
     anyhow!("{}\n{NO_COMPARE_HINT}", context.program.point_at(place, &message))

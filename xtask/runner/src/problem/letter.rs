@@ -23,6 +23,10 @@ impl Listing<'_> {
         self.letter_by_name().or_else(|| self.letter_by_own_url())
     }
 
+    pub(super) fn has_letter(&self, letter: &str) -> bool {
+        self.letter().as_deref() == Some(letter)
+    }
+
     fn letter_by_name(&self) -> Option<String> {
         if self.is_main() {
             letter_of_name(&self.package.name)

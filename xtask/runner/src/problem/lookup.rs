@@ -149,7 +149,7 @@ impl Catalog<'_> {
     /// A letter that no problem of any contest has is then no error.
     pub fn find_unless_new(&self, word: &str) -> Result<Option<Found<'_>>> {
         if let Some(letter) = as_letter(word) {
-            let is_taken = self.candidates().iter().any(|listing| has_letter(listing, &letter));
+            let is_taken = self.candidates().iter().any(|listing| listing.has_letter(&letter));
             if !is_taken && self.versions_of(&letter).is_empty() {
                 return Ok(self.find_by_full_name(word));
             }
@@ -228,7 +228,7 @@ impl Catalog<'_> {
         let letter = word.to_lowercase();
         let mut matches = self.candidates();
         matches.retain(|listing| {
-            listing.answers_to(word) || listing.binary.name == word || has_letter(listing, &letter)
+            listing.answers_to(word) || listing.binary.name == word || listing.has_letter(&letter)
         });
         prefer_problems(&mut matches);
         matches
@@ -267,10 +267,6 @@ impl Catalog<'_> {
         versions.retain(|listing| listing.letter().is_some_and(|own| is_version_of(&own, letter)));
         versions
     }
-}
-
-fn has_letter(listing: &Listing, letter: &str) -> bool {
-    listing.letter().as_deref() == Some(letter)
 }
 
 fn is_version_of(version: &str, letter: &str) -> bool {

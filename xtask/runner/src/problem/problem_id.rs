@@ -34,7 +34,7 @@ impl Catalog<'_> {
         let mut matches = Vec::new();
         for Reading { contest, letter } in readings(&word.to_lowercase()) {
             let mut problems = self.problems_by_contest_id(contest);
-            problems.retain(|listing| listing.letter().as_deref() == Some(letter));
+            problems.retain(|listing| listing.has_letter(letter));
             matches.extend(problems);
         }
         matches

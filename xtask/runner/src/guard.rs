@@ -9,7 +9,7 @@ use xtask_support::{files, walk};
 use crate::build::sources_of_programs;
 use crate::problem::case_files::CaseFile;
 use crate::problem::{Catalog, Language, Source, is_header};
-use crate::workspace::{Workspace, folder_of};
+use crate::workspace::{ARCHIVE, Workspace, folder_of};
 
 /// The folders of a package in which every file counts as the user's source.
 const SOURCE_FOLDERS: [&str; 11] = [
@@ -21,7 +21,7 @@ const SOURCE_FOLDERS: [&str; 11] = [
     "solutions",
     "scores",
     "fixtures",
-    "archive",
+    ARCHIVE,
     ".cargo",
     ".git",
 ];

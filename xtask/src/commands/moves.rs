@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use anyhow::{Context, Result};
 use xtask_runner::problem::archive_layout;
-use xtask_runner::workspace::{Members, Workspace};
+use xtask_runner::workspace::{ARCHIVE, Members, Workspace};
 use xtask_support::{files, platform, text, walk};
 
 use super::workspace_option::WorkspaceOption;
@@ -48,7 +48,7 @@ pub fn open_and_repair(option: &WorkspaceOption) -> Result<Workspace> {
 
     let _lock = platform::lock(&root)?;
     let mut members = Members::read(&root)?;
-    let archived_packages = archive_layout::archived_packages(&root.join("archive"));
+    let archived_packages = archive_layout::archived_packages(&root.join(ARCHIVE));
     for (key, member) in members.missing() {
         let is_archived = archived_packages
             .iter()

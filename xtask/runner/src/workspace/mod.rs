@@ -7,6 +7,6 @@ mod settings;
 mod toml_layout;
 
 pub use self::members::Members;
-pub use self::opened::Workspace;
+pub use self::opened::{ARCHIVE, Workspace};
 pub use self::packages::{folder_of, main_binary, manifest_around};
 pub use self::settings::{RawTable, Setting, Settings, Template, judge_table};

@@ -10,7 +10,8 @@ use super::members::CURRENT_CONTEST;
 use super::packages::manifest_around;
 use super::settings::Settings;
 
-const ARCHIVE: &str = "archive";
+/// The folder in the workspace's root that holds the archived problems.
+pub const ARCHIVE: &str = "archive";
 
 #[derive(Debug)]
 pub struct Workspace {
